@@ -1,0 +1,1 @@
+"""The exercise sets, and the one engine that marks them."""

@@ -1,0 +1,1 @@
+"""Explainers: functions from a position to captioned frames."""

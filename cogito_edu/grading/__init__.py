@@ -1,0 +1,1 @@
+"""Marking a class: reading submissions, running them apart, and reporting."""

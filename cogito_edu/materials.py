@@ -1,0 +1,24 @@
+"""Where the lessons and exercises are, and copying them to a working folder."""
+
+import shutil
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries them inside the package; in a checkout they lie beside it.
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+NOTEBOOKS = ROOT / "notebooks"
+EXERCISES = ROOT / "exercises"
+SOLUTIONS = EXERCISES / "solutions"
+START_PAGE = "notebooks/00-start.ipynb"
+
+
+def copy_missing(folder: Path) -> list[Path]:
+    """Copy the lessons and exercises that `folder` lacks, never a solution. Returns the copies."""
+    copies = []
+    for source in sorted([*NOTEBOOKS.glob("*.ipynb"), *EXERCISES.glob("*.*")]):
+        copy = folder / source.relative_to(ROOT)
+        if source.suffix in {".ipynb", ".py"} and not (copy.exists() or copy.is_symlink()):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy)
+            copies.append(copy)
+    return copies
