@@ -1,0 +1,133 @@
+"""From a notebook or a script, as a student saved it, to cells of plain Python.
+
+A file is known by what is in it; its name only settles doubts.
+"""
+
+import json
+import re
+import tokenize
+from io import BytesIO
+from typing import Any
+
+from cogito_edu.course.marks import Cell
+from cogito_edu.grading.encodings import BOM, encoding_of
+from cogito_edu.grading.magics import plain_cell, plain_lines
+
+MAX_FILE_BYTES = 100_000_000
+MAX_CODE_CHARACTERS = 1_000_000
+
+_HAND_IN = "Hand in the notebook (`.ipynb`) or the script (`.py`) itself."
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a Word document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"{\\rtf": "a rich-text document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"Rar!\x1a": "a RAR archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+    b"\x1f\x8b": "a gzip archive",
+    b"\x00\x05\x16\x07": "a macOS resource file",
+}
+_WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|meta|\?xml)", re.IGNORECASE)
+_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
+_PYTHON = re.compile(
+    r"^(def \w+ ?\(|class \w+[:(]|import \w|from [\w.]+ import |print\(|\w+ ?= ?\S)", re.MULTILINE
+)
+
+
+class Unreadable(ValueError):
+    """A file holds no Python to mark. The message gives the cause, in a student's words."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def check_size(size: int, name: str) -> None:
+    """Refuse a file by its size, so that it need not be loaded first."""
+    if size > MAX_FILE_BYTES:
+        raise Unreadable(
+            "too-large",
+            f"`{name}` is over {MAX_FILE_BYTES // 10**6} MB. Clear its outputs and save it again.",
+        )
+
+
+def read_cells(data: bytes, name: str) -> list[Cell]:
+    """The code cells of the notebook in `data`, or a script as the single cell 0."""
+    check_size(len(data), name)
+    text, lower = _text(data, name), name.lower()
+    if _NOTEBOOK.match(text) or (".ipynb" in lower and re.match(r"\s*[{[]", text)):
+        cells = _notebook_cells(text, name)
+    elif lower.endswith((".py", ".pyw")) or _PYTHON.search(text, 0, MAX_CODE_CHARACTERS):
+        cells = [Cell(0, text)]
+    else:
+        raise Unreadable("not-python", f"`{name}` is neither a notebook nor Python. {_HAND_IN}")
+    if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
+        raise Unreadable(
+            "too-large", f"`{name}` holds over {MAX_CODE_CHARACTERS:,} characters of code."
+        )
+    return [
+        Cell(number, (plain_cell if number else plain_lines)(_tidy(source)))
+        for number, source in cells
+    ]
+
+
+def _text(data: bytes, name: str) -> str:
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise Unreadable("not-python", f"`{name}` is {kind}. {_HAND_IN}")
+    try:
+        declared, _ = tokenize.detect_encoding(BytesIO(data[:400]).readline)
+        encoding = encoding_of(data, "cp1252" if declared == "utf-8" else declared)
+        text = data.decode(encoding, "replace")
+    except (SyntaxError, LookupError, UnicodeError):
+        text = data.decode(encoding_of(data), "replace")
+    text = text.lstrip(BOM).rstrip("\0\x1a")
+    if not text or text.isspace():
+        raise Unreadable("empty-file", f"`{name}` is empty. Save your work and hand it in again.")
+    if "\0" in text:
+        raise Unreadable("not-python", f"`{name}` is not a text file. {_HAND_IN}")
+    if _WEB_PAGE.match(text):
+        raise Unreadable("not-python", f"`{name}` is a web page. {_HAND_IN}")
+    return text
+
+
+def _notebook_cells(text: str, name: str) -> list[Cell]:
+    try:
+        notebook = json.loads(text, strict=False, object_hook=_without_outputs)
+        old = "cells" not in notebook  # nbformat 2 and 3
+        sheets = notebook["worksheets"] if old else [notebook]
+        cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        return [
+            Cell(number, _joined(cell.get("source") or cell.get("input") or "", old))
+            for number, cell in enumerate(cells, 1)
+            if cell["cell_type"] == "code"
+        ]
+    except json.JSONDecodeError as error:
+        if error.msg.startswith("Unterminated") or "\n" not in text[error.pos :].rstrip():
+            cause = "is cut off before its end (truncated), as by an interrupted upload"
+        else:
+            cause = f"is damaged at line {error.lineno} of the file ({error.msg})"
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        cause = "does not hold a notebook's cells"
+    raise Unreadable("damaged-notebook", f"`{name}` {cause}. Save it and hand it in again.")
+
+
+def _without_outputs(entry: dict[str, Any]) -> dict[str, Any]:
+    """Lets go of each output as soon as it is parsed, so that they never pile up in memory."""
+    return {} if "output_type" in entry else entry
+
+
+def _joined(source: str | list[str], old: bool) -> str:
+    if isinstance(source, str):
+        return source
+    bare_lines = old and not source[0].endswith("\n")
+    return ("\n" if bare_lines else "").join(source)
+
+
+def _tidy(source: str) -> str:
+    """One kind of line end, and none of the half characters that JSON can spell."""
+    lines = re.sub(r"\r{0,2}\n|\r", "\n", source)
+    return lines.lstrip(BOM).encode(errors="replace").decode()
