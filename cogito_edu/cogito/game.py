@@ -36,7 +36,8 @@ class Game:
             raise ValueError(f"A deal number is a whole number, 0 or more, not {deal!r}.")
         if not isinstance(layout, Layout | None):
             raise ValueError("A game starts from a Layout: read text with Layout.parse(text).")
-        self._deal, self._scatter = int(deal), bool(scatter)
+        self._deal: int = int(deal)
+        self._scatter: bool = bool(scatter)
         self._moments: list[Moment] = [Moment(layout or first_layout(self._deal), 1, None)]
         self._now: int = 0
         self._observers: list[Callable[[], None]] = []

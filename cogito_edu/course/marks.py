@@ -20,9 +20,11 @@ class Line(NamedTuple):
     cell: int
     number: int
     text: str
+    prompt: int = 0  # in a running notebook, the number shown beside the cell
 
     def __str__(self) -> str:
-        return f"cell {self.cell}, line {self.number}" if self.cell else f"line {self.number}"
+        cell = f"[{self.prompt}]" if self.prompt else self.cell
+        return f"cell {cell}, line {self.number}" if cell else f"line {self.number}"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,57 @@
+"""The screen and keyboard that the student's code gets: limited output, and typed replies."""
+
+import io
+from collections import Counter
+from collections.abc import Callable
+
+from cogito_edu.course.bench import prompts
+from cogito_edu.course.bench.watchdog import Stopped
+
+MAX_PRINTED = 1_000_000
+MAX_PROMPTS = 2_000
+
+Reply = Callable[[str, int], str]
+
+
+class Console(io.TextIOBase):
+    """Serves as `sys.stdout`, `sys.stdin` and `input`."""
+
+    encoding = "utf-8"
+
+    def __init__(self, reply: Reply = prompts.reply) -> None:
+        self._reply = reply
+        self.clear()
+
+    def clear(self) -> None:
+        self.pieces: list[str] = []
+        self.length = 0
+        self.prompts: Counter[str] = Counter()
+
+    def write(self, text: str) -> int:
+        size = str.__len__(text)
+        self.length += size
+        if self.length > MAX_PRINTED:
+            raise Stopped("endless-printing")
+        self.pieces.append(text)
+        return size
+
+    def input(self, prompt: object = "") -> str:
+        self.write(str(prompt))
+        asked = "".join(self.pieces[-6:]).rstrip().rpartition("\n")[2]
+        self.prompts[asked] += 1
+        if self.prompts.total() > MAX_PROMPTS:
+            raise Stopped("endless-input")
+        self.write("\n")
+        return self._reply(asked, self.prompts[asked])
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return self.input() + "\n"
+
+    def read(self, size: int | None = -1) -> str:
+        return self.readline()
+
+    def reconfigure(self, **_: object) -> None:
+        """Programs that draw cards often ask for UTF-8, which they have already."""
+
+    def close(self) -> None:
+        """There is nothing to close, and later calls still need to print."""
