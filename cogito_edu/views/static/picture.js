@@ -10,38 +10,57 @@ export function canvas() {
   const svg = document.createElementNS(SVG, "svg");
   svg.classList.add("cogito-picture");
   svg.setAttribute("aria-hidden", "true");
-  /** @type {Map<string, {node: SVGGElement, markup: string}>} */
-  const drawn = new Map();
+  /** @type {Map<string, {node: SVGGElement, markup: string}>} From back to front. */
+  let drawn = new Map();
 
-  /** @param {Picture} picture */
-  function paint([width, height, sprites]) {
+  /**
+   * @param {Picture} picture
+   * @param {(key: string) => number} [delay] How long each sprite waits to glide, in ms.
+   */
+  function paint([width, height, sprites], delay = () => 0) {
     svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    const keys = new Set(sprites.map(([key]) => key));
-    for (const [key, { node }] of drawn) {
-      if (keys.has(key)) continue;
-      node.remove();
-      drawn.delete(key);
-    }
-    const nodes = sprites.map(([key, markup], index) => {
-      const sprite = drawn.get(key) ?? { node: document.createElementNS(SVG, "g"), markup: "" };
-      sprite.node.dataset.key = key;
-      if (sprite.markup !== markup) sprite.node.innerHTML = sprite.markup = markup;
-      if (svg.children[index] !== sprite.node) {
-        svg.insertBefore(sprite.node, svg.children[index] ?? null);
+    const duration = glideTime(svg);
+    const before = drawn;
+    drawn = new Map();
+    for (const [key, markup, x, y] of sprites) {
+      const old = before.get(key);
+      const node = old?.node ?? document.createElementNS(SVG, "g");
+      node.dataset.key = key;
+      if (old?.markup !== markup) node.innerHTML = markup;
+      const transform = `translate(${x}px, ${y}px)`;
+      if (old && duration && node.style.transform !== transform) {
+        const path = { transform: [getComputedStyle(node).transform, transform] };
+        const timing = { duration, delay: delay(key), easing: "ease-out" };
+        node.animate(path, { ...timing, fill: "backwards" }).onfinish = stack;
       }
-      if (!drawn.has(key)) place(sprite.node, sprites[index]);
-      drawn.set(key, sprite);
-      return sprite.node;
-    });
-    // A node that changed its place in the stack glides only if it is laid out before it moves.
-    svg.getBoundingClientRect();
-    for (const [index, node] of nodes.entries()) place(node, sprites[index]);
+      node.style.transform = transform;
+      drawn.set(key, { node, markup });
+    }
+    for (const [key, { node }] of before) if (!drawn.has(key)) node.remove();
+    stack();
   }
 
-  return { svg, paint };
+  /** Puts the sprites in order, with those that are gliding above the rest. */
+  function stack() {
+    const gliding = new Set(
+      svg.getAnimations({ subtree: true }).map(({ effect }) => {
+        return effect instanceof KeyframeEffect ? effect.target : null;
+      }),
+    );
+    const nodes = [...drawn.values()].map(({ node }) => node);
+    nodes.sort((a, b) => Number(gliding.has(a)) - Number(gliding.has(b)));
+    for (const [index, node] of nodes.entries()) {
+      if (svg.children[index] !== node) svg.insertBefore(node, svg.children[index] ?? null);
+    }
+  }
+
+  /** The node that shows a sprite. @param {string} key */
+  const sprite = (key) => drawn.get(key)?.node;
+
+  return { svg, paint, sprite };
 }
 
-/** @param {SVGGElement} node @param {Sprite} sprite */
-function place(node, [, , x, y]) {
-  node.style.transform = `translate(${x}px, ${y}px)`;
+/** The stylesheet's `--glide`, in ms. It is 0 under reduced motion. @param {Element} node */
+export function glideTime(node) {
+  return Number(getComputedStyle(node).getPropertyValue("--glide"));
 }

@@ -1,0 +1,237 @@
+"""A real JupyterLab and Chromium, for tests and for taking screenshots.
+
+with chromium() as browser, jupyter_lab(browser) as lab:
+    notebook = lab.open("from cogito_edu import CogitoBoard; CogitoBoard(7)")
+    notebook.output(0).screenshot(path="board.png")
+"""
+
+import itertools
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+import psutil
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 90  # seconds; a shared machine can be very slow
+AXE = Path(__file__).parents[2] / ".ci/node_modules/axe-core/axe.min.js"
+BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome"]
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
+    # Keeps cells that are out of view in the page, where a test can find them.
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+PANEL = "window.jupyterapp.shell.currentWidget"
+
+
+@contextmanager
+def chromium():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None:
+        pytest.skip("The browser tests need Chromium on PATH.")
+    expect.set_options(timeout=PATIENCE * 1000 / 3)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@contextmanager
+def jupyter_lab(browser):
+    """A server on loopback that shares no settings or files with the user's own."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        home = Path(temporary)
+        server = _start_server(home)
+        try:
+            yield Lab(browser, home / "work", _wait_for(server, home))
+        finally:
+            if server.poll() is None:
+                for kernel in psutil.Process(server.pid).children(recursive=True):
+                    kernel.kill()
+                server.kill()
+            server.wait()
+
+
+def _start_server(home):
+    (home / "work").mkdir()
+    for plugin, settings in SETTINGS.items():
+        file = home / f"JUPYTERLAB_SETTINGS_DIR/@jupyterlab/{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(settings), encoding="utf-8")
+    folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    folders += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+    environment = os.environ | {name: str(home / name) for name in folders}
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        f"--IdentityProvider.token={secrets.token_hex()}",
+        "--LabApp.expose_app_in_browser=True",
+        "--JupyterNotebookApp.expose_app_in_browser=True",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--ServerApp.jpserver_extensions=jupyter_lsp=False",
+        "--ServerApp.jpserver_extensions=nbgrader=False",
+    ]
+    _disable_nbgrader(home / "JUPYTER_CONFIG_DIR")
+    with (home / "log").open("wb") as log:
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        return subprocess.Popen(command, cwd=home / "work", env=environment, stdout=log, stderr=log)
+
+
+def _disable_nbgrader(config):
+    """It is installed to test the export, and a student's Jupyter does not have it."""
+    (config / "labconfig").mkdir(parents=True)
+    page = {"disabledExtensions": {"@jupyter/nbgrader": True}}
+    (config / "labconfig/page_config.json").write_text(json.dumps(page), encoding="utf-8")
+
+
+def _wait_for(server, home):
+    """What the server says of itself once it is listening: its address and token."""
+    deadline = time.monotonic() + PATIENCE
+    while server.poll() is None and time.monotonic() < deadline:
+        for file in (home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json"):
+            if (text := file.read_text(encoding="utf-8")).endswith("}"):
+                return json.loads(text)
+        time.sleep(0.1)
+    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text(encoding="utf-8"))
+
+
+class Lab:
+    """Opens notebooks, each in a fresh browser profile. `folder` is where their kernels run."""
+
+    def __init__(self, browser, folder, server):
+        self.browser, self.folder = browser, folder
+        self.url, self.token = server["url"], server["token"]
+        self.notebooks = []
+        self._numbers = itertools.count(1)
+
+    def open(self, *cells, run=True, **options):
+        """A new notebook with these code cells, already run. Options are as for `open_file`."""
+        path = self.folder / f"test-{next(self._numbers)}.ipynb"
+        cells = [nbformat.v4.new_code_cell(source) for source in cells]
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), path)
+        return self.open_file(path, run=run, **options)
+
+    def open_file(self, path, *, run=False, app="lab", **profile):
+        """A notebook file, or a copy if it lies outside `folder`.
+
+        `app="notebook"` is Notebook 7. Other options go to Playwright's `new_context`,
+        such as `has_touch`, `reduced_motion` and `viewport`.
+        """
+        if self.folder not in Path(path).parents:
+            path = shutil.copy(path, self.folder)
+        name = Path(path).relative_to(self.folder).as_posix()
+        route = f"lab/workspaces/w{next(self._numbers)}/tree" if app == "lab" else "notebooks"
+        profile = {"viewport": {"width": 1280, "height": 1000}} | profile
+        notebook = Notebook(self.browser.new_context(**profile).new_page())
+        self.notebooks.append(notebook)
+        notebook.page.goto(f"{self.url}{route}/{name}?token={self.token}")
+        notebook.wait_for_kernel()
+        if app == "lab":
+            notebook.page.evaluate("window.jupyterapp.shell.collapseLeft()")
+        if run:
+            notebook.run_all()
+        return notebook
+
+    def close_notebooks(self):
+        while self.notebooks:
+            self.notebooks.pop().close()
+
+
+class Notebook:
+    """An open notebook. `errors` gathers uncaught exceptions and the console's errors."""
+
+    def __init__(self, page):
+        self.page, self.errors = page, []
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+
+    def wait_for_kernel(self):
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"{kernel}?.status === 'idle'", polling=100)
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        self.errors.clear()  # Jupyter's own, from starting up
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+    def output(self, index):
+        return self.cell(index).locator(".jp-OutputArea-output")
+
+    def command(self, name, **arguments):
+        """Run one of JupyterLab's commands, such as `docmanager:save`, to its end."""
+        script = "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, arguments])
+
+    def run(self, index):
+        self.page.evaluate(f"{PANEL}.content.activeCellIndex = {index}")
+        self.command("notebook:run-cell")
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def python(self, code, wait=True):
+        """Run code in the kernel, outside any cell. Returns what it printed."""
+        script = f"""async ([code, wait]) => {{
+            const future = {PANEL}.sessionContext.session.kernel.requestExecute({{code}});
+            let printed = "";
+            future.onIOPub = ({{content}}) => {{ printed += content.text ?? "" }};
+            return wait ? [(await future.done).content, printed] : [{{}}, ""];
+        }}"""
+        reply, printed = self.page.evaluate(script, [code, wait])
+        assert reply.get("status") != "error", f"{reply['ename']}: {reply['evalue']}"
+        return printed.strip()
+
+    def restart_kernel(self):
+        self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
+    def reload(self):
+        self.command("docmanager:save")
+        self.page.reload()
+        self.wait_for_kernel()
+
+    def theme(self, name):
+        """Switch to "Light" or "Dark"."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for(
+            state="attached"
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def narrow(self, pixels=380):
+        """Make every output this wide."""
+        rule = f"flex: none !important; display: block !important; width: {pixels}px !important"
+        self.page.add_style_tag(content=f".jp-OutputArea-output {{ {rule} }}")
+
+    def axe(self, selector=".cogito-widget"):
+        return axe(self.page, selector)
+
+    def close(self):
+        self.page.evaluate(f"{PANEL}?.sessionContext?.shutdown()")
+        self.page.context.close()
+
+
+def axe(page, selector="html"):
+    """What axe-core finds wrong in this part of a page, one line for each fault."""
+    if not AXE.exists():
+        pytest.skip("axe-core is missing: run `npm --prefix .ci install`.")
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("selector => axe.run(selector)", selector)["violations"]
+    return [
+        f"{rule['id']}: {node['html'][:150]} {node['failureSummary']}"
+        for rule in found
+        for node in rule["nodes"]
+    ]
