@@ -1,0 +1,83 @@
+"""Refresh notebooks' saved outputs: `python -m cogito_edu.authoring.lessons [NOTEBOOK...]`."""
+
+from copy import deepcopy
+from pathlib import Path
+
+import click
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from cogito_edu import materials
+from cogito_edu.files import write_atomically
+
+CELL_SECONDS = 300
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+_ANY_PYTHON = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+_LEFT_BY_A_RUN = ("collapsed", "execution", "scrolled", "trusted")
+
+
+def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
+    """A copy of the notebook, run from the top in `folder`, that says nothing of this machine.
+
+    Cells keep their ids. Widgets leave only their still copies, because a saved widget view
+    shows "model not found". A cell that fails raises a ValueError, unless it is tagged
+    `raises-exception`.
+    """
+    notebook = deepcopy(notebook)
+    # With no folders to search, the only kernel is the Python that is running now.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(
+        notebook,
+        kernel,
+        timeout=CELL_SECONDS,
+        startup_timeout=CELL_SECONDS,
+        coalesce_streams=True,
+        record_timing=False,
+        store_widget_state=False,
+    )
+    try:
+        client.execute(cwd=str(folder), cleanup_kc=True)
+    except (CellExecutionError, TimeoutError) as error:
+        raise ValueError(str(error)) from None
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.update(_ANY_PYTHON)
+    for cell in notebook.cells:
+        for name in _LEFT_BY_A_RUN:
+            cell.metadata.pop(name, None)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    return notebook
+
+
+def refresh(path: Path) -> None:
+    """Run the notebook and save it with its new outputs. If a cell fails, the file is untouched."""
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)  # type: ignore[no-untyped-call]
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ValueError("It is not a notebook.") from None
+    text = nbformat.writes(executed(notebook, path.parent))  # type: ignore[no-untyped-call]
+    write_atomically(path, text + "\n")
+
+
+@click.command()
+@click.argument("notebooks", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(notebooks: tuple[Path, ...]) -> None:
+    """Run NOTEBOOKS (by default every lesson) and save them with fresh outputs."""
+    for path in notebooks or sorted(materials.NOTEBOOKS.glob("*.ipynb")):
+        try:
+            refresh(path)
+        except (ValueError, OSError) as error:
+            raise click.ClickException(f"{path} was left as it was. {error}") from None
+        click.echo(f"{path.name}: {path.stat().st_size // 1000} kB")
+
+
+if __name__ == "__main__":
+    main()
