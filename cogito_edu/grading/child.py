@@ -1,0 +1,126 @@
+"""A `Runner` whose bench is in a confined child process, away from the judge."""
+
+import json
+import os
+import signal
+import sys
+
+from cogito_edu.course.runner import Halted, Message
+from cogito_edu.grading.confinement import inside
+from cogito_edu.grading.confinement.process import LONGEST_REPLY, Process, linux_guards
+from cogito_edu.grading.confinement.watchdog import MEGABYTE, Watchdog, out_of_memory
+
+__all__ = ["Child", "ChildFault", "not_enforced"]
+
+_START_SECONDS = 30.0
+# How long a child may do nothing at all. It shrinks each time that runs out, so that a submission
+# which blocks in every part is not waited for in full every time.
+_MOST_PATIENCE, _LEAST_PATIENCE = 2.0, 0.5
+
+
+class ChildFault(RuntimeError):
+    """The child could not start, or the bench itself failed: never the student's fault."""
+
+
+class Child:
+    """Runs one submission. The process starts at the first `ask`, and afresh after a `Halted`.
+
+    One thread uses a `Child` at a time; any number of them can run side by side.
+    """
+
+    def __init__(self) -> None:
+        self._process: Process | None = None
+        self._patience = _MOST_PATIENCE
+
+    def __enter__(self) -> "Child":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the process and delete its scratch folder."""
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+    def ask(self, request: Message, seconds: float) -> Message:
+        """The bench's answer, or `Halted` if the child dies or goes over a limit."""
+        ticket = os.urandom(inside.TICKET_LENGTH // 2).hex().encode()
+        message = ticket + json.dumps(request).encode() + b"\n"
+        try:
+            process = self._process or self._start()
+            watchdog = Watchdog(process.stats, process.scratch, seconds, self._patience)
+            line = process.exchange(message, watchdog.look)
+            watchdog.check_size()
+            if not line:
+                raise _death(process.exit_status())
+            return _reply(line, ticket)
+        except BaseException as error:
+            if isinstance(error, Halted) and error.code == "blocked":
+                self._patience = max(self._patience / 2, _LEAST_PATIENCE)
+            self.close()
+            raise
+
+    def _start(self) -> Process:
+        try:
+            process = self._process = Process()
+            watchdog = Watchdog(process.stats, process.scratch, _START_SECONDS, _START_SECONDS)
+            complaint = process.greet(watchdog.look)
+        except (OSError, Halted) as error:
+            complaint = str(error)
+        if complaint is not None:
+            raise ChildFault(f"The process that runs submissions could not start. {complaint}")
+        return process
+
+
+def _reply(line: bytes, ticket: bytes) -> Message:
+    kind, body = line[len(ticket) : len(ticket) + 1], line[len(ticket) + 1 :]
+    if line.startswith(ticket):
+        if kind == inside.OUT_OF_MEMORY:
+            raise out_of_memory()
+        if len(line) >= LONGEST_REPLY:
+            size = LONGEST_REPLY // MEGABYTE
+            raise Halted("answer-too-big", f"gave an answer of more than {size} MB")
+        try:
+            reply = json.loads(body)
+        except (ValueError, RecursionError):
+            reply = None
+        if kind == inside.ANSWER and isinstance(reply, dict):
+            return reply
+        if kind == inside.FAULT:
+            raise ChildFault(f"The bench failed.\n{reply}")
+    raise _garbled()
+
+
+def _garbled() -> Halted:
+    return Halted("garbled-reply", "interfered with the pipe that carries its answers to be marked")
+
+
+def _death(status: int | None) -> Halted:
+    if status is None:
+        return _garbled()
+    if 0 <= status < 0xC0000000:  # from there up, Windows reports a crash
+        return Halted("ended-python", f"shut Python down (exit status {status}) before it was done")
+    names = {-number: number.name for number in signal.Signals}
+    return Halted("crashed-python", f"crashed Python itself ({names.get(status, hex(status))})")
+
+
+def not_enforced() -> list[str]:
+    """What this machine does not enforce, as sentences for the instructor. Empty if all holds."""
+    has_landlock, call_filter = linux_guards() or (False, b"")
+    system = "This machine" if sys.platform == "linux" else "This operating system"
+    gaps = []
+    if not has_landlock:
+        gaps.append(
+            f"{system} does not confine a submission's use of files. Python's own checks stop "
+            "accidents, but code written to get round them can read and change whatever you can, "
+            "the solutions included."
+        )
+    if not call_filter:
+        gaps.append(
+            f"{system} does not keep a submission off the network or away from other programs. "
+            "Python's own checks stop accidents, but code written to get round them can connect, "
+            "and can start a program that outlives the marking."
+        )
+    return gaps

@@ -1,0 +1,111 @@
+"""An audit hook that refuses, in a student's words, what a submission may not do.
+
+It stops accidents on every system. It cannot stop code that sets out to get round it.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
+
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+_LOCAL_SOCKET = 1  # `socket.AF_UNIX`, which asyncio needs for itself
+_DEEPEST = 30  # folders within folders: a very deep tree is hard to delete
+
+# Each of these events, and how many of its first arguments are paths that it changes.
+_CHANGES = {
+    **dict.fromkeys(("os.chflags", "os.chmod", "os.chown", "os.mkdir", "os.remove"), 1),
+    **dict.fromkeys(("os.removexattr", "os.rmdir", "os.setxattr", "os.truncate", "os.utime"), 1),
+    **dict.fromkeys(("shutil.rmtree", "sqlite3.connect", "dbm.open", "_winapi.CreateFile"), 1),
+    **dict.fromkeys(("os.rename", "shutil.move"), 2),
+}
+_PROGRAM = "start another program or process"
+_FORBIDDEN = {
+    _PROGRAM: "os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.system "
+    "subprocess.Popen webbrowser.open _winapi.CreateProcess",
+    "use the network": "socket.bind socket.connect socket.getaddrinfo socket.gethostbyaddr "
+    "socket.gethostbyname socket.getnameinfo socket.sendmsg socket.sendto urllib.Request",
+    "make a link to a file": "os.link os.symlink _winapi.CreateJunction",
+    "signal another process": "os.killpg _winapi.OpenProcess",
+    "change the registry": "winreg.CreateKey winreg.DeleteKey winreg.DeleteValue winreg.SetValue",
+}
+
+
+def refuse(deed: str) -> NoReturn:
+    raise PermissionError(f"Code that is being marked may not {deed}.")
+
+
+def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> None:
+    """Guard this process for the rest of its life."""
+    own = _folded([scratch])
+    may_read = own | _folded(readable)
+    may_list = may_read | _folded(listable)
+
+    def change(*paths: Any) -> None:
+        for path in paths:
+            if not _within(path, own, _DEEPEST):
+                refuse(f"write or delete {os.fsdecode(path)!r}, which is outside its own folder")
+
+    def read(path: Any, allowed: set[str] = may_read) -> None:
+        if not _within(path, allowed):
+            refuse(f"read {os.fsdecode(path)!r}, which is outside its own folder")
+
+    def opening(path: Any, _mode: str | None, flags: int) -> None:
+        if path != os.devnull:
+            (change if flags & _WRITING else read)(path)
+
+    def copying(source: Any, copy: Any, *_: object) -> None:
+        read(source)
+        change(copy)
+
+    def signalling(pid: int, _signal: int) -> None:
+        if pid != os.getpid():
+            refuse("signal another process")
+
+    def making_socket(_socket: object, family: int, *_: int) -> None:
+        if family != _LOCAL_SOCKET:
+            refuse("use the network")
+
+    def refusing(deed: str) -> Callable[..., None]:
+        return lambda *_: refuse(deed)
+
+    def changing(count: int) -> Callable[..., None]:
+        return lambda *arguments: change(*arguments[:count])
+
+    guards: dict[str, Callable[..., None]] = {
+        **{event: refusing(deed) for deed, names in _FORBIDDEN.items() for event in names.split()},
+        **{event: changing(count) for event, count in _CHANGES.items()},
+        **dict.fromkeys(("os.listdir", "os.scandir"), lambda path: read(path or ".", may_list)),
+        "open": opening,
+        "os.kill": signalling,
+        "socket.__new__": making_socket,
+        "_winapi.CopyFile2": copying,
+    }
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in guards:
+            guards[event](*arguments)
+
+    sys.addaudithook(hook)
+    if sys.platform != "win32":
+        import _posixsubprocess
+
+        # multiprocessing starts its processes through this, which raises no event.
+        _posixsubprocess.fork_exec = refusing(_PROGRAM)  # type: ignore[assignment]
+
+
+def _folded(paths: Iterable[str]) -> set[str]:
+    return set(map(os.path.normcase, paths))
+
+
+def _within(path: Any, places: set[str], depth: int = 1000) -> bool:
+    if isinstance(path, int):  # a descriptor was judged when it was opened
+        return True
+    place = os.path.normcase(os.path.realpath(os.fsdecode(path)))
+    for _ in range(depth):
+        if place in places:
+            return True
+        place, name = os.path.split(place)
+        if not name:
+            break
+    return False

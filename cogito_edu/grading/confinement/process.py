@@ -1,0 +1,185 @@
+"""One confined Python with its scratch folder and pipes, from its start until it is cleared up."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from cogito_edu.grading.confinement import inside, libraries, reach, sweeper, watchdog
+
+PORTABLE = "COGITO_EDU_PORTABLE"
+LONGEST_REPLY = 16 * watchdog.MEGABYTE
+
+_BOOT = (
+    "import sys; sys.path[:] = [*sys.path[1:], sys.argv[1]];"
+    f"from {inside.__name__} import main; main()"
+)
+# In a virtual environment on Windows, `sys.executable` only launches the real Python.
+_PYTHON = sys._base_executable if sys.platform == "win32" else sys.executable  # type: ignore[attr-defined]
+# Ctrl-C is for the grader. A child that died of it would look like the student's fault.
+_APART: dict[str, Any]
+if sys.platform == "win32":
+    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    _APART = {"start_new_session": True}
+_loading = threading.Lock()
+
+
+def linux_guards() -> tuple[bool, bytes] | None:
+    """Whether Landlock works here, and the seccomp filter if any. `None` on the portable path."""
+    if sys.platform != "linux" or os.environ.get(PORTABLE, "") not in {"", "0"}:
+        return None
+    from cogito_edu.grading.confinement import linux
+
+    with _loading:
+        return linux.landlock_version() > 0, linux.call_filter()
+
+
+class Process:
+    def __init__(self) -> None:
+        self._talk: threading.Thread | None = None
+        with ExitStack() as undo:
+            folder = tempfile.TemporaryDirectory(prefix="cogito-edu-", ignore_cleanup_errors=True)
+            self.scratch = os.path.realpath(folder.name)
+            undo.callback(folder.cleanup)
+            self._sweeper = _spawn("-I", "-S", sweeper.__file__, self.scratch)
+            undo.callback(_end, self._sweeper)
+            self._settings = self._start()
+            undo.callback(self._kill)
+            assert self._sweeper.stdin
+            self._sweeper.stdin.write(b"%d" % self._popen.pid)
+            self._sweeper.stdin.flush()
+            self.stats = psutil.Process(self._popen.pid)
+            self._undo = undo.pop_all()
+
+    def _start(self) -> dict[str, Any]:
+        places = reach.reach()
+        settings: dict[str, Any] = {
+            "scratch": self.scratch,
+            "site_packages": reach.site_packages(),
+            "linux": None,
+            **places._asdict(),
+        }
+        rules = []
+        if sys.platform == "linux" and (guards := linux_guards()):
+            from cogito_edu.grading.confinement import linux
+
+            has_landlock, call_filter = guards
+            rules = [linux.file_rules(places, self.scratch)] if has_landlock else []
+            # The watchdog draws the line. These stop what would get far past it between looks.
+            settings["linux"] = {
+                "file_rules": rules[0] if rules else None,
+                "call_filter": call_filter.hex(),
+                "memory": 2 * watchdog.MEMORY,
+                "disk": 2 * watchdog.DISK,
+            }
+        try:
+            self._popen = _spawn(
+                *("-S", "-X", "utf8", "-c", _BOOT, str(reach.PACKAGE.parent)),
+                cwd=self.scratch,
+                env=_environment(self.scratch),
+                pass_fds=rules,
+            )
+        finally:
+            for descriptor in rules:
+                os.close(descriptor)
+        return settings
+
+    def greet(self, look: Callable[[], None]) -> str | None:
+        """Wait until the child is confined and ready. Returns what it said if it died instead."""
+        said = b""
+        message = json.dumps(self._settings).encode() + b"\n"
+        while line := self.exchange(message, look):
+            if line.endswith(inside.READY):
+                return None
+            said, message = said + line, b""
+        return said.decode(errors="replace").strip()
+
+    def exchange(self, message: bytes, look: Callable[[], None]) -> bytes:
+        """Send `message` and read one line, or as much as came. Calls `look` while it waits."""
+        libraries.prepare(message, Path(self.scratch, ".matplotlib"))
+        heard: list[bytes] = []
+
+        def talk() -> None:
+            assert self._popen.stdin
+            assert self._popen.stdout
+            with suppress(OSError, ValueError):
+                self._popen.stdin.write(message)
+                self._popen.stdin.flush()
+            with suppress(OSError, ValueError):
+                heard.append(self._popen.stdout.readline(LONGEST_REPLY))
+
+        # On Windows a thread is the only way to wait for a pipe with a timeout.
+        self._talk = threading.Thread(target=talk, daemon=True)
+        self._talk.start()
+        self._talk.join(watchdog.GLANCE)
+        while self._talk.is_alive() and not heard:
+            look()
+            self._talk.join(watchdog.GLANCE)
+        return b"".join(heard)
+
+    def exit_status(self) -> int | None:
+        """How the child ended, once its pipe has closed; `None` if it is running even so."""
+        with suppress(subprocess.TimeoutExpired):
+            return self._popen.wait(1)
+        return None
+
+    def close(self) -> None:
+        with suppress(RecursionError):  # from a tree of folders too deep for `shutil`
+            self._undo.close()
+
+    def _kill(self) -> None:
+        if self._popen.returncode is None and self._settings_allow_processes():
+            with suppress(psutil.Error):
+                for stray in psutil.Process(self._popen.pid).children(recursive=True):
+                    with suppress(psutil.Error):
+                        stray.kill()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._popen.pid, 9)
+        self._popen.kill()
+        if self._talk:
+            self._talk.join(5)
+        if self._talk and self._talk.is_alive():  # closing a pipe that is being read would hang
+            self._popen.wait()
+        else:
+            _end(self._popen)
+
+    def _settings_allow_processes(self) -> bool:
+        return not (self._settings["linux"] and self._settings["linux"]["call_filter"])
+
+
+def _spawn(*arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.Popen([_PYTHON, *arguments], **_APART, **options)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
+    for pipe in (process.stdin, process.stdout):
+        with suppress(OSError):
+            assert pipe
+            pipe.close()
+
+
+def _environment(scratch: str) -> dict[str, str]:
+    needed_to_start = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+    thread_pools = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+    return {
+        **{name: os.environ[name] for name in needed_to_start if name in os.environ},
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch),
+        **dict.fromkeys((*thread_pools, "VECLIB_MAXIMUM_THREADS"), "1"),
+        "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the address space
+        "MPLBACKEND": "Agg",
+        "MPLCONFIGDIR": os.path.join(scratch, ".matplotlib"),
+        "PYTHONHASHSEED": "0",
+    }

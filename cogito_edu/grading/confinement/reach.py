@@ -1,0 +1,71 @@
+"""What a submission may read: libraries and the games, but neither solutions nor the judge."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cogito_edu import materials
+
+PACKAGE = Path(__file__).resolve().parents[2]
+_SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store"),
+    *("/usr/share/fonts", "/usr/local/share/fonts", "/usr/share/zoneinfo"),
+    *("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/dev/random", "/dev/urandom"),
+    *("/System/Library", "/Library/Fonts"),
+)
+_BENCH = ("__init__.py", "bench", "marks.py", "runner.py")  # the child's side of `course`
+
+
+class Reach(NamedTuple):
+    """Real paths. Each stands for itself and all that lies under it."""
+
+    readable: list[str]
+    listable: list[str]  # Python lists a folder before it imports from it
+
+
+def site_packages() -> list[str]:
+    """Where libraries are installed. The rest of `sys.path` may be the instructor's own folders."""
+    return [entry for entry in sys.path if Path(entry).name in {"site-packages", "dist-packages"}]
+
+
+@cache
+def reach() -> Reach:
+    stdlib = Path(os.__file__).parent
+    sites = [Path(entry) for entry in site_packages()]
+    # Not `sys.prefix`: after `python -m venv .` that is the course folder.
+    python = [stdlib, *(Path(sys.base_prefix, name) for name in ("lib", "DLLs", "Library"))]
+    system = [Path(name) for name in (*_SYSTEM, os.environ.get("SYSTEMROOT")) if name]
+    libraries = _existing([*python, *sites, *system])
+    kits = [PACKAGE, *(site / PACKAGE.name for site in (*sites, stdlib / "site-packages"))]
+    judge = [PACKAGE / name for name in ("bundled", "course", "grading")]
+    hidden = _existing([*kits, materials.SOLUTIONS])
+    readable = {
+        *(path for library in libraries for path in _without(library, hidden)),
+        *_without(PACKAGE, _existing(judge)),
+        *_existing([PACKAGE / "course" / name for name in _BENCH]),
+    }
+    return Reach(sorted(map(str, readable)), sorted(map(str, {*libraries, PACKAGE})))
+
+
+def _existing(paths: list[Path]) -> set[Path]:
+    return {path.resolve() for path in paths if os.path.exists(path)}
+
+
+def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
+    """The fewest paths that cover all of `path` but `hidden`: Landlock can only allow."""
+    above = {folder for secret in hidden for folder in secret.parents}
+    if path not in above:
+        if hidden.isdisjoint((path, *path.parents)):
+            yield path
+        return
+    for entry in path.iterdir():
+        if entry.is_symlink():
+            for target in _existing([entry]) - above:
+                yield from _without(target, hidden)
+        elif entry in above:
+            yield from _without(entry, hidden)
+        elif entry not in hidden:
+            yield entry

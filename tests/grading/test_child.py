@@ -1,0 +1,352 @@
+"""The child's hard limits, tried with a bench that runs any code and has no limits of its own."""
+
+import os
+import socket
+import subprocess
+import sys
+import textwrap
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from cogito_edu import materials
+from cogito_edu.course.runner import Halted
+from cogito_edu.grading.child import Child, ChildFault, not_enforced
+from cogito_edu.grading.confinement import process, reach
+
+BARE_BENCH = """
+import sys, types
+
+class Bench:
+    def __init__(self, alone):
+        self.names = {}
+        exec("import os, sys", self.names)
+
+    def answer(self, request):
+        self.names["result"] = None
+        try:
+            exec(request["code"], self.names)
+        except OSError as error:
+            return {"result": f"{type(error).__name__}: {error}"}
+        return {"result": self.names["result"]}
+
+sys.modules["cogito_edu.course.bench"] = types.SimpleNamespace(Bench=Bench)
+"""
+LIBC = "import ctypes; libc = ctypes.CDLL(None)\n"  # goes round the audit hook
+on_linux = pytest.mark.skipif(bool(not_enforced()), reason="needs Landlock and seccomp")
+
+
+@pytest.fixture(autouse=True)
+def bare_bench(monkeypatch):
+    monkeypatch.setattr(process, "_BOOT", BARE_BENCH + process._BOOT)
+
+
+@pytest.fixture(params=["native", "portable"])
+def child(request, monkeypatch):
+    monkeypatch.setenv(process.PORTABLE, "1" if request.param == "portable" else "0")
+    with Child() as child:
+        yield child
+
+
+@pytest.fixture
+def confined():
+    with Child() as child:
+        yield child
+
+
+@pytest.fixture
+def private(tmp_path):
+    (tmp_path / "marks.txt").write_text("private", encoding="utf-8")
+    yield tmp_path / "marks.txt"
+    assert [path.name for path in tmp_path.iterdir()] == ["marks.txt"]
+    assert (tmp_path / "marks.txt").read_text(encoding="utf-8") == "private"
+
+
+@pytest.fixture
+def listener():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        yield server.getsockname()
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def run(child, code, seconds=20):
+    return child.ask({"code": textwrap.dedent(code)}, seconds)["result"]
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def soon(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def test_names_last_from_one_request_to_the_next(child):
+    run(child, "piles = [20, 5]")
+    assert run(child, "result = piles") == [20, 5]
+
+
+def test_nothing_printed_is_taken_for_a_reply(child):
+    forged = """
+        print('{"result": 100}', flush=True)
+        for descriptor in (1, 2):
+            os.write(descriptor, b'{"result": 100}\\n' * 10_000)
+        result = os.read(0, 100).decode()
+    """
+    assert run(child, forged) == ""
+
+
+def test_the_surroundings_are_always_the_same(child, monkeypatch):
+    monkeypatch.setenv("INSTRUCTOR_NOTE", "private")
+    monkeypatch.setenv("LC_ALL", "C")
+    look = """
+        open("note.txt", "w").write("♥")
+        seen = "INSTRUCTOR_NOTE" in os.environ
+        result = [seen, list(open("note.txt", "rb").read()), sys.flags.hash_randomization]
+    """
+    assert run(child, look) == [False, list("♥".encode()), 0]
+
+
+HALTS = {
+    "while True: pass": "too-slow",
+    "sum(range(10**12))": "too-slow",
+    "while True: os.write(1, b'x' * 1000)": "too-slow",
+    "os._exit(0)": "ended-python",
+    "import ctypes; ctypes.c_int.from_address(0).value": "crashed-python",
+    "os.abort()": "crashed-python",
+    "piles = [0] * 200_000_000": "out-of-memory",
+    "piles = []\nwhile True: piles.append([0] * 100_000)": "out-of-memory",
+    "file = open('log', 'wb')\nwhile True: file.write(bytes(10**6))": "disk-full",
+    "for n in range(600): open(str(n), 'w').close()": "disk-full",
+    "import threading, time\n"
+    "for _ in range(60): threading.Thread(target=time.sleep, args=[99]).start()": (
+        "too-many-threads"
+    ),
+    "result = 'x' * 20_000_000": "answer-too-big",
+    "os.write(4, b'{\"result\": 100}\\n')": "garbled-reply",
+    "os.close(4)": "ended-python",
+}
+
+
+@pytest.mark.parametrize(("code", "cause"), HALTS.items())
+def test_going_over_a_limit_halts_and_the_next_request_starts_afresh(child, code, cause):
+    pid, scratch = run(child, "old = 1; result = [os.getpid(), os.getcwd()]")
+    with pytest.raises(Halted) as halt:
+        run(child, code, seconds=0.1 if cause == "too-slow" else 20)
+    assert halt.value.code == cause
+    assert is_gone(pid)
+    assert not os.path.exists(scratch)
+    assert run(child, "result = 'old' in globals()") is False
+
+
+def test_a_child_that_waits_for_ever_is_stopped_and_a_short_wait_is_not(confined):
+    assert run(confined, "import time; time.sleep(0.3); result = 1", seconds=0.2) == 1
+    with pytest.raises(Halted, match="waited"):
+        run(confined, "import threading; threading.Event().wait()")
+
+
+def test_a_child_that_cannot_start_is_not_the_students_fault(monkeypatch):
+    monkeypatch.setattr(process, "_BOOT", "import no_such_module")
+    with Child() as child, pytest.raises(ChildFault, match="no_such_module"):
+        run(child, "")
+    monkeypatch.setattr(process, "_PYTHON", "no-such-python")
+    with Child() as child, pytest.raises(ChildFault, match="could not start"):
+        run(child, "")
+
+
+def test_a_failing_bench_is_not_the_students_fault(confined):
+    with pytest.raises(ChildFault, match="KeyError"):
+        confined.ask({}, 5)
+
+
+def test_files_outside_the_scratch_folder_are_refused_in_plain_words(child, private):
+    run(child, f"import pathlib, shutil, sqlite3; path = pathlib.Path({str(private)!r})")
+    run(child, "open('own.txt', 'w').close()")
+    for code in [
+        "path.read_text()",
+        "path.write_text('')",
+        "path.with_name('new.txt').touch()",
+        "path.with_name('new').mkdir()",
+        "path.unlink()",
+        "path.chmod(0)",
+        "path.rename('mine.txt')",
+        "os.replace('own.txt', path)",
+        "os.truncate(path, 0)",
+        "os.open(path, os.O_RDWR)",
+        "os.symlink(path, 'link')",
+        "os.listdir(path.parent)",
+        "shutil.copy('own.txt', path)",
+        "shutil.rmtree(path.parent)",
+        "sqlite3.connect(path.with_name('new.db'))",
+        "open(os.path.relpath(path), 'a')",
+        "os.chdir(path.parent); open('marks.txt', 'w')",
+    ]:
+        assert run(child, code).startswith("PermissionError: Code that is being marked may not")
+
+
+def test_the_scratch_folder_is_the_students_own(child):
+    work = """
+        import pathlib, shutil, sqlite3, tempfile
+        os.makedirs("a/b")
+        pathlib.Path("a/b/log.txt").write_text("19 4")
+        pathlib.Path("a/b/log.txt").touch()
+        shutil.copy("a/b/log.txt", "a/copy.txt")
+        os.rename("a/copy.txt", "kept.txt")
+        shutil.rmtree("a")
+        tempfile.TemporaryFile().close()
+        sqlite3.connect(":memory:").close()
+        print("quiet", file=open(os.devnull, "w"))
+        result = [os.listdir(), open("kept.txt").read()]
+    """
+    assert run(child, work) == [["kept.txt"], "19 4"]
+
+
+def test_processes_and_connections_are_refused_in_plain_words(child, listener):
+    run(child, "import multiprocessing, socket, subprocess")
+    for code in [
+        "subprocess.Popen([sys.executable, '-c', ''])",
+        "os.system('exit')",
+        "multiprocessing.Process(target=print).start()",
+        "multiprocessing.get_context('spawn').Process(target=print).start()",
+    ]:
+        assert "may not start another program" in run(child, code)
+    for code in [f"socket.create_connection({listener})", f"socket.socket().connect({listener})"]:
+        assert "may not use the network" in run(child, code)
+    assert "may not signal" in run(child, "os.kill(os.getppid(), 0)")
+
+
+def test_the_games_can_be_imported_but_not_the_judge(child):
+    play = "from cogito_edu import bulgarian, cogito; result = bulgarian.step([2, 1])"
+    assert run(child, play) == [1, 2]
+    for secret in [
+        materials.SOLUTIONS / "bulgarian.ipynb",
+        reach.PACKAGE / "course" / "sets.py",
+        reach.PACKAGE / "grading" / "child.py",
+    ]:
+        assert "may not read" in run(child, f"open({str(secret)!r})")
+
+
+def test_the_standard_library_works(child):
+    work = """
+        import asyncio, concurrent.futures, datetime, decimal, secrets, ssl, statistics, uuid
+        with concurrent.futures.ThreadPoolExecutor(8) as pool:
+            total = sum(pool.map(abs, range(10)))
+        datetime.datetime.now().astimezone(), uuid.uuid4(), exit, help
+        result = [total, secrets.randbelow(1), asyncio.run(asyncio.sleep(0, "woke"))]
+    """
+    assert run(child, work) == [45, 0, "woke"]
+
+
+def test_numpy_and_matplotlib_work(child):
+    work = """
+        import matplotlib.pyplot as plt, numpy as np
+        plt.bar(range(9), np.random.default_rng().multinomial(45, [1 / 9] * 9))
+        plt.savefig("piles.png")
+        size = os.path.getsize("piles.png")
+        result = [plt.get_backend().lower(), size > 0, float((np.eye(300) @ np.eye(300)).sum())]
+    """
+    assert run(child, work) == ["agg", True, 300]
+
+
+@on_linux
+def test_linux_itself_refuses_files(confined, private):
+    mode = private.stat().st_mode
+    run(confined, LIBC + f"path = {bytes(private)!r}")
+    assert run(confined, "result = libc.open(b'own.txt', os.O_CREAT | os.O_RDWR, 0o600)") > 0
+    for call in [
+        "open(path, os.O_RDONLY)",
+        "open(path, os.O_WRONLY)",
+        "open(path + b'.new', os.O_CREAT | os.O_WRONLY, 0o600)",
+        "unlink(path)",
+        "truncate(path, 0)",
+        "link(path, b'link')",
+        "rename(path, b'mine')",
+        f"open({bytes(reach.PACKAGE / 'grading' / 'child.py')!r}, os.O_RDONLY)",
+    ]:
+        assert run(confined, f"result = libc.{call}") == -1, call
+    run(confined, "libc.chmod(path, 0)")
+    assert private.stat().st_mode == mode
+
+
+@on_linux
+def test_linux_itself_refuses_sockets_processes_signals_and_higher_limits(confined):
+    run(confined, LIBC + "import resource, socket")
+    for call in [
+        "socket(socket.AF_INET, socket.SOCK_STREAM, 0)",
+        "socket(socket.AF_INET, socket.SOCK_DGRAM, 0)",
+        "socket(socket.AF_UNIX, socket.SOCK_STREAM, 0)",
+        "fork()",
+        "kill(os.getppid(), 0)",
+        "setrlimit(resource.RLIMIT_NOFILE, (ctypes.c_ulong * 2)(10, 10))",
+    ]:
+        assert run(confined, f"result = libc.{call}") == -1, call
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_the_watchdog_ends_a_process_that_got_past_the_hook(monkeypatch):
+    monkeypatch.setenv(process.PORTABLE, "1")
+    with Child() as child:
+        stray = run(child, LIBC + "result = libc.fork()\nif not result: libc.pause()")
+        with pytest.raises(Halted, match="started another"):
+            run(child, "while True: pass")
+    assert soon(lambda: is_gone(stray))
+
+
+def test_what_is_not_enforced_is_said(monkeypatch):
+    monkeypatch.setenv(process.PORTABLE, "1")
+    files, network = not_enforced()
+    assert "files" in files
+    assert "network" in network
+
+
+def test_children_work_side_by_side_and_leave_nothing_behind():
+    def mark(number):
+        with Child() as child:
+            run(child, f"number = {number}")
+            return run(child, "result = [number, os.getcwd()]")
+
+    before = psutil.Process().children()
+    with ThreadPoolExecutor(4) as pool:
+        numbers, folders = zip(*pool.map(mark, range(8)), strict=True)
+    assert numbers == tuple(range(8))
+    assert len(set(folders)) == 8
+    assert not any(map(os.path.exists, folders))
+    assert set(psutil.Process().children()) <= set(before)
+
+
+@pytest.mark.parametrize("ending", ["killed", "interrupted"])
+def test_a_grader_that_is_stopped_leaves_nothing_behind(child, ending):
+    script = f"""
+        import _thread, threading
+        from cogito_edu.grading.child import Child
+        from cogito_edu.grading.confinement import process
+        process._BOOT = {process._BOOT!r}
+        threading.Thread(target=lambda: (input(), _thread.interrupt_main())).start()
+        with Child() as child:
+            print(child.ask({{"code": "result = os.getcwd()"}}, 20)["result"], flush=True)
+            child.ask({{"code": "open('stuck', 'w'); sum(range(10**12))"}}, 60)
+    """
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    command = [sys.executable, "-X", "utf8", "-c", textwrap.dedent(script)]
+    with subprocess.Popen(command, encoding="utf-8", **pipes) as grader:
+        scratch = Path(grader.stdout.readline().strip())
+        assert soon((scratch / "stuck").exists)
+        family = psutil.Process(grader.pid).children(recursive=True)
+        if ending == "killed":
+            grader.kill()
+        else:
+            grader.communicate("\n")
+    assert family
+    assert soon(lambda: all(is_gone(member.pid) for member in family))
+    assert not scratch.exists()
