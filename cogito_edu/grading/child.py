@@ -6,7 +6,7 @@ import signal
 import sys
 
 from cogito_edu.course.runner import Halted, Message
-from cogito_edu.grading.confinement import inside
+from cogito_edu.grading.confinement import inside, libraries
 from cogito_edu.grading.confinement.process import LONGEST_REPLY, Process, linux_guards
 from cogito_edu.grading.confinement.watchdog import MEGABYTE, Watchdog, out_of_memory
 
@@ -50,10 +50,11 @@ class Child:
         message = ticket + json.dumps(request).encode() + b"\n"
         try:
             process = self._process or self._start()
+            libraries.prepare(message, process.scratch)
             watchdog = Watchdog(process.stats, process.scratch, seconds, self._patience)
-            line = process.exchange(message, watchdog.look)
+            line = process.exchange(message, watchdog)
             watchdog.check_size()
-            if not line:
+            if not line.endswith(b"\n") and len(line) < LONGEST_REPLY:
                 raise _death(process.exit_status())
             return _reply(line, ticket)
         except BaseException as error:
@@ -66,7 +67,7 @@ class Child:
         try:
             process = self._process = Process()
             watchdog = Watchdog(process.stats, process.scratch, _START_SECONDS, _START_SECONDS)
-            complaint = process.greet(watchdog.look)
+            complaint = process.greet(watchdog)
         except (OSError, Halted) as error:
             complaint = str(error)
         if complaint is not None:

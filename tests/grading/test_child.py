@@ -15,7 +15,7 @@ import pytest
 from cogito_edu import materials
 from cogito_edu.course.runner import Halted
 from cogito_edu.grading.child import Child, ChildFault, not_enforced
-from cogito_edu.grading.confinement import process, reach
+from cogito_edu.grading.confinement import process, reach, watchdog
 
 BARE_BENCH = """
 import sys, types
@@ -150,7 +150,9 @@ def test_going_over_a_limit_halts_and_the_next_request_starts_afresh(child, code
     assert run(child, "result = 'old' in globals()") is False
 
 
-def test_a_child_that_waits_for_ever_is_stopped_and_a_short_wait_is_not(confined):
+@pytest.mark.parametrize("sees_the_queue", {False, sys.platform == "linux"})
+def test_an_endless_wait_is_stopped_and_a_short_one_is_not(confined, monkeypatch, sees_the_queue):
+    monkeypatch.setattr(watchdog, "_SEES_THE_QUEUE", sees_the_queue)
     assert run(confined, "import time; time.sleep(0.3); result = 1", seconds=0.2) == 1
     with pytest.raises(Halted, match="waited"):
         run(confined, "import threading; threading.Event().wait()")

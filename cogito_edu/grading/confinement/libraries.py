@@ -12,6 +12,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+MATPLOTLIB_FOLDER = ".matplotlib"  # within the scratch folder
+
 _FIRST_USE = {
     b"numpy": "import numpy.random",
     b"matplotlib": "import matplotlib as m, matplotlib.pyplot, matplotlib.backends.backend_agg;"
@@ -20,8 +22,9 @@ _FIRST_USE = {
 _one_at_a_time = threading.Lock()
 
 
-def prepare(request: bytes, matplotlib_folder: Path) -> None:
+def prepare(request: bytes, scratch: str) -> None:
     """Get ready for the libraries that the code in `request` names."""
+    matplotlib_folder = Path(scratch, MATPLOTLIB_FOLDER)
     for name, code in _FIRST_USE.items():
         if name in request:
             with _one_at_a_time:

@@ -6,17 +6,17 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Any
 
 import psutil
 
-from cogito_edu.grading.confinement import inside, libraries, reach, sweeper, watchdog
+from cogito_edu.grading.confinement import inside, reach, sweeper
+from cogito_edu.grading.confinement.libraries import MATPLOTLIB_FOLDER
+from cogito_edu.grading.confinement.watchdog import DISK, GLANCE, MEGABYTE, MEMORY, Watchdog
 
 PORTABLE = "COGITO_EDU_PORTABLE"
-LONGEST_REPLY = 16 * watchdog.MEGABYTE
+LONGEST_REPLY = 16 * MEGABYTE
 
 _BOOT = (
     "import sys; sys.path[:] = [*sys.path[1:], sys.argv[1]];"
@@ -78,8 +78,8 @@ class Process:
             settings["linux"] = {
                 "file_rules": rules[0] if rules else None,
                 "call_filter": call_filter.hex(),
-                "memory": 2 * watchdog.MEMORY,
-                "disk": 2 * watchdog.DISK,
+                "memory": 2 * MEMORY,
+                "disk": 2 * DISK,
             }
         try:
             self._popen = _spawn(
@@ -93,38 +93,35 @@ class Process:
                 os.close(descriptor)
         return settings
 
-    def greet(self, look: Callable[[], None]) -> str | None:
+    def greet(self, watchdog: Watchdog) -> str | None:
         """Wait until the child is confined and ready. Returns what it said if it died instead."""
-        said = b""
-        message = json.dumps(self._settings).encode() + b"\n"
-        while line := self.exchange(message, look):
-            if line.endswith(inside.READY):
-                return None
-            said, message = said + line, b""
-        return said.decode(errors="replace").strip()
+        said = self.exchange(json.dumps(self._settings).encode() + b"\n", watchdog, inside.READY)
+        return None if said.endswith(inside.READY) else said.decode(errors="replace").strip()
 
-    def exchange(self, message: bytes, look: Callable[[], None]) -> bytes:
-        """Send `message` and read one line, or as much as came. Calls `look` while it waits."""
-        libraries.prepare(message, Path(self.scratch, ".matplotlib"))
-        heard: list[bytes] = []
+    def exchange(self, message: bytes, watchdog: Watchdog, end: bytes = b"\n") -> bytes:
+        """Send `message` and read up to `end`, or until the pipe closes or too much has come."""
+        heard = bytearray()
 
         def talk() -> None:
             assert self._popen.stdin
             assert self._popen.stdout
-            with suppress(OSError, ValueError):
+            with suppress(OSError):
                 self._popen.stdin.write(message)
                 self._popen.stdin.flush()
-            with suppress(OSError, ValueError):
-                heard.append(self._popen.stdout.readline(LONGEST_REPLY))
+            while len(heard) < LONGEST_REPLY and not heard.endswith(end):
+                if not (piece := os.read(self._popen.stdout.fileno(), 65536)):
+                    return
+                heard.extend(piece)
+                watchdog.hear()
 
         # On Windows a thread is the only way to wait for a pipe with a timeout.
         self._talk = threading.Thread(target=talk, daemon=True)
         self._talk.start()
-        self._talk.join(watchdog.GLANCE)
-        while self._talk.is_alive() and not heard:
-            look()
-            self._talk.join(watchdog.GLANCE)
-        return b"".join(heard)
+        self._talk.join(GLANCE)
+        while self._talk.is_alive():
+            watchdog.look()
+            self._talk.join(GLANCE)
+        return bytes(heard)
 
     def exit_status(self) -> int | None:
         """How the child ended, once its pipe has closed; `None` if it is running even so."""
@@ -137,7 +134,8 @@ class Process:
             self._undo.close()
 
     def _kill(self) -> None:
-        if self._popen.returncode is None and self._settings_allow_processes():
+        can_fork = not (self._settings["linux"] and self._settings["linux"]["call_filter"])
+        if can_fork and self._popen.returncode is None:
             with suppress(psutil.Error):
                 for stray in psutil.Process(self._popen.pid).children(recursive=True):
                     with suppress(psutil.Error):
@@ -147,14 +145,11 @@ class Process:
                 os.killpg(self._popen.pid, 9)
         self._popen.kill()
         if self._talk:
-            self._talk.join(5)
-        if self._talk and self._talk.is_alive():  # closing a pipe that is being read would hang
+            self._talk.join(2)
+        if self._talk and self._talk.is_alive():  # an escaped process holds the pipes open
             self._popen.wait()
         else:
             _end(self._popen)
-
-    def _settings_allow_processes(self) -> bool:
-        return not (self._settings["linux"] and self._settings["linux"]["call_filter"])
 
 
 def _spawn(*arguments: str, **options: Any) -> subprocess.Popen[bytes]:
@@ -180,6 +175,6 @@ def _environment(scratch: str) -> dict[str, str]:
         **dict.fromkeys((*thread_pools, "VECLIB_MAXIMUM_THREADS"), "1"),
         "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the address space
         "MPLBACKEND": "Agg",
-        "MPLCONFIGDIR": os.path.join(scratch, ".matplotlib"),
+        "MPLCONFIGDIR": os.path.join(scratch, MATPLOTLIB_FOLDER),
         "PYTHONHASHSEED": "0",
     }

@@ -16,7 +16,8 @@ _SYSTEM = (
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/dev/random", "/dev/urandom"),
     *("/System/Library", "/Library/Fonts"),
 )
-_BENCH = ("__init__.py", "bench", "marks.py", "runner.py")  # the child's side of `course`
+# The child's side of `course`. The rest of it knows the right answers.
+_BENCH = ("__init__.py", "bench", "marks.py", "packing.py", "runner.py")
 
 
 class Reach(NamedTuple):
@@ -38,6 +39,8 @@ def reach() -> Reach:
     # Not `sys.prefix`: after `python -m venv .` that is the course folder.
     python = [stdlib, *(Path(sys.base_prefix, name) for name in ("lib", "DLLs", "Library"))]
     system = [Path(name) for name in (*_SYSTEM, os.environ.get("SYSTEMROOT")) if name]
+    linked = [Path(name) for name in os.environ.get("LD_LIBRARY_PATH", "").split(":")]
+    system += [path for path in linked if path.is_absolute() and path.name in {"lib", "lib64"}]
     libraries = _existing([*python, *sites, *system])
     kits = [PACKAGE, *(site / PACKAGE.name for site in (*sites, stdlib / "site-packages"))]
     judge = [PACKAGE / name for name in ("bundled", "course", "grading")]

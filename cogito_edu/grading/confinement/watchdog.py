@@ -18,7 +18,10 @@ THREADS = 50
 GLANCE = 0.02  # seconds between looks
 
 _HEADCOUNT = 0.25  # seconds between searches for child processes, which read the whole table
-_STIRRING = 0.02  # a child that gets less than this share of a core is not at work
+# Linux tells a blocked child from one that waits its turn on a busy machine. Elsewhere a child
+# counts as blocked while it uses less than this share of a core.
+_SEES_THE_QUEUE = sys.platform == "linux"
+_STIRRING = 0.02
 
 
 def out_of_memory() -> Halted:
@@ -33,7 +36,7 @@ class Watchdog:
         self._seconds, self._patience = seconds, patience
         self._cpu_at_start = self._cpu_when_stirred = self._cpu()
         self._last_look = time.monotonic()
-        self._elapsed = self._still = self._next_headcount = 0.0
+        self._elapsed = self._idle = self._next_headcount = 0.0
 
     def look(self) -> None:
         now = time.monotonic()
@@ -47,6 +50,10 @@ class Watchdog:
                 if self._child.children():
                     raise Halted("stray-process", "started another program or process")
         self.check_size()
+
+    def hear(self) -> None:
+        """Part of a reply has come: if the child is waiting now, it is for the grader to read."""
+        self._idle = 0.0
 
     def check_size(self) -> None:
         with suppress(psutil.Error):
@@ -66,17 +73,21 @@ class Watchdog:
         cpu = self._cpu()
         if cpu - self._cpu_at_start > self._seconds:
             raise Halted("too-slow", "ran for too long without finishing, and was stopped")
-        if cpu - self._cpu_when_stirred > _STIRRING * self._patience:
-            self._cpu_when_stirred, self._still = cpu, 0.0
-        elif not self._is_queueing():
-            self._still += gap
-        if self._still > self._patience or self._elapsed > 60 + 30 * self._seconds:
+        if _SEES_THE_QUEUE:
+            self._idle += gap * self._is_asleep()
+        elif cpu - self._cpu_when_stirred > _STIRRING * self._patience:
+            self._cpu_when_stirred, self._idle = cpu, 0.0
+        else:
+            self._idle += gap
+        if self._idle > self._patience or self._elapsed > 60 + 30 * self._seconds:
             raise Halted("blocked", "waited for something that never came, and was stopped")
 
-    def _is_queueing(self) -> bool:
-        """Whether the child only waits its turn on a busy machine. Only Linux can tell."""
-        queues = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        return sys.platform == "linux" and self._child.status() in queues
+    def _is_asleep(self) -> bool:
+        """Whether no thread is running, or waiting for its turn at a core or the disk."""
+        awake = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        return self._child.status() not in awake and all(
+            psutil.Process(thread.id).status() not in awake for thread in self._child.threads()
+        )
 
     def _cpu(self) -> float:
         try:
