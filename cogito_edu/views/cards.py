@@ -57,7 +57,7 @@ def _blank(suit: str) -> str:
         f'<rect y="2" width="{WIDTH}" height="{HEIGHT}" rx="6" fill="#0005"/>'
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="6"/><g fill="{_INKS[suit]}">'
         f'<use href="#cogito-pip-{suit}" transform="translate(41 16)scale(.75)"/>'
-        f'<use href="#cogito-pip-{suit}" transform="translate(26 51)scale(1.5)"/></g></g>'
+        f'<use href="#cogito-pip-{suit}" transform="translate(26 53)scale(1.5)"/></g></g>'
         f'<path id="cogito-pip-{suit}" d="{_PIPS[suit]}"/>'
     )
 
@@ -65,5 +65,5 @@ def _blank(suit: str) -> str:
 SUIT_SHAPES = Sprite(
     "suit shapes",
     f"<defs>{''.join(map(_blank, _PIPS))}"
-    '<path id="cogito-crown" d="M17 36l-2-8 6 3 5-5 5 5 6-3-2 8z" fill="#d99a00"/></defs>',
+    '<path id="cogito-crown" d="M19 38l-2-8 5 3 4-5 4 5 5-3-2 8z" fill="#d99a00"/></defs>',
 )

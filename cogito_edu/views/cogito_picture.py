@@ -29,7 +29,7 @@ _USELESS_GAP = (
 _FINISHED_GAP = f'<path d="M14 38l9 9 16-19" fill="none" stroke="{cards.GOLD}" stroke-width="5"/>'
 _RING = (
     f'<rect x="-1" y="-1" width="{cards.WIDTH + 2}" height="{cards.HEIGHT + 2}" rx="7" '
-    f'fill="{LIGHT}" fill-opacity=".2" stroke="{LIGHT}" stroke-width="5"/>'
+    f'fill="{LIGHT}" fill-opacity=".12" stroke="{LIGHT}" stroke-width="5"/>'
 )
 
 
@@ -108,7 +108,7 @@ def _arrows(arrows: tuple[Arrow, ...]) -> Iterator[Sprite]:
 
 def _anchor(place: Place) -> complex:
     """Low on the card, to leave its rank and suit in view. A point is x + yj."""
-    return complex(*corner(place)) + complex(cards.WIDTH / 2, 51)
+    return complex(*corner(place)) + complex(cards.WIDTH / 2, 53)
 
 
 def _line(tail: complex, target: complex, colour: str, blocked: bool) -> str:

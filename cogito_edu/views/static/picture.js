@@ -30,6 +30,7 @@ export function canvas() {
       const transform = `translate(${x}px, ${y}px)`;
       if (old && duration && node.style.transform !== transform) {
         const path = { transform: [getComputedStyle(node).transform, transform] };
+        for (const earlier of node.getAnimations()) earlier.cancel();
         const timing = { duration, delay: delay(key), easing: "ease-out" };
         node.animate(path, { ...timing, fill: "backwards" }).onfinish = stack;
       }

@@ -1,0 +1,64 @@
+"""What the browser is told about each place, so that it needs no rules of its own."""
+
+from typing import TypedDict
+
+from cogito_edu.cogito.cards import KING, Card
+from cogito_edu.cogito.rules import COLUMNS, PLACES, ROWS, Layout, Place, place_name
+from cogito_edu.views.cogito_picture import corner
+
+
+class Spot(TypedDict):
+    """A place as the browser sees it. Places are numbered as in `PLACES`."""
+
+    card: str | None  # the key of its sprite
+    label: str  # for a screen reader
+    sorted: bool
+    partners: list[int]  # where a card belongs, or where a gap's card lies
+    corner: tuple[int, int]
+
+
+def spots(layout: Layout) -> list[Spot]:
+    return [_spot(layout, place) for place in PLACES]
+
+
+def _spot(layout: Layout, place: Place) -> Spot:
+    row, column = place
+    is_sorted = column < layout.sorted_counts[row]
+    if card := layout[place]:
+        partners = _homes(layout, card)
+        can_move = any(layout[home] is None for home in partners)
+        label = f"{card.name}, {place_name(place)}" + ", sorted" * is_sorted
+        label += ", can move" * can_move
+    else:
+        # A king that is leftmost already may come here too, but is not what the player is after.
+        partners = [layout.place_of(each) for each in layout.takes(place)]
+        partners = [at for at in partners if column or at[1]]
+        label = f"gap, {place_name(place)}, {_need(layout, place)}"
+    return Spot(
+        card=str(card) if card else None,
+        label=label,
+        sorted=is_sorted,
+        partners=[PLACES.index(partner) for partner in partners],
+        corner=corner(place),
+    )
+
+
+def _homes(layout: Layout, card: Card) -> list[Place]:
+    """Where this card goes next, whether or not the place is free."""
+    at = layout.place_of(card)
+    if card.above:
+        row, column = layout.place_of(card.above)
+        return [(row, column + 1)] if column + 1 < COLUMNS and (row, column + 1) != at else []
+    leftmost = {(row, 0): layout[row, 0] for row in range(ROWS)}
+    free = [place for place, there in leftmost.items() if there is None]
+    taken = [place for place, there in leftmost.items() if there and there.rank != KING]
+    return free if free or at in leftmost else taken
+
+
+def _need(layout: Layout, gap: Place) -> str:
+    match layout.takes(gap):
+        case []:
+            return "useless"
+        case [card]:
+            return f"takes the {card.name}"
+    return "takes any king"

@@ -1,0 +1,229 @@
+// The Cogito board: what the player's touches, keys and buttons mean. The rules stay in Python.
+
+import { cogitoPanel } from "./cogito_panel.js";
+import { cogitoTable } from "./cogito_table.js";
+import { element } from "./controls.js";
+import { kernelLine } from "./kernel_line.js";
+
+/**
+ * A place, as cogito_places.py describes it.
+ * @typedef {{card: string | null, label: string, sorted: boolean, partners: number[],
+ *   corner: [number, number]}} Spot
+ */
+
+/**
+ * All that the board shows. Python replaces it whole (cogito_board.py).
+ * @typedef {object} View
+ * @property {number} revision Counts changes of position. A request names the one it was made in.
+ * @property {string} answered The id of the last request that Python finished.
+ * @property {boolean} stale That request came too late for its position, and was dropped.
+ * @property {boolean} thinking The coach is at work, so the answer will be slow.
+ * @property {import("./picture.js").Picture} picture
+ * @property {Spot[]} spots
+ * @property {number} columns
+ * @property {[number, number]} cardSize
+ * @property {Record<string, string>} names From "Q♥" to "queen of hearts".
+ * @property {number} shuffles Counts deals and redeals.
+ * @property {string} deal Empty if the game began from a layout.
+ * @property {number} round
+ * @property {string | null} goal A puzzle has one.
+ * @property {string} victory Empty until the game is won or the puzzle solved.
+ * @property {boolean} stuck
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {boolean} scatter
+ * @property {string} tally
+ * @property {string} saveFault
+ * @property {{text: string, tone: string, thoughts: string[], moves: [number, number][]}} remark
+ */
+
+const WATCH_PACE_MS = 900;
+const CHAIN_PACE_MS = 450;
+
+/** @param {import("@anywidget/types").RenderProps<{_view: View}>} props */
+function render({ model, el }) {
+  let view = model.get("_view");
+  /** @type {number | null} */
+  let selected = null;
+  /** @type {number | null} The last place touched, if that touch is still waiting its turn. */
+  let awaited = null;
+  let asking = false; // Why? is on
+  /** @type {{watching: boolean, timer: number} | null} Moves that are being played for the player. */
+  let autoplay = null;
+
+  const line = kernelLine(
+    (message) => model.send(message),
+    (silent) => panel.warn(silent),
+  );
+  const table = cogitoTable(view, { touch, drop, key });
+  const panel = cogitoPanel(view, { request, toggleWhy, toggleWatch, playShown });
+  const board = element("div", { class: "cogito-widget cogito-board" });
+  board.append(panel.above, table.node, panel.below);
+
+  /** The player takes over from any autoplay. @param {() => void} action */
+  function act(action) {
+    stopAutoplay();
+    awaited = null;
+    line.inTurn(() => {
+      action();
+      showChoices();
+    });
+    showChoices();
+  }
+
+  /** @param {string} control @param {unknown[]} values */
+  function request(control, ...values) {
+    act(() => {
+      selected = null;
+      asking = false;
+      line.ask(control, ...values);
+    });
+  }
+
+  /** @param {number} place */
+  function touch(place) {
+    act(() => (asking ? line.ask("why", place) : choose(place)));
+    if (line.hasBacklog() && !asking) awaited = place;
+    showChoices();
+  }
+
+  /** @param {number} place */
+  function choose(place) {
+    const { card, partners } = view.spots[place];
+    const first = selected;
+    selected = null;
+    if (place === first) return;
+    if (card) {
+      if (first !== null && !view.spots[first].card && partners.includes(first)) move(place, first);
+      else selected = place;
+    } else if (first !== null && view.spots[first].card) {
+      move(first, place);
+    } else if (partners.length === 1) {
+      move(partners[0], place);
+    } else if (partners.length === 0) {
+      line.ask("why", place);
+    } else {
+      selected = place;
+      panel.say("A leftmost gap takes any king. Touch the one you want.");
+    }
+  }
+
+  /** @param {number} start @param {number} end */
+  function drop(start, end) {
+    act(() => {
+      selected = null;
+      asking = false;
+      move(start, end);
+    });
+  }
+
+  /** An illegal move is sent too, for Python to say what is wrong with it.
+   * @param {number} start @param {number} end */
+  function move(start, end) {
+    if (!view.spots[end].card && view.spots[start].partners.includes(end)) table.slide(start, end);
+    line.ask("move", start, end);
+  }
+
+  /** @param {KeyboardEvent} event @param {number} place */
+  function key(event, place) {
+    const explain = () => act(() => line.ask("why", place));
+    /** @type {Record<string, () => void>} */
+    const keys = { u: () => request("undo"), r: () => request("redo"), w: explain, p: playShown };
+    if (view.goal === null) {
+      keys.h = () => request("hint");
+      keys.n = () => request("new round");
+    }
+    if (asking) keys.escape = toggleWhy;
+    if (selected !== null) keys.escape = () => act(() => choose(selected ?? place));
+    if (autoplay) keys.escape = () => act(() => {});
+    const action = keys[event.key.toLowerCase()];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return false;
+    action();
+    return true;
+  }
+
+  function toggleWhy() {
+    act(() => {
+      asking = !asking;
+      if (!asking) line.ask("dismiss");
+      else if (selected !== null) line.ask("why", selected);
+      else panel.say("Touch a card to see how it can get out, or a gap to see where it leads.");
+      selected = null;
+    });
+  }
+
+  function toggleWatch() {
+    if (autoplay?.watching) return act(() => {});
+    startAutoplay(true, () => {
+      if (!view.victory) line.ask("coach");
+      return !view.victory;
+    });
+  }
+
+  /** Plays the hint or the chain that is on the table. */
+  function playShown() {
+    /** @type {[number, number][] | undefined} */
+    let moves;
+    let revision = 0;
+    startAutoplay(false, () => {
+      if (!moves) [moves, revision] = [[...view.remark.moves], view.revision];
+      const next = view.revision === revision++ && moves.shift();
+      if (next) move(...next);
+      return Boolean(next);
+    });
+  }
+
+  /** @param {boolean} watching @param {() => boolean} step Takes a turn, if one is left. */
+  function startAutoplay(watching, step) {
+    const run = { watching, timer: 0 };
+    const turn = () => {
+      if (autoplay !== run) return;
+      if (!step()) return act(() => {});
+      line.inTurn(() => {
+        run.timer = setTimeout(line.inTurn, watching ? WATCH_PACE_MS : CHAIN_PACE_MS, turn);
+      });
+    };
+    act(() => {
+      selected = null;
+      asking = false;
+    });
+    autoplay = run;
+    line.inTurn(turn);
+    showChoices();
+  }
+
+  function stopAutoplay() {
+    clearTimeout(autoplay?.timer);
+    autoplay = null;
+  }
+
+  function showChoices() {
+    table.select(line.hasBacklog() && awaited !== null ? awaited : selected);
+    panel.showModes({ asking, watching: Boolean(autoplay?.watching) });
+  }
+
+  function show() {
+    const next = model.get("_view");
+    if (next.revision !== view.revision) selected = null;
+    const failed = next.answered !== view.answered && next.remark.tone === "refusal";
+    if (next.victory || failed) stopAutoplay();
+    view = next;
+    const focused = board.querySelector(":focus");
+    table.show(view);
+    panel.show(view);
+    // A hidden button drops the focus, and the next key would then reach the notebook.
+    if (focused instanceof HTMLElement && focused.hidden) table.focus();
+    line.hear(view);
+    showChoices();
+  }
+
+  el.append(board);
+  show();
+  model.on("change:_view", show);
+  return () => {
+    stopAutoplay();
+    model.off("change:_view", show);
+  };
+}
+
+export default { render };
