@@ -1,16 +1,28 @@
 """The `cogito-edu` command. Each command imports what it needs, so that all start quickly."""
 
+import io
 import os
+import shlex
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
 from cogito_edu import materials
 from cogito_edu.bulgarian import rules
+from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+SET = click.option(
+    "--set", metavar="SET", default=DEFAULT_SET, show_default=True, help="The exercise set."
+)
+SEED = click.option(
+    "--seed", default=DEFAULT_SEED, show_default=True, help="Fixes the random part of marking."
+)
 
 
 class Commands(click.Group):
@@ -29,6 +41,8 @@ class Commands(click.Group):
 @click.version_option(package_name="cogito-edu")
 def main() -> None:
     """A Jupyter teaching kit built on Cogito Solitaire and Bulgarian Solitaire."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the console lacks
+        sys.stdout.reconfigure(errors="replace")
 
 
 @main.command()
@@ -69,3 +83,66 @@ def bulgarian(start: str | None, seed: int | None) -> None:
         click.echo(" ".join(map(str, piles)))
     if not rules.is_final(game[-1]):
         click.echo("These cards have no final position: from here the game repeats.", err=True)
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@SET
+@SEED
+def check(file: Path, set: str, seed: int) -> None:
+    """Give the grader's verdict on one notebook or script."""
+    from cogito_edu.grading.verdict import check_file
+
+    click.echo(str(check_file(file, set=set, seed=seed)))
+
+
+@main.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", metavar="DIR", type=FOLDER, required=True, help="Where the reports go.")
+@SET
+@click.option(
+    "--jobs", metavar="N", type=int, help="How many to mark at once. [default: all cores]"
+)
+@SEED
+@click.option("--gradebook", type=FILE, help="The course site's sheet, to fill in a copy of.")
+@click.option("--column", metavar="NAME", help="The column to fill, if the sheet has several.")
+def grade(path: Path, out: Path, **options: Any) -> None:
+    """Mark a class. PATH is a course site's download, a folder or one file.
+
+    Run it again to go on after an interruption, or to apply DIR/overrides.csv.
+    """
+    from cogito_edu.grading import batch
+
+    try:
+        results = batch.grade(path, out, **options)
+    except KeyboardInterrupt:
+        click.echo("\nStopped. The finished marks are kept: run it again to go on.", err=True)
+        sys.exit(130)
+    click.echo(results.summary())
+    if results.unchanged:
+        click.echo(f"{results.unchanged} unchanged, or the same as another, and not marked again.")
+    click.echo(f"Open {out / 'class.html'}")
+    if results.gradebook:
+        click.echo(f"Upload {results.gradebook}")
+
+
+@main.command()
+@click.argument("system", type=click.Choice(["gradescope", "nbgrader"]))
+@click.argument("dest", type=click.Path(path_type=Path))
+@SET
+def export(system: str, dest: Path, set: str) -> None:
+    """Write an autograder zip for Gradescope, or a source notebook for nbgrader, to DEST."""
+    written = import_module(f"cogito_edu.grading.{system}").export(dest.expanduser(), set)
+    click.echo(f"Wrote {written}")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def sample_class(folder: Path) -> None:
+    """Write a made-up class's download and gradebook to DIR, to try `grade` on."""
+    from cogito_edu.grading.sample_class import write_sample_class
+
+    download, gradebook = write_sample_class(folder.expanduser())
+    command = ["cogito-edu", "grade", download, "--out", folder / "marks", "--gradebook", gradebook]
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    click.echo(f"Wrote a made-up class. To mark it:\n{join(map(str, command))}")

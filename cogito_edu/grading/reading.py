@@ -41,8 +41,11 @@ class Unreadable(ValueError):
     """A file holds no Python to mark. The message gives the cause, in a student's words."""
 
     def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
+        super().__init__(code, message)
         self.code = code
+
+    def __str__(self) -> str:
+        return str(self.args[1])
 
 
 def check_size(size: int, name: str) -> None:

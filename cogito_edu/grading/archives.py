@@ -1,0 +1,236 @@
+"""The files in a folder or a zip, within limits.
+
+Nothing is ever unpacked under a name that an archive chose, so no archive can write anywhere.
+"""
+
+import os
+import re
+import shutil
+import stat
+import struct
+import tempfile
+import threading
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import IO
+
+from cogito_edu.grading.reading import MAX_FILE_BYTES, Unreadable, check_size
+
+MAX_FILES = 20_000
+MAX_DEPTH = 3  # of zips inside zips
+MAX_DOWNLOAD_BYTES = 10_000_000_000
+MAX_STUDENT_BYTES = 500_000_000
+
+_MAX_INDEX_BYTES = 500 * MAX_FILES
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|.*(~|\.pyc)|__MACOSX|__pycache__|venv|site-packages|node_modules"
+    r"|Thumbs\.db|desktop\.ini|Icon",
+    re.IGNORECASE,
+)
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file or a folder, on disk or in a zip. Its `parts` are for showing, never for opening."""
+
+    parts: tuple[str, ...]
+    source: Path | tuple[zipfile.ZipFile, zipfile.ZipInfo]
+    mode: int
+    size: int
+    depth: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def is_folder(self) -> bool:
+        return stat.S_ISDIR(self.mode)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.name.lower().endswith(".zip") and not self.is_folder
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The content. Whatever stands in the way is raised as `Unreadable`."""
+        if not stat.S_ISREG(self.mode):
+            raise Unreadable("not-a-file", f"`{self.name}` is a link or a device, not a file.")
+        if not isinstance(self.source, Path):
+            _check_packing(self.source[1], self.name)
+        try:
+            if isinstance(self.source, Path):
+                with self.source.open("rb") as file:
+                    yield file
+            else:
+                with _OPENING:
+                    member = self.source[0].open(self.source[1])
+                try:
+                    yield member
+                finally:
+                    with _OPENING:
+                        member.close()
+        except _DAMAGE as error:
+            cause = getattr(error, "strerror", None) or "its zip is damaged"
+            raise Unreadable("damaged-file", f"`{self.name}` cannot be read: {cause}.") from None
+
+
+_OPENING = threading.Lock()  # a ZipFile locks its reads, but not its count of open members
+
+
+class Unpacker:
+    """Opens zips into a temporary folder, until they have used up one allowance of size."""
+
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._bytes = self._files = 0
+        self._zips: list[zipfile.ZipFile] = []
+        self._scratch = tempfile.TemporaryDirectory(prefix="cogito-edu-")
+
+    def close(self) -> None:
+        for archive in self._zips:
+            archive.close()
+        self._scratch.cleanup()
+
+    def on_disk(self, entry: Entry) -> Path:
+        """Where another process can read this file."""
+        if not entry.is_zip:
+            check_size(entry.size, entry.name)
+        elif entry.size > self._max_bytes:
+            raise self._too_large(entry)
+        with entry.open() as content:
+            if isinstance(entry.source, Path):
+                return entry.source
+            with tempfile.NamedTemporaryFile(dir=self._scratch.name, delete=False) as copy:
+                shutil.copyfileobj(content, copy)
+        return Path(copy.name)
+
+    def unzip(self, entry: Entry, under: tuple[str, ...]) -> list[Entry]:
+        """What the zip holds, clutter aside, as if it lay in the folder `under`."""
+        if entry.depth >= MAX_DEPTH:
+            raise Unreadable("too-deep", f"Zips lie more than {MAX_DEPTH} deep at `{entry.name}`.")
+        path = self.on_disk(entry)
+        try:
+            files, index_bytes = _index_size(path)
+            crowded = self._files + files > MAX_FILES or index_bytes > _MAX_INDEX_BYTES
+            archive = None if crowded else zipfile.ZipFile(path)
+        except _DAMAGE:
+            message = f"`{entry.name}` is not a whole zip: it is damaged or cut off."
+            raise Unreadable("damaged-zip", message) from None
+        if archive is None:
+            raise _too_many(entry.name)
+        self._zips.append(archive)
+        self._files += len(archive.infolist())
+        entries = []
+        for info in archive.infolist():
+            whole = _parts(info)
+            # Clutter still shows that its folder is there, and the folder may be a student's.
+            parts = tuple(takewhile(lambda part: not _CLUTTER.fullmatch(part), whole))
+            mode, size = (_mode(info), info.file_size) if parts == whole else (stat.S_IFDIR, 0)
+            if parts:
+                entries.append(
+                    Entry((*under, *parts), (archive, info), mode, size, entry.depth + 1)
+                )
+        # A file that is too large is never read, and must not cost the others their turn.
+        self._bytes += sum(
+            e.size for e in entries if e.size <= (MAX_STUDENT_BYTES if e.is_zip else MAX_FILE_BYTES)
+        )
+        if self._files > MAX_FILES:
+            raise _too_many(entry.name)
+        if self._bytes > self._max_bytes:
+            raise self._too_large(entry)
+        return entries
+
+    def _too_large(self, entry: Entry) -> Unreadable:
+        limit = f"{self._max_bytes // 10**6:,} MB"
+        return Unreadable("too-large", f"`{entry.name}` is too large: it unpacks to over {limit}.")
+
+
+def entry_at(path: Path, parts: tuple[str, ...]) -> Entry:
+    status = path.lstat()
+    return Entry(tuple(map(printable, parts)), path, status.st_mode, status.st_size)
+
+
+def walk(folder: Path, skip: Collection[Path], marker: str) -> list[Entry]:
+    """All that `folder` holds but clutter, the paths in `skip` and folders that hold `marker`.
+
+    Links are listed and never followed: a student's could point at any file of the instructor's.
+    """
+    entries: list[Entry] = []
+    waiting = [folder]
+    while waiting:
+        for path in sorted(waiting.pop().iterdir()):
+            if _CLUTTER.fullmatch(printable(path.name)) or path in skip:
+                continue
+            entry = entry_at(path, path.relative_to(folder).parts)
+            if entry.is_folder and os.path.exists(path / marker):
+                continue
+            entries.append(entry)
+            if entry.is_folder and os.access(path, os.R_OK | os.X_OK):
+                waiting.append(path)
+        if len(entries) > MAX_FILES:
+            raise _too_many(folder.name)
+    return entries
+
+
+def printable(name: str) -> str:
+    """One spelling for each name, with nothing in it that a terminal would act on."""
+    whole = name.encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", whole))
+
+
+def _too_many(name: str) -> Unreadable:
+    return Unreadable("too-many-files", f"`{name}` holds too many files: over {MAX_FILES:,}.")
+
+
+def _index_size(path: Path) -> tuple[int, int]:
+    """The files and bytes that a zip's index declares. `zipfile` would load it all to tell."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 70_000))
+        tail = file.read()
+    end = tail.rindex(b"PK\x05\x06")
+    if tail[end - 76 : end - 72] == b"PK\x06\x06":  # zip64
+        return struct.unpack_from("<QQ", tail, end - 76 + 32)
+    return struct.unpack_from("<HI", tail, end + 10)
+
+
+def _check_packing(info: zipfile.ZipInfo, name: str) -> None:
+    if info.flag_bits & 1:
+        raise Unreadable("locked-zip", f"`{name}` is in a zip that is locked with a password.")
+    # zipfile puts no bound on what one read of bzip2 or LZMA unpacks to.
+    if info.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise Unreadable("unusual-zip", f"`{name}` is zipped by a method other than Deflate.")
+
+
+def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = info.filename
+    if not info.flag_bits & 0x800:  # macOS and others write UTF-8 without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return tuple(part for part in re.split(r"[/\\]", printable(name)) if part.strip("."))
+
+
+def _mode(info: zipfile.ZipInfo) -> int:
+    if info.filename.endswith(("/", "\\")):
+        return stat.S_IFDIR
+    return stat.S_IFLNK if stat.S_ISLNK(info.external_attr >> 16) else stat.S_IFREG

@@ -1,0 +1,114 @@
+"""Who handed in what: from a file, a folder or a zip to one submission for each student."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import closing, suppress
+from pathlib import Path
+
+from cogito_edu.grading.archives import MAX_DOWNLOAD_BYTES, Entry, Unpacker, entry_at, walk
+from cogito_edu.grading.reading import Unreadable
+from cogito_edu.grading.sites import CANVAS, Label, site_labels
+from cogito_edu.grading.submissions import Submission, is_code, is_paperwork
+
+STATE_FOLDER = ".cogito-edu"  # marks a folder of results, which is never part of a download
+
+_SUFFIX = re.compile(r"(\.(ipynb|py|tar))?\.\w{1,8}$", re.IGNORECASE)
+
+
+def read_download(
+    path: Path, unpacker: Unpacker, set: str, skip: Collection[Path]
+) -> tuple[list[Submission], list[str]]:
+    """The submissions at `path`, to be read while `unpacker` is open, and the files left over."""
+    if not path.exists():
+        raise ValueError(f"There is no file or folder at {path}.")
+    top = entry_at(path.resolve(), (path.name,))
+    if top.is_folder:
+        entries = walk(path.resolve(), skip, STATE_FOLDER)
+    elif top.is_zip and not any(site_labels([top])):
+        entries = unpacker.unzip(top, ())
+    else:
+        entries = [top]
+    entries, depth = (
+        (entries, 0) if path.name == "submitted" else _unwrapped(entries, unpacker, set)
+    )
+    labels = site_labels(entries)
+    sites_tops = {e.parts[: depth + 1] for e, label in zip(entries, labels, strict=True) if label}
+    handed_in, ignored = defaultdict(list), []
+    for entry, site_label in zip(entries, labels, strict=True):
+        if label := site_label or _plain_label(entry, depth, sites_tops):
+            handed_in[label.student].append((label, entry))
+        elif not entry.is_folder:
+            ignored.append(entry.path)
+    if not handed_in:
+        raise ValueError(f"{path} holds no submissions: no notebook, script or student's folder.")
+    students = sorted(handed_in, key=lambda s: (s.zfill(20) if s.isdigit() else s.casefold(), s))
+    return [Submission.of(handed_in[student]) for student in students], sorted(ignored)
+
+
+def _unwrapped(entries: list[Entry], unpacker: Unpacker, set: str) -> tuple[list[Entry], int]:
+    """The entries with downloads inside them opened, and how many folders wrap the students."""
+    depth = 0
+    while True:
+        entries = _with_downloads_opened(entries, unpacker)
+        inner = [e for e in entries if len(e.parts) > depth and not is_paperwork(e)]
+        tops = {entry.parts[depth] for entry in inner}
+        submitted = [entry for entry in inner if entry.parts[depth] == "submitted"]
+        if any(len(entry.parts) > depth + 3 for entry in submitted):  # an nbgrader course
+            return submitted, depth + 1
+        if len(inner) == 1 and inner[0].is_zip and not any(site_labels(inner)):
+            with suppress(Unreadable):  # then it is one student's, and is reported as theirs
+                opened = unpacker.unzip(inner[0], inner[0].parts)
+                if _wraps_a_class(opened, len(inner[0].parts), set, lone_file=False):
+                    entries, depth = opened, len(inner[0].parts)
+                    continue
+        zipped = any(entry.depth for entry in inner)
+        if len(tops) != 1 or not _wraps_a_class(inner, depth + 1, set, lone_file=zipped):
+            return entries, depth
+        depth += 1
+
+
+def _wraps_a_class(entries: list[Entry], depth: int, set: str, lone_file: bool) -> bool:
+    """Whether the only folder there is holds a class, rather than the work of one student."""
+    files = [e for e in entries if len(e.parts) > depth and not e.is_folder and not is_paperwork(e)]
+    answers = [(*e.parts[depth:-1], _stem(e.name)) for e in files if is_code(e) or e.is_zip]
+    own_work = ("exercises", set) in answers or (answers and all(a == (set,) for a in answers))
+    nested = any(len(entry.parts) > depth + 1 for entry in files)
+    return not own_work and (len(files) > 1 or (bool(files) and (lone_file or nested)))
+
+
+def _with_downloads_opened(entries: list[Entry], unpacker: Unpacker) -> list[Entry]:
+    """A zip that is no student's by its name may be a site's whole download."""
+    opened = []
+    for entry, label in zip(entries, site_labels(entries), strict=True):
+        if entry.is_zip and not label and _is_download(entry):
+            opened += _with_downloads_opened(unpacker.unzip(entry, entry.parts), unpacker)
+        else:
+            opened.append(entry)
+    return opened
+
+
+def _is_download(entry: Entry) -> bool:
+    with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as trial, suppress(Unreadable):
+        labels = list(filter(None, site_labels(trial.unzip(entry, ()))))
+        # One file that looks like Canvas's is more likely one student's `hw_1_2_final.py`.
+        one_student = len({label.student for label in labels}) < 2
+        sure = entry.name.startswith("submissions") or not one_student
+        return any(sure or label.site != CANVAS for label in labels)
+    return False
+
+
+def _plain_label(entry: Entry, depth: int, sites_tops: Collection[tuple[str, ...]]) -> Label | None:
+    """A student is a folder or a file's stem. Beside a site's files, only code makes one."""
+    if len(entry.parts) <= depth or (sites_tops and not is_code(entry)):
+        return None
+    first, *rest = entry.parts[depth:]
+    if entry.is_folder:
+        return Label(first, "")
+    if rest and entry.parts[: depth + 1] not in sites_tops:
+        return Label(first, "/".join(rest))
+    return None if is_paperwork(entry) else Label(_stem(entry.name), entry.name)
+
+
+def _stem(name: str) -> str:
+    return _SUFFIX.sub("", name) or name

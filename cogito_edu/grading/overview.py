@@ -1,0 +1,69 @@
+"""What the marks say about the class as a whole."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from cogito_edu.course.marks import Finding
+from cogito_edu.grading.results import Result, Results
+
+
+class Band(NamedTuple):
+    label: str
+    students: int
+
+
+class PartAverage(NamedTuple):
+    id: str
+    mean: float
+    max_score: int
+    perfect: int  # students with all its points
+
+
+class Mistake(NamedTuple):
+    part: str
+    example: Finding
+    students: list[Result]
+
+
+def spread(results: Results) -> list[Band]:
+    """The graded marks in tens of per cent, and full marks apart."""
+    tens = Counter(int(10 * r.score // r.max_score) for r in results if r.status == "graded")
+    return [
+        Band(f"{10 * ten}–{10 * ten + 9}" if ten < 10 else "100", tens[ten]) for ten in range(11)
+    ]
+
+
+def part_averages(results: Results) -> list[PartAverage]:
+    graded = [r for r in results if r.status == "graded" and r.marks.readable]
+    averages = []
+    for parts in zip(*(result.marks.parts for result in graded), strict=True):
+        scores = [result.part_score(part) for result, part in zip(graded, parts, strict=True)]
+        most = parts[0].max_score
+        averages.append(
+            PartAverage(parts[0].id, sum(scores) / len(scores), most, scores.count(most))
+        )
+    return averages
+
+
+def mistakes(results: Results) -> list[Mistake]:
+    """The commonest first. An untouched handout shows no misunderstanding, so it is left out."""
+    found: dict[tuple[str, str], Mistake] = {}
+    for result in results:
+        if not result.marks.readable or result.origin == "handout":
+            continue
+        for part in result.marks.parts:
+            faults = {f.code: f for f in reversed(part.findings) if f.kind == "fault"}
+            for code, fault in faults.items():
+                found.setdefault((part.id, code), Mistake(part.id, fault, [])).students.append(
+                    result
+                )
+    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+
+
+def identical(results: Results) -> list[list[Result]]:
+    """Groups with the same code, other than the handout's and the published solution's."""
+    groups = defaultdict(list)
+    for result in results:
+        if result.fingerprint and not result.origin:
+            groups[result.fingerprint].append(result)
+    return sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)

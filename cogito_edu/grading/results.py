@@ -1,0 +1,202 @@
+"""The results of a class, and their forms as text, `results.json` and `grades.csv`."""
+
+import json
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cogito_edu.course.marks import Finding, Marks, PartMark
+from cogito_edu.grading.sheets import for_excel
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Override:
+    """An instructor's word on one student: a total, marks for some parts, or only a note."""
+
+    score: float | None = None
+    parts: Mapping[str, float] = field(default_factory=dict)
+    note: str = ""
+
+    @property
+    def sets_a_mark(self) -> bool:
+        return self.score is not None or bool(self.parts)
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """One student's result. `marks` are the grader's; `score` and `status` heed the override."""
+
+    student: str
+    name: str
+    file: str
+    marks: Marks
+    late: bool = False
+    site: str = ""
+    page: str = ""  # the feedback page, from the folder of results
+    earlier_attempts: tuple[str, ...] = ()
+    other_files: tuple[str, ...] = ()
+    fingerprint: str = ""  # the same for identical code
+    origin: str = ""  # "solution" or "handout", if the code is just that
+    override: Override = field(default_factory=Override)
+
+    def part_score(self, part: PartMark) -> float:
+        return self.override.parts.get(part.id, part.score)
+
+    @property
+    def score(self) -> float:
+        if self.override.score is not None:
+            return self.override.score
+        return tidy(sum(map(self.part_score, self.marks.parts)))
+
+    @property
+    def max_score(self) -> int:
+        return self.marks.max_score
+
+    @property
+    def status(self) -> str:
+        return "graded" if self.override.sets_a_mark else self.marks.status
+
+    @property
+    def who(self) -> str:
+        return f"{self.name} ({self.student})" if self.name else self.student
+
+    @property
+    def reason(self) -> str:
+        """Why a person has to look, if one does."""
+        if self.status == "graded":
+            return ""
+        findings = self.marks.all_findings
+        reasons = [f for f in findings if f.kind == "doubt"] or findings[:1]
+        return " ".join(dict.fromkeys(finding.message for finding in reasons))
+
+    @property
+    def note(self) -> str:
+        notes = [self.override.note, self.reason]
+        if self.override.sets_a_mark:
+            notes.append(f"Set in overrides.csv; the grader gave {self.marks.score}.")
+        if self.earlier_attempts:
+            notes.append(f"Earlier attempts, not marked: {listed(self.earlier_attempts)}.")
+        if self.other_files:
+            notes.append(f"Other files, not marked: {listed(self.other_files)}.")
+        return " ".join(filter(None, notes))
+
+    def __repr__(self) -> str:
+        return f"<{self.who}: {self.score} of {self.max_score}, {self.status}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Results:
+    """What `grade` returns. Loop over it, or look a student up: `results["ada"].score`."""
+
+    set: str
+    seed: int
+    out: Path
+    submissions: tuple[Result, ...]
+    notices: tuple[str, ...] = ()  # what the instructor should know about this run
+    gradebook: Path | None = None  # the filled-in copy
+    unchanged: int = 0  # how many were not marked again, their code having been marked before
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.submissions)
+
+    def __len__(self) -> int:
+        return len(self.submissions)
+
+    def __getitem__(self, student: str) -> Result:
+        return {result.student: result for result in self}[student]
+
+    @property
+    def headline(self) -> str:
+        counts = Counter(result.status for result in self)
+        words = {"graded": "graded", "review": "to review", "unreadable": "unreadable"}
+        tally = ", ".join(f"{counts[s]} {word}" for s, word in words.items() if counts[s])
+        scores = [result.score for result in self if result.status == "graded"]
+        headline = f"{counted(len(self), 'submission')} for the {self.set} set: {tally}."
+        if not scores:
+            return headline
+        median = tidy(statistics.median(scores))
+        return f"{headline} Median {median} of {self.submissions[0].max_score}."
+
+    def summary(self) -> str:
+        """The headline, and all that a person has to act on."""
+        waiting = [f"{r.who}, {r.status}: {r.reason}" for r in self if r.status != "graded"]
+        return "\n".join([self.headline, *(f"- {line}" for line in (*waiting, *self.notices))])
+
+    def __repr__(self) -> str:
+        width = max(len(result.who) for result in self)
+        rows = [f"{r.who:<{width}}  {r.score:>5}  {r.status}{', late' * r.late}" for r in self]
+        return "\n".join([*rows, "", self.summary()])
+
+
+def results_json(results: Results) -> bytes:
+    submissions = [
+        {
+            "student": result.student,
+            "name": result.name,
+            "file": result.file,
+            "status": result.status,
+            "score": result.score,
+            "max_score": result.max_score,
+            "late": result.late,
+            "parts": [
+                {
+                    "id": part.id,
+                    "score": result.part_score(part),
+                    "max_score": part.max_score,
+                    "findings": [_finding(finding) for finding in part.findings],
+                }
+                for part in result.marks.parts
+            ],
+            "findings": [_finding(finding) for finding in result.marks.findings],
+            "grader_score": result.marks.score,
+            "overridden": result.override.sets_a_mark,
+            "note": result.note,
+            "feedback": result.page,
+            "earlier_attempts": result.earlier_attempts,
+            "other_files": result.other_files,
+            "fingerprint": result.fingerprint,
+            "same_as_solution": result.origin == "solution",
+        }
+        for result in results
+    ]
+    document = {"format": FORMAT, "set": results.set, "seed": results.seed}
+    return json.dumps(document | {"submissions": submissions}, indent=1).encode()
+
+
+def grades_csv(results: Results) -> bytes:
+    parts = [part.id for part in results.submissions[0].marks.parts]
+    header = ["student", "name", "score", "max_score", "status", "late", *parts, "file", "note"]
+    rows: list[list[str | float]] = [
+        [
+            *(r.student, r.name, r.score, r.max_score, r.status, "yes" if r.late else ""),
+            *map(r.part_score, r.marks.parts),
+            *(r.file, r.note),
+        ]
+        for r in results
+    ]
+    return for_excel([header, *rows])
+
+
+def tidy(score: float) -> float:
+    """To two decimals, and a whole number where it is one, so that 85 never shows as 85.0."""
+    rounded = round(score, 2)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    line = finding.line and {"cell": finding.line.cell, "number": finding.line.number}
+    fields = vars(finding) | {"line": line}
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,122 @@
+"""Processes that mark side by side.
+
+Judging takes CPU time too, so threads would queue for one interpreter. `multiprocessing` would,
+on Windows and macOS, run the instructor's script again in each worker.
+"""
+
+import _thread
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from cogito_edu.grading.marking import Job, Marked, grader_fault, mark_files
+
+# The path is set before any import: the current folder may hold a student's `random.py`.
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_SECONDS_TO_STOP = 15
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Workers:
+    """One worker for each thread that asks, started when it first does."""
+
+    def __init__(self) -> None:
+        self._workers: dict[int, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def mark(self, job: Job) -> Marked:
+        worker = self._own_worker()
+        assert worker.stdin
+        assert worker.stdout
+        try:
+            worker.stdin.write(pickle.dumps(job))
+            worker.stdin.flush()
+            marked: Marked = pickle.load(worker.stdout)  # ours: no student's code runs in a worker
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            cause = f"its process ended with status {worker.wait()}."
+            return Marked(job.files[0][0], grader_fault(job.set, cause))
+        return marked
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for worker in self._workers.values():
+            _hang_up(worker)
+        for worker in self._workers.values():
+            _see_off(worker)
+
+    def _own_worker(self) -> "subprocess.Popen[bytes]":
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("Marking was stopped.")
+            worker = self._workers.get(threading.get_ident())
+            if worker and worker.poll() is None:
+                return worker
+            if worker:
+                _see_off(worker)
+            here = os.getcwd()
+            path = [entry for entry in sys.path if os.path.abspath(entry) != here]
+            worker = self._workers[threading.get_ident()] = subprocess.Popen(
+                [sys.executable, "-c", _START, *path, str(Path(__file__).parents[2])],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+            )
+            return worker
+
+
+def _hang_up(worker: "subprocess.Popen[bytes]") -> None:
+    assert worker.stdin
+    with suppress(OSError):
+        worker.stdin.close()
+
+
+def _see_off(worker: "subprocess.Popen[bytes]") -> None:
+    _hang_up(worker)
+    with worker:
+        try:
+            worker.wait(_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            worker.kill()
+
+
+def serve() -> None:
+    """A worker's life: answer jobs until the batch hangs up, is interrupted or is killed."""
+    jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+    # Private copies, which no child inherits and no stray `print` can write to.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "r+b") as nothing:
+        os.dup2(nothing.fileno(), 0)
+        os.dup2(nothing.fileno(), 1)
+
+    def listen() -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                jobs.put(pickle.load(requests))
+        _thread.interrupt_main()
+        jobs.put(None)
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would cut the tidying short
+        raise KeyboardInterrupt
+
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        signal.signal(signal.SIGINT, stop)
+        threading.Thread(target=listen, daemon=True).start()
+        while job := jobs.get():
+            try:
+                marked = mark_files(job)
+            except Exception as error:
+                marked = Marked(job.files[0][0], grader_fault(job.set, f"`{error!r}`"))
+            answers.write(pickle.dumps(marked))
+            answers.flush()
+    os._exit(0)  # the listener may still hold its pipe's lock, which would stall a normal exit
