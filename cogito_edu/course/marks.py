@@ -54,7 +54,7 @@ class PartMark:
     findings: tuple[Finding, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Marks:
     """The marks for one submission. Its own findings are those that belong to no one part."""
 
@@ -80,3 +80,13 @@ class Marks:
         if not self.readable:
             return "unreadable"
         return "review" if any(f.kind == "doubt" for f in self.all_findings) else "graded"
+
+    def __repr__(self) -> str:
+        from cogito_edu.course.card import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from cogito_edu.course.card import as_html
+
+        return as_html(self)

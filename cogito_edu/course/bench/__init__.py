@@ -11,6 +11,7 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
+from cogito_edu import bulgarian
 from cogito_edu.course.bench import calls
 from cogito_edu.course.bench.inert import replace_notebook_tools
 from cogito_edu.course.bench.limits import Limits
@@ -89,7 +90,7 @@ class Bench:
         namespace, before = self.namespace, dict(self.namespace)
         try:
             for name, source in request["stand_ins"].items():
-                home: dict[str, Any] = {"random": random}
+                home: dict[str, Any] = {"bulgarian": bulgarian, "random": random}
                 exec(compile(source, STAND_IN, "exec"), home)
                 namespace[name] = list(home.values())[-1]
             limits = Limits(namespace, request["seconds"], request["budget"], request["lent"])

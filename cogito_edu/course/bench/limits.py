@@ -12,7 +12,7 @@ from typing import Any
 from cogito_edu.bulgarian import rules
 from cogito_edu.course.bench import chance, prompts
 from cogito_edu.course.bench.console import Console, Reply
-from cogito_edu.course.bench.source import KIT, described
+from cogito_edu.course.bench.source import KIT, STAND_IN, described
 from cogito_edu.course.bench.swapping import swapped
 from cogito_edu.course.bench.watchdog import Stopped, Watchdog
 from cogito_edu.course.runner import Message
@@ -95,7 +95,9 @@ class Limits(ExitStack):
         frame = sys._getframe(1)
         while frame.f_back and _is_game(frame.f_back.f_code.co_filename):
             frame = frame.f_back
-        if threading.get_ident() == self._thread and frame.f_code.co_name not in self._lent:
+        for_stand_in = frame.f_back and frame.f_back.f_code.co_filename == STAND_IN
+        lent = for_stand_in or frame.f_code.co_name in self._lent
+        if threading.get_ident() == self._thread and not lent:
             raise Stopped("uses-the-kit")
         return _checked_total(total)
 

@@ -1,0 +1,37 @@
+"""Noticing a whole program that was handed in to the guided set."""
+
+from cogito_edu.course.bulgarian.printed_game import readings, runs_of_45
+from cogito_edu.course.marks import Finding
+from cogito_edu.course.trial import Call
+from cogito_edu.course.work import Work
+
+FUNCTIONS = ("is_valid", "random_piles", "step", "is_final", "play")
+ENOUGH_LINES = 5
+
+
+def doubt(work: Work) -> Finding | None:
+    """It lacks the set's functions, yet running it, or its `main`, prints something like a game."""
+    assert work.loader
+    looks = {name: work.look(name) for name in (*FUNCTIONS, "main")}
+    written = {name for name, look in looks.items() if look.get("callable") and not look["empty"]}
+    if len(written.intersection(FUNCTIONS)) > 3 or {"step", "is_final", "play"} <= written:
+        return None
+    printed = "".join(statement.printed for statement in work.loader.statements)
+    own = [name for name in looks["main"].get("functions", []) if name not in looks]
+    for name in ["main"] if "main" in written else own[-1:]:
+        printed += work.call(name, [[]], keep=5_000)[0].printed
+    call = Call("", [], printed=printed)
+    by_line = next(readings(call))
+    is_game = any(
+        sum(len(list(runs_of_45(numbers))) for _, numbers in rows) >= ENOUGH_LINES
+        for rows in readings(call)
+    )
+    is_unlike_the_handout = not any("value" in looks[name] for name in FUNCTIONS)
+    has_numbers = sum(len(numbers) > 1 for _, numbers in by_line) >= ENOUGH_LINES
+    if not (is_game or (is_unlike_the_handout and has_numbers)):
+        return None
+    message = (
+        "This looks like a whole program, not the functions that this set asks for. "
+        "To mark it by what it does, use `--set program`."
+    )
+    return Finding("whole-program", message, "doubt", transcript=printed[:2_000])

@@ -1,0 +1,109 @@
+"""Marks as the student sees them: plain text, or a card in the notebook."""
+
+import re
+from html import escape
+from textwrap import fill, indent
+
+from cogito_edu.course.marks import Finding, Marks, PartMark
+
+_CODE = (
+    "font-family:var(--jp-code-font-family,monospace);font-size:.95em;padding:0 .25em;"
+    "border-radius:3px;background:rgba(128,128,128,.16);color:inherit;overflow-wrap:anywhere"
+)
+_SIGNS = {
+    "full": ("✓", "var(--jp-success-color1,#2e7d32)"),
+    "short": ("✗", "var(--jp-warn-color0,#b45309)"),
+    "waiting": ("○", "var(--jp-border-color1,#9e9e9e)"),
+}
+
+
+def as_text(marks: Marks) -> str:
+    blocks = [_part_text(part) for part in marks.parts] if marks.readable else []
+    blocks += [_finding_text(finding) for finding in marks.findings]
+    if len(marks.parts) > 1:
+        blocks.append(_total(marks))
+    return "\n".join(blocks)
+
+
+def as_html(marks: Marks) -> str:
+    """Inline styles and theme variables only, which an untrusted notebook keeps."""
+    is_whole_set = len(marks.parts) > 1
+    blocks = [_part_html(part, is_whole_set) for part in marks.parts] if marks.readable else []
+    blocks += [_finding_html(finding) for finding in marks.findings]
+    if is_whole_set:
+        bar = f'<progress value="{marks.score}" max="{marks.max_score}" aria-label="Marks so far">'
+        blocks.insert(0, f"<div><b>{_total(marks)}</b> &nbsp; {bar}</progress></div>")
+    return f'<div style="max-width:48em;line-height:1.5">{"".join(blocks)}</div>'
+
+
+def _total(marks: Marks) -> str:
+    status = {"review": " A person should look at this.", "unreadable": " The file is unreadable."}
+    return f"Total: {marks.score} of {marks.max_score}.{status.get(marks.status, '')}"
+
+
+def _state(part: PartMark) -> str:
+    if part.score == part.max_score:
+        return "full"
+    return "waiting" if part.findings and part.findings[0].code == "not-started" else "short"
+
+
+def _part_text(part: PartMark) -> str:
+    findings = (indent(_finding_text(finding), "    ") for finding in part.findings)
+    return "\n".join([f"{part.id}: {part.score} of {part.max_score}.", *findings])
+
+
+def _finding_text(finding: Finding) -> str:
+    lines = [fill(finding.message, 92, break_long_words=False, break_on_hyphens=False)]
+    if finding.line:
+        lines.append(f"In {finding.line}: {finding.line.text}")
+    if finding.watch:
+        lines.append(f"See it happen: {finding.watch}")
+    if finding.kind == "doubt" and finding.transcript:
+        lines += ["It printed:", *(f"  {line}" for line in finding.transcript.splitlines()[:12])]
+    elif finding.hints and finding.code != "not-started":
+        lines.append(fill(f"Hint: {finding.hints[0]}", 92))
+    # A student's text must not steer the instructor's terminal.
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", " ", "\n".join(lines))
+
+
+def _part_html(part: PartMark, is_folded: bool) -> str:
+    sign, colour = _SIGNS[state := _state(part)]
+    head = f"<b>{sign} {escape(part.id)}: {part.score} of {part.max_score}.</b>"
+    body = "".join(map(_finding_html, part.findings))
+    if is_folded and state == "waiting":
+        body = " Not written yet."
+    elif is_folded and body and state == "full":
+        body = _folded("A remark", body)
+    style = f"border-left:4px solid {colour};padding:.2em .8em;margin:.3em 0"
+    return f'<div style="{style}">{head}{body}</div>'
+
+
+def _finding_html(finding: Finding) -> str:
+    lines = [_marked_up(finding.message)]
+    if finding.line:
+        lines.append(f"In {finding.line}: {_code(finding.line.text)}")
+    if finding.watch:
+        lines.append(f"See it happen: {_code(finding.watch)}")
+    html = "".join(f'<div style="margin:.2em 0">{line}</div>' for line in lines)
+    if finding.transcript:
+        style = "max-height:14em;overflow:auto;margin:0"
+        html += _folded(
+            "What it printed", f'<pre style="{style}">{escape(finding.transcript)}</pre>'
+        )
+    hints = ""
+    for number, hint in reversed(list(enumerate(finding.hints, 1))):
+        hints = _folded(f"Hint {number} of {len(finding.hints)}", _marked_up(hint) + hints)
+    return html + hints
+
+
+def _folded(summary: str, body: str) -> str:
+    return f'<details><summary style="cursor:pointer">{summary}</summary>{body}</details>'
+
+
+def _marked_up(text: str) -> str:
+    pieces = enumerate(text.split("`"))
+    return "".join(_code(piece) if place % 2 else escape(piece) for place, piece in pieces)
+
+
+def _code(text: str) -> str:
+    return f'<code style="{_CODE}">{escape(text)}</code>'

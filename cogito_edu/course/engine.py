@@ -1,0 +1,124 @@
+"""The one engine that marks a guided set, in a notebook and in the grader."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib import import_module
+from itertools import islice, product
+from pkgutil import iter_modules
+
+from cogito_edu.course import findings
+from cogito_edu.course.exercise import Exercise
+from cogito_edu.course.loading import Loader, Statement
+from cogito_edu.course.marks import Cell, Finding, Marks, PartMark
+from cogito_edu.course.runner import Runner
+from cogito_edu.course.work import Work
+
+MAX_REMARKS = 5
+TOO_FEW_CALLS = 5
+
+
+@dataclass
+class GuidedSet:
+    """Named functions, marked one by one. Each module of the set's package is one exercise."""
+
+    name: str
+    lent: tuple[str, ...] = ()  # the kit's own Bulgarian functions that answers may call
+    doubt: Callable[[Work], Finding | None] = lambda work: None  # about a file as a whole
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        package = import_module(f"cogito_edu.course.{self.name}")
+        modules = (f"{package.__name__}.{each.name}" for each in iter_modules(package.__path__))
+        found = (getattr(import_module(module), "exercise", None) for module in modules)
+        return {each.id: each for each in sorted(filter(None, found), key=lambda e: e.number)}
+
+    @property
+    def points(self) -> dict[str, int]:
+        return {exercise.id: exercise.points for exercise in self.exercises.values()}
+
+    def mark(self, cells: Sequence[Cell], runner: Runner, seed: int) -> Marks:
+        """Load a handed-in file, and mark every part."""
+        work = Work(runner, seed, self.lent, Loader(cells, runner, seed, self.lent))
+        marking = Marking(self, work)
+        parts = tuple(map(marking.part, self.exercises))
+        told = {finding.line for part in parts for finding in part.findings if finding.line}
+        remarks = filter(None, map(findings.passed_over, marking.failed))
+        untold = islice((remark for remark in remarks if remark.line not in told), MAX_REMARKS)
+        doubt = self.doubt(work)
+        return Marks(self.name, parts, (doubt, *untold) if doubt else tuple(untold))
+
+    def mark_live(self, runner: Runner, seed: int, parts: Sequence[str]) -> Marks:
+        """Mark some parts of what the runner holds already."""
+        marking = Marking(self, Work(runner, seed, self.lent))
+        return Marks(self.name, tuple(map(marking.part, parts)))
+
+
+class Marking:
+    """One student's parts, each marked once and when first needed."""
+
+    def __init__(self, exercise_set: GuidedSet, work: Work) -> None:
+        self._exercises, self._work = exercise_set.exercises, work
+        self._marks: dict[str, PartMark] = {}
+        statements = work.loader.statements if work.loader else []
+        self.failed: list[Statement] = [each for each in statements if each.error]
+
+    def part(self, name: str) -> PartMark:
+        if name not in self._marks:
+            self._marks[name] = self._marked(self._exercises[name])
+        return self._marks[name]
+
+    def _marked(self, exercise: Exercise) -> PartMark:
+        look = self._work.look(exercise.id)
+        if finding := findings.why_unmarkable(exercise, look, self.failed):
+            return PartMark(exercise.id, 0, exercise.points, (finding,))
+        best = None
+        for stand_ins in self._arrangements([n for n in exercise.uses if n in look["uses"]]):
+            mark = self._tried(exercise, stand_ins)
+            # On a tie a stand-in's finding is kept, as it is about this part alone.
+            if best is None or (mark.score, bool(stand_ins)) > best[0]:
+                best = (mark.score, bool(stand_ins)), mark
+            if mark.score == mark.max_score:
+                break
+        assert best
+        return best[1]
+
+    def _arrangements(self, used: list[str]) -> Iterator[dict[str, str]]:
+        """Their own functions, and right ones in place of each that is wrong or slow.
+
+        Their own go first unless one is known to be wrong, so that checking a right answer
+        never waits for the parts before it.
+        """
+        own_first = not any(name in self._marks and self._needs_stand_in(name) for name in used)
+        if own_first:
+            yield {}
+        if wrong := [name for name in used if self._needs_stand_in(name)]:
+            from inspect import getsource
+
+            for choice in product(*(self._exercises[name].stand_ins for name in wrong)):
+                yield dict(zip(wrong, map(getsource, choice), strict=True))
+        if not own_first:
+            yield {}
+
+    def _needs_stand_in(self, name: str) -> bool:
+        mark = self.part(name)
+        return mark.score < mark.max_score or name in self._work.slow
+
+    def _tried(self, exercise: Exercise, stand_ins: dict[str, str]) -> PartMark:
+        self._work.stand_ins = stand_ins
+        trial = exercise.trial(self._work)
+        self._work.stand_ins = {}
+        if trial.wrong:
+            score = sum(each.points for each in exercise.criteria if each.is_met(trial))
+            told = [findings.main_finding(exercise, trial)]
+        else:
+            score, told = exercise.points, findings.remarks(exercise, trial)
+            if exercise.id in self._work.slow:
+                message = f"It is slow, so it was tried only {len(trial)} times."
+                slow = Finding("slow", message, "remark")
+                told.append(replace(slow, kind="doubt") if len(trial) < TOO_FEW_CALLS else slow)
+        if stand_ins:
+            names = " and ".join(f"`{name}`" for name in stand_ins)
+            message = f"Marked with a right {names} in place of yours, so that it costs only once."
+            told.append(Finding("stand-in", message, "remark"))
+        return PartMark(exercise.id, score, exercise.points, tuple(told))

@@ -1,0 +1,89 @@
+"""A student's code as the judge sees it: something to put questions to, through a runner."""
+
+import random
+from collections.abc import Collection, Sequence
+from typing import Any, Literal
+
+from cogito_edu.course.errors import as_error
+from cogito_edu.course.loading import Loader
+from cogito_edu.course.packing import unpack
+from cogito_edu.course.runner import Halted, Message, Runner
+from cogito_edu.course.trial import Call, Trial
+
+CALL_SECONDS = 1.0
+LEAST_CALL_SECONDS = 0.2
+
+
+class Work:
+    """Limits count CPU time, and halve whenever one is hit, so that endless loops stay cheap."""
+
+    def __init__(
+        self, runner: Runner, seed: int, lent: Collection[str], loader: Loader | None = None
+    ) -> None:
+        self.loader = loader
+        self.stand_ins: dict[str, str] = {}  # source to use in place of the student's functions
+        self.slow: set[str] = set()  # the functions that were tried on fewer cases than planned
+        self._runner, self._seed, self._lent = runner, seed, list(lent)
+        self._seconds = CALL_SECONDS
+
+    def chance(self, name: str) -> random.Random:
+        """The same random numbers for a part, whether it is marked alone or with the others."""
+        return random.Random(f"{self._seed}/{name}")
+
+    def look(self, name: str) -> Message:
+        try:
+            return self._ask({"do": "look", "name": name}, 1.5)
+        except Halted as halt:
+            return {"error": as_error(halt)}
+
+    def call(
+        self,
+        name: str,
+        cases: Sequence[Sequence[Any]],
+        keep: int = 400,
+        observe: Sequence[str] = (),
+    ) -> Trial:
+        """Call a function on each list of arguments, until time runs out or it has to be ended.
+
+        `keep` characters of each call's output come back, with its calls of those in `observe`.
+        """
+        seed = self.chance(name).randrange(10**6)
+        request = {"do": "call", "cases": cases, "keep": keep, "observe": observe, "seed": seed}
+        try:
+            outcomes = self._ask_of(name, request, budget=1.2)["calls"]
+        except Halted as halt:
+            return Trial([Call(name, None, error=as_error(halt))])
+        trial = Trial(
+            Call(name, list(case), seed=seed + number, **outcome)
+            for number, (case, outcome) in enumerate(zip(cases, outcomes, strict=False))
+        )
+        if trial.was_cut_short:
+            self._lose_patience()
+        elif len(trial) < len(cases):
+            self.slow.add(name)
+        return trial
+
+    def sweep(self, name: str, positions: str, answers: Literal["piles", "truth"]) -> list[bytes]:
+        """The answers to packed positions, as far as time allows. Raises `Halted`."""
+        request = {"do": "sweep", "positions": positions, "answers": answers, "seed": self._seed}
+        return unpack(self._ask_of(name, request, budget=1.5)["answers"])
+
+    def _ask_of(self, name: str, request: Message, budget: float) -> Message:
+        budget *= self._seconds
+        limits = {"seconds": self._seconds, "budget": budget, "lent": self._lent}
+        request = request | limits | {"name": name, "stand_ins": self.stand_ins}
+        return self._ask(request, budget + self._seconds + 0.5)
+
+    def _ask(self, request: Message, seconds: float) -> Message:
+        try:
+            if self.loader:
+                self.loader.reload()
+            return self._runner.ask(request, seconds)
+        except Halted:
+            if self.loader:
+                self.loader.is_loaded = False
+            self._lose_patience()
+            raise
+
+    def _lose_patience(self) -> None:
+        self._seconds = max(self._seconds / 2, LEAST_CALL_SECONDS)
