@@ -15,13 +15,26 @@ class Frame(NamedTuple):
     scene: Scene
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explainer:
     """A story told in frames. `print` it for the text, or `show` it to step through."""
 
     title: str
     frames: tuple[Frame, ...]
+    still: Frame  # the one picture that tells the story where frames cannot be stepped through
+
+    @property
+    def summary(self) -> str:
+        return self.still.caption
 
     def __str__(self) -> str:
         steps = (f"{n}. {caption}\n{scene}" for n, (caption, scene) in enumerate(self.frames, 1))
         return "\n\n".join([self.title, *steps])
+
+    def __repr__(self) -> str:
+        return f"<Explainer of {counted(len(self.frames), 'frame')} to show or print: {self.title}>"
+
+
+def counted(number: int, thing: str) -> str:
+    """`1 card`, `45 cards`."""
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Watching a learner's own function run, line by line."""

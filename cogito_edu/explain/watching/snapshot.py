@@ -1,0 +1,83 @@
+"""The scene of a watched function: its code, its variables and what it has printed."""
+
+import re
+import reprlib
+from collections.abc import Mapping
+from itertools import islice
+from numbers import Integral
+from typing import Any, NamedTuple
+
+MOST_PILES_DRAWN = 60
+LONGEST_VALUE = 200
+
+
+class Variable(NamedTuple):
+    name: str
+    text: str
+    piles: tuple[int, ...] | None = None  # if it is a list of whole numbers, of any sign
+    changed: bool = False
+    cursor: int | None = None  # the index that a `for` loop has reached in it
+
+
+class Snapshot(NamedTuple):
+    """How things stand just after `lines` have run."""
+
+    calls: tuple[str, ...]  # the functions that are running, outermost first
+    code: Mapping[int, str]  # the innermost one's source, by line number
+    lines: range
+    variables: tuple[Variable, ...]
+    printed: tuple[str, ...]  # the latest lines
+    failed: bool = False
+
+    def __str__(self) -> str:
+        code = [f"{line:>4} | {self.code[line]}" for line in self.lines if line in self.code]
+        variables = [f"       {each.name} = {each.text}" for each in self.variables]
+        return "\n".join(code + variables + [f"       printed: {line}" for line in self.printed])
+
+
+class _Brief(reprlib.Repr):
+    """A `repr` that stays quick and short, with sets in a fixed order."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxstring, self.maxother = 3, 80, LONGEST_VALUE
+        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = MOST_PILES_DRAWN
+
+    def repr_int(self, x: int, level: int) -> str:
+        return super().repr_int(x, level) if x.bit_length() < 2000 else "a huge number"
+
+    def repr_dict(self, x: dict[Any, Any], level: int) -> str:
+        """Unlike reprlib's, in the order that `print` shows."""
+        pairs = islice(x.items(), 12 if level > 0 else 0)
+        shown = [": ".join(self.repr1(half, level - 1) for half in pair) for pair in pairs]
+        return "{" + ", ".join(shown + ["..."] * (len(x) > len(shown))) + "}"
+
+
+_BRIEF = _Brief()
+
+
+def written(value: object) -> str:
+    """A value as Python writes it, but short, and the same on every run."""
+    try:
+        text = re.sub(r" at 0x[0-9a-fA-F]+", "", _BRIEF.repr(value))
+    except Exception:  # the learner's own __repr__ may fail in any way
+        text = f"<{type(value).__name__}>"
+    text = " ".join(text.splitlines())
+    if len(text) > LONGEST_VALUE:
+        text = text[: LONGEST_VALUE - 3] + "..."
+    if isinstance(value, list | tuple) and "..." in text:
+        text += f" ({len(value):,} in all)"
+    return text
+
+
+def variable(name: str, value: Any) -> Variable:
+    is_array = type(value).__name__ == "ndarray" and value.ndim == 1
+    if isinstance(value, list | tuple) or is_array:
+        sizes = value[:MOST_PILES_DRAWN]
+        if all(_could_be_a_pile(size) for size in sizes):
+            return Variable(name, written(value), tuple(map(int, sizes)))
+    return Variable(name, written(value))
+
+
+def _could_be_a_pile(size: object) -> bool:
+    return isinstance(size, Integral) and not isinstance(size, bool) and abs(int(size)) < 100_000

@@ -1,0 +1,118 @@
+"""The frames of a watched run: a caption and a snapshot for each thing that happens."""
+
+import ast
+from types import FrameType
+
+from cogito_edu.explain.frames import Frame
+from cogito_edu.explain.watching.call import Call
+from cogito_edu.explain.watching.console import Console
+from cogito_edu.explain.watching.listing import Listing, Statement
+from cogito_edu.explain.watching.snapshot import Snapshot, Variable, variable, written
+
+# Past the first number, a function that has been shown before runs in one step.
+FRAMES_IN_FULL = 200
+MOST_FRAMES = 1000
+
+
+class Story:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.calls: list[Call] = []  # those that are running, outermost first
+        self.frames: list[Frame] = []
+        self.is_cut_short = False
+        self.last_return: Frame | None = None
+        self.last_error: tuple[BaseException, Snapshot] | None = None
+        self.stop: Frame | None = None
+        self._shown: set[Listing] = set()
+
+    def enter(self, frame: FrameType, listing: Listing) -> None:
+        caller = self.calls[-1] if self.calls else None
+        recursive = caller is not None and caller.listing is listing and caller.shown
+        in_full = len(self.frames) < FRAMES_IN_FULL and (caller is None or caller.shown)
+        call = Call(frame, listing, in_full or recursive or listing not in self._shown)
+        self.calls.append(call)
+        self._shown.add(listing)
+        if not self._is_recording():
+            return
+        variables = call.variables()
+        given = " and ".join(f"{v.name} = {v.text}" for v in variables if v.name in frame.f_locals)
+        opening = (
+            f"Line {caller.statement.line} calls {listing.name}"
+            if caller
+            else f"{listing.name} starts"
+        )
+        self._add(f"{opening}, with {given}." if given else f"{opening}.", variables)
+
+    def finished_statement(self, following: Statement | None) -> None:
+        call = self.calls[-1]
+        if call.statement is call.listing.heading or not self._is_recording():
+            return
+        variables = call.variables(following or call.listing.heading)
+        effects = self.console.news() + call.effects(variables, following)
+        did = ", and ".join(effects) or ("changes no variable" if call.listing.text else "runs")
+        self._add(f"Line {call.statement.line} {did}.", variables)
+
+    def returned(self, value: object) -> None:
+        call = self.calls[-1]
+        outermost = len(self.calls) == 1
+        explicit = call.statement.kind is ast.Return or value is not None
+        if not explicit:
+            self.finished_statement(None)
+            call.loops.clear()
+        if outermost or self._is_recording():
+            variables = (*call.variables(), variable("returned", value)._replace(changed=True))
+            ending = (
+                f"returns {written(value)}" if explicit else "ends with no return, so it gives None"
+            )
+            self.last_return = Frame(f"{call.listing.name} {ending}.", self._snapshot(variables))
+            if not outermost:
+                self.frames.append(self.last_return)
+        self.calls.pop()
+
+    def raised(self, error: BaseException) -> None:
+        """An error passes through each caller in turn. Keep the place where it began."""
+        call = self.calls[-1]
+        call.error = with_article(type(error).__name__)
+        if self.last_error is None or self.last_error[0] is not error:
+            self.last_error = error, self._snapshot(call.variables(), failed=True)
+
+    def stopped(self, why: str) -> None:
+        """Point at the loop that has turned most often, which is the one that does not end."""
+        caption = f"It {why}, so watch stopped it."
+        turning = [
+            (turns, depth, loop)
+            for depth, call in enumerate(self.calls, 1)
+            for loop, (turns, _) in call.loops.items()
+        ]
+        turns, depth, loop = max(turning, key=lambda each: each[0], default=(0, 0, None))
+        if loop and turns > 10 and "deep" not in why:
+            del self.calls[depth:]
+            self.calls[-1].statement = loop
+            caption += f" It kept going round the loop on line {loop.line}, which may be endless."
+        seen = self.calls[-1].variables() if self.calls else ()
+        variables = tuple(each._replace(changed=False) for each in seen)
+        self.stop = Frame(caption, self._snapshot(variables, failed=True))
+
+    def blank(self) -> Snapshot:
+        """The scene when no line of Python has run."""
+        return Snapshot((), {}, range(0), (), self.console.printed())
+
+    def _is_recording(self) -> bool:
+        if len(self.frames) >= MOST_FRAMES - 2:
+            self.is_cut_short = True
+        return self.calls[-1].shown and not self.is_cut_short
+
+    def _add(self, caption: str, variables: tuple[Variable, ...]) -> None:
+        self.frames.append(Frame(caption, self._snapshot(variables)))
+
+    def _snapshot(self, variables: tuple[Variable, ...], failed: bool = False) -> Snapshot:
+        if not self.calls:
+            return self.blank()
+        call = self.calls[-1]
+        names = tuple(each.listing.name for each in self.calls)
+        printed = self.console.printed()
+        return Snapshot(names, call.listing.text, call.statement.lines, variables, printed, failed)
+
+
+def with_article(error: str) -> str:
+    return f"{'an' if error[0] in 'AEIO' or error.startswith('Un') else 'a'} {error}"

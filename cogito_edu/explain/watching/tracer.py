@@ -1,0 +1,159 @@
+"""Following a learner's code as it runs, and stopping it if it will not stop itself."""
+
+from __future__ import annotations
+
+import ast
+import dis
+import inspect
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any, NoReturn
+
+from cogito_edu.explain.watching.call import Call
+from cogito_edu.explain.watching.listing import Listing, Statement
+from cogito_edu.explain.watching.story import Story
+
+MOST_STEPS = 50_000
+MOST_SECONDS = 10
+MOST_CALLS = 400
+MOST_ITEMS = 1_000_000
+
+_LIBRARIES = (
+    f"{Path(os.__file__).parent}{os.sep}",
+    f"{Path(__file__).parents[2]}{os.sep}",
+    "<frozen ",
+)
+_RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+
+
+class Stopped(BaseException):
+    """Raised inside the watched function to end it."""
+
+
+class Tracer:
+    """Tells `story` what the learner's functions do, and `watched` even if it is a library's."""
+
+    def __init__(self, story: Story, watched: CodeType | None) -> None:
+        self._story, self._calls, self._watched = story, story.calls, watched
+        self._listings: dict[CodeType, Listing] = {}
+        self._steps = self._hidden_lines = 0
+        self._deadline = time.monotonic() + MOST_SECONDS
+        self._stopping = False
+
+    def run(self, function: Callable[[], object]) -> object:
+        earlier = sys.gettrace()
+        sys.settrace(self._on_call)
+        try:
+            return function()
+        finally:
+            sys.settrace(earlier)
+
+    def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        code = frame.f_code
+        if code is not self._watched and _is_library(code.co_filename):
+            if self._calls:
+                self._keep_time(frame)
+            return None
+        if self._stopping:
+            return self._on_hidden_event
+        if code not in self._listings:
+            self._listings[code] = Listing(code)
+            self._story.console.serve(frame.f_globals)
+        listing = self._listings[code]
+        frame.f_trace_opcodes = bool(listing.spins)
+        # Comprehensions are calls only before Python 3.12. Made-up methods have no source.
+        minor = code.co_name.startswith("<") or (
+            self._calls and not listing.text and self._calls[0].listing.text
+        )
+        if code.co_flags & _RESUMABLE or (minor and code is not self._watched):
+            return self._on_hidden_event
+        if len(self._calls) == MOST_CALLS:
+            self._stop(frame, f"was {MOST_CALLS} calls deep and still going deeper")
+        self._story.enter(frame, listing)
+        return self._on_event
+
+    def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self._stopping:
+            return self._on_hidden_event(frame, event, argument)
+        call = self._calls[-1]
+        if event == "line" or (event == "opcode" and frame.f_lasti in call.listing.spins):
+            statement = call.listing.statement(frame.f_lineno)
+            if statement == call.statement and not _is_one_line_loop(statement):
+                self._on_hidden_event(frame, event, argument)
+            else:
+                self._step(call, statement)
+        elif event == "exception":
+            # A `for` loop hears of its own end as a StopIteration.
+            if not (call.statement.kind is ast.For and argument[0] is StopIteration):
+                self._story.raised(argument[1])
+        elif event == "return":
+            if dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN_"):
+                self._story.returned(argument)
+            else:
+                self._calls.pop()
+        return self._on_event
+
+    def _on_hidden_event(self, frame: FrameType, event: str, argument: object) -> Any:
+        """A line that is no step of its own still counts towards the limits."""
+        if event in ("line", "opcode"):
+            self._hidden_lines += 1
+            if self._stopping or self._hidden_lines > 40 * MOST_STEPS:
+                self._stop(frame, "was stuck on one line")
+            self._keep_time(frame)
+        return self._on_hidden_event
+
+    def _step(self, call: Call, statement: Statement) -> None:
+        self._story.finished_statement(statement)
+        call.start(statement)
+        self._steps += 1
+        if self._steps > MOST_STEPS:
+            self._stop(call.frame, f"was still running after {MOST_STEPS:,} steps")
+        # Something that doubles would fill the memory long before the steps ran out.
+        for name, value in {**call.outside(), **call.frame.f_locals}.items():
+            if _size(value) > MOST_ITEMS:
+                self._stop(call.frame, f"had let {name} grow too large")
+        self._keep_time(call.frame)
+
+    def _keep_time(self, frame: FrameType) -> None:
+        if time.monotonic() > self._deadline:
+            self._stop(frame, f"was still running after {MOST_SECONDS} seconds")
+
+    def _stop(self, frame: FrameType, why: str) -> NoReturn:
+        """Raise now, and again at every later line, so that no bare `except:` can carry on."""
+        if not self._stopping:
+            self._stopping = True
+            self._story.stopped(why)
+
+        def trace_again() -> None:
+            sys.settrace(self._on_call)
+            frame.f_trace = self._on_hidden_event
+
+        # When a trace function raises, Python stops tracing and drops `f_trace`.
+        frame.f_trace = _WhenDropped(trace_again)  # type: ignore[assignment]
+        raise Stopped
+
+
+class _WhenDropped:
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action = action
+
+    def __del__(self) -> None:
+        self._action()
+
+
+def _is_library(file: str) -> bool:
+    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
+
+
+def _is_one_line_loop(statement: Statement) -> bool:
+    return statement.is_loop and statement.body[0] in statement.lines
+
+
+def _size(value: Any) -> int:
+    if type(value) is int:
+        return value.bit_length()
+    return len(value) if type(value) in (list, tuple, str, dict, set) else 0

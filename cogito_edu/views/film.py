@@ -1,0 +1,111 @@
+"""An explainer's frames as pictures: packed for the browser, or one of them as a still."""
+
+import textwrap
+from collections.abc import Sequence
+from html import escape
+from typing import TypedDict
+
+from cogito_edu.explain.frames import Frame, Scene
+from cogito_edu.explain.spread import Diagonals, Spread
+from cogito_edu.explain.table import Table
+from cogito_edu.explain.watching.snapshot import Snapshot
+from cogito_edu.views import cards, cogito_picture
+from cogito_edu.views.code_picture import draw_snapshot
+from cogito_edu.views.picture import Picture, Sprite
+from cogito_edu.views.piles_picture import draw_diagonals, draw_spread
+
+
+class Film(TypedDict):
+    """Frames mostly repeat each other, so each drawing and each sprite is sent once."""
+
+    drawings: list[str]
+    sprites: list[tuple[str, int, float, float]]  # key, drawing, x, y
+    panels: list[tuple[float, float]]  # the width and height that every frame's picture fits
+    frames: list[tuple[str, str, list[list[int]]]]  # caption, text form, sprites of each panel
+
+
+def panels(scene: Scene) -> tuple[Picture, ...]:
+    """A scene's pictures. They lie side by side where there is room."""
+    match scene:
+        case Spread():
+            return (draw_spread(scene),)
+        case Diagonals():
+            return (draw_diagonals(scene),)
+        case Table():
+            return (cogito_picture.draw(scene),)
+        case Snapshot():
+            return draw_snapshot(scene)
+    raise ValueError(f"There is no way to draw a scene that is a {type(scene).__name__}.")
+
+
+def film(frames: Sequence[Frame]) -> Film:
+    pictures = [panels(frame.scene) for frame in frames]
+    sprites: dict[Sprite, int] = {}
+    drawings: dict[str, int] = {}
+
+    def numbers(picture: Picture) -> list[int]:
+        return [sprites.setdefault(sprite, len(sprites)) for sprite in picture.sprites]
+
+    packed = [
+        (caption, str(scene), [numbers(picture) for picture in drawn])
+        for (caption, scene), drawn in zip(frames, pictures, strict=True)
+    ]
+    placed = [(key, drawings.setdefault(svg, len(drawings)), x, y) for key, svg, x, y in sprites]
+    sizes = [
+        (max(picture.width for picture in panel), max(picture.height for picture in panel))
+        for panel in zip(*pictures, strict=True)
+    ]
+    return Film(drawings=list(drawings), sprites=placed, panels=sizes, frames=packed)
+
+
+def still_html(title: str, frame: Frame) -> str:
+    picture = _joined(panels(frame.scene)).img(str(frame.scene))
+    return f"<p><b>{escape(title)}</b></p>{picture}<p>{escape(frame.caption)}</p>"
+
+
+def still_svg(title: str, frame: Frame) -> str:
+    """A sheet of paper with the title, the picture and the caption on it."""
+    margin, row = 16, 22
+    picture = _joined(panels(frame.scene))
+    letters = int(picture.width / 9)
+    heading, caption = textwrap.wrap(title, letters - 6), textwrap.wrap(frame.caption, letters)
+    top = margin + row * len(heading) + 6
+    below = top + picture.height + 6
+    width, height = picture.width + 2 * margin, below + row * len(caption) + margin
+
+    def lines(texts: list[str], y: float, weight: int) -> list[Sprite]:
+        style = f'y="16" font-size="16" font-weight="{weight}" fill="{cards.BLACK}"'
+        return [
+            Sprite(text, f"<text {style}>{escape(text)}</text>", margin, y + number * row)
+            for number, text in enumerate(texts)
+        ]
+
+    sprites = [
+        *lines(heading, margin, 700),
+        *_moved(picture, margin, top),
+        *lines(caption, below, 400),
+    ]
+    return Picture(width, height, (_paper(width, height, "#fff"), *sprites)).svg()
+
+
+def _joined(pictures: Sequence[Picture]) -> Picture:
+    """Several panels become one picture, on paper that reads in any theme."""
+    if len(pictures) == 1:
+        return pictures[0]
+    sprites: list[Sprite] = []
+    width, height = 0.0, max(picture.height for picture in pictures)
+    for picture in pictures:
+        sprites += [
+            _paper(picture.width, height, "#f4f5f7")._replace(x=width),
+            *_moved(picture, width, 0),
+        ]
+        width += picture.width + 8
+    return Picture(width - 8, height, tuple(sprites))
+
+
+def _moved(picture: Picture, right: float, down: float) -> list[Sprite]:
+    return [sprite._replace(x=sprite.x + right, y=sprite.y + down) for sprite in picture.sprites]
+
+
+def _paper(width: float, height: float, colour: str) -> Sprite:
+    return Sprite("paper", f'<rect width="{width:g}" height="{height:g}" rx="8" fill="{colour}"/>')

@@ -1,0 +1,160 @@
+"""Piles as pictures: side by side as they lie, or on the grid of diagonals."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import ceil, isqrt
+
+from cogito_edu.explain.spread import MOST_FOLLOWED, Diagonals, Pile, Spread
+from cogito_edu.views import cards
+from cogito_edu.views.picture import Picture, Sprite
+
+WIDTH, HEIGHT, MARGIN = 512, 300, 14
+CARD_WIDTH, CARD_HEIGHT = 26, 36
+PILES_IN_A_ROW, MOST_ROWS = 16, 3
+LABEL = 24  # the height of the size written under a pile
+
+AMBER = "#c96a00"
+_COLOURS = {"new": AMBER, "in hand": "#6b4fa3", "right": "#1f9d63", "wrong": cards.RED}
+_NOTES = {"new": "new", "in hand": "in hand", "right": "✓", "wrong": "✗"}
+# Neighbouring diagonals differ in lightness as well as in hue.
+_DIAGONAL_COLOURS = ("#f5e9b8", "#7cc4f0", "#f2a65a")
+_LETTERING = f'fill="{cards.PAPER}" text-anchor="middle"'
+
+
+def draw_spread(spread: Spread) -> Picture:
+    piles = spread.piles
+    places = max(len(piles), spread.room[0])
+    sizes = [len(pile.cards) for pile in piles]
+    if sum(sizes) > MOST_FOLLOWED or places > PILES_IN_A_ROW * MOST_ROWS:
+        return _on_felt(_bars(piles, places, max(*sizes, spread.room[1])))
+
+    across = ceil(places / ceil(places / PILES_IN_A_ROW))
+    pitch = min(52, (WIDTH - 2 * MARGIN) // across)
+    rows = [piles[first : first + across] for first in range(0, places, across)]
+    tallest = [max([1, *(len(pile.cards) for pile in row)]) for row in rows]
+    if len(rows) == 1:
+        tallest = [max(tallest[0], spread.room[1])]
+    # Only a few spacings are used, so that the scale seldom changes during a game.
+    free = HEIGHT - 2 * MARGIN - LABEL - len(rows) * (CARD_HEIGHT + LABEL)
+    fitting = free / max(1, sum(tallest) - len(rows))
+    fan = next((fan for fan in (20, 14, 9, 6, 4, 3) if fan <= fitting), round(fitting, 2))
+
+    sprites: list[Sprite] = []
+    floor: float = HEIGHT - MARGIN - 10 - LABEL
+    for number in reversed(range(len(rows))):
+        for column, pile in enumerate(rows[number]):
+            x = (WIDTH - across * pitch + pitch - CARD_WIDTH) // 2 + column * pitch
+            is_bottom_row = number == len(rows) - 1
+            sprites += _pile(pile, number * across + column, x, floor, fan, is_bottom_row)
+        floor -= CARD_HEIGHT + LABEL + (tallest[number] - 1) * fan
+    return _on_felt(sprites)
+
+
+def draw_diagonals(scene: Diagonals) -> Picture:
+    """The staircase that the cards are heading for is drawn over them."""
+    sizes = [len(pile) for pile in scene.piles]
+    steps = (isqrt(8 * sum(sizes) + 1) - 1) // 2
+    wide, high = max(len(sizes), steps + 1), max(*sizes, steps + 1)
+    fitting = min((WIDTH - 2 * MARGIN) / wide, (HEIGHT - 2 * MARGIN) / high)
+    if sum(sizes) > MOST_FOLLOWED:
+        across, up = (WIDTH - 2 * MARGIN) / wide, (HEIGHT - 2 * MARGIN) / high
+        left: float = MARGIN
+        shape = f'<path d="{_skyline(sizes, across, up)}" fill="{_DIAGONAL_COLOURS[1]}"/>'
+        sprites = [Sprite("skyline", shape, left, HEIGHT - MARGIN)]
+    else:
+        across = up = next(side for side in (44, 34, 27, 20, 15, 11, 8, 6, 4, 2) if side <= fitting)
+        left = (WIDTH - max(wide * across, min(360, (steps + 3) * across))) // 2
+        sprites = list(_squares(scene, across, left))
+    stairs = _skyline(range(steps, 0, -1), across, up)
+    line = f'fill="none" stroke="{cards.PAPER}" stroke-width="{2 if up > 8 else 1}"'
+    outline = f'<path d="{stairs}" {line} stroke-dasharray="5 3"/>'
+    return _on_felt([*sprites, Sprite("staircase", outline, left, HEIGHT - MARGIN)])
+
+
+def _on_felt(sprites: Sequence[Sprite]) -> Picture:
+    return Picture(WIDTH, HEIGHT, (cards.felt(WIDTH, HEIGHT), *sprites))
+
+
+def _pile(
+    pile: Pile, place: int, x: int, floor: float, fan: float, noted: bool
+) -> Iterator[Sprite]:
+    """Cards fanned upwards, so that each can be counted, over their number."""
+    size = len(pile.cards)
+    if not size:
+        gap = f'rx="3" fill="none" stroke="{cards.CHALK}" stroke-dasharray="4 3"'
+        outline = f'<rect width="{CARD_WIDTH}" height="{CARD_HEIGHT}" {gap}/>'
+        yield Sprite(f"empty {place}", outline, x, floor - CARD_HEIGHT)
+    for height, card in enumerate(pile.cards):
+        leaving = pile.lifted and height == size - 1
+        colour = AMBER if leaving else _COLOURS.get(pile.mark, cards.BLUE)
+        y = round(floor - CARD_HEIGHT - height * fan - 8 * leaving, 1)
+        yield Sprite(str(card), cards.back(CARD_WIDTH, CARD_HEIGHT, colour), x, y)
+    # A label is keyed by its pile's bottom card, so the two glide together.
+    key = f"size {pile.cards[0]}" if size and not pile.mark == "in hand" else f"place {place}"
+    yield Sprite(key, _label(size, pile.mark if noted else ""), x + CARD_WIDTH // 2, floor)
+
+
+def _label(size: int, mark: str) -> str:
+    note = f'<text y="37" font-size="15">{_NOTES[mark]}</text>' if mark else ""
+    return f'<g {_LETTERING}><text y="20" font-size="19" font-weight="600">{size}</text>{note}</g>'
+
+
+def _bars(piles: Sequence[Pile], places: int, tallest: int) -> list[Sprite]:
+    """Too many cards to draw: a bar for each pile, with its size if there is room for that."""
+    across = min(60, (WIDTH - 2 * MARGIN) / places)
+    left, floor = (WIDTH - across * places) / 2, HEIGHT - MARGIN - 10 - LABEL
+    up = (floor - MARGIN) / tallest
+    labelled = across >= 11 * len(str(tallest)) + 3
+    sprites = []
+    for mark in dict.fromkeys(pile.mark for pile in piles):
+        sizes = [len(pile.cards) * (pile.mark == mark) for pile in piles]
+        colour = _COLOURS.get(mark, _DIAGONAL_COLOURS[1])
+        shape = f'<path d="{_skyline(sizes, across, up)}" fill="{colour}" stroke="{colour}"/>'
+        sprites.append(Sprite(f"bars {mark}", shape, left, floor))
+    if across >= 6:
+        gaps = f'stroke="{cards.FELT}" stroke-width="{floor - MARGIN + 2}"'
+        gaps += f' stroke-dasharray="{across / 6:.4g} {across * 5 / 6:.4g}"'
+        comb = f'<path d="M{-across / 12:.4g} 0h{across * (places + 0.2):.4g}" {gaps}/>'
+        sprites.append(Sprite("gaps", comb, left, (floor + MARGIN) / 2))
+    if labelled:
+        for place, pile in enumerate(piles):
+            label = _label(len(pile.cards), pile.mark)
+            sprites.append(Sprite(f"place {place}", label, left + (place + 0.5) * across, floor))
+    else:
+        highest = max(len(pile.cards) for pile in piles)
+        scale = f"{len(piles):,} piles, the tallest of {highest:,}"
+        sprites.append(
+            Sprite(
+                "scale", f'<text {_LETTERING} font-size="18">{scale}</text>', WIDTH / 2, floor + 30
+            )
+        )
+    return sprites
+
+
+def _skyline(sizes: Sequence[int], across: float, up: float) -> str:
+    """The outline of piles that stand shoulder to shoulder, from their bottom left corner."""
+    path, count = "M0 0", 0
+    for size, equals in groupby(sizes):
+        count += len(list(equals))
+        path += f"V{round(-size * up, 1):g}H{round(count * across, 1):g}"
+    return path + "V0z"
+
+
+def _squares(scene: Diagonals, side: float, left: float) -> Iterator[Sprite]:
+    for column, pile in enumerate(scene.piles):
+        for height, card in enumerate(pile):
+            diagonal = column + height + 1
+            colour, ink = _DIAGONAL_COLOURS[diagonal % len(_DIAGONAL_COLOURS)], cards.BLACK
+            if card in scene.lit:
+                colour, ink = cards.RED, cards.PAPER
+            inset = side / 14
+            box = f'x="{inset:.1f}" y="{inset:.1f}" width="{side - 2 * inset:.1f}" height="{side - 2 * inset:.1f}"'
+            square = (
+                f'<rect {box} rx="{side / 2 if card in scene.lit else inset:.1f}" fill="{colour}"/>'
+            )
+            if side >= 15:
+                at = f'x="{side / 2:g}" y="{side * 0.7:.0f}" font-size="{side * 0.58:.0f}"'
+                square += f'<text {at} text-anchor="middle" fill="{ink}">{diagonal}</text>'
+            yield Sprite(
+                str(card), square, left + column * side, HEIGHT - MARGIN - (height + 1) * side
+            )

@@ -1,0 +1,82 @@
+"""The stepper: the one widget that shows every explainer."""
+
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from cogito_edu.explain import Explainer, run
+from cogito_edu.explain.frames import counted
+from cogito_edu.files import write_atomically
+from cogito_edu.views.film import film, still_html, still_svg
+from cogito_edu.views.widget import Widget, module, stylesheet
+
+
+class Stepper(Widget):
+    """Steps through an explainer. The browser holds every frame, so it needs no kernel."""
+
+    _esm = module("stepper.js")
+    _css = stylesheet("stepper.css")
+    _title = traitlets.Unicode().tag(sync=True)
+    _film = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, explainer: Explainer) -> None:
+        if not isinstance(explainer, Explainer):
+            raise ValueError(
+                f"show needs an explainer, not {type(explainer).__name__}. "
+                "For example: show(explain.one_round([20, 5, 1, 9, 10]))."
+            )
+        self.explainer = explainer
+        self._shown_after: object = self
+        super().__init__(_title=explainer.title, _film=film(explainer.frames))
+
+    def __repr__(self) -> str:
+        return f"{self.explainer.title}\n{self.explainer.summary}"
+
+    def __str__(self) -> str:
+        return str(self.explainer)
+
+    def save(self, path: str | PathLike[str], frame: int | None = None) -> None:
+        """Save a captioned SVG picture: the summary, or the frame with this number, from 1."""
+        frames = self.explainer.frames
+        if Path(path).suffix.lower() != ".svg":
+            raise ValueError(f"A still is saved as SVG, so its name must end in .svg: {path}")
+        if frame is not None and (not isinstance(frame, int) or not 1 <= frame <= len(frames)):
+            raise ValueError(
+                f"There is no frame {frame!r}: this has {counted(len(frames), 'frame')}, from 1."
+            )
+        chosen = self.explainer.still if frame is None else frames[frame - 1]
+        write_atomically(Path(path), still_svg(self.explainer.title, chosen))
+
+    def _still(self) -> str:
+        return still_html(self.explainer.title, self.explainer.still)
+
+    def _ipython_display_(self) -> None:
+        """Appear once in a cell, though `show` both displays a stepper and returns it."""
+        shell = get_ipython()
+        if shell and self._shown_after is not shell.last_execution_result:
+            self._shown_after = shell.last_execution_result
+            shell.display_pub.publish(*self._repr_mimebundle_())
+
+
+def show(explainer: Explainer) -> Stepper:
+    """Show an explainer, to step through forward and back."""
+    stepper = Stepper(explainer)
+    stepper._ipython_display_()
+    return stepper
+
+
+def watch(
+    function: Callable[..., object],
+    /,
+    *args: object,
+    typed: Iterable[object] = (),
+    **kwargs: object,
+) -> Stepper:
+    """Step through your own function, line by line: `watch(step, [43, 1, 1])`.
+
+    It is given copies of the arguments. `typed` holds the answers to its `input` calls.
+    """
+    return show(run(function, *args, typed=typed, **kwargs))
