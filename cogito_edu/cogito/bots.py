@@ -1,0 +1,74 @@
+"""Strategies for Cogito. A strategy is a function that takes a layout and returns a legal move."""
+
+import random
+from collections.abc import Callable
+
+from cogito_edu.cogito.chains import backward_chain, forward_chain, next_to_sort
+from cogito_edu.cogito.plans import plan
+from cogito_edu.cogito.rules import IllegalMove, Layout, Move
+
+__all__ = ["backward", "coach", "coach_at", "forward", "greedy", "random_move", "useful_moves"]
+
+Strategy = Callable[[Layout], Move]
+
+
+def useful_moves(layout: Layout) -> list[Move]:
+    """The legal moves, but for a king's hop between leftmost places, which can go on for ever."""
+    moves = [m for m in layout.moves() if m.card.above or layout.place_of(m.card)[1] > 0]
+    if not moves:
+        raise IllegalMove("There is no move to choose: the round is over.")
+    return moves
+
+
+def random_move(layout: Layout) -> Move:
+    """Any move. The layout is the seed, so a race can be repeated."""
+    moves = useful_moves(layout)
+    # Of all the generator's methods, only random() is promised to stay the same across Pythons.
+    return moves[int(random.Random(str(layout)).random() * len(moves))]
+
+
+def greedy(layout: Layout) -> Move:
+    """Look one move ahead: sort the most cards, and then keep the most gaps useful."""
+
+    def merit(move: Move) -> tuple[int, int]:
+        after = layout.after(move)
+        return sum(after.sorted_counts), sum(bool(after.takes(gap)) for gap in after.gaps)
+
+    return max(useful_moves(layout), key=merit)
+
+
+def backward(layout: Layout) -> Move:
+    """Follow the shortest backward chain that sorts a card. With none, be greedy."""
+    wanted = [card for place in next_to_sort(layout) for card in layout.takes(place)]
+    chains = [backward_chain(layout, card) for card in dict.fromkeys(wanted)]
+    useful = useful_moves(layout)
+    sorting = [c.moves for c in chains if c.works and c.moves[0] in useful]
+    return min(sorting, key=len)[0] if sorting else greedy(layout)
+
+
+def forward(layout: Layout) -> Move:
+    """Sort a card, or follow the shortest promising forward chain. With neither, be greedy."""
+    move = greedy(layout)
+    if move.to in next_to_sort(layout):
+        return move
+    chains = [forward_chain(layout, gap) for gap in layout.gaps]
+    promising = [chain.moves for chain in chains if chain.works]
+    return min(promising, key=len)[0] if promising else move
+
+
+def coach_at(effort: int, *, scatter: bool = False) -> Strategy:
+    """The coach as a strategy. It plans once a round, and then follows its plan."""
+    planned: dict[Layout, Move] = {}
+
+    def coach(layout: Layout) -> Move:
+        if layout not in planned:
+            planned.clear()
+            ahead = layout
+            for move in plan(layout, effort, scatter=scatter).moves:
+                planned[ahead], ahead = move, ahead.after(move)
+        return planned.get(layout) or useful_moves(layout)[0]
+
+    return coach
+
+
+coach = coach_at(1)

@@ -1,0 +1,52 @@
+"""Turning the moves that a search found into a plan fit to show."""
+
+from collections.abc import Sequence
+
+from cogito_edu.cogito.cards import DECK, KINGS
+from cogito_edu.cogito.coach.positions import STRIDE
+from cogito_edu.cogito.rules import Layout, Move
+
+_Swap = tuple[int, int]  # a card's number in DECK, and the spot it goes to
+_KINGS = frozenset(map(DECK.index, KINGS))
+
+
+def played_out(layout: Layout, moves: Sequence[Move]) -> tuple[tuple[Move, ...], Layout]:
+    """These moves, then more if the round is not over, and the layout it ends in.
+
+    A narrow beam can run dry among kings that only trade leftmost places. Any other move
+    places a king or joins a card to the one above it, and that cannot go on for ever.
+    """
+    played = list(moves)
+    for move in played:
+        layout = layout.after(move)
+    while ahead := [m for m in layout.moves() if m.card.above or layout.place_of(m.card)[1]]:
+        played.append(ahead[0])
+        layout = layout.after(ahead[0])
+    return tuple(played), layout
+
+
+def tidied(layout: Layout, moves: Sequence[Move]) -> tuple[Move, ...]:
+    """Drop each move, with those that rest on it, if the round ends the same without them."""
+    start = [STRIDE * row + column for row, column in map(layout.place_of, DECK)]
+    swaps = [(DECK.index(card), STRIDE * row + column) for card, (row, column) in moves]
+    _, end = _replay(start, swaps)
+    turn = 0
+    while turn < len(swaps):
+        shorter, other_end = _replay(start, swaps[:turn] + swaps[turn + 1 :])
+        swaps, turn = (shorter, 0) if other_end == end else (swaps, turn + 1)
+    return tuple(Move(DECK[card], divmod(spot, STRIDE)) for card, spot in swaps)
+
+
+def _replay(start: list[int], swaps: list[_Swap]) -> tuple[list[_Swap], list[int]]:
+    """The swaps that are legal when their turn comes, and where they leave each card.
+
+    `Layout.after` would do, but this runs once for each move of a plan and must be quick.
+    """
+    spots, taken, played = list(start), set(start), []
+    for card, spot in swaps:
+        if spot not in taken and (card in _KINGS or spots[card - 1] + 1 == spot):
+            taken.remove(spots[card])
+            taken.add(spot)
+            spots[card] = spot
+            played.append((card, spot))
+    return played, spots

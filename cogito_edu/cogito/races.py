@@ -1,0 +1,170 @@
+"""Racing strategies: each plays the same games, and the fewest rounds win."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from statistics import fmean
+from types import FrameType
+from typing import TYPE_CHECKING
+
+from cogito_edu.cogito import bots
+from cogito_edu.cogito.bots import Strategy
+from cogito_edu.cogito.cards import DECK
+from cogito_edu.cogito.dealing import redeal
+from cogito_edu.cogito.game import Game
+from cogito_edu.cogito.rules import COLUMNS, FULL_ROW, ROWS, Layout, Move
+
+if TYPE_CHECKING:
+    from _typeshed import TraceFunction
+
+MAX_ROUNDS = 100
+MAX_MOVES = 2000  # in one round
+MAX_STEPS = 5_000_000  # of Python for one move, leaving aside the coach's
+_UNCOUNTED = ("cogito_edu.cogito.coach", "numpy")
+
+
+@dataclass(frozen=True, repr=False)
+class Race:
+    """For each strategy's name, its rounds in each game (None if not won), and what stopped it."""
+
+    rounds: dict[str, list[int | None]]
+    faults: dict[str, str]
+
+    def mean(self, name: str) -> float:
+        """Mean rounds. It is infinite for a strategy that was stopped."""
+        return fmean(float("inf") if rounds is None else rounds for rounds in self.rounds[name])
+
+    def __repr__(self) -> str:
+        width = max(map(len, ["strategy", *self.rounds]))
+        lines = [f"{'strategy':<{width}}  games  mean rounds  won in one round  most rounds"]
+        for name in sorted(self.rounds, key=self.mean):
+            if name in self.faults:
+                lines.append(f"{name:<{width}}  stopped")
+                continue
+            rounds = self.rounds[name]
+            lines.append(
+                f"{name:<{width}}  {len(rounds):5}  {self.mean(name):11.2f}"
+                f"  {rounds.count(1) / len(rounds):16.0%}  {max(filter(None, rounds)):11}"
+            )
+        notes = [f"\n{name} was stopped in {fault}" for name, fault in self.faults.items()]
+        return "\n".join(lines + notes)
+
+
+def race(
+    strategies: Strategy | Iterable[Strategy] | Mapping[str, Strategy],
+    starts: Iterable[int | Layout] = range(1, 11),
+    *,
+    scatter: bool = False,
+) -> Race:
+    """Let each strategy play each start, a deal number or a layout, until it wins.
+
+    A strategy that fails, cheats or never ends is stopped, and the others race on.
+    """
+    named = _named(strategies)
+    if not isinstance(starts, Iterable) or isinstance(starts, str) or not (starts := list(starts)):
+        raise ValueError("A race needs a list of deal numbers or layouts, such as range(1, 11).")
+    games = [
+        Game(number, layout=start, scatter=scatter)
+        if isinstance(start, Layout)
+        else Game(start, scatter=scatter)
+        for number, start in enumerate(starts)
+    ]
+    result = Race({name: [None] * len(games) for name in named}, {})
+    for name, strategy in named.items():
+        for number, game in enumerate(games):
+            game.restart()
+            try:
+                result.rounds[name][number] = _play(strategy, game)
+            except _Stopped as fault:
+                result.faults[name] = f"game {number + 1}, round {game.round}: {fault}"
+                break
+    return result
+
+
+def redeals(
+    sorted_counts: Iterable[int], games: int = 20, *, scatter: bool = False
+) -> list[Layout]:
+    """Layouts that open a round after one that ended with so many cards sorted in each row."""
+    counts = list(sorted_counts)
+    if len(counts) != ROWS or any(count not in range(COLUMNS) for count in counts):
+        raise ValueError(f"Give {ROWS} sorted counts, each from 0 to {FULL_ROW}, not {counts}.")
+    suits = [DECK[first : first + FULL_ROW] for first in range(0, len(DECK), FULL_ROW)]
+    ended = Layout(tuple((*s[:n], None, *s[n:]) for s, n in zip(suits, counts, strict=True)))
+    return [redeal(ended, deal, 2, scatter) for deal in range(games)]
+
+
+class _Stopped(BaseException):
+    """Not an Exception, so that a strategy's own `except Exception` cannot swallow it."""
+
+
+def _named(
+    strategies: Strategy | Iterable[Strategy] | Mapping[str, Strategy],
+) -> dict[str, Strategy]:
+    if isinstance(strategies, Mapping):
+        named = {str(name): strategy for name, strategy in strategies.items()}
+    else:
+        named = {}
+        for strategy in strategies if isinstance(strategies, Iterable) else [strategies]:
+            name = getattr(strategy, "__name__", "strategy")
+            named[f"{name} {len(named) + 1}" if name in named else name] = strategy
+    if not named or not all(map(callable, named.values())):
+        raise ValueError("A race needs strategies: give the functions' names, without brackets.")
+    return named
+
+
+def _play(strategy: Strategy, game: Game) -> int:
+    moves = 0
+    while not game.layout.is_won:
+        if game.layout.is_stuck:
+            if game.round == MAX_ROUNDS:
+                raise _Stopped("it has still not won.")
+            game.new_round()
+            moves = 0
+        elif moves == MAX_MOVES:
+            raise _Stopped(
+                f"it made {MAX_MOVES:,} moves, sending kings back and forth between leftmost "
+                "places. Choose from bots.useful_moves(layout), which leaves those moves out."
+            )
+        else:
+            game.play(_ask(strategy, game.layout))
+            moves += 1
+    return game.round
+
+
+def _ask(strategy: Strategy, layout: Layout) -> Move:
+    try:
+        move = _within_step_limit(strategy, layout)
+    except Exception as error:
+        raise _Stopped(f"it raised {type(error).__name__}: {error}") from error
+    if move is None:
+        raise _Stopped("it returned None, not a move. Does every path end in a return?")
+    if why := layout.why_not(move):
+        raise _Stopped(f"it returned an illegal move. {why}")
+    return move
+
+
+def _within_step_limit(strategy: Strategy, layout: Layout) -> Move:
+    """Count steps rather than seconds, so that a race ends the same way on every machine."""
+    if getattr(strategy, "__module__", None) == bots.__name__:
+        return strategy(layout)
+    steps = 0
+
+    def count(frame: FrameType, event: str, argument: object) -> TraceFunction | None:
+        nonlocal steps
+        if event == "call" and frame.f_globals.get("__name__", "").startswith(_UNCOUNTED):
+            return None
+        if event == "call" and not frame.f_globals.get("__name__", "").startswith("cogito_edu."):
+            frame.f_trace_opcodes = True  # `while True: pass` on one line never starts a new line
+        steps += 1
+        if steps > MAX_STEPS:
+            raise _Stopped("it never chose a move. Is there a loop that cannot end?")
+        return count
+
+    outer = sys.gettrace()
+    sys.settrace(count)
+    try:
+        return strategy(layout)
+    finally:
+        sys.settrace(outer)
