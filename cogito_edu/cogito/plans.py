@@ -74,10 +74,13 @@ def plan(layout: Layout, effort: int = DEFAULT_EFFORT, *, scatter: bool = False)
     return _plan(layout, int(effort), bool(scatter))
 
 
-def par(deal: int, effort: int = DEFAULT_EFFORT, *, scatter: bool = False) -> int:
-    """How many rounds the coach needs for this deal."""
-    game = Game(deal, scatter=scatter)
-    while not (planned := plan(game.layout, effort, scatter=scatter)).wins:
+def par(deal: int | Game, effort: int = DEFAULT_EFFORT, *, scatter: bool = False) -> int:
+    """How many rounds the coach needs for a deal number, or for a game from its start."""
+    if isinstance(deal, Game):
+        game = Game(deal.deal, layout=deal.history[0].layout, scatter=deal.scatter or scatter)
+    else:
+        game = Game(deal, scatter=scatter)
+    while not (planned := plan(game.layout, effort, scatter=game.scatter)).wins:
         for move in planned.moves:
             game.play(move)
         game.new_round()
