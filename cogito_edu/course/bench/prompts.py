@@ -1,15 +1,80 @@
 """What a sensible player would type at a program's prompt."""
 
+import random
 import re
 
+MANNERS = 3
 
-def reply(prompt: str, times_asked: int) -> str:
-    """`prompt` is the last line printed; `times_asked` counts this one, for the same words."""
-    prompt = prompt.lower()
-    if re.search(r"again|another game|replay", prompt):
-        return "n"
-    if re.search(r"y/n|yes|continue\?", prompt):
-        return "y"
-    if re.search(r"how many|number|count", prompt):
-        return "45" if "cards" in prompt and "pile" not in prompt else "5"
-    return ""
+_YES_OR_NO = r"\by\w*\W{1,5}(or\W+)?no?\b|\bno?\W+(or\W+)?y(es)?\b|\byes\b|\(y\)|'y'"
+_NO = (
+    r"again|another (game|deal)|new game|replay|restart|quit|exit|stop|own\b|manual|yourself"
+    r"|custom|choose|to enter|skip|save|rules|instruction"
+)
+_OPTION = re.compile(
+    r"(?:^|[\s,;(\[])['\"(\[]?(\w)['\"]?(?:\s?[).:=\]-]+\s?| (?:for|to) )([a-z ]+)"
+)
+_WISHES = ("auto", "next|step|continue", "random", "play|start|new|run|deal|begin")
+# For a prompt that wants a number, the first of these that it mentions decides.
+_NUMBERS = (
+    (r"(number of|how many|total) cards(?!.*\b(pile \d|this|next))|deck|total", "45"),
+    (r"delay|second|pause|speed", "0"),
+    (r"games|times|simulations|trials", "1"),
+    (r"rounds|steps|turns|iterations", "1000"),
+)
+
+
+def reply(
+    prompt: str, times_asked: int, screen: str = "", line: str = "", seed: int = 0, manner: int = 0
+) -> str:
+    """`prompt` is the last line printed; `times_asked` counts this one, for the same words.
+
+    `screen` is what came just before and `line` the code that asks. Where the words leave a doubt,
+    each `manner` settles it another way.
+    """
+    prompt, chance = prompt.lower(), random.Random(seed * 100 + times_asked)
+    wants_number = bool(re.search(r"\b(int|float|eval)\(\s*input", line))
+    if not wants_number and re.search(r"(press|hit|tap) \W?(enter|return|any)|blank|empty", prompt):
+        return "q" if re.search(r"again|another game|new game", prompt) else ""
+    if not wants_number and (re.search(_YES_OR_NO, prompt) or _is_question(prompt)):
+        is_yes = not re.search(_NO, prompt)
+        if manner == 1 and not re.search("again|quit|exit", prompt):
+            is_yes = not is_yes
+        word = "yes" if is_yes else "no"
+        return word if re.search(r"\byes\b", prompt) or manner == 2 else word[0]
+    if choice := _from_menu(screen.lower() + "\n" + prompt, times_asked, manner):
+        return choice
+    if "seed" in prompt:
+        return str(chance.randrange(10**6, 10**9))
+    for topic, number in _NUMBERS:
+        if re.search(topic, prompt) and not re.search(r"(many|of) (\w+ )?(piles|stacks)", prompt):
+            return number
+    if re.search(r"separated|spaces|commas|sizes", prompt) and not wants_number:
+        return "20, 5, 1, 9, 10" if "comma" in prompt else "20 5 1 9 10"
+    if wants_number or manner or re.search(r"how many|number|count|piles", prompt):
+        return str(_pile_count(prompt, chance))
+    return "Ada" if "name" in prompt else ""
+
+
+def _is_question(prompt: str) -> bool:
+    opening = r"\W*(do|would|shall|should|are|play|continue|again|another|keep|ready|quit)\b"
+    return bool(re.match(opening + r".*\?", prompt)) and not re.search(r"\d|\bor\b", prompt)
+
+
+def _from_menu(screen: str, times_asked: int, manner: int) -> str:
+    """Start a game the first time, play on while that is offered, and then leave."""
+    options = dict(_OPTION.findall(screen))
+    if len(options) < 2:
+        return ""
+    wishes = _WISHES if manner else (*_WISHES[2:], *_WISHES[:2])
+    if times_asked > 1:
+        wishes = (*_WISHES[:2], "quit|exit|leave|stop", *wishes) if manner != 2 else ("quit|exit",)
+    keys = (key for wish in wishes for key, words in options.items() if re.search(wish, words))
+    return str(next(keys, ""))
+
+
+def _pile_count(prompt: str, chance: random.Random) -> int:
+    """A few piles, since some deals take very long over many, within any range that is given."""
+    count = chance.randint(3, 6)
+    if bounds := re.search(r"(\d{1,3})\s*(?:-|–|to|and|\.\.)\s*(\d{1,3})", prompt):
+        return max(int(bounds[1]), min(count, int(bounds[2])))
+    return count

@@ -1,0 +1,147 @@
+"""The part `print`: the start and every round, in any format."""
+
+import re
+from collections.abc import Iterator
+
+from cogito_edu.bulgarian.rules import Piles
+from cogito_edu.course.marks import Finding
+from cogito_edu.course.program import links, step, stop
+from cogito_edu.course.program.evidence import Evidence, Play
+from cogito_edu.course.program.inquiry import Inquiry
+from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
+from cogito_edu.course.program.readers import numbers
+from cogito_edu.course.program.runs import Run
+from cogito_edu.course.program.transcript import shown_in
+from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, shown
+
+CRITERIA = (
+    START := Criterion(4, "The start is printed."),
+    ROUNDS := Criterion(5, "So are the piles after each round."),
+    FINAL := Criterion(3, "So is the final position."),
+    CLEAN := Criterion(3, "They are shown without empty piles, and printing never fails."),
+)
+
+_ROWS = 1_500  # of each run, searched in every way for a position
+_DRAWS = re.compile(r"\b(matplotlib|turtle|tkinter|pygame|ipywidgets|BulgarianBoard)\b")
+
+
+def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
+    evidence = inquiry.evidence
+    yield from _against_variables(inquiry) if evidence.held else _as_printed(inquiry)
+    for run, error, _ in list(errors_of("print", evidence))[:1]:
+        yield Verdict(crash(error, "Your program", run), [CLEAN])
+
+
+def _as_printed(inquiry: Inquiry) -> Iterator[Verdict]:
+    evidence = inquiry.evidence
+    firsts = {play.run.number: play for play in reversed(inquiry.sample.plays)}.values()
+    hidden = [(play, start) for play in firsts if (start := _earlier_start(play))]
+    if len(hidden) > len(firsts) * 0.7:
+        missing = [each for each in hidden if not _shows(each[0].run, each[1])]
+        if len(missing) > len(hidden) / 2:
+            yield _no_start(*missing[0], _is_unreadable_start(evidence))
+    if stop.prints_before_the_step(inquiry):
+        yield _no_final(next(play for play in evidence.plays if play.lacks_only_the_end))
+    dealt_well = [play for play in evidence.plays if play.is_by_the_rules]
+    empty = [(piles, play) for play in dealt_well for piles in play.game.piles if 0 in piles]
+    if empty and not step.keeps_empty_piles(evidence):
+        piles, play = min(empty, key=lambda each: len(each[0]))
+        message = f"It prints {shown(piles)}, but an empty pile is not a pile."
+        hint = "The empty piles do go. Does that happen before or after the `print`?"
+        yield Verdict(_fault("shows-empty-piles", message, hint, play.run), [CLEAN])
+
+
+def _earlier_start(play: Play) -> Piles | None:
+    """A position in the program's variables that the first printed one is the round after."""
+    least = links.WITH_EMPTY_PILES if play.is_by_the_rules else links.EVERY_PILE_SHRANK
+    played = set(map(position, play.game.piles))
+    for piles in dict.fromkeys(numbers(row.text) for row in play.run.held):
+        if piles and position(piles) not in played and link(piles, play.start) >= least:
+            if link(piles, play.start) != links.ROUNDS_LATER and (
+                is_valid(piles) or link(piles, play.start) == links.RIGHT
+            ):
+                return piles
+    return None
+
+
+def _shows(run: Run, piles: Piles) -> bool:
+    return position(piles) in shown_in(run.rows[:_ROWS])
+
+
+def _is_unreadable_start(evidence: Evidence) -> bool:
+    """Does what comes before the first round change about as much as the deals do?"""
+    openings = {tuple(play.run.rows[: play.game.rows[0]]) for play in evidence.plays}
+    return len(openings) > max(len(evidence.starts) / 2, 50)
+
+
+def _against_variables(inquiry: Inquiry) -> Iterator[Verdict]:
+    """The game was read from variables, so look for each of its positions in the output."""
+    plays = sorted(inquiry.sample.plays, key=lambda play: -len(play.game.piles))[:3]
+    seen = [shown_in(play.run.rows[:_ROWS] + play.run.rows[_ROWS:][-100:]) for play in plays]
+    play, printed = plays[0], seen[0]
+    between = [pair for pair in play.rounds if after(pair[0]) != GOAL][:40]
+    if len(play.run.rows) > _ROWS:
+        between = between[:5]
+    absent = [(a, b) for a, b in between if position(b) not in printed and any(b)]
+    has_start = any(position(p.start) in each for p, each in zip(plays, seen, strict=True))
+    has_final = not play.game.is_won or GOAL in printed
+    halves = [a for a, _ in absent if position(tuple(size - 1 for size in a)) in printed]
+    if absent and len(halves) > len(absent) / 2:
+        half = tuple(size - 1 for size in halves[0] if size > 1)
+        message = (
+            f"After {shown(halves[0])} it prints {shown(half)}, which is only half the round: the "
+            "new pile is missing. The game itself is played with it."
+        )
+        hint = "Where is the `print`, and where is the new pile added?"
+        yield Verdict(
+            _fault("half-done-rounds", message, hint, play.run),
+            [ROUNDS] + [FINAL] * (not has_final),
+        )
+    elif len(absent) > len(between) * 0.8 and _says_much(inquiry, plays):
+        message = (
+            "The game was followed through the program's variables, because we could not read "
+            "the piles in its output. Do they show the start and every round?"
+        )
+        yield Verdict(Finding("output-unclear", message, "doubt", transcript=play.run.transcript))
+        return
+    elif absent:
+        message = (
+            f"The piles should be printed after every round. The game went through "
+            f"{shown(absent[0][1])}, which was never shown."
+        )
+        hint = "Is the `print` inside the loop? Indentation decides."
+        unmet = [ROUNDS] + [FINAL] * (not has_final) + [CLEAN] * (not has_start and not has_final)
+        yield Verdict(_fault("rounds-not-printed", message, hint, play.run), unmet)
+    elif not has_final:
+        yield _no_final(play)
+    if not has_start:
+        yield _no_start(play, play.start, False)
+
+
+def _says_much(inquiry: Inquiry, plays: list[Play]) -> bool:
+    """Is there more in the output than a fixed phrase and a few counters for each round?"""
+    texts = {row.text for play in plays for row in play.run.rows}
+    rounds = max(len(play.rounds) for play in plays)
+    shapes = {re.sub(r"\d+", "0", text) for text in texts}
+    digits = sum(char.isdigit() for row in plays[0].run.rows for char in row.text)
+    draws = any(_DRAWS.search(cell.source) for cell in inquiry.cells)
+    return draws or len(shapes) > 8 + rounds / 8 or digits > 8 * rounds + 40
+
+
+def _no_start(play: Play, start: Piles, is_unclear: bool) -> Verdict:
+    message = f"The start is never printed. One game began with {shown(start)}, which is not shown."
+    if is_unclear:
+        message = f"One game began with {shown(start)}. We could not find that in its output."
+        return Verdict(Finding("output-unclear", message, "doubt", transcript=play.run.transcript))
+    hint = "What is printed before the loop plays its first round?"
+    return Verdict(_fault("start-not-printed", message, hint, play.run), [START])
+
+
+def _no_final(play: Play) -> Verdict:
+    message = "The final position is never printed: the output ends one round short of it."
+    hint = "Your loop prints and then plays a round. Who prints the result of the last one?"
+    return Verdict(_fault("final-not-printed", message, hint, play.run), [FINAL])
+
+
+def _fault(code: str, message: str, hint: str, run: Run) -> Finding:
+    return Finding(code, message, hints=(hint,), transcript=run.transcript, lesson="05-iteration")

@@ -1,0 +1,93 @@
+"""The part `start`: 45 cards, split at random."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from cogito_edu.bulgarian.rules import CARDS
+from cogito_edu.course.bulgarian.random_piles import exercise
+from cogito_edu.course.marks import Finding
+from cogito_edu.course.program.inquiry import Inquiry
+from cogito_edu.course.program.readers import numbers
+from cogito_edu.course.program.runs import Run, is_stop
+from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
+
+CRITERIA = (
+    VARIES := Criterion(10, "The piles change from run to run."),
+    TOTALS := Criterion(5, "They always total 45."),
+    WHOLE := Criterion(5, "Every pile holds a card."),
+    ALWAYS := Criterion(5, "All of that holds on every run, and no deal fails."),
+)
+
+# Card by card onto two piles, the least varied fair deal, has seven positions that each come up
+# over 3% of the time. In 600 deals, two of them are missed with a chance below 1e-14.
+_VARIED, _MANY_DEALS = 6, 600
+
+
+def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
+    evidence = inquiry.evidence
+    plays, runs = evidence.plays, len(evidence.runs)
+    if inquiry.experiment.plant and inquiry.fixed_start:
+        starts = {inquiry.fixed_start: plays[0].run}
+    else:
+        starts = {play.start: play.run for play in plays}
+    simplest = sorted(starts, key=lambda piles: (len(piles), piles))
+
+    if wrong := [piles for piles in simplest if sum(piles) != CARDS]:
+        seen = f"{_how_often(wrong, inquiry)} started from the wrong number of cards, as in "
+        seen += f"{shown(wrong[0])}, which has {sum(wrong[0])}."
+        yield Verdict(known(exercise, "total-not-45", seen, starts[wrong[0]]), [TOTALS, ALWAYS])
+    if wrong := [piles for piles in simplest if min(piles) < 1]:
+        seen = f"{_how_often(wrong, inquiry)} started from piles such as {shown(wrong[0])}."
+        yield Verdict(known(exercise, "deals-empty-piles", seen, starts[wrong[0]]), [WHOLE, ALWAYS])
+
+    few = len(evidence.starts) < (_VARIED if runs >= _MANY_DEALS else 2 if runs >= 12 else 0)
+    if few or inquiry.fixed_start:
+        seen = f"Every run started from {shown(inquiry.fixed_start or plays[0].start)}"
+        if inquiry.experiment.unseed:
+            seen += ", because the program sets the seed of its random numbers"
+        elif not inquiry.fixed_start and len(evidence.starts) > 1:
+            seen += f" or one of {len(evidence.starts) - 1} others"
+        finding = known(exercise, "start-not-random", seen + ".", plays[0].run)
+        yield Verdict(finding, [VARIES, ALWAYS])
+    elif runs >= 100 and len({len(piles) for piles in starts}) == 1:
+        remark = next(each for each in exercise.remarks if each.code == "fixed-number-of-piles")
+        yield Verdict(Finding(remark.code, remark.message, "remark"))
+
+    failed = list(errors_of("start", evidence))
+    if crashed := [each for each in failed if not is_stop(each[1], "never-ends")]:
+        run, error, _ = crashed[0]
+        finding = crash(error, f"In {len(crashed)} of {runs} runs, the deal", run)
+        finding = known(exercise, "deal-sometimes-crashes", finding.message, run, line=finding.line)
+        yield Verdict(finding, [ALWAYS])
+    elif failed and not inquiry.is_slow:
+        run, error, _ = failed[0]
+        finding = crash(error, "On some runs the deal", run)
+        if any(overshoots(each) for each, _, _ in failed):
+            yield Verdict(overshooting(finding), [ALWAYS])
+        else:
+            message = f"{finding.message} Or the deal may only be very slow."
+            yield Verdict(replace(finding, message=message, kind="doubt"))
+
+
+def _how_often(starts: list[tuple[int, ...]], inquiry: Inquiry) -> str:
+    plays, wrong = inquiry.evidence.plays, set(starts)
+    count = sum(play.start in wrong for play in plays)
+    return "Every game" if count in (0, len(plays)) else f"{count} of {len(plays)} games"
+
+
+def overshoots(run: Run) -> bool:
+    """Does some list of piles pass 45 cards and just keep growing?"""
+    lists: dict[str, list[int]] = {}
+    for site, text in run.held:
+        lists.setdefault(site, []).append(sum(numbers(text)))
+    return any(
+        len(totals) > 50 and totals[-1] > CARDS and all(a < b for a, b in pairwise(totals))
+        for totals in lists.values()
+    )
+
+
+def overshooting(finding: Finding) -> Finding:
+    message = "The deal can jump past 45 cards, and then it goes on adding piles for ever."
+    hints = next(each.hints for each in exercise.mistakes if each.code == "total-not-45")
+    return replace(finding, code="deal-never-ends", message=message, hints=hints)

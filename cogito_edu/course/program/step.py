@@ -1,0 +1,111 @@
+"""The part `step`: a card from every pile, into a new pile."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from cogito_edu import bulgarian
+from cogito_edu.bulgarian.rules import CARDS, Piles
+from cogito_edu.course.bulgarian.step import exercise
+from cogito_edu.course.marks import Finding
+from cogito_edu.course.program.evidence import Evidence
+from cogito_edu.course.program.inquiry import Inquiry
+from cogito_edu.course.program.links import after, is_valid, position, shrank
+from cogito_edu.course.program.runs import is_stop
+from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
+
+CRITERIA = (
+    TAKES := Criterion(10, "When no pile runs out, each pile loses one card."),
+    MAKES := Criterion(10, "When no pile runs out, those cards form one new pile."),
+    ALWAYS := Criterion(15, "Every round comes out right, and empty piles are gone by the next."),
+)
+
+Round = tuple[Piles, Piles]
+
+
+def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
+    evidence = inquiry.evidence
+    rounds = _fair_rounds(evidence)
+    wrong = [(a, b) for a, b in rounds if after(a) != position(b)]
+    if not wrong and keeps_empty_piles(evidence):
+        wrong = [(a, b) for a, b in rounds if 0 in b]
+    errors = [each for each in errors_of("step", evidence) if not inquiry.is_slow]
+    if wrong:
+        yield Verdict(_named(wrong, rounds, evidence), _unmet(rounds))
+    elif errors:
+        run, error, piles = min(errors, key=lambda each: len(each[2]))
+        finding = crash(error, f"After {shown(piles)}, your program", run)
+        if error["type"] == "IndexError" and all(1 in each[2] for each in errors):
+            code = "removes-while-looping"
+            finding = known(exercise, code, finding.message, run, line=finding.line)
+        elif is_stop(error, "never-ends") and not rounds:
+            finding = replace(finding, kind="doubt")
+        yield Verdict(finding, _unmet(rounds))
+
+
+def _fair_rounds(evidence: Evidence) -> list[Round]:
+    """The step answers only for proper positions, or for proper piles if the deal gives none."""
+    rounds = [pair for pair in evidence.rounds if min(pair[0]) >= 0 and any(pair[0])]
+    dealt_empty = {play.start for play in evidence.plays if 0 in play.start}
+    rounds = [pair for pair in rounds if evidence.rounds[pair].start not in dealt_empty] or rounds
+    of_45 = [pair for pair in rounds if sum(pair[0]) == CARDS]
+    return of_45 if any(sum(play.start) == CARDS for play in evidence.plays) else rounds
+
+
+def keeps_empty_piles(evidence: Evidence) -> bool:
+    """Are there more empty piles than this round emptied? Otherwise they are merely shown."""
+    plays = [play for play in evidence.plays if 0 not in play.start]
+    return not evidence.held and any(
+        b.count(0) > a.count(1) for play in plays for a, b in play.rounds
+    )
+
+
+def _unmet(rounds: list[Round]) -> list[Criterion]:
+    plain = [(a, b) for a, b in rounds if min(a) > 1]
+    takes = sum(shrank(a, b) and len(b) <= len(a) + 1 for a, b in plain) > 0.9 * len(plain)
+    makes = sum(after(a) == position(b) for a, b in plain) > 0.9 * len(plain)
+    if not plain and rounds:  # its starts all have a pile of 1
+        takes = makes = sum(shrank(a, b) for a, b in rounds) > 0.9 * len(rounds)
+    return [ALWAYS] + [TAKES] * (not takes) + [MAKES] * (not makes)
+
+
+def _named(wrong: list[Round], rounds: list[Round], evidence: Evidence) -> Finding:
+    before, piles = min(wrong, key=lambda pair: (not is_valid(pair[0]), len(pair[0]), pair))
+    run = evidence.rounds[before, piles].run
+    right = bulgarian.step(size for size in before if size) if sum(before) < 1000 else after(before)
+    seen = f"After {shown(before)} came {shown(piles)}; it should be {shown(right)}, in any order."
+    watch = f"BulgarianBoard({[size for size in before if size]})" if is_valid(before) else ""
+    if code := _mistake([pair for pair in rounds if 0 not in pair[0]], wrong):
+        return known(exercise, code, seen, run, watch=watch)
+    lesson, hints = exercise.lesson, exercise.hints
+    return Finding("wrong-step", seen, "fault", hints, watch, None, run.transcript, lesson)
+
+
+def _mistake(rounds: list[Round], wrong: list[Round]) -> str:
+    """The code of the known mistake that explains these rounds."""
+    if not rounds:
+        return ""
+    if all(position(a) == position(b) for a, b in rounds):
+        return "changes-nothing"
+    if all(after(a) == position(b) for a, b in rounds) and any(0 in b for _, b in rounds):
+        return _way_of_keeping_empty_piles(rounds)
+    for mistake, imitate in exercise.imitations:
+        matches = sum(position(tuple(imitate(list(a)))) == position(b) for a, b in rounds)
+        if matches > 0.95 * len(rounds):
+            return mistake.code
+    if all(1 in a for a, _ in wrong) and any(_skips_after_a_one(*pair) for pair in wrong):
+        return "removes-while-looping"
+    if all(sum(a) == sum(b) for a, b in rounds) and len(wrong) > len(rounds) / 2:
+        return "different-game"
+    return ""
+
+
+def _way_of_keeping_empty_piles(rounds: list[Round]) -> str:
+    if all(0 in b for a, b in rounds if a.count(1) == 1):
+        return "keeps-empty-piles"
+    apart = [b for a, b in rounds if a.count(1) > 1 and (1, 1) not in pairwise(a)]
+    return "removes-only-one-empty-pile" if any(0 in b for b in apart) else "removes-while-looping"
+
+
+def _skips_after_a_one(before: Piles, piles: Piles) -> bool:
+    return any(a == 1 and b in piles and b + 1 not in before for a, b in pairwise(before))

@@ -1,0 +1,151 @@
+"""The part `stop`: at the first final position, and nowhere else."""
+
+from collections.abc import Iterator
+
+from cogito_edu.course.bulgarian.is_final import exercise
+from cogito_edu.course.marks import Finding
+from cogito_edu.course.program.evidence import STUCK, Play
+from cogito_edu.course.program.inquiry import Inquiry
+from cogito_edu.course.program.links import GOAL, is_valid, position
+from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
+
+CRITERIA = (
+    ENDS := Criterion(10, "Games end by themselves, on the final position."),
+    NEVER_EARLY := Criterion(7, "No game stops before it."),
+    NEVER_LATE := Criterion(8, "No game plays a round after reaching it, in whatever order."),
+)
+
+_LONGEST_GAME = 72  # rounds
+_LESSON = "05-iteration"
+
+
+def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
+    evidence = inquiry.evidence
+    # A deal that is final already is so rare that whether it is seen would be left to chance.
+    plays = [p for p in evidence.plays if is_valid(p.start) and position(p.start) != GOAL]
+    fair = [play for play in plays if play.is_by_the_rules]
+    won = [play for play in plays if play.game.is_won and is_valid(position(play.last))]
+    # A variable is read in the loop's own test, which may rightly see the end twice.
+    late = [play for play in won if play.game.repeats > evidence.held]
+    early = [
+        play
+        for play in plays
+        if _stopped_early(play, play in fair if len(plays) < 9 else play.is_by_the_rules)
+    ]
+    if prints_before_the_step(inquiry):
+        early = [play for play in early if not play.lacks_only_the_end]
+
+    if inquiry.forced:
+        yield from _forced(inquiry, won)
+    elif early and (fair or len(early) > len(plays) / 2):
+        unmet = [NEVER_EARLY] if len(won) > len(early) / 9 else CRITERIA
+        yield Verdict(_why_early(early, plays), unmet)
+    if late and not inquiry.forced:
+        endless = [play for play in late if play.game.repeats > STUCK and (play.cut or play.error)]
+        unmet = CRITERIA if len(endless) > len(late) / 2 or _is_counted(plays) else [NEVER_LATE]
+        yield Verdict(_why_late(late, won, endless, plays), unmet)
+    elif errors := [each for each in errors_of("stop", evidence) if not inquiry.is_slow]:
+        run, error, piles = errors[0]
+        finding = crash(error, f"After {shown(piles)}, your program", run)
+        if error["text"] == "never-ends":
+            message = f"{finding.message} It may only be slow at something it does after the game."
+            yield Verdict(Finding("never-ends", message, "doubt", transcript=run.transcript))
+        else:
+            yield Verdict(finding, [NEVER_EARLY] if len(won) > len(errors) else CRITERIA)
+    elif inquiry.passes_the_end:
+        message = (
+            "With its wrong step, no game reaches the final position. When we put it there, the "
+            "game went on, so the final check may be wrong too."
+        )
+        yield Verdict(Finding("stop-unclear", message, "doubt", transcript=plays[0].run.transcript))
+
+
+def prints_before_the_step(inquiry: Inquiry) -> bool:
+    """Does the output end one round short whenever a game gets that far?"""
+    plays = [play for play in inquiry.evidence.plays if play.is_by_the_rules and not play.error]
+    short = sum(play.lacks_only_the_end for play in plays)
+    return short > sum(play.game.is_won and not play.game.repeats for play in plays) / 4 and (
+        short > len(plays) / 20
+    )
+
+
+def _stopped_early(play: Play, is_by_the_rules: bool) -> bool:
+    """After a wrong step, a stop at a repeat or at a safety limit is not the check's fault."""
+    if play.cut or play.error or play.game.is_won or not is_valid(play.last):
+        return False
+    if is_by_the_rules:
+        return True
+    seen = [position(piles) for piles in play.game.piles]
+    return len(set(seen)) == len(seen) < _LONGEST_GAME / 2 and not play.game.repeats
+
+
+def _length(play: Play) -> int:
+    return len(play.game.rounds) + play.game.repeats
+
+
+def _is_counted(plays: list[Play]) -> bool:
+    lengths = [_length(play) for play in plays if not play.cut and not play.error]
+    return len(lengths) > 4 and len(set(lengths)) == 1
+
+
+def _forced(inquiry: Inquiry, won: list[Play]) -> Iterator[Verdict]:
+    run, line = inquiry.evidence.runs[0], inquiry.forced
+    if won and not any(play.game.repeats for play in won):
+        message = f"The game is played only when we force the condition on {line}."
+        yield Verdict(Finding("never-starts", message, "doubt", transcript=run.transcript))
+        return
+    message = (
+        f"No round is played: the condition on {line} ends the game at the start. Is it the wrong "
+        "way round, or does it check only the total? Every position totals 45."
+    )
+    hints = ("Print the condition's value for the start. What should it be?",)
+    yield Verdict(Finding("stops-at-once", message, hints=hints, lesson=_LESSON), CRITERIA)
+
+
+def _why_early(early: list[Play], plays: list[Play]) -> Finding:
+    first = min(early, key=lambda play: (len(play.game.piles), len(play.last), play.last))
+    seen = f"A game stopped at {shown(first.last)}, which is not the final position."
+    passed = {piles for play in plays for piles in play.game.piles[1:-1]}
+    for mistake, imitate in exercise.imitations:
+        if all(imitate(list(p.last)) for p in early) and not any(imitate(list(p)) for p in passed):
+            if passed or not _is_counted(plays):
+                return known(exercise, mistake.code, seen, first.run)
+    code, hints = "stops-early", exercise.hints
+    if len({_length(play) for play in early}) == 1 < len(early):
+        code, count = "stops-after-a-count", _length(first)
+        seen += f" No game goes on past round {count}."
+        hints = (
+            "Is there a `return` or `break` inside the loop, or a check that is always true?"
+            if count < 2
+            else "You cannot know the number of rounds beforehand. Which kind of loop is for that?",
+        )
+    return Finding(code, seen, hints=hints, transcript=first.run.transcript, lesson=_LESSON)
+
+
+def _why_late(late: list[Play], won: list[Play], endless: list[Play], plays: list[Play]) -> Finding:
+    first = min(endless or late, key=lambda play: (len(play.game.piles), play.start))
+    extra, ends = first.game.repeats, [play.game.showings[-1] for play in late if not play.cut]
+    seen = f"A game reached {shown(first.last)}, which is final, and then "
+    seen += "never stopped." if endless else f"played {extra} more round{'s' * (extra > 1)}."
+    on_time = any(not play.game.repeats and not play.cut for play in won)
+    if _is_counted(plays):
+        code, why = "stops-after-a-count", "Every game has the same number of rounds."
+        hint = "You cannot know the number of rounds beforehand. Which kind of loop is for that?"
+    elif endless and not on_time:
+        code, why = "never-stops", "The final check is never true, or nothing acts on it."
+        if first.game.showings[-1][-1] != GOAL:
+            why += " If it compares with one list, it depends on order: any order is final."
+        hint = "Print both sides of your `==`. Would they be equal for the piles above?"
+    elif not on_time and all(len(shown_) > 1 and shown_[-1] == shown_[-2] for shown_ in ends):
+        if (
+            len({len(end) for end in ends}) > 1
+            and ends[0][0] == ends[0][-1] == GOAL
+            and all(len(set(end)) == 1 for end in ends)
+        ):
+            return known(exercise, "depends-on-order", seen, first.run)
+        code, why = "waits-for-no-change", "It stops only once a round has changed nothing."
+        hint = "You can tell the final position by looking at it, before playing another round."
+    else:
+        return known(exercise, "depends-on-order", seen, first.run)
+    transcript = first.run.transcript
+    return Finding(code, f"{seen} {why}", hints=(hint,), transcript=transcript, lesson=_LESSON)
