@@ -1,5 +1,6 @@
 """The Cogito board: a widget that shows a sitting and passes on the player's requests."""
 
+import threading
 from collections.abc import Callable
 from html import escape
 from os import PathLike
@@ -52,10 +53,12 @@ class CogitoBoard(Widget):
         resumed = autosave.resume() if autosave else None
         self._sitting = Sitting(resumed or game, _as_goal(goal), autosave, self._show)
         if autosave and resumed:
-            self._sitting.say(f"Resumed deal {resumed.deal} from {autosave.path.name}.")
+            other = "" if deal in (None, resumed.deal) else f" For deal {deal}, enter it above."
+            self._sitting.say(f"Resumed the game in {autosave.path.name}.{other}")
         elif autosave:
             autosave.write(game)
-        self._answered, self._stale = "", False
+        self._answering, self._answered, self._stale = False, "", False
+        self._showing = threading.RLock()
         super().__init__(_view=self._describe())
         self.on_msg(lambda _widget, request, _buffers: self._answer(request))
 
@@ -91,9 +94,9 @@ class CogitoBoard(Widget):
         return f"<p><b>{escape(self._title())}</b></p>{picture}<p><i>Run the cell to play.</i></p>"
 
     def _answer(self, request: dict[str, Any]) -> None:
-        """Do what the browser asks. It always gets an answer, and any error is shown in it."""
-        sitting = self._sitting
-        stale = request["revision"] != sitting.revision
+        """Do what the browser asks. It always gets one answer, and any error is shown in it."""
+        sitting, self._answering = self._sitting, True
+        stale = request["revision"] != sitting.revision and request["control"] != "ping"
         try:
             if stale:
                 sitting.remark = Remark(STALE, "refusal")
@@ -103,7 +106,7 @@ class CogitoBoard(Widget):
             sitting.remark = Remark(str(refusal), "refusal")
         except (Exception, KeyboardInterrupt) as error:  # Jupyter would hide it in its log
             sitting.remark = Remark(f"Python stopped with {error!r}.", "refusal")
-        sitting.is_thinking = False
+        self._answering = False
         self._answered, self._stale = request["id"], stale
         self._show()
 
@@ -119,6 +122,7 @@ class CogitoBoard(Widget):
             "winnable deal": sitting.winnable_deal,
             "scatter": sitting.choose_scatter,
             "hint": sitting.hint,
+            "follow hint": sitting.follow_hint,
             "why": sitting.why,
             "dismiss": sitting.dismiss,
             "coach": sitting.coach,
@@ -127,14 +131,14 @@ class CogitoBoard(Widget):
         }
 
     def _show(self) -> None:
-        self._view = self._describe()
+        if self._answering and not self._sitting.is_thinking:
+            return  # The answer will show it.
+        # Jupyter may deliver a request on one thread while a cell plays the game on another.
+        with self._showing:
+            self._view = self._describe()
 
     def _describe(self) -> dict[str, Any]:
         sitting, game, remark = self._sitting, self.game, self._sitting.remark
-        layout, moves = game.layout, []
-        for move in remark.moves:
-            moves.append([PLACES.index(layout.place_of(move.card)), PLACES.index(move.to)])
-            layout = layout.after(move)
         won = "Solved!" if sitting.goal else f"Won in {counted(game.round, 'round')}!"
         return {
             "revision": sitting.revision,
@@ -161,7 +165,7 @@ class CogitoBoard(Widget):
                 "text": remark.text,
                 "tone": remark.tone,
                 "thoughts": remark.thoughts,
-                "moves": moves,
+                "moves": [[PLACES.index(place) for place in move] for move in remark.moves],
             },
         }
 

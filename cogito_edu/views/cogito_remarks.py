@@ -1,5 +1,6 @@
 """What the board says: about the last move, about a chain, and as a hint."""
 
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from cogito_edu import cogito
@@ -18,7 +19,7 @@ class Remark(NamedTuple):
     lit: tuple[Place, ...] = ()
     arrows: tuple[Arrow, ...] = ()
     thoughts: tuple[str, ...] = ()  # numbered as the arrows are
-    moves: tuple[Move, ...] = ()  # offered to be played
+    moves: tuple[tuple[Place, Place], ...] = ()  # offered to be played, each from and to
 
 
 def counted(number: int, noun: str) -> str:
@@ -49,7 +50,11 @@ def why(layout: Layout, place: Place) -> Remark:
         for number, link in enumerate(chain.links, 1)
     )
     thoughts = tuple(link.sentence for link in chain.links)
-    return Remark(chain.conclusion, "plain", (place,), arrows, thoughts, chain.moves)
+    layouts = accumulate(chain.moves, Layout.after, initial=layout)
+    moves = tuple(
+        (then.place_of(card), to) for (card, to), then in zip(chain.moves, layouts, strict=False)
+    )
+    return Remark(chain.conclusion, "plain", (place,), arrows, thoughts, moves)
 
 
 class Advice:
@@ -82,4 +87,4 @@ class Advice:
         }[self._verdict]
         start, end = layout.place_of(moves[0].card), moves[0].to
         text = f"{cogito.reason(layout, moves)} {outlook}"
-        return Remark(text, lit=(start, end), arrows=(Arrow(start, end),), moves=moves[:1])
+        return Remark(text, lit=(start, end), arrows=(Arrow(start, end),), moves=((start, end),))

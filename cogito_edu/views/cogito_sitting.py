@@ -34,6 +34,7 @@ class Sitting:
         self.is_thinking = False
         self._rounds_won_in: list[int | None] = [None]  # one for each game; this one is last
         self._sit_at(game)
+        self.is_solved = self._meets_goal()
         self.dismiss()
 
     @property
@@ -41,11 +42,6 @@ class Sitting:
         """The deal's number, unless the game began from a layout of its own."""
         game = self.game
         return game.deal if game.history[0].layout == first_layout(game.deal) else None
-
-    @property
-    def is_solved(self) -> bool:
-        layout = self.game.layout
-        return bool(self.goal.is_met(layout)) if self.goal else layout.is_won
 
     @property
     def tally(self) -> str:
@@ -84,7 +80,7 @@ class Sitting:
         self.remark = remarks.why(self.game.layout, PLACES[place])
 
     def dismiss(self) -> None:
-        self.say("" if self.game.can_undo or not self.game.layout.moves() else remarks.WELCOME)
+        self.say(remarks.WELCOME if self.game.layout.moves() and not self.is_solved else "")
 
     def hint(self) -> None:
         layout = self.game.layout
@@ -93,6 +89,12 @@ class Sitting:
             self.remark = self._advice.hint(layout)
         else:
             self.dismiss()
+
+    def follow_hint(self) -> None:
+        """Play the move that is hinted at, and show the next."""
+        self.game.play(self._plan()[0])
+        if self.game.layout.moves():
+            self.hint()
 
     def coach(self) -> None:
         """Let the coach take one turn."""
@@ -169,8 +171,16 @@ class Sitting:
         if self.game.layout.is_won:
             self._rounds_won_in[-1] = self.game.round
         self._save()
-        self.say(note)
-        self._show()
+        self.is_solved, self.remark = False, Remark(note)
+        try:
+            self.is_solved = self._meets_goal()
+            self.say(note)
+        finally:  # A puzzle's test is the teacher's code, and the move stands even if it fails.
+            self._show()
+
+    def _meets_goal(self) -> bool:
+        layout = self.game.layout
+        return bool(self.goal.is_met(layout)) if self.goal else layout.is_won
 
     def _save(self) -> None:
         """A file that cannot be written is reported, and does not stop the game."""
@@ -189,3 +199,4 @@ class Sitting:
     def _think(self, text: str) -> None:
         self.is_thinking, self.remark = True, Remark(text)
         self._show()
+        self.is_thinking = False

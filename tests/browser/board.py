@@ -1,10 +1,6 @@
 """A Cogito board in a page, used as a player would use it."""
 
-import re
-
-from playwright.sync_api import expect
-
-from cogito_edu.cogito.rules import place_name
+from cogito_edu.cogito.rules import PLACES
 
 
 class Board:
@@ -21,26 +17,43 @@ class Board:
         return self.root.locator(f".cogito-place[aria-label^='{card.name},']")
 
     def place(self, place):
-        return self.root.locator(".cogito-place").nth(place[0] * 13 + place[1])
+        return self.root.locator(".cogito-place").nth(PLACES.index(place))
 
-    def centre(self, place):
-        box = self.place(place).bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    def sprite(self, key):
+        return self.root.locator(f"g[data-key='{key}']")
 
-    def play(self, move):
-        self.card(move.card).click()
-        self.place(move.to).click()
-        self.expect_played(move)
+    def centres(self):
+        """The middle of each place, in the window."""
+        self.root.scroll_into_view_if_needed()
+        boxes = self.root.locator(".cogito-place").evaluate_all(
+            "places => places.map(place => place.getBoundingClientRect())"
+        )
+        middles = [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
+        return dict(zip(PLACES, middles, strict=True))
 
-    def expect_played(self, move):
-        label = f"^{move.card.name}, {place_name(move.to)}(,|$)"
-        expect(self.place(move.to)).to_have_attribute("aria-label", re.compile(label))
+    def click_through(self, *moves, start):
+        """Click each card and its gap, never waiting for the board. Returns where that leads."""
+        centres, layout = self.centres(), start
+        for move in moves:
+            self.page.mouse.click(*centres[layout.place_of(move.card)])
+            self.page.mouse.click(*centres[move.to])
+            layout = layout.after(move)
+        return layout
+
+    def play(self, *moves, start):
+        self.expect_layout(self.click_through(*moves, start=start))
 
     def expect_layout(self, layout):
-        """Every place is labelled with its card."""
-        names = [card.name if card else "gap" for row in layout.rows for card in row]
+        """Wait until every place is labelled with its card, and that card is drawn there."""
+        cards = [layout[place] for place in PLACES]
         self.page.wait_for_function(
-            """([root, names]) => [...root.querySelectorAll(".cogito-place")]
-                .every((place, n) => place.ariaLabel.startsWith(names[n] + ","))""",
-            arg=[self.root.element_handle(), names],
+            """([root, cards]) => [...root.querySelectorAll(".cogito-place")].every((place, n) => {
+                const [name, key] = cards[n];
+                const [box, drawn] = [place, root.querySelector(`[data-key="${key}"]`) ?? place]
+                    .map((node) => node.getBoundingClientRect());
+                const distance = Math.hypot(box.x - drawn.x, box.y - drawn.y);
+                return place.ariaLabel.startsWith(name + ",") && distance < box.width / 4;
+            })""",
+            arg=[self.root.element_handle(), [[c.name if c else "gap", str(c)] for c in cards]],
+            polling=100,
         )

@@ -175,6 +175,14 @@ class Notebook:
         script = "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
+    def edit(self, index, source):
+        cell = f"{PANEL}.model.cells.get({index})"
+        self.page.evaluate(f"source => {cell}.sharedModel.setSource(source)", source)
+
+    def contents(self):
+        """The notebook as it would be saved."""
+        return nbformat.from_dict(self.page.evaluate(f"{PANEL}.model.toJSON()"))
+
     def run(self, index):
         self.page.evaluate(f"{PANEL}.content.activeCellIndex = {index}")
         self.command("notebook:run-cell")

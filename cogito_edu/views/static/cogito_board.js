@@ -48,6 +48,7 @@ function render({ model, el }) {
   /** @type {number | null} The last place touched, if that touch is still waiting its turn. */
   let awaited = null;
   let asking = false; // Why? is on
+  let prompt = ""; // says what to touch next, in place of Python's remark
   /** @type {{watching: boolean, timer: number} | null} Moves that are being played for the player. */
   let autoplay = null;
 
@@ -56,7 +57,13 @@ function render({ model, el }) {
     (silent) => panel.warn(silent),
   );
   const table = cogitoTable(view, { touch, drop, key });
-  const panel = cogitoPanel(view, { request, toggleWhy, toggleWatch, playShown });
+  const panel = cogitoPanel(view, {
+    request,
+    toggleWhy,
+    toggleWatch,
+    playShown,
+    leave: table.focus,
+  });
   const board = element("div", { class: "cogito-widget cogito-board" });
   board.append(panel.above, table.node, panel.below);
 
@@ -65,6 +72,7 @@ function render({ model, el }) {
     stopAutoplay();
     awaited = null;
     line.inTurn(() => {
+      prompt = "";
       action();
       showChoices();
     });
@@ -104,7 +112,7 @@ function render({ model, el }) {
       line.ask("why", place);
     } else {
       selected = place;
-      panel.say("A leftmost gap takes any king. Touch the one you want.");
+      prompt = "A leftmost gap takes any king. Touch the one you want.";
     }
   }
 
@@ -147,7 +155,7 @@ function render({ model, el }) {
       asking = !asking;
       if (!asking) line.ask("dismiss");
       else if (selected !== null) line.ask("why", selected);
-      else panel.say("Touch a card to see how it can get out, or a gap to see where it leads.");
+      else prompt = "Touch a card to see how it can get out, or a gap to see where it leads.";
       selected = null;
     });
   }
@@ -162,6 +170,7 @@ function render({ model, el }) {
 
   /** Plays the hint or the chain that is on the table. */
   function playShown() {
+    if (view.remark.moves.length && !view.remark.thoughts.length) return request("follow hint");
     /** @type {[number, number][] | undefined} */
     let moves;
     let revision = 0;
@@ -199,20 +208,17 @@ function render({ model, el }) {
 
   function showChoices() {
     table.select(line.hasBacklog() && awaited !== null ? awaited : selected);
-    panel.showModes({ asking, watching: Boolean(autoplay?.watching) });
+    panel.showChoices({ asking, prompt, watching: Boolean(autoplay?.watching) });
   }
 
   function show() {
     const next = model.get("_view");
-    if (next.revision !== view.revision) selected = null;
+    if (next.revision !== view.revision) [selected, prompt] = [null, ""];
     const failed = next.answered !== view.answered && next.remark.tone === "refusal";
     if (next.victory || failed) stopAutoplay();
     view = next;
-    const focused = board.querySelector(":focus");
     table.show(view);
     panel.show(view);
-    // A hidden button drops the focus, and the next key would then reach the notebook.
-    if (focused instanceof HTMLElement && focused.hidden) table.focus();
     line.hear(view);
     showChoices();
   }

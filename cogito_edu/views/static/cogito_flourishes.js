@@ -10,9 +10,11 @@ const CONFETTI = 36;
 
 /**
  * Gathers the unsorted cards into a pile, and deals them out one by one.
- * @param {FindSprite} sprite @param {View} before @param {View} after
+ * @param {HTMLElement} table @param {FindSprite} sprite @param {View} before @param {View} after
  */
-export function dealOut(sprite, before, after) {
+export function dealOut(table, sprite, before, after) {
+  const beat = glideTime(table);
+  if (!beat) return;
   /** @param {number[]} corner */
   const at = ([x, y]) => `translate(${x}px, ${y}px)`;
   const pile = at(after.cardSize.map((size, axis) => (Number(after.picture[axis]) - size) / 2));
@@ -21,16 +23,14 @@ export function dealOut(sprite, before, after) {
     return card && !(sorted && at(origins.get(card)?.corner ?? []) === at(corner));
   });
   for (const [index, { card, corner }] of loose.entries()) {
-    const node = sprite(card ?? "");
-    if (!node) continue;
     const leaves = 0.35 + (0.45 * index) / loose.length;
-    node.animate(
+    sprite(card ?? "")?.animate(
       {
         transform: [at(origins.get(card)?.corner ?? corner), pile, pile, at(corner), at(corner)],
         offset: [0, 0.25, leaves, leaves + 0.2, 1],
         easing: ["ease-in-out"],
       },
-      4 * glideTime(node),
+      4 * beat,
     );
   }
 }

@@ -7,14 +7,24 @@ import { button, control, element, enable } from "./controls.js";
 const SILENCE =
   "Python has not answered. If the kernel is busy, your moves will be played when it is free. " +
   "If it was restarted, run this cell again.";
-const KEYS =
-  "Arrow keys move, Enter or Space touches, G goes to the next gap, U undoes, R redoes, " +
-  "H hints, W asks why, P plays what is shown, N starts a new round, Escape leaves.";
+const KEYS = {
+  "← ↑ ↓ →": "go to a place",
+  Enter: "touch it",
+  G: "next gap",
+  U: "undo",
+  R: "redo",
+  H: "hint",
+  W: "why?",
+  P: "play what is shown",
+  N: "new round",
+  Esc: "back to the notebook",
+};
 
 /**
  * @param {View} view
  * @param {{request(control: string, ...values: unknown[]): void, toggleWhy(): void,
- *   toggleWatch(): void, playShown(): void}} player
+ *   toggleWatch(): void, playShown(): void, leave(): void}} player
+ *   `leave` takes the focus from a button that is going away.
  */
 export function cogitoPanel(view, player) {
   /** @param {string} label @param {string} control @param {Record<string, string>} [attributes] */
@@ -31,10 +41,14 @@ export function cogitoPanel(view, player) {
   const playShown = button("", player.playShown, primary);
 
   const deal = control(element("input", { class: "cogito-field", inputmode: "numeric" }));
+  deal.value = view.deal;
   deal.addEventListener("focus", () => deal.select());
-  deal.addEventListener("blur", () => showDeal());
   deal.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.defaultPrevented) player.request("new deal", deal.value);
+  });
+  const newDeal = button("New deal", () => {
+    const isTyped = deal.value !== view.deal && deal.value.trim() !== "";
+    player.request("new deal", isTyped ? deal.value : null);
   });
   const scatter = control(element("input", { type: "checkbox" }));
   scatter.addEventListener("change", () => player.request("scatter", scatter.checked));
@@ -57,8 +71,11 @@ export function cogitoPanel(view, player) {
       )
     : row(
         element("div", { class: "cogito-score" }, round, sorted),
-        row(element("label", {}, "Deal ", deal), asks("New deal", "new deal")),
+        row(element("label", {}, "Deal ", deal), newDeal),
       );
+  const keys = Object.entries(KEYS).map(([key, use]) =>
+    element("span", {}, element("kbd", {}, key), ` ${use}`),
+  );
   const more = element(
     "details",
     {},
@@ -68,7 +85,7 @@ export function cogitoPanel(view, player) {
       asks("Par", "par", { title: "How many rounds the coach needs for this deal" }),
       element("label", {}, scatter, " Scattered gaps (harder)"),
     ),
-    element("p", {}, KEYS),
+    element("div", { class: "cogito-row cogito-keys" }, ...keys),
   );
   const below = element(
     "div",
@@ -100,10 +117,6 @@ export function cogitoPanel(view, player) {
     });
   }
 
-  function showDeal() {
-    deal.value = view.deal;
-  }
-
   /** Rewriting a live region with the same words would have them read out again.
    * @param {HTMLElement} node @param {(Node | string)[]} parts */
   function write(node, parts) {
@@ -111,14 +124,11 @@ export function cogitoPanel(view, player) {
     if (node.textContent !== text) node.replaceChildren(...parts);
   }
 
-  /** @param {string} text */
-  function say(text, tone = "plain", numbered = /** @type {string[]} */ ([])) {
-    write(remark, spelt(text));
-    write(
-      thoughts,
-      numbered.map((thought) => element("li", {}, ...spelt(thought))),
-    );
-    remark.dataset.tone = tone;
+  /** A hidden button would drop the focus, and the next key would then reach the notebook.
+   * @param {HTMLElement} node @param {boolean} isOffered */
+  function offer(node, isOffered) {
+    if (!isOffered && node.matches(":focus")) player.leave();
+    node.hidden = !isOffered;
   }
 
   function warn(isSilent = silent) {
@@ -126,8 +136,17 @@ export function cogitoPanel(view, player) {
     write(warning, [silent ? SILENCE : view.saveFault]);
   }
 
-  /** @param {{asking: boolean, watching: boolean}} modes */
-  function showModes({ asking, watching }) {
+  /** @param {{asking: boolean, watching: boolean, prompt: string}} choices */
+  function showChoices({ asking, watching, prompt }) {
+    const said = prompt ? { text: prompt, tone: "plain", thoughts: [], moves: [] } : view.remark;
+    write(remark, spelt(said.text));
+    write(
+      thoughts,
+      said.thoughts.map((thought) => element("li", {}, ...spelt(thought))),
+    );
+    remark.dataset.tone = said.tone;
+    offer(playShown, said.moves.length > 0);
+    playShown.textContent = said.thoughts.length ? "Play the chain" : "Play it";
     why.setAttribute("aria-pressed", String(asking));
     watch.textContent = watching ? "Pause" : "Watch";
     watch.classList.toggle("cogito-primary", watching);
@@ -135,9 +154,8 @@ export function cogitoPanel(view, player) {
 
   /** @param {View} next */
   function show(next) {
-    const isSameDeal = next.deal === view.deal;
+    if (next.revision !== view.revision) deal.value = next.deal;
     view = next;
-    if (!(isSameDeal && deal.matches(":focus"))) showDeal();
     const cards = view.spots.filter((spot) => spot.card);
     round.textContent = `Round ${view.round}`;
     sorted.textContent = `${cards.filter((spot) => spot.sorted).length} of ${cards.length} sorted`;
@@ -148,12 +166,9 @@ export function cogitoPanel(view, player) {
     enable(redo, view.canRedo);
     enable(hint, !view.victory);
     enable(watch, !view.victory);
-    newRound.hidden = isPuzzle || !view.stuck;
-    playShown.hidden = !view.remark.moves.length;
-    playShown.textContent = view.remark.thoughts.length ? "Play the chain" : "Play it";
-    say(view.remark.text, view.remark.tone, view.remark.thoughts);
+    offer(newRound, view.stuck && !isPuzzle);
     warn();
   }
 
-  return { above, below, show, showModes, say, warn };
+  return { above, below, show, showChoices, warn };
 }

@@ -186,12 +186,13 @@ export function cogitoTable(view, player) {
     for (const [place, { label, card, partners }] of view.spots.entries()) {
       const canMove = Boolean(card) && partners.some((partner) => !cards[partner]);
       places[place].setAttribute("aria-label", label);
+      places[place].classList.toggle("cogito-gap", !card);
       places[place].classList.toggle("cogito-movable", canMove);
     }
     repaint();
     banner.textContent = view.victory;
     banner.hidden = !view.victory;
-    if (view.shuffles !== before.shuffles) dealOut(sprite, before, view);
+    if (view.shuffles !== before.shuffles) dealOut(node, sprite, before, view);
     if (view.victory && !before.victory) rejoice(node, sprite, view);
   }
 

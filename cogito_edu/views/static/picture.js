@@ -13,11 +13,8 @@ export function canvas() {
   /** @type {Map<string, {node: SVGGElement, markup: string}>} From back to front. */
   let drawn = new Map();
 
-  /**
-   * @param {Picture} picture
-   * @param {(key: string) => number} [delay] How long each sprite waits to glide, in ms.
-   */
-  function paint([width, height, sprites], delay = () => 0) {
+  /** @param {Picture} picture */
+  function paint([width, height, sprites]) {
     svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
     const duration = glideTime(svg);
     const before = drawn;
@@ -27,18 +24,24 @@ export function canvas() {
       const node = old?.node ?? document.createElementNS(SVG, "g");
       node.dataset.key = key;
       if (old?.markup !== markup) node.innerHTML = markup;
-      const transform = `translate(${x}px, ${y}px)`;
-      if (old && duration && node.style.transform !== transform) {
-        const path = { transform: [getComputedStyle(node).transform, transform] };
-        for (const earlier of node.getAnimations()) earlier.cancel();
-        const timing = { duration, delay: delay(key), easing: "ease-out" };
-        node.animate(path, { ...timing, fill: "backwards" }).onfinish = stack;
-      }
-      node.style.transform = transform;
+      const start = node.style.transform;
+      node.style.transform = `translate(${x}px, ${y}px)`;
+      if (old && duration && node.style.transform !== start) glide(node, start, duration);
       drawn.set(key, { node, markup });
     }
     for (const [key, { node }] of before) if (!drawn.has(key)) node.remove();
     stack();
+  }
+
+  /** @param {SVGGElement} node @param {string} start @param {number} duration */
+  function glide(node, start, duration) {
+    const earlier = node.getAnimations();
+    const transform = [
+      earlier.length ? getComputedStyle(node).transform : start,
+      node.style.transform,
+    ];
+    for (const animation of earlier) animation.cancel();
+    node.animate({ transform }, { duration, easing: "ease-out" }).onfinish = stack;
   }
 
   /** Puts the sprites in order, with those that are gliding above the rest. */

@@ -1,0 +1,375 @@
+"""The Cogito board in a real JupyterLab: mouse, touch, keys, the coach and the kernel."""
+
+import re
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from cogito_edu import cogito
+from cogito_edu.cogito.rules import PLACES
+from tests.browser.board import Board
+from tests.views.deal import DEAL, LAYOUTS, MOVES, REDEAL
+
+pytestmark = pytest.mark.slow
+
+START, STUCK = LAYOUTS[0], LAYOUTS[REDEAL]
+KING_MOVE, MOVE = MOVES[:2]
+SHOW = f"from cogito_edu import CogitoBoard, cogito\nboard = CogitoBoard({DEAL})\nboard"
+
+
+@pytest.fixture(scope="module")
+def notebook(server):
+    """Shared by the tests that leave the page and the kernel as they found them."""
+    notebook = server.open(SHOW, "board", has_touch=True, viewport={"width": 1100, "height": 1600})
+    server.notebooks.remove(notebook)
+    yield notebook
+    notebook.close()
+
+
+@pytest.fixture
+def board_from(notebook):
+    def board_from(arguments):
+        source = SHOW.replace(f"({DEAL})", f"({arguments})")
+        notebook.edit(0, source)
+        notebook.run(0)
+        return Board(notebook.output(0))
+
+    yield board_from
+    assert notebook.errors == []
+
+
+@pytest.fixture
+def board(board_from):
+    return board_from(DEAL)
+
+
+def at(turn):
+    return f"layout={str(LAYOUTS[turn])!r}"
+
+
+def paper(board, card):
+    script = "paper => getComputedStyle(paper).fill"
+    return board.sprite(card).locator("use").first.evaluate(script)
+
+
+def test_a_touched_card_changes_colour_before_the_next_frame_without_the_kernel(board):
+    sent = board.card(MOVE.card).evaluate(
+        """(card) => {
+            const send = WebSocket.prototype.send;
+            let sent = 0;
+            WebSocket.prototype.send = function (data) { sent += 1; send.call(this, data) };
+            card.click();
+            return new Promise(requestAnimationFrame).then(() => {
+                WebSocket.prototype.send = send;
+                return [card.ariaPressed, sent];
+            });
+        }"""
+    )
+    assert sent == ["true", 0]
+    assert paper(board, MOVE.card) != paper(board, KING_MOVE.card)
+    board.card(MOVE.card).click()
+    assert paper(board, MOVE.card) == paper(board, KING_MOVE.card)
+
+
+def test_a_refused_move_says_why_and_changes_nothing(board):
+    board.card(MOVE.card).click()
+    board.place(KING_MOVE.to).click()
+    expect(board.remark).to_have_text("The 9♠ cannot go there: a leftmost gap takes only a king.")
+    expect(board.remark.get_by_role("img", name="9 of spades")).to_be_visible()
+    board.expect_layout(START)
+
+
+def test_touching_a_gap_fills_it_and_a_leftmost_gap_asks_which_king(board):
+    board.place(KING_MOVE.to).tap()
+    expect(board.remark).to_contain_text("takes any king")
+    board.card(KING_MOVE.card).tap()
+    board.place(MOVE.to).tap()
+    board.expect_layout(LAYOUTS[2])
+    expect(board.remark).to_contain_text(str(MOVE))
+
+
+def test_a_useless_gap_says_why_it_is_useless(board_from):
+    board = board_from(at(REDEAL))
+    board.place(STUCK.gaps[0]).tap()
+    expect(board.remark).to_contain_text("This gap is useless: it is right of")
+
+
+def test_a_card_is_dragged_to_its_gap_and_returns_from_anywhere_else(board):
+    mouse, centres = board.page.mouse, board.centres()
+    for end, layout in [((5, 5), START), (centres[MOVE.to], START.after(MOVE))]:
+        mouse.move(*centres[START.place_of(MOVE.card)])
+        mouse.down()
+        mouse.move(*end, steps=4)
+        box = board.sprite(MOVE.card).bounding_box()
+        assert box["x"] < end[0] < box["x"] + box["width"]
+        mouse.up()
+        board.expect_layout(layout)
+        expect(board.root.locator("[aria-pressed=true]")).to_have_count(0)
+
+
+def test_a_finger_drags_a_card(board):
+    centres, screen = board.centres(), board.page.context.new_cdp_session(board.page)
+    (x, y), (end_x, end_y) = centres[START.place_of(MOVE.card)], centres[MOVE.to]
+    path = [{"x": x + (end_x - x) * n / 4, "y": y + (end_y - y) * n / 4} for n in range(5)]
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": path[:1]})
+    for point in path[1:]:
+        screen.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    board.expect_layout(START.after(MOVE))
+
+
+def test_pointing_at_a_gap_shows_its_card_and_at_a_card_its_place(board):
+    partner = board.root.locator(".cogito-partner")
+    board.place(MOVE.to).hover()
+    expect(partner).to_have_attribute("aria-label", re.compile(f"^{MOVE.card.name},"))
+    board.card(MOVE.card).hover()
+    expect(partner).to_have_attribute("aria-label", re.compile(f"takes the {MOVE.card.name}"))
+    expect(partner).to_have_css("outline-style", "solid")
+
+
+def press_through(board, moves, layout):
+    """Play by keys alone, from the top left corner."""
+    board.place((0, 0)).focus()
+    row = column = 0
+    for move in moves:
+        for (to_row, to_column), key in [(layout.place_of(move.card), "Enter"), (move.to, "Space")]:
+            down, right = to_row - row, to_column - column
+            steps = ["ArrowDown"] * down + ["ArrowUp"] * -down
+            for step in [*steps, *["ArrowRight"] * right, *["ArrowLeft"] * -right, key]:
+                board.page.keyboard.press(step)
+            row, column = to_row, to_column
+        layout = layout.after(move)
+    board.expect_layout(layout)
+
+
+def test_a_game_is_played_by_keys(board_from):
+    board = board_from(f"{DEAL}, {at(REDEAL - 2)}")
+    press_through(board, MOVES[REDEAL - 2 : REDEAL], LAYOUTS[REDEAL - 2])
+    board.page.keyboard.type("uur")
+    board.expect_layout(LAYOUTS[REDEAL - 1])
+    board.page.keyboard.type("rn")
+    board.expect_layout(LAYOUTS[REDEAL + 1])
+    board.page.keyboard.press("g")
+    expect(board.root.locator(":focus")).to_have_attribute("aria-label", re.compile("^gap"))
+
+
+def test_no_key_on_any_control_reaches_the_notebook(notebook, board_from):
+    board = board_from(at(REDEAL))
+    board.root.locator("summary").click()
+    notebook.page.keyboard.press("Escape")
+    before, stops = notebook.contents().cells, 0
+    board.root.locator("input").first.focus()
+    while board.root.locator(":focus").count():
+        notebook.page.keyboard.type("ddaxm00")
+        for key in ["Shift+Enter", "Control+Enter", "ArrowDown", "Tab"]:
+            notebook.page.keyboard.press(key)
+        stops += 1
+    assert stops == 14
+    assert notebook.contents().cells == before
+    board.expect_layout(STUCK)
+
+    board.button("New round").press("Enter")
+    expect(board.root.locator(".cogito-place:focus")).to_have_count(1)
+    notebook.page.keyboard.press("Escape")
+    expect(notebook.cell(0)).to_be_focused()
+
+
+def test_hints_lead_to_a_win(board_from):
+    board = board_from(at(-4))
+    board.button("Hint").click()
+    expect(board.remark).to_contain_text("The coach sees a win in 3 moves.")
+    expect(board.sprite("arrows")).to_be_visible()
+    for left in ["2 moves", "1 move", "You won in 1 round!"]:
+        board.button("Play it").click()
+        expect(board.remark).to_contain_text(left)
+
+
+@pytest.mark.parametrize("kind", ["backward", "forward"])
+def test_why_draws_a_chain_and_plays_it(board, kind):
+    chains = {place: cogito.forward_chain(START, place) for place in START.gaps}
+    if kind == "backward":
+        chains = {p: cogito.backward_chain(START, START[p]) for p in PLACES if START[p]}
+    place, chain = min(chains.items(), key=lambda item: abs(len(item[1].moves) - 3))
+    assert len(chain.moves) > 1
+    board.button("Why?").click()
+    board.place(place).click()
+    expect(board.remark.get_by_role("listitem")).to_have_text([n.sentence for n in chain.links])
+    numbers = [str(number + 1) for number in range(len(chain.links))]
+    expect(board.sprite("arrows").locator("text")).to_have_text(numbers)
+    board.button("Play the chain").click()
+    layout = START
+    for move in chain.moves:
+        layout = layout.after(move)
+    board.expect_layout(layout)
+    expect(board.button("Why?")).to_have_attribute("aria-pressed", "false")
+
+
+def test_watch_plays_until_it_is_paused_and_stops_at_a_win(notebook, board_from):
+    board = board_from(at(-7))
+    board.button("Watch").click()
+    expect(board.button("Undo")).to_be_enabled()
+    board.button("Pause").click()
+    board.page.wait_for_timeout(500)
+    played = notebook.python("print(len(board.game.history))")
+    board.page.wait_for_timeout(2000)
+    assert notebook.python("print(len(board.game.history))") == played
+    board.button("Watch").click()
+    expect(board.remark).to_contain_text("You won")
+    expect(board.button("Watch")).to_be_disabled()
+
+
+def test_a_deal_number_is_entered(board):
+    field = board.root.get_by_label("Deal", exact=True)
+    field.fill("seven")
+    field.press("Enter")
+    expect(board.remark).to_contain_text("A deal number is a whole number")
+    field.fill("7")
+    field.press("Enter")
+    board.expect_layout(cogito.Game(7).layout)
+    field.fill("8")
+    board.button("New deal").click()
+    board.expect_layout(cogito.Game(8).layout)
+    board.button("New deal").click()
+    expect(field).not_to_have_value("8")
+    board.expect_layout(cogito.Game(int(field.input_value())).layout)
+
+
+def test_the_options_under_more(notebook, board_from):
+    board = board_from(at(-4))
+    board.root.locator("summary").click()
+    board.button("Par").click()
+    expect(board.remark).to_contain_text("Par is 1 round")
+    board.root.get_by_label("Scattered gaps").check()
+    board.button("Winnable deal").click()
+    expect(board.remark).to_contain_text("can be won in one round")
+    assert notebook.python("print(board.game.scatter)") == "True"
+
+
+def test_a_puzzle_has_few_controls_and_says_when_it_is_solved(board_from):
+    board = board_from(f"{DEAL}, goal=('Sort the K♠.', lambda layout: layout.sorted_counts[0])")
+    buttons = board.root.locator(".cogito-button:visible")
+    expect(buttons).to_have_text(["Undo", "Redo", "Restart", "Why?"])
+    board.play(KING_MOVE, start=START)
+    expect(board.remark).to_contain_text("Solved!")
+    board.button("Restart").click()
+    expect(board.root.locator(".cogito-banner")).to_be_hidden()
+
+
+def test_two_views_and_python_agree(notebook, board):
+    notebook.run(1)
+    other = Board(notebook.output(1))
+    board.play(KING_MOVE, start=START)
+    other.expect_layout(LAYOUTS[1])
+    other.play(MOVE, start=LAYOUTS[1])
+    board.expect_layout(LAYOUTS[2])
+    notebook.python("board.game.undo()")
+    board.expect_layout(LAYOUTS[1])
+    other.expect_layout(LAYOUTS[1])
+
+
+def test_a_busy_kernel_is_noticed_and_no_move_is_lost(notebook, board):
+    # Some versions of Jupyter serve widgets beside a running cell, so hold up the board itself.
+    notebook.python(
+        "import threading\nfree = threading.Event()\nboard.game.observe(lambda: free.wait(8))"
+    )
+    layout = board.click_through(*MOVES[:5], start=START)
+    board.card(MOVES[5].card).click()
+    expect(board.warning).to_contain_text("If the kernel is busy")
+    notebook.python("free.set()")
+    board.expect_layout(layout)
+    expect(board.warning).to_be_empty()
+
+
+def test_moves_made_while_a_cell_runs_are_played(notebook, board):
+    notebook.python("import time; time.sleep(4)", wait=False)
+    board.play(*MOVES[:5], start=START)
+    assert notebook.python("print(len(board.game.history))") == "6"
+
+
+def animations_during(board, action):
+    """How many sprites were set moving."""
+    board.root.evaluate(
+        """(root) => {
+            window.moved = new Set();
+            SVGElement.prototype.animate = function (...how) {
+                moved.add(this);
+                return Element.prototype.animate.apply(this, how);
+            };
+        }"""
+    )
+    action()
+    return board.page.evaluate("moved.size")
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_cards_glide_unless_motion_is_reduced(notebook, board_from, motion):
+    notebook.page.emulate_media(reduced_motion=motion)
+    board = board_from(f"{DEAL}, {at(REDEAL - 1)}")
+
+    def redeal():
+        board.button("New round").click()
+        board.expect_layout(LAYOUTS[REDEAL + 1])
+
+    counts = [
+        animations_during(board, lambda: board.play(MOVES[REDEAL - 1], start=LAYOUTS[REDEAL - 1])),
+        animations_during(board, redeal),
+    ]
+    notebook.page.emulate_media(reduced_motion="no-preference")
+    assert counts == ([0, 0] if motion == "reduce" else [1, 48 - sum(STUCK.sorted_counts)])
+
+
+def test_it_fits_380_pixels_fetches_nothing_and_passes_axe_in_both_themes(lab):
+    puzzle = f"CogitoBoard({at(-2)}, goal=('Play the 2♣.', lambda layout: layout.is_won))"
+    notebook = lab.open(SHOW, puzzle, run=False, viewport={"width": 1100, "height": 1800})
+    fetched = []
+    notebook.page.on("request", lambda request: fetched.append(request.url))
+    notebook.run_all()
+    board = Board(notebook.output(0))
+    Board(notebook.output(1)).play(MOVES[-1], start=LAYOUTS[-2])
+    board.root.locator("summary").click()
+    board.button("Why?").click()
+    board.card(MOVE.card).click()
+    expect(board.button("Play the chain")).to_be_visible()
+    assert notebook.axe() == []
+    notebook.theme("Dark")
+    notebook.narrow(380)
+    assert notebook.axe() == []
+    assert board.root.evaluate("root => root.scrollWidth") <= 380
+    assert board.place((0, 0)).bounding_box()["width"] >= 24
+    assert [url for url in fetched if lab.url not in url] == []
+
+
+def test_a_reload_keeps_the_game_and_a_restarted_kernel_is_noticed(lab):
+    notebook = lab.open(SHOW.replace(f"({DEAL})", f"({DEAL}, save='kept.json')"))
+    Board(notebook.output(0)).play(KING_MOVE, start=START)
+    notebook.reload()
+    board = Board(notebook.output(0))
+    board.play(MOVE, start=LAYOUTS[1])
+
+    notebook.restart_kernel()
+    board.click_through(MOVES[2], start=LAYOUTS[2])
+    expect(board.warning).to_contain_text("If it was restarted, run this cell again.")
+    notebook.run(0)
+    expect(board.remark).to_contain_text("Resumed the game in kept.json.")
+    board.expect_layout(LAYOUTS[2])
+
+
+def test_an_untrusted_copy_shows_a_still_picture(lab, tmp_path):
+    notebook = lab.open(SHOW)
+    Board(notebook.output(0))
+    copy = notebook.contents()
+    copy.cells[0].source += "  # sent by someone else"
+    nbformat.write(copy, tmp_path / "untrusted.ipynb")
+    output = lab.open_file(tmp_path / "untrusted.ipynb").output(0)
+    expect(output.locator("img")).to_have_attribute("alt", str(START))
+    assert output.locator("img").evaluate("image => image.naturalWidth") > 0
+
+
+def test_it_plays_in_notebook_7(lab):
+    notebook = lab.open(SHOW, app="notebook")
+    board, before = Board(notebook.output(0)), notebook.contents().cells
+    board.play(KING_MOVE, start=START)
+    notebook.page.keyboard.type("ddax")
+    press_through(board, [MOVE], LAYOUTS[1])
+    assert notebook.contents().cells == before
