@@ -1,7 +1,12 @@
+import json
+import zipfile
+
 import pytest
 from click.testing import CliRunner
 
+from cogito_edu import check_file
 from cogito_edu.cli import main
+from tests.grading.handing_in import BY_HAND, PDF, write
 
 
 def run(*arguments):
@@ -34,3 +39,53 @@ def test_a_bad_start_is_refused_in_one_line(start, cause):
     assert result.exit_code == 1
     assert cause in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+def test_check_prints_the_graders_verdict(tmp_path):
+    file = write(tmp_path, {"ada.py": BY_HAND}) / "ada.py"
+    result = run("check", file)
+    assert (result.exit_code, result.stdout) == (0, f"{check_file(file)}\n")
+    assert "5 of 100" in result.stdout
+
+
+def test_grade_exits_0_whatever_the_marks_and_says_what_to_do_next(tmp_path):
+    write(tmp_path, {"class/ada.pdf": PDF, "sheet.csv": "Student,ID,Cards (7)\nAda,1,"})
+    out = tmp_path / "marks"
+    result = run("grade", tmp_path / "class", "--out", out, "--gradebook", tmp_path / "sheet.csv")
+    assert result.exit_code == 0
+    for told in "is a PDF", "Not filled in", str(out / "class.html"), str(out / "sheet-filled.csv"):
+        assert told in result.stdout
+    assert json.loads((out / "results.json").read_bytes())["submissions"][0]["student"] == "ada"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--set", "chess"], "no exercise set 'chess'"),
+        (["--jobs", "0"], "at least 1"),
+        (["--column", "Cards"], "give --gradebook"),
+        (["--gradebook", __file__], "not a gradebook"),
+    ],
+)
+def test_grade_refuses_bad_options_before_it_writes_anything(options, cause, tmp_path):
+    write(tmp_path, {"ada.py": BY_HAND})
+    result = run("grade", tmp_path / "ada.py", "--out", tmp_path / "marks", *options)
+    assert result.exit_code == 1
+    assert cause in result.stderr
+    assert not (tmp_path / "marks").exists()
+
+
+def test_export_says_what_it_wrote(tmp_path):
+    zipped, notebook = tmp_path / "autograder.zip", tmp_path / "source.ipynb"
+    assert run("export", "gradescope", zipped).stdout == f"Wrote {zipped}\n"
+    assert run("export", "nbgrader", notebook).stdout == f"Wrote {notebook}\n"
+    assert zipfile.is_zipfile(zipped)
+    assert json.loads(notebook.read_bytes())["cells"]
+
+
+def test_the_sample_class_never_overwrites(tmp_path):
+    assert "cogito-edu grade" in run("sample-class", tmp_path).stdout
+    assert run("sample-class", tmp_path).exit_code == 0
+    (tmp_path / "gradebook.csv").write_bytes(b"mine")
+    assert "exists already" in run("sample-class", tmp_path).stderr
+    assert (tmp_path / "gradebook.csv").read_bytes() == b"mine"

@@ -20,6 +20,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
+from cogito_edu.grading.encodings import encoding_of
 from cogito_edu.grading.reading import MAX_FILE_BYTES, Unreadable, check_size
 
 MAX_FILES = 20_000
@@ -29,7 +30,7 @@ MAX_STUDENT_BYTES = 500_000_000
 
 _MAX_INDEX_BYTES = 500 * MAX_FILES
 _CLUTTER = re.compile(
-    r"\..*|~\$.*|.*(~|\.pyc)|__MACOSX|__pycache__|venv|site-packages|node_modules"
+    r"\..*|~\$.*|__MACOSX|__pycache__|venv|site-packages|node_modules"
     r"|Thumbs\.db|desktop\.ini|Icon",
     re.IGNORECASE,
 )
@@ -195,7 +196,8 @@ def walk(folder: Path, skip: Collection[Path], marker: str) -> list[Entry]:
 
 def printable(name: str) -> str:
     """One spelling for each name, with nothing in it that a terminal would act on."""
-    whole = name.encode(errors="replace").decode()
+    raw = name.encode(errors="surrogateescape" if os.name == "posix" else "replace")
+    whole = raw.decode(encoding_of(raw), "replace")
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", whole))
 
 
@@ -227,7 +229,8 @@ def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
     if not info.flag_bits & 0x800:  # macOS and others write UTF-8 without saying so
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    return tuple(part for part in re.split(r"[/\\]", printable(name)) if part.strip("."))
+    parts = [part for part in re.split(r"[/\\]", printable(name)) if part.strip(".")]
+    return tuple(part if len(part) < 256 else f"{part[:200]}…{part[-50:]}" for part in parts)
 
 
 def _mode(info: zipfile.ZipInfo) -> int:

@@ -93,7 +93,7 @@ def grade(
     (drafts / "results.json").write_bytes(results_json(results))
     (drafts / "grades.csv").write_bytes(grades_csv(results))
     pages.write_pages(drafts, results, marked, unenforced)
-    notices += folder.publish(set, each)
+    notices += folder.publish(results)
     return replace(results, notices=tuple(notices), unchanged=sum(done.kept for done in marked))
 
 
@@ -155,7 +155,11 @@ def _page_names(submissions: Iterable[Submission]) -> list[str]:
     """Names that every system allows and that differ even where case does not count."""
     names: dict[str, str] = {}
     for submission in submissions:
-        stem = _UNFIT_FOR_A_FILE_NAME.sub("_", submission.label.page or submission.label.student)
+        wanted, encoding = (
+            submission.label.page or submission.label.student,
+            sys.getfilesystemencoding(),
+        )
+        stem = _UNFIT_FOR_A_FILE_NAME.sub("_", wanted.encode(encoding, "replace").decode(encoding))
         if len(encoded := stem.encode()) > 180:  # the id comes after a long name, so keep the end
             stem = encoded[-180:].decode(errors="ignore")
         name, copies = stem, 1

@@ -15,6 +15,7 @@ from cogito_edu.course.sets import SET_NAMES
 from cogito_edu.grading.reading import read_cells
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_PARSED_CHARACTERS = 50_000  # past this, code is compared by its words, which is far quicker
 
 
 class Code(NamedTuple):
@@ -31,13 +32,13 @@ class Code(NamedTuple):
         nodes, statements = [], set()
         names: set[str] = set()
         imports: set[str] = set()
+        room = _PARSED_CHARACTERS
         for cell in cells:
-            try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    tree = _without_docstrings(ast.parse(cell.source))
-                nodes += [(node, ast.dump(node)) for node in tree.body]
-            except (SyntaxError, ValueError, RecursionError, MemoryError):
+            parsed = _parsed(cell.source) if len(cell.source) <= room else None
+            if parsed is not None:
+                nodes += parsed
+                room -= len(cell.source)
+            else:
                 words = cell.source.replace("(", " (").split()
                 statements.add(" ".join(words))
                 names.update(b for a, b in pairwise(words) if a == "def")
@@ -96,8 +97,18 @@ def _published(folder: Path, set: str) -> Code:
     return Code.of(set, [cell for cells in files for cell in cells])
 
 
-def _without_docstrings(tree: ast.Module) -> ast.Module:
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.Module, *_DEFINITIONS)) and ast.get_docstring(node) is not None:
-            del node.body[0]
-    return tree
+def _parsed(source: str) -> list[tuple[ast.stmt, str]] | None:
+    """Each statement and its text in a standard form, without docstrings."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(source)
+        for node in ast.walk(tree):
+            if (
+                isinstance(node, (ast.Module, *_DEFINITIONS))
+                and ast.get_docstring(node) is not None
+            ):
+                del node.body[0]
+        return [(node, ast.dump(node)) for node in tree.body]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

@@ -53,7 +53,7 @@ def _unwrapped(entries: list[Entry], unpacker: Unpacker, set: str) -> tuple[list
         entries = _with_downloads_opened(entries, unpacker)
         inner = [e for e in entries if len(e.parts) > depth and not is_paperwork(e)]
         tops = {entry.parts[depth] for entry in inner}
-        submitted = [entry for entry in inner if entry.parts[depth] == "submitted"]
+        submitted = [e for e in entries if e.parts[depth : depth + 1] == ("submitted",)]
         if any(len(entry.parts) > depth + 3 for entry in submitted):  # an nbgrader course
             return submitted, depth + 1
         if len(inner) == 1 and inner[0].is_zip and not any(site_labels(inner)):

@@ -12,7 +12,7 @@ from typing import Any
 from cogito_edu.files import write_atomically
 from cogito_edu.grading import overrides
 from cogito_edu.grading.downloads import STATE_FOLDER
-from cogito_edu.grading.results import Result, listed
+from cogito_edu.grading.results import Result, Results, listed
 
 _FORMAT = 1
 _REPORTS = "results.json", "grades.csv", "class.html", "feedback", "feedback.zip"
@@ -39,7 +39,7 @@ class ResultsFolder:
             raise self._taken("the results of other students")
         self.store.mkdir(parents=True, exist_ok=True)
         if not last:
-            self._write_record(set=set, marks={}, overrides={}, files={})
+            self._write_record(set=set, seed=None, marks={}, overrides={}, files={})
         if not (self.path / overrides.FILE).exists():
             write_atomically(self.path / overrides.FILE, overrides.BLANK)
 
@@ -58,7 +58,7 @@ class ResultsFolder:
         (self._drafts / "feedback").mkdir(parents=True)
         return self._drafts
 
-    def publish(self, set: str, results: Collection[Result]) -> list[str]:
+    def publish(self, results: Results) -> list[str]:
         """Put the drafts in place of the last reports. Returns a notice if those were kept."""
         new = {
             draft.relative_to(self._drafts).as_posix(): _digest(draft)
@@ -71,7 +71,7 @@ class ResultsFolder:
             if (self.path / name).is_file()
         }
         marks = {r.student: [r.marks.score, r.marks.status, r.fingerprint] for r in results}
-        why = self._what_would_be_lost(old, new, marks)
+        why = self._changed_marks(marks, results.seed) or self._changed_files(old, new)
         notices = [f"{why}, so the last reports are kept in {self._keep(old)}."] if why else []
         for name in old.keys() - new.keys():
             (self.path / name).unlink()
@@ -80,19 +80,24 @@ class ResultsFolder:
                 (self.path / name).parent.mkdir(exist_ok=True)
                 (self._drafts / name).replace(self.path / name)
         settled = {r.student: self._overridden(r) for r in results if r.override.sets_a_mark}
-        self._write_record(set=set, marks=marks, overrides=settled, files=new)
+        self._write_record(
+            set=results.set, seed=results.seed, marks=marks, overrides=settled, files=new
+        )
         shutil.rmtree(self._drafts)
         return notices
 
-    def _what_would_be_lost(
-        self, old: dict[str, str], new: dict[str, str], marks: dict[str, list[Any]]
-    ) -> str:
+    def _changed_marks(self, marks: dict[str, list[Any]], seed: int) -> str:
         last = self._last
+        if last["seed"] not in {None, seed}:
+            return f"The last run had the seed {last['seed']}"
         if gone := [student for student in last["marks"] if student not in marks]:
             return f"This download lacks {listed(gone)}"
         if changed := [student for student, was in last["marks"].items() if marks[student] != was]:
             return f"The work or the mark has changed for {listed(changed)}"
-        ours = [last["files"], new]
+        return ""
+
+    def _changed_files(self, old: dict[str, str], new: dict[str, str]) -> str:
+        ours = [self._last["files"], new]
         if edited := [n for n, digest in old.items() if all(o.get(n) != digest for o in ours)]:
             return f"Someone has edited {listed(edited)}"
         if dropped := [name for name in old if name not in new]:
@@ -116,7 +121,7 @@ class ResultsFolder:
     def _read_record(self) -> dict[str, Any]:
         with suppress(FileNotFoundError, KeyError, TypeError, ValueError):
             record: dict[str, Any] = json.loads(self._record.read_bytes())
-            complete = {"set", "marks", "overrides", "files"} <= set(record)
+            complete = {"set", "seed", "marks", "overrides", "files"} <= set(record)
             if record["format"] == _FORMAT and complete and all(map(_is_inside, record["files"])):
                 return record
         return {}

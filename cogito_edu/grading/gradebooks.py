@@ -15,7 +15,8 @@ _BLACKBOARD_ITEM = re.compile(
     r" ?(\|\d+)?"
 )
 _BRIGHTSPACE_ITEM = re.compile(
-    r"(?P<title>.+?) Points Grade(?: ?<.*?(?:MaxPoints: ?(?P<most>[\d.,]+).*)?>)?", re.IGNORECASE
+    r"(?P<title>.+?) Points Grade(?P<kind> ?<.*?(?:Max ?Points ?: ?(?P<most>[\d.,]+).*)?>)?",
+    re.IGNORECASE,
 )
 _PARTICIPANT = re.compile(r"\D+(\d+)")
 _COMMENTS = re.compile(r"feedback|[ck]omm?ent|retroaliment", re.IGNORECASE)
@@ -68,7 +69,7 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
                 item = _chosen(layout, column, sheet.name)
                 return Gradebook(sheet, layout.site, item, layout.people, layout.comments)
     raise ValueError(
-        f"{sheet.name} is not a gradebook that I know. Give the sheet as it was downloaded: "
+        f"{sheet.name} is not a gradebook of a known kind. Give the sheet as it was downloaded: "
         "Canvas's gradebook export, Moodle's grading worksheet for the assignment, "
         "Blackboard's Grade Center download or Brightspace's grade export."
     )
@@ -96,7 +97,12 @@ def _chosen(layout: Layout, wanted: str | None, name: str) -> Item:
     if len(items) > 1:
         raise ValueError(f"Say with --column which column of {name} to fill: {titles}.")
     (item,) = items
-    if not item.in_points or (item.most and not number(item.most)):
+    if item.most and (number(item.most) or 0) <= 0:
+        raise ValueError(
+            f'{name} gives "{item.most}" as the maximum for "{item.title}". '
+            "It must be a number above 0."
+        )
+    if not item.in_points:
         raise ValueError(
             f'"{item.title}" in {name} is not marked in points. Give it a maximum in points '
             f"in {layout.site} and download the sheet again."
@@ -108,8 +114,11 @@ def _chosen(layout: Layout, wanted: str | None, name: str) -> Item:
 
 def _canvas(header: Row, rows: list[Row]) -> Layout | None:
     id = _column(header, "id")
-    if not id or id > 2:  # it follows the name, which may be in two columns
+    student = _column(header, "student")
+    if id is None or (student is None and id not in {1, 2}):
         return None
+    # The name comes before the id, in one column or two.
+    name = slice(id) if student is None else slice(student, student + 1)
     points = next((r for r in rows if not r.cell(id) and _has_a_number(r)), Row(0, (), ()))
     items = [
         Item(column, match["title"], points.cell(column))
@@ -119,16 +128,16 @@ def _canvas(header: Row, rows: list[Row]) -> Layout | None:
     if not items and _column(header, "student|section") is None:
         return None
     people = [
-        Person(row, bare_id(row.cell(id)), _other_ids(header, row), _names(*_canvas_name(row, id)))
+        Person(row, bare_id(row.cell(id)), _other_ids(header, row), _canvas_names(row.cells[name]))
         for row in rows
         if bare_id(row.cell(id)).isdigit()
     ]
     return Layout(CANVAS, header, items, people)
 
 
-def _canvas_name(row: Row, id: int) -> tuple[str, str]:
-    last, _, first = ", ".join(row.cells[:id]).partition(",")
-    return first.strip(), last
+def _canvas_names(cells: tuple[str, ...]) -> tuple[str, ...]:
+    last, _, first = ",".join(cells).partition(",")
+    return _names(first, last)
 
 
 def _blackboard(header: Row, rows: list[Row]) -> Layout | None:
@@ -163,7 +172,7 @@ def _blackboard(header: Row, rows: list[Row]) -> Layout | None:
 
 def _brightspace(header: Row, rows: list[Row]) -> Layout | None:
     items = [
-        Item(column, match["title"], match["most"] or "")
+        Item(column, match["title"], match["most"] or "", bool(match["most"] or not match["kind"]))
         for column, heading in enumerate(header.cells)
         if (match := _BRIGHTSPACE_ITEM.fullmatch(heading))
     ]
@@ -211,7 +220,7 @@ def _moodle(header: Row, rows: list[Row]) -> Layout | None:
         )
         for row in students
     ]
-    maximum = students[0].cell(most) if students else ""
+    maximum = next(filter(None, (row.cell(most) for row in students)), "")
     item = Item(grade, header.cell(grade), maximum, in_points=_column(header, "scale") is None)
     comments = [
         column
@@ -245,7 +254,7 @@ def _other_ids(header: Row, row: Row) -> tuple[str, ...]:
 
 
 def _names(first: str, last: str) -> tuple[str, ...]:
-    names = f"{first} {last}".strip(), f"{last} {first}".strip()
+    names = (" ".join(name.split()) for name in (f"{first} {last}", f"{last} {first}"))
     return tuple(dict.fromkeys(filter(None, names)))
 
 

@@ -7,14 +7,16 @@ import re
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%.*)")
 _PYTHON_BODY = re.compile(r"%%(time|timeit|capture|prun|debug|python3?|(write)?file .*\.py)\b")
-_TIMED = re.compile(r"([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+(?=[^\s#])")
+_TIMED = re.compile(r"([ \t]*(?:\w[\w, ]*=[ \t]*)?)%time[ \t]+(?=[^\s#])")
 _MAGIC = re.compile(
-    r"""(?: [%!?]                               # %matplotlib inline, !pip install, ?step
-          | [\w, ]+ = [ \t]* [%!][^=]           # files = !ls
-          | [\w.*]+ \?\?? \s*$                  # step?
+    r"""(?P<indent>[ \t]*)
+        (?= [%!?]                               # %matplotlib inline, !pip install, ?step
+          | \w[\w, ]* = [ \t]* [%!][^=]         # files = !ls
+          | [\w.*]+ \?\?? [ \t]*$               # step?
           | (?:pip3?|conda|mamba) [ ]+ (?:un)?install \b
-        )""",
-    re.VERBOSE,
+        )
+        (?P<line>(?:.*\\\n)*.*\n?)""",
+    re.VERBOSE | re.MULTILINE,
 )
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
 _FIRST_INDENT = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
@@ -26,7 +28,6 @@ _LEXEME = re.compile(
         | [][(){}\n]""",
     re.VERBOSE | re.DOTALL,
 )
-_ESCAPED_LINE = re.compile(r"(?:.*\\\n)*.*\n?")
 
 
 def plain_cell(source: str) -> str:
@@ -36,7 +37,7 @@ def plain_cell(source: str) -> str:
         return _commented(source)
     first = _FIRST_INDENT.search(source)
     if first and first[1]:
-        source = re.sub(f"(?m)^{first[1]}", "", source)
+        source = "\n".join(line.removeprefix(first[1]) for line in source.split("\n"))
     if source.lstrip().startswith(">>>"):
         source = _PROMPT.sub("", source)
     return plain_lines(source)
@@ -44,20 +45,17 @@ def plain_cell(source: str) -> str:
 
 def plain_lines(source: str) -> str:
     """`source` with each magic, shell or help line made a comment, and `%time` taken off."""
+    if not re.search("[%!?]|install", source):
+        return source
     pieces, start = [], 0
     while start < len(source):
-        escaped = _ESCAPED_LINE.match(source, start)
-        assert escaped  # every part of the pattern is optional
-        line = escaped[0]
-        code = line.lstrip(" \t")
-        indent = line[: len(line) - len(code)]
-        if timed := _TIMED.match(line):
+        if timed := _TIMED.match(source, start):
             pieces.append(timed[1])
-            start += timed.end()
-        elif _MAGIC.match(code):
-            # An indented line may be all there is of its block.
-            pieces.append((f"{indent}pass  " if indent else "") + _commented(code))
-            start += len(line)
+            start = timed.end()
+        elif magic := _MAGIC.match(source, start):
+            indent = magic["indent"]  # an indented line may be all there is of its block
+            pieces.append((f"{indent}pass  " if indent else "") + _commented(magic["line"]))
+            start = magic.end()
         else:
             end = _end_of_statement(source, start)
             pieces.append(source[start:end])

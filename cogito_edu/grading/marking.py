@@ -14,7 +14,7 @@ from cogito_edu.course.sets import exercise_set
 from cogito_edu.files import write_atomically
 from cogito_edu.grading import verdict
 from cogito_edu.grading.choosing import Code, choose, origin
-from cogito_edu.grading.reading import Unreadable, read_cells
+from cogito_edu.grading.reading import MAX_CODE_CHARACTERS, Unreadable, read_cells
 from cogito_edu.grading.results import listed
 
 GRADER_FAULT = "grader-fault"
@@ -45,12 +45,16 @@ class Marked:
 
 
 def mark_files(job: Job) -> Marked:
-    readable, refusals = [], []
+    readable, refusals, room = [], [], MAX_CODE_CHARACTERS
     for file, path in job.files:
         try:
             if isinstance(path, Unreadable):
                 raise path
-            readable.append(Code.of(file, read_cells(path.read_bytes(), file.rpartition("/")[2])))
+            if room < 0:
+                raise Unreadable("too-large", "Too much code came before this file.")
+            cells = read_cells(path.read_bytes(), file.rpartition("/")[2])
+            room -= sum(len(cell.source) for cell in cells)
+            readable.append(Code.of(file, cells))
         except Unreadable as refusal:
             refusals.append((file, refusal))
     if not readable:

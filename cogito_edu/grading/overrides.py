@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from cogito_edu.grading.archives import printable
 from cogito_edu.grading.results import Override, tidy
 from cogito_edu.grading.sheets import Row, Sheet, bare_id, for_excel, number
 
@@ -88,4 +89,4 @@ def _override(cells: dict[str, str], points: Mapping[str, int], where: str) -> O
             f"{where}: the score is {total}, but the parts add up to {tidy(sum(parts.values()))}. "
             "Empty the one that you do not mean."
         )
-    return Override(total, parts, " ".join(cells.get("note", "").split()))
+    return Override(total, parts, printable(" ".join(cells.get("note", "").split())))

@@ -30,6 +30,7 @@ _SIGNATURES = {
     b"\x1f\x8b": "a gzip archive",
     b"\x00\x05\x16\x07": "a macOS resource file",
 }
+_CELL_TYPES = {"code", "markdown", "raw", "heading", "html", "plaintext"}
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|meta|\?xml)", re.IGNORECASE)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
 _PYTHON = re.compile(
@@ -103,13 +104,15 @@ def _notebook_cells(text: str, name: str) -> list[Cell]:
         old = "cells" not in notebook  # nbformat 2 and 3
         sheets = notebook["worksheets"] if old else [notebook]
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        if any(cell["cell_type"] not in _CELL_TYPES for cell in cells):
+            raise ValueError  # rather than pass over what may be code
         return [
             Cell(number, _joined(cell.get("source") or cell.get("input") or "", old))
             for number, cell in enumerate(cells, 1)
             if cell["cell_type"] == "code"
         ]
     except json.JSONDecodeError as error:
-        if error.msg.startswith("Unterminated") or "\n" not in text[error.pos :].rstrip():
+        if error.msg.startswith("Unterminated") or text.find("}", error.pos) < 0:
             cause = "is cut off before its end (truncated), as by an interrupted upload"
         else:
             cause = f"is damaged at line {error.lineno} of the file ({error.msg})"

@@ -65,7 +65,7 @@ _STUDENTS: list[tuple[str, str, list[tuple[str, str, str]]]] = [
     ("Haddad, Omar", "x", [_NO_START, _DEALS_EMPTY_PILES]),
     ("Ivanova, Vera", "x", [_NO_START, _DEALS_EMPTY_PILES]),
     ("Jones, Sam", "heap", [_MISSPELT, _ONE_ROUND_ONLY, _IN_ORDER]),
-    ("王, 小明", "k", [_KEEPS_EMPTY_PILES, _NO_START]),
+    ("Шевчук, Юлія", "k", [_KEEPS_EMPTY_PILES, _NO_START]),
 ]
 _LATE = "Dang, Linh"
 _FIRST_ID = 1001

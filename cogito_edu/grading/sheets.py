@@ -19,7 +19,7 @@ from cogito_edu.grading.encodings import BOM, encoding_of
 MAX_SHEET_BYTES = 10_000_000
 
 _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@\uff0b\uff0d\uff1d\uff20])")
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 
 
 class Row(NamedTuple):
@@ -79,7 +79,7 @@ class Sheet:
 
 def number(text: str) -> float | None:
     """The number in a cell, with either decimal mark, or None if it holds something else."""
-    text = text.strip().lstrip("'")
+    text = unicodedata.normalize("NFKC", text).strip().lstrip("'")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

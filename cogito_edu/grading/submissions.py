@@ -16,7 +16,7 @@ _CODE = re.compile(r".*\.(ipynb|pyw?)(\.(txt|json))?", re.IGNORECASE)
 _MAYBE_CODE = re.compile(r".*\.(txt|json|zip)|[^.]*", re.IGNORECASE)
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|notes|requirements|instructions|timestamp)(\.(md|txt|rst))?"
-    r"|index\.html?|nbgrader_config\.py|.*\.(csv|tsv|xlsx?|ods|db|log|toml|ya?ml|ini|cfg)",
+    r"|index\.html?|nbgrader_config\.py|.*\.(csv|tsv|xlsx?|ods|db|log|toml|ya?ml|ini|cfg|pyc)|.*~",
     re.IGNORECASE,
 )
 

@@ -105,7 +105,7 @@ def test_plain_files_match_by_any_id_or_the_name(student, filled):
 def test_a_doubt_is_listed_and_not_guessed(text, results, why, filled):
     copy, notices = filled(text, *results)
     assert copy == text.format(mark="", comment="")
-    assert f"{why}" in notices
+    assert why in notices
     assert results[0].who in notices
 
 
@@ -113,6 +113,11 @@ def test_an_earlier_mark_is_replaced_openly_and_an_instructors_comment_stays(fil
     copy, notices = filled(MOODLE.format(mark="3.00", comment="See me"), result(site="Moodle"))
     assert copy == MOODLE.format(mark="12.75", comment="See me")
     assert "who had 3.00" in notices
+
+
+def test_moved_columns_and_respelt_numbers_are_still_read(filled):
+    sheet = "Cards (77),ID,Student\n1.50E+01,,Points Possible\n{mark},11.0,Zoë\n"
+    assert filled(sheet, result())[0] == sheet.format(mark="12.75")
 
 
 def test_a_sheet_without_a_maximum_gets_the_sets_own_and_short_rows_are_made_up(filled):
@@ -126,7 +131,7 @@ def test_a_sheet_without_a_maximum_gets_the_sets_own_and_short_rows_are_made_up(
     [
         (CANVAS, None, r'--column.*"Quiz \(5\)", "Cards \(77\)"'),
         (CANVAS, "Current Score", "no column for marks named"),
-        (CANVAS.replace("15.00", "0"), "Cards", "not marked in points"),
+        (CANVAS.replace("15.00", "0"), "Cards", 'gives "0" as the maximum'),
         (BLACKBOARD.replace("15 Score] |4", "15 Letter] |4"), None, "not marked in points"),
         (MOODLE.replace("Maximum Grade", "Scale"), None, "not marked in points"),
         ("Student,ID,Section\nZoë,11,A", None, "Make the assignment in Canvas"),

@@ -127,6 +127,8 @@ def test_lines_are_never_gained_or_lost(source):
         (notebook(SCRIPT).encode()[:150], "a.ipynb", "damaged-notebook", "cut off"),
         (notebook(SCRIPT).encode("utf-16")[:301], "a.ipynb", "damaged-notebook", "cut off"),
         (b'{"cells": [\n<<<<<<< HEAD\n]\n}', "a.ipynb", "damaged-notebook", "line 2"),
+        (b'{"cells": [],}', "a.ipynb", "damaged-notebook", "is damaged"),
+        (b'{"cells": [{"cell_type": "Code"}]}', "a.ipynb", "damaged-notebook", "does not hold"),
         (b'{"cells": [3]}', "a.ipynb", "damaged-notebook", "does not hold"),
         (b"[" * 100_000, "a.ipynb", "damaged-notebook", "a.ipynb"),
         (b"x = 1\n" * 200_000, "a.py", "too-large", "characters of code"),

@@ -1,0 +1,246 @@
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from html.parser import HTMLParser
+from urllib.parse import unquote
+
+import psutil
+import pytest
+
+from cogito_edu import grade, materials
+from cogito_edu.grading import workers
+from cogito_edu.grading.sample_class import write_sample_class
+from tests.grading.handing_in import BY_HAND, IS_VALID, PDF, as_zip, notebook, write
+
+MARKUP = "<img src=x onerror=alert(1)>"
+CLASS = {
+    "Ada_1_assignsubmission_file/hw.ipynb": notebook("!pip install x", BY_HAND, "oops", IS_VALID),
+    "=1+1_2_assignsubmission_file/hw.py": f"by_hand = '{MARKUP}'  # </pre>{MARKUP}",
+    f"{MARKUP}_3_assignsubmission_file/`{MARKUP}`.pdf": PDF,
+    "小明_4_assignsubmission_file/hw.py": f"# mine\n{BY_HAND}{IS_VALID}".encode("utf-16"),
+    "Eve_5_assignsubmission_file/": "",
+}
+WORKSHEET = "Identifier,Full name,Grade,Maximum Grade\n" + "".join(
+    f"Participant {n},Student {n},,10.00\n" for n in range(1, 6)
+)
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.ids, self.text = set(), [], set(), ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.links += [value for name, value in attrs if name in {"href", "src"}]
+        self.ids |= {value for name, value in attrs if name == "id"}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def rows(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    return grade(as_zip(folder, CLASS), folder / "marks")
+
+
+def test_results_json_has_every_student_once(marked):
+    saved = json.loads((marked.out / "results.json").read_bytes())
+    assert (saved["format"], saved["set"]) == (1, "bulgarian")
+    assert [(s["student"], s["status"], s["score"]) for s in saved["submissions"]] == [
+        ("1", "graded", 15),
+        ("2", "graded", 0),
+        ("3", "unreadable", 0),
+        ("4", "graded", 15),
+        ("5", "unreadable", 0),
+    ]
+    step = saved["submissions"][0]["parts"][3]
+    assert (step["id"], step["score"], step["max_score"]) == ("step", 0, 25)
+    assert {"code", "message"} <= step["findings"][0].keys()
+    assert repr(marked["1"]) == "<Ada (1): 15 of 100, graded>"
+
+
+def test_grades_csv_opens_in_excel(marked):
+    assert (marked.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,name,score,")
+    saved = rows(marked.out / "grades.csv")
+    assert [row["name"] for row in saved] == ["Ada", "'=1+1", MARKUP, "小明", "Eve"]
+    assert (saved[0]["is_valid"], saved[1]["file"][:2]) == ("10", "'=")
+    assert "is a PDF" in saved[2]["note"]
+
+
+def test_pages_keep_text_as_text_and_need_nothing_else(marked):
+    for path in (marked.out / "class.html", *(marked.out / result.page for result in marked)):
+        page = Page(path)
+        assert not page.tags & {"img", "script", "link"}
+        for link in page.links:
+            assert link[1:] in page.ids or (path.parent / unquote(link)).is_file()
+    assert f"# </pre>{MARKUP}" in Page(marked.out / marked["2"].page).text
+
+
+def test_feedback_is_named_for_the_site_and_bundled(marked):
+    assert marked["1"].page == "feedback/Ada_1_assignsubmission_file_feedback.html"
+    with zipfile.ZipFile(marked.out / "feedback.zip") as bundle:
+        assert [f"feedback/{name}" for name in bundle.namelist()] == [r.page for r in marked]
+
+
+def test_only_the_class_page_says_whose_code_is_identical(marked):
+    assert "each other: Ada, 小明" in " ".join(Page(marked.out / "class.html").text.split())
+    assert "小明" not in Page(marked.out / marked["1"].page).text
+
+
+def test_an_override_feeds_every_report_and_survives(tmp_path):
+    folder = write(tmp_path / "class", {"Ada_1_assignsubmission_file/hw.pdf": PDF})
+    sheet, out = write(tmp_path, {"sheet.csv": WORKSHEET}) / "sheet.csv", tmp_path / "marks"
+    assert rows(grade(folder, out, gradebook=sheet).gradebook)[0]["Grade"] == ""
+    with (out / "overrides.csv").open("ab") as file:
+        file.write(b"1,72.5,Read on paper\n")
+    results = grade(folder, out, gradebook=sheet)
+    saved = json.loads((out / "results.json").read_bytes())["submissions"][0]
+    assert (saved["score"], saved["status"], saved["grader_score"]) == (72.5, "graded", 0)
+    assert rows(out / "grades.csv")[0]["score"] == "72.5"
+    assert rows(results.gradebook)[0]["Grade"] == "7.25"
+    for page in "class.html", results["1"].page:
+        assert "72.5" in Page(out / page).text
+        assert "Read on paper" in Page(out / page).text
+    assert not (out / "earlier").exists()
+
+    write(folder, {"Ada_1_assignsubmission_file/hw.py": BY_HAND})
+    for _ in range(2):
+        results = grade(folder, out)
+        assert results["1"].score == 72.5
+        assert "other code since" in results.notices[0]
+
+
+def test_a_rerun_marks_only_what_changed_and_keeps_the_last_reports(tmp_path):
+    write(tmp_path, {"ada.py": BY_HAND, "bo.py": "by_hand = []"})
+    out = tmp_path / "marks"  # among the submissions, and not to be taken for one
+    grade(tmp_path, out)
+    before = (out / "grades.csv").read_bytes()
+    write(tmp_path, {"bo.py": f"{BY_HAND}# at last"})
+    results = grade(tmp_path, out)
+    assert ([result.score for result in results], results.unchanged) == ([5, 5], 1)
+    assert (out / "earlier/1/grades.csv").read_bytes() == before
+    assert "changed for bo" in results.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (lambda top: (top / "class/bo.pdf").unlink(), "lacks bo"),
+        (lambda top: (top / "marks/grades.csv").write_bytes(b"mine"), "edited grades.csv"),
+    ],
+)
+def test_nothing_is_replaced_silently(change, told, tmp_path):
+    folder, out = write(tmp_path / "class", {"ada.pdf": PDF, "bo.pdf": PDF}), tmp_path / "marks"
+    grade(folder, out, jobs=1)
+    change(tmp_path)
+    before = {name: (out / name).read_bytes() for name in ("grades.csv", "feedback/bo.html")}
+    results = grade(folder, out, jobs=1)
+    assert told in results.notices[0]
+    assert {name: (out / "earlier/1" / name).read_bytes() for name in before} == before
+    assert len(list((out / "feedback").iterdir())) == len(results)
+
+
+def test_another_runs_folder_is_refused(tmp_path):
+    write(tmp_path, {"a/ada/": "", "b/bo/": "", "theirs/grades.csv": "mine"})
+    grade(tmp_path / "a", tmp_path / "marks")
+    for source, out, options, cause in [
+        ("b", "marks", {}, "other students"),
+        ("a", "marks", {"set": "further"}, "for the bulgarian set"),
+        ("a", "theirs", {}, "already holds grades.csv"),
+        ("a", "a", {}, "folder of their own"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            grade(tmp_path / source, tmp_path / out, **options)
+    assert rows(tmp_path / "marks/grades.csv")[0]["student"] == "ada"
+
+
+def test_every_student_gets_a_page_of_their_own_on_any_system(tmp_path):
+    students = ["Ada", "ada", "a:a", "a?a", "CON", "é" * 200]
+    results = grade(as_zip(tmp_path, {f"{s}/": "" for s in students}), tmp_path / "marks")
+    names = {path.name.casefold() for path in (results.out / "feedback").iterdir()}
+    assert len(names) == len(students)
+    assert {"ada.html", "ada-2.html", "a_a.html", "a_a-2.html", "_con.html"} < names
+
+
+def test_a_latest_attempt_without_code_is_passed_over_openly(tmp_path):
+    name = "1-5 - Ada - Oct 2, 2025 {}".format
+    files = {name("900 AM - hw.py"): BY_HAND, name("905 AM - report.pdf"): PDF}
+    (result,) = grade(as_zip(tmp_path, files), tmp_path / "marks")
+    assert (result.score, result.status) == (5, "review")
+    assert "report.pdf" in result.reason
+
+
+def test_a_dead_worker_is_the_graders_fault_and_the_batch_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "_START", "import os; os._exit(3)")
+    write(tmp_path, {"ada.py": BY_HAND, "bo.py": BY_HAND})
+    results = grade(tmp_path, tmp_path / "marks", jobs=1)
+    assert [result.status for result in results] == ["review", "review"]
+    assert "no fault of this work" in results["bo"].reason
+    assert "Not marked" in Page(results.out / results["bo"].page).text
+
+
+def test_a_script_with_no_main_guard_among_the_submissions_in_a_plain_locale(tmp_path):
+    folder = write(tmp_path / "class", {"Zoë.py": BY_HAND, "json.py": "open('ran', 'w')"})
+    write(tmp_path, {"mark.py": "from cogito_edu import grade\ngrade('.', '../marks', jobs=2)"})
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([sys.executable, "../mark.py"], cwd=folder, env=os.environ | locale, check=True)
+    scores = {row["student"]: row["score"] for row in rows(tmp_path / "marks/grades.csv")}
+    assert scores == {"json": "0", "Zoë": "5"}
+    assert not (folder / "ran").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", ["Ctrl-C", "kill"])
+def test_a_stopped_run_loses_no_mark_and_leaves_no_process(stop, tmp_path):
+    files = {f"s{n:02}.py": f"{BY_HAND}{IS_VALID}# {n}" for n in range(16)}
+    folder, out = write(tmp_path / "class", files), tmp_path / "marks"
+    command = [sys.executable, "-c", "from cogito_edu.cli import main; main()", "grade"]
+    run = subprocess.Popen([*command, folder, "--out", out, "--jobs", "2"], start_new_session=True)
+    while len(finished := list(out.glob(".cogito-edu/marks/*.json"))) < 3:
+        assert run.poll() is None
+        time.sleep(0.01)
+    started = psutil.Process(run.pid).children(recursive=True)
+    if stop == "kill":
+        run.kill()
+    else:
+        os.killpg(run.pid, signal.SIGINT)
+    assert run.wait(60) == (-signal.SIGKILL if stop == "kill" else 130)
+    _, alive = psutil.wait_procs(started, 10)
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+    results = grade(folder, out)
+    assert [result.score for result in results] == [15] * 16
+    assert len(finished) <= results.unchanged < 16
+
+
+@pytest.mark.slow
+def test_the_made_up_class_shows_all_that_the_class_page_can(tmp_path):
+    download, gradebook = write_sample_class(tmp_path)
+    results = grade(download, tmp_path / "marks", gradebook=gradebook)
+    assert "13 graded, 1 to review, 1 unreadable" in results.headline
+    assert [r.name for r in results if r.late] == ["Linh Dang"]
+    page = " ".join(Page(results.out / "class.html").text.split())
+    assert "published solution: Ola Kowalski" in page
+    assert "each other: Omar Haddad, Vera Ivanova" in page
+    assert "Åsa Berg, José Castillo, Mira Gupta, Sam Jones 04-lists-and-functions" in page
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("file", ["bulgarian.ipynb", "program.py", "further.ipynb"])
+def test_each_set_can_be_graded(file, tmp_path):
+    places = {"solved": materials.SOLUTIONS, "untouched": materials.EXERCISES}
+    files = {f"{name}/{file}": (place / file).read_bytes() for name, place in places.items()}
+    results = grade(write(tmp_path, files), tmp_path / "marks", set=file.partition(".")[0])
+    assert [(r.score, r.origin) for r in results] == [(100, "solution"), (0, "handout")]

@@ -1,0 +1,94 @@
+import json
+
+import pytest
+
+from cogito_edu import materials
+from cogito_edu.course.marks import Cell
+from cogito_edu.grading import verdict
+from cogito_edu.grading.choosing import Code, choose, origin
+from cogito_edu.grading.marking import Job, mark_files
+from cogito_edu.grading.reading import read_cells
+from tests.grading.handing_in import BY_HAND, IS_VALID, write
+
+STEP = "def step(piles):\n    return piles\n"
+
+
+def code(file, source):
+    return Code.of(file, [Cell(0, source)])
+
+
+def published(path):
+    return Code.of(path.name, read_cells(path.read_bytes(), path.name))
+
+
+@pytest.fixture
+def job(tmp_path):
+    def job(files, seed=0):
+        write(tmp_path, files)
+        return Job(tuple((name, tmp_path / name) for name in files), "bulgarian", seed, tmp_path)
+
+    return job
+
+
+def test_the_fingerprint_ignores_only_what_does_not_matter():
+    dressed = 'import math\ndef step( piles ):\n  """Mine."""\n  return piles  # yes\nstep([1])'
+    assert code("a", STEP).fingerprint == code("b", dressed).fingerprint
+    assert code("a", STEP).fingerprint != code("b", STEP.replace("n piles", "n []")).fingerprint
+    assert code("a", "print(1)").fingerprint != code("b", "print(2)").fingerprint
+    assert code("a", "def (1").fingerprint != code("b", "def (2").fingerprint
+
+
+def test_the_solution_is_known_in_a_script_too_and_the_handout_is_not_it():
+    solution = published(materials.SOLUTIONS / "bulgarian.ipynb")
+    script = "\n".join(cell.source for cell in solution.cells) + "\nextra = 1"
+    assert origin(code("a.py", script), "bulgarian") == "solution"
+    assert origin(published(materials.EXERCISES / "bulgarian.ipynb"), "bulgarian") == "handout"
+    assert origin(code("a.py", STEP), "bulgarian") == ""
+
+
+def test_the_answer_is_picked_out_of_a_whole_working_folder():
+    kit = [*materials.NOTEBOOKS.glob("*.ipynb"), *materials.EXERCISES.glob("*.ipynb")]
+    answer = code("Untitled.ipynb", STEP)
+    assert choose([*map(published, kit), code("scratch.py", "x = 1"), answer], "bulgarian") == (
+        answer,
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("other", "rivals"),
+    [
+        (code("copy.py", f"# exported\n{STEP}"), []),
+        (code("old.py", STEP.replace("n piles", "n []")), ["old.py"]),
+        (code("cards.py", "TOTAL = 45"), ["cards.py"]),
+    ],
+)
+def test_a_file_that_might_matter_is_a_rival(other, rivals):
+    first = code("new.py", f"import cards\n{STEP}")
+    assert choose([first, other], "bulgarian") == (first, rivals)
+
+
+def test_a_rival_asks_for_review(job):
+    marked = mark_files(job({"new.py": BY_HAND + IS_VALID, "broken.ipynb": '{"cells": ['}))
+    assert (marked.file, marked.marks.score, marked.marks.status) == ("new.py", 15, "review")
+    assert "broken.ipynb" in marked.marks.findings[-1].message
+
+
+def test_marks_are_kept_for_the_same_code_and_seed_only(job, tmp_path):
+    source = "by_hand = [1]\nprint(oops)"
+    first, again = mark_files(job({"a.py": source})), mark_files(job({"b.py": source}))
+    assert (first.kept, again.kept, again.marks) == (False, True, first.marks)
+    assert any(finding.line for finding in again.marks.all_findings)
+    (record,) = tmp_path.glob("*.json")
+    record.write_bytes(json.dumps({"parts": [3]}).encode())
+    assert mark_files(job({"a.py": source})) == first
+    assert not mark_files(job({"a.py": source}, seed=1)).kept
+
+
+def test_a_fault_of_the_grader_is_called_that_and_is_not_kept(job, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(verdict, "mark_cells", lambda *_: 1 / 0)
+        marks = mark_files(job({"a.py": BY_HAND})).marks
+    assert marks.status == "review"
+    assert [finding.code for finding in marks.all_findings] == ["grader-fault"]
+    assert mark_files(job({"a.py": BY_HAND})).marks.score == 5
