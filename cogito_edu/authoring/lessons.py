@@ -39,6 +39,7 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
         kernel,
         timeout=CELL_SECONDS,
         startup_timeout=CELL_SECONDS,
+        extra_arguments=["--log-level=ERROR"],
         coalesce_streams=True,
         record_timing=False,
         store_widget_state=False,
