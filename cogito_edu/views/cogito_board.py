@@ -71,7 +71,7 @@ class CogitoBoard(Widget):
     def game(self, game: Game) -> None:
         if not isinstance(game, Game):
             raise ValueError(f"A board holds a Game, such as cogito.Game(deal=7), not {game!r}.")
-        self._sitting.start(game)
+        self._sitting.start(game, "A new game.")
 
     @property
     def solved(self) -> bool:

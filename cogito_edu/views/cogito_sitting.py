@@ -32,7 +32,8 @@ class Sitting:
         self.shuffles = 0  # counts the deals and redeals among them
         self.save_fault = ""
         self.is_thinking = False
-        self._rounds_won_in: list[int | None] = [None]  # one for each game; this one is last
+        # One for each game, None until it is won. The game in play is the last.
+        self._rounds_won_in = [game.round if game.layout.is_won else None]
         self._sit_at(game)
         self.is_solved = self._meets_goal()
         self.dismiss()
@@ -50,12 +51,12 @@ class Sitting:
         mean = f" ({sum(won) / len(won):.1f} a game)" if len(won) > 1 else ""
         return f"{games}, in {counted(sum(won), 'round')}{mean}" if won else games
 
-    def start(self, game: Game, note: str = "") -> None:
+    def start(self, game: Game, note: str) -> None:
         """Put another game on the table. One that was never begun leaves no trace in the tally."""
-        if self.game.can_undo or self.game.can_redo:
+        if self.game.can_undo or self.game.can_redo or self._rounds_won_in[-1]:
             self._rounds_won_in.append(None)
         self.shuffles += 1
-        self._replace(game, note or f"Deal {game.deal}.")
+        self._replace(game, note)
 
     def say(self, note: str) -> None:
         """Remark on something, and then on whether play has come to an end."""
@@ -92,9 +93,9 @@ class Sitting:
 
     def follow_hint(self) -> None:
         """Play the move that is hinted at, and show the next."""
-        self.game.play(self._plan()[0])
         if self.game.layout.moves():
-            self.hint()
+            self.game.play(self._plan()[0])
+        self.hint()
 
     def coach(self) -> None:
         """Let the coach take one turn."""
@@ -107,11 +108,9 @@ class Sitting:
         self.say(cogito.reason(layout, moves))
 
     def par(self) -> None:
-        if self._par is None:
-            self._think("The coach is playing this deal from the start…")
-            start = self.game.history[0].layout if self.deal is None else self.deal
-            self._par = cogito.par(start, scatter=self.game.scatter)
-        self.say(f"Par is {counted(self._par, 'round')}: the coach's score.")
+        self._think("The coach is playing this deal from the start…")
+        rounds = counted(cogito.par(self.game), "round")
+        self.say(f"Par is {rounds}: that is what the coach needs.")
 
     def restart(self) -> None:
         if self.scatter == self.game.scatter:
@@ -123,7 +122,8 @@ class Sitting:
         digits = None if number is None else "".join(number.replace(",", "").split())
         if digits is not None and not (digits.isdecimal() and len(digits) <= MAX_DEAL_DIGITS):
             raise ValueError(f"A deal number is a whole number of up to {MAX_DEAL_DIGITS} digits.")
-        self.start(Game(int(digits) if digits else None, scatter=self.scatter))
+        game = Game(int(digits) if digits else None, scatter=self.scatter)
+        self.start(game, f"Deal {game.deal}.")
 
     def winnable_deal(self) -> None:
         self._think("The coach is looking for a deal it can win…")
@@ -147,7 +147,6 @@ class Sitting:
     def _sit_at(self, game: Game) -> None:
         self.game, self.scatter = game, game.scatter
         self._advice = Advice(game.scatter)
-        self._par: int | None = None
         self._turns, self._round = len(game.history), game.round
         self._stop_observing = game.observe(self._follow_game)
 

@@ -154,6 +154,11 @@ def test_following_hints_asks_the_coach_once(monkeypatch):
     assert len(asked) == 1
 
 
+def test_a_double_click_on_the_last_hint_is_harmless():
+    board = CogitoBoard(layout=LAYOUTS[-2])
+    assert [ask(board, "follow hint") for _ in range(2)] == ["You won in 1 round!"] * 2
+
+
 def test_the_coach_says_that_it_is_thinking_before_it_answers():
     board, shown = CogitoBoard(layout=LAYOUTS[-3]), []
     board.observe(lambda change: shown.append(change.new["thinking"]), "_view")

@@ -94,7 +94,7 @@ export function cogitoPanel(view, player) {
     warning,
     element(
       "div",
-      { class: "cogito-remark" },
+      { class: "cogito-commentary" },
       element("div", { role: "status" }, thoughts, remark),
       newRound,
       playShown,
