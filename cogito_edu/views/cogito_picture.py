@@ -116,7 +116,7 @@ def _line(tail: complex, target: complex, colour: str, blocked: bool) -> str:
     span = target - tail
     bend = (tail + target) / 2 - 1j * span / abs(span) * min(abs(span) / 5, 44)
     heading = (target - bend) / abs(target - bend)
-    tip = target - 14 * heading
+    tip = target - 17 * heading
     curve = f"M{_xy(tail)}Q{_xy(bend)} {_xy(tip)}"
     if blocked:
         head = f"M{_xy(tip - 7 - 7j)}l14 14m0-14l-14 14"
@@ -133,7 +133,7 @@ def _line(tail: complex, target: complex, colour: str, blocked: bool) -> str:
 def _label(at: complex, label: str, colour: str) -> str:
     return (
         f'<g transform="translate({_xy(at)})" fill="#fff">'
-        f'<circle r="14" fill="{colour}" stroke="#fff" stroke-width="2"/>'
+        f'<circle r="15" fill="{colour}" stroke="#fff" stroke-width="3"/>'
         f'<text y="6" font-size="17">{escape(label)}</text></g>'
     )
 

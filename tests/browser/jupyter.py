@@ -52,7 +52,7 @@ def jupyter_lab(browser):
         home = Path(temporary)
         server = _start_server(home)
         try:
-            yield Lab(browser, home / "work", _wait_for(server, home))
+            yield Lab(browser, home, _wait_for(server, home))
         finally:
             if server.poll() is None:
                 for kernel in psutil.Process(server.pid).children(recursive=True):
@@ -64,7 +64,7 @@ def jupyter_lab(browser):
 def _start_server(home):
     (home / "work").mkdir()
     for plugin, settings in SETTINGS.items():
-        file = home / f"JUPYTERLAB_SETTINGS_DIR/@jupyterlab/{plugin}.jupyterlab-settings"
+        file = _settings_file(home, plugin)
         file.parent.mkdir(parents=True)
         file.write_text(json.dumps(settings), encoding="utf-8")
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
@@ -89,6 +89,10 @@ def _start_server(home):
         return subprocess.Popen(command, cwd=home / "work", env=environment, stdout=log, stderr=log)
 
 
+def _settings_file(home, plugin):
+    return home / f"JUPYTERLAB_SETTINGS_DIR/@jupyterlab/{plugin}.jupyterlab-settings"
+
+
 def _disable_nbgrader(config):
     """It is installed to test the export, and a student's Jupyter does not have it."""
     (config / "labconfig").mkdir(parents=True)
@@ -110,8 +114,9 @@ def _wait_for(server, home):
 class Lab:
     """Opens notebooks, each in a fresh browser profile. `folder` is where their kernels run."""
 
-    def __init__(self, browser, folder, server):
-        self.browser, self.folder = browser, folder
+    def __init__(self, browser, home, server):
+        self.browser, self.folder = browser, home / "work"
+        self._saved_theme = _settings_file(home, "apputils-extension/themes")
         self.url, self.token = server["url"], server["token"]
         self.notebooks = []
         self._numbers = itertools.count(1)
@@ -131,6 +136,7 @@ class Lab:
         """
         if self.folder not in Path(path).parents:
             path = shutil.copy(path, self.folder)
+        self._saved_theme.unlink(missing_ok=True)  # every notebook opens in the light theme
         name = Path(path).relative_to(self.folder).as_posix()
         route = f"lab/workspaces/w{next(self._numbers)}/tree" if app == "lab" else "notebooks"
         profile = {"viewport": {"width": 1280, "height": 1000}} | profile

@@ -4,6 +4,7 @@ import re
 
 import nbformat
 import pytest
+from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from cogito_edu import cogito
@@ -36,7 +37,8 @@ def board_from(notebook):
         return Board(notebook.output(0))
 
     yield board_from
-    assert notebook.errors == []
+    errors, notebook.errors[:] = list(notebook.errors), []
+    assert errors == []
 
 
 @pytest.fixture
@@ -169,6 +171,8 @@ def test_no_key_on_any_control_reaches_the_notebook(notebook, board_from):
     assert notebook.contents().cells == before
     board.expect_layout(STUCK)
 
+    board.root.locator(".cogito-table").click(position={"x": 8, "y": 8})
+    expect(board.root.locator(".cogito-place:focus")).to_have_count(1)
     board.button("New round").press("Enter")
     expect(board.root.locator(".cogito-place:focus")).to_have_count(1)
     notebook.page.keyboard.press("Escape")
@@ -217,6 +221,8 @@ def test_watch_plays_until_it_is_paused_and_stops_at_a_win(notebook, board_from)
     board.button("Watch").click()
     expect(board.remark).to_contain_text("You won")
     expect(board.button("Watch")).to_be_disabled()
+    board.button("Play another").click()
+    expect(board.root).to_contain_text("Won 1 of 2 games")
 
 
 def test_a_deal_number_is_entered(board):
@@ -252,8 +258,9 @@ def test_a_puzzle_has_few_controls_and_says_when_it_is_solved(board_from):
     expect(buttons).to_have_text(["Undo", "Redo", "Restart", "Why?"])
     board.play(KING_MOVE, start=START)
     expect(board.remark).to_contain_text("Solved!")
-    board.button("Restart").click()
     expect(board.root.locator(".cogito-banner")).to_be_hidden()
+    board.button("Restart").click()
+    expect(board.remark).to_have_text("Back at the start.")
 
 
 def test_two_views_and_python_agree(notebook, board):
@@ -355,11 +362,10 @@ def test_a_reload_keeps_the_game_and_a_restarted_kernel_is_noticed(lab):
     board.expect_layout(LAYOUTS[2])
 
 
-def test_an_untrusted_copy_shows_a_still_picture(lab, tmp_path):
-    notebook = lab.open(SHOW)
-    Board(notebook.output(0))
+def test_an_untrusted_or_exported_copy_shows_a_still_picture(lab, notebook, board, tmp_path):
+    board.play(KING_MOVE, start=START)
     copy = notebook.contents()
-    copy.cells[0].source += "  # sent by someone else"
+    assert f'alt="{START}"' in HTMLExporter().from_notebook_node(copy)[0]
     nbformat.write(copy, tmp_path / "untrusted.ipynb")
     output = lab.open_file(tmp_path / "untrusted.ipynb").output(0)
     expect(output.locator("img")).to_have_attribute("alt", str(START))

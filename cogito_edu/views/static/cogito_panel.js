@@ -38,6 +38,7 @@ export function cogitoPanel(view, player) {
   const why = button("Why?", player.toggleWhy, { title: "Show the chain of a card or a gap" });
   const watch = button("Watch", player.toggleWatch, { class: "cogito-button cogito-watch" });
   const newRound = asks("New round", "new round", primary);
+  const playAgain = asks("Play another", "new deal", primary);
   const playShown = button("", player.playShown, primary);
 
   const deal = control(element("input", { class: "cogito-field", inputmode: "numeric" }));
@@ -97,6 +98,7 @@ export function cogitoPanel(view, player) {
       { class: "cogito-commentary" },
       element("div", { role: "status" }, thoughts, remark),
       newRound,
+      playAgain,
       playShown,
     ),
     isPuzzle ? "" : more,
@@ -167,6 +169,7 @@ export function cogitoPanel(view, player) {
     enable(hint, !view.victory);
     enable(watch, !view.victory);
     offer(newRound, view.stuck && !isPuzzle);
+    offer(playAgain, Boolean(view.victory) && !isPuzzle);
     warn();
   }
 

@@ -7,6 +7,7 @@ import { canvas } from "./picture.js";
 /** @import { View } from "./cogito_board.js" */
 
 const DRAG_AFTER_PIXELS = 8;
+const BANNER_MS = 2500;
 
 /**
  * Places are numbered row by row, from 0.
@@ -27,6 +28,12 @@ export function cogitoTable(view, player) {
   let pointed = null;
   let cursor = 0;
   let dragged = false;
+
+  // After a click that just misses a card, the next key must not be a notebook shortcut.
+  svg.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    focus();
+  });
 
   /** @param {number} place */
   function placeButton(place) {
@@ -88,8 +95,10 @@ export function cogitoTable(view, player) {
       g: gaps.find((gap) => gap > place) ?? gaps[0],
     };
     const target = targets[event.key.toLowerCase()];
-    if (target !== undefined) focus(target);
-    return target !== undefined;
+    if (target === undefined) return false;
+    focus(target);
+    places[target].scrollIntoView({ block: "nearest" });
+    return true;
   }
 
   /** @param {PointerEvent} down @param {number} start */
@@ -125,13 +134,11 @@ export function cogitoTable(view, player) {
     places[start].addEventListener("pointercancel", release, { signal: gesture.signal });
   }
 
-  /** The place under the pointer, or -1. A near miss counts. @param {PointerEvent} event */
+  /** The place under the pointer, or -1. @param {PointerEvent} event */
   function placeUnder({ clientX, clientY }) {
-    return places.findIndex((button) => {
-      const { left, right, top, bottom, width, height } = button.getBoundingClientRect();
-      const across = clientX > left - width / 20 && clientX < right + width / 20;
-      return across && clientY > top - height / 10 && clientY < bottom + height / 10;
-    });
+    const page = /** @type {Document | ShadowRoot} */ (node.getRootNode());
+    const under = page.elementsFromPoint(clientX, clientY);
+    return places.findIndex((button) => under.includes(button));
   }
 
   /** @param {number | null} place */
@@ -178,6 +185,14 @@ export function cogitoTable(view, player) {
     repaint();
   }
 
+  /** A solved puzzle can still be studied and played, so its banner does not stay. */
+  function announce() {
+    banner.textContent = view.victory;
+    banner.hidden = !view.victory;
+    if (view.goal && view.victory)
+      setTimeout(() => banner.toggleAttribute("hidden", true), BANNER_MS);
+  }
+
   /** @param {View} next */
   function show(next) {
     const before = view;
@@ -190,8 +205,7 @@ export function cogitoTable(view, player) {
       places[place].classList.toggle("cogito-movable", canMove);
     }
     repaint();
-    banner.textContent = view.victory;
-    banner.hidden = !view.victory;
+    if (view.victory !== before.victory || view === before) announce();
     if (view.shuffles !== before.shuffles) dealOut(node, sprite, before, view);
     if (view.victory && !before.victory) rejoice(node, sprite, view);
   }

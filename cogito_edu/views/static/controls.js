@@ -44,6 +44,7 @@ export function control(node) {
 export function button(label, press, attributes = {}) {
   const node = element("button", { type: "button", class: "cogito-button", ...attributes }, label);
   node.addEventListener("click", () => {
+    node.focus({ preventScroll: true }); // Safari would leave the focus on the cell.
     if (node.getAttribute("aria-disabled") !== "true") press();
   });
   return control(node);
