@@ -9,7 +9,7 @@ cycle     positions that follow each other for ever, when the total has no final
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from numbers import Integral
 
 Piles = tuple[int, ...]
@@ -80,11 +80,11 @@ def parse_piles(text: str) -> Piles:
 
 def checked_piles(piles: Iterable[int]) -> Piles:
     """The piles as a tuple, or a ValueError that says what is wrong with them."""
-    if isinstance(piles, str | bytes | Mapping) or not isinstance(piles, Iterable):
+    if not isinstance(piles, Iterable) or isinstance(piles, str | bytes | dict):
         raise ValueError(f"Piles are a list of sizes, such as [20, 5, 1], not {piles!r}.")
     sizes = []
     for size in piles:
-        if type(size) is not int and not _is_whole(size):
+        if not _is_whole(size):
             raise ValueError(f"A pile holds a whole number of cards, not {size!r}.")
         if size < 1:
             raise ValueError(f"A pile holds at least one card, not {size}.")
@@ -106,4 +106,4 @@ def checked_total(total: int) -> int:
 
 
 def _is_whole(number: object) -> bool:
-    return isinstance(number, int | Integral) and not isinstance(number, bool)
+    return type(number) is int or (isinstance(number, Integral) and not isinstance(number, bool))

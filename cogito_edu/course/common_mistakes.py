@@ -29,8 +29,10 @@ def returns_text(trial: Trial) -> bool:
 
 def uses_none(trial: Trial) -> bool:
     """A line such as `piles = piles.sort()` is the usual cause."""
-    error = trial.simplest.error
-    return bool(error and "NoneType" in error["text"])
+    call = trial.simplest
+    return bool(
+        call.error and "NoneType" in call.error["text"] and None not in (call.arguments or [])
+    )
 
 
 MISTAKES = [

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -83,7 +82,7 @@ class Exercise:
             def matches(call: Call) -> bool:
                 if call.error or call.arguments is None:
                     return False
-                return same(call.value, imitate(*deepcopy(call.arguments)))
+                return same(call.value, imitate(*call.arguments))
 
             def shows_in(trial: Trial) -> bool:
                 shares = (calls.share(matches) for calls in (Trial(trial.wrong), trial))

@@ -63,7 +63,7 @@ def main_finding(exercise: Exercise, trial: Trial) -> Finding:
         lesson=exercise.lesson,
         transcript=call.printed[:MAX_TRANSCRIPT],
     )
-    known = [*common_mistakes.MISTAKES, *exercise.mistakes]
+    known = [*(common_mistakes.MISTAKES if exercise.is_function else ()), *exercise.mistakes]
     mistake = next((mistake for mistake in known if mistake.shows_in(trial)), None)
     if mistake is None or (call.error and call.error["text"] == "uses-the-kit"):
         return finding

@@ -35,17 +35,20 @@ def on_every_position(
     trial = judged(work.call(name, [[piles] for piles in cases]))
     if trial.was_cut_short or name in work.slow or _has_simple_failure(trial):
         return trial
-    positions, packed, right = _sweep(work.chance(name).getrandbits(32), key)
+    seed = work.chance("sweep").getrandbits(32)
+    (positions, packed), right = _sweep(seed), _right_answers(seed, key)
     try:
         answers = work.sweep(name, packed, key.answers)
     except Halted as halt:
         return Trial([*trial, Call(name, None, error=as_error(halt))])
-    if answers == right[: len(answers)]:
+    if f"{right} ".startswith(f"{answers} "):
         return trial
-    missed = [p for p, got, wanted in zip(positions, answers, right, strict=False) if got != wanted]
-    simplest = sorted(missed, key=len)[:20]
+    compared = zip(positions, answers.split(" "), right.split(" "), strict=False)
+    missed = [piles for piles, got, wanted in compared if got != wanted]
+    simplest = sorted(missed, key=len)[:20] or positions[:1]
     again = judged(work.call(name, [[list(piles)] for piles in simplest]))
-    if again and not again.wrong:
+    ran_out_of_time = len(missed) == 1 and len(answers) < len(right)
+    if not again.wrong and not ran_out_of_time:
         again[0].complaint = (
             "was right once and wrong another time. The same piles must always give the same "
             "answer: does it rely on chance, or on a variable that outlives the call?"
@@ -101,8 +104,13 @@ def _has_simple_failure(trial: Trial) -> bool:
     )
 
 
-@lru_cache(maxsize=4)
-def _sweep(seed: int, key: Key) -> tuple[list[bytes], str, list[bytes]]:
+@lru_cache(maxsize=2)
+def _right_answers(seed: int, key: Key) -> str:
+    return pack(map(key.right, _sweep(seed)[0]))
+
+
+@lru_cache(maxsize=1)
+def _sweep(seed: int) -> tuple[list[bytes], str]:
     """The shuffled positions come early, so that a slow answer still meets every kind."""
     chance, everything = random.Random(seed), every_position()
     shuffled = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
@@ -110,4 +118,4 @@ def _sweep(seed: int, key: Key) -> tuple[list[bytes], str, list[bytes]]:
     for piles in chance.sample(everything, SHUFFLED // 2):
         shuffled.append(chance.sample(piles, len(piles)))
     positions = [*everything[:300], *map(bytes, shuffled), *everything[300:]]
-    return positions, pack(positions), list(map(key.right, positions))
+    return positions, pack(positions)

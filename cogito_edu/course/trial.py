@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +23,7 @@ class Call:
     asked: int = 0  # how many different prompts it gave
     inner: list[Message] = field(default_factory=list)  # its calls of observed functions
     seed: int = 0
+    size: int | None = None  # how hard it is to follow, where its argument's length does not say
     expected: Any = None
     complaint: str = ""  # what was wrong, to follow the call in a sentence
 
@@ -56,7 +56,7 @@ class Trial(list[Call]):
     @property
     def simplest(self) -> Call:
         """The wrong call with the shortest argument; of several, the first."""
-        return min(self.wrong, key=lambda c: len(c.given) if isinstance(c.given, list) else 0)
+        return min(self.wrong, key=lambda call: call.size or len(call.given))
 
     @property
     def was_cut_short(self) -> bool:
@@ -87,7 +87,7 @@ class Trial(list[Call]):
     ) -> "Trial":
         """Complain of each call that returned something other than `answer` does."""
         for call in self.where(lambda call: call.arguments is not None):
-            call.expected = answer(*deepcopy(call.arguments or []))
+            call.expected = answer(*(call.arguments or []))
             if not same(call.value, call.expected):
                 call.complaint = (
                     f"returned `{shown(call.value)}`; it should be `{shown(call.expected)}`{how}."

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from cogito_edu.course.errors import as_error
 from cogito_edu.course.loading import Loader
-from cogito_edu.course.packing import unpack
 from cogito_edu.course.runner import Halted, Message, Runner
 from cogito_edu.course.trial import Call, Trial
 
@@ -63,10 +62,10 @@ class Work:
             self.slow.add(name)
         return trial
 
-    def sweep(self, name: str, positions: str, answers: Literal["piles", "truth"]) -> list[bytes]:
-        """The answers to packed positions, as far as time allows. Raises `Halted`."""
+    def sweep(self, name: str, positions: str, answers: Literal["piles", "truth"]) -> str:
+        """The packed answers to packed positions, as far as time allows. Raises `Halted`."""
         request = {"do": "sweep", "positions": positions, "answers": answers, "seed": self._seed}
-        return unpack(self._ask_of(name, request, budget=1.5)["answers"])
+        return str(self._ask_of(name, request, budget=1.5)["answers"])
 
     def _ask_of(self, name: str, request: Message, budget: float) -> Message:
         budget *= self._seconds

@@ -16,7 +16,9 @@ def check_file(
     """Mark a saved notebook or script exactly as `grade` would, in a fresh process."""
     file = Path(path).expanduser()
     if not file.is_file():
-        return unreadable(set, "no-file", f"There is no file `{path}`. Is it saved under that name?")
+        return unreadable(
+            set, "no-file", f"There is no file `{path}`. Is it saved under that name?"
+        )
     try:
         check_size(file.stat().st_size, file.name)
         cells = read_cells(file.read_bytes(), file.name)

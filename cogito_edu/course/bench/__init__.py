@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from opcode import opname
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -20,6 +21,8 @@ from cogito_edu.course.bench.source import STAND_IN
 from cogito_edu.course.bench.statements import Statement, statements
 from cogito_edu.course.marks import Cell
 from cogito_edu.course.runner import Message
+
+_DOING_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
 class Bench:
@@ -72,7 +75,7 @@ class Bench:
             "functions": functions,
             "value": shown,
             "callable": callable(value),
-            "empty": type(value) is FunctionType and _is_empty(value.__code__),
+            "empty": type(value) is FunctionType and _is_empty(value),
             "uses": sorted(self._names_used(value, set())),
         }
 
@@ -116,7 +119,9 @@ class Bench:
         return found
 
 
-def _is_empty(code: CodeType) -> bool:
-    """Has this function no more in it than `pass`?"""
-    constants = {type(constant) for constant in code.co_consts}
-    return not code.co_names and len(code.co_code) <= 8 and constants <= {str, type(None)}
+def _is_empty(function: FunctionType) -> bool:
+    """Has it no more in it than a docstring and `pass`?"""
+    code = function.__code__
+    operations = {opname[operation] for operation in code.co_code[::2]}
+    texts = [constant for constant in code.co_consts if constant is not None]
+    return operations <= _DOING_NOTHING and len(texts) <= bool(function.__doc__)

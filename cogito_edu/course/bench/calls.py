@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Callable
-from copy import deepcopy
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,10 +12,13 @@ from cogito_edu.course.bench.swapping import swapped
 from cogito_edu.course.packing import NO, ODD, YES, pack, unpack
 from cogito_edu.course.runner import Message
 
+BATCH = 64
 MAX_INNER_CALLS = 400
 MAX_KEPT = 2_000_000  # characters of output, over all the calls of one request
 
 Function = Callable[..., Any]
+
+_PILE_SIZES = bytes(range(1, 46))
 
 
 def in_detail(
@@ -28,7 +31,7 @@ def in_detail(
             namespace[name] = _observed(name, namespace[name], limits, inner)
     outcomes, kept = [], 0
     for number, case in enumerate(request["cases"]):
-        arguments = deepcopy(case)
+        arguments: Any = plain(case)  # a copy
         inner.clear()
         outcome = limits.run(partial(_plain_call, function, arguments), request["seed"] + number)
         outcome["printed"] = outcome["printed"][: request["keep"]]
@@ -44,17 +47,16 @@ def in_a_sweep(function: Function, limits: Limits, request: Message) -> str:
     """The packed answers for packed positions, as far as time allows or up to an exception."""
     positions, watchdog = unpack(request["positions"]), limits.watchdog
     answers: list[bytes] = []
-    shrink = _truth if request["answers"] == "truth" else _piles
+    add_answers = _add_truths if request["answers"] == "truth" else _add_piles
 
     def sweep() -> None:
-        for position in positions:
-            piles = list(position)
-            answers.append(shrink(function(piles), piles))
+        for first in range(0, len(positions), BATCH):
+            add_answers(function, positions[first : first + BATCH], answers)
             watchdog.progress += 1
             if watchdog.out_of_time:
                 return
 
-    with swapped(builtins, print=skip), swapped(limits.console, write=len, input=_no_reply):
+    with swapped(builtins, print=skip), swapped(limits.console, is_muted=True):
         failed = "error" in limits.run(sweep, request["seed"])
     return pack(answers + [ODD] * failed)
 
@@ -82,22 +84,32 @@ def _observed(name: str, function: Function, limits: Limits, calls: list[Message
     return observed
 
 
-def _no_reply(*_: object) -> str:
-    return ""
+def _add_piles(function: Function, positions: list[bytes], answers: list[bytes]) -> None:
+    """Ordinary answers are packed with no Python of ours between the calls."""
+    first = len(answers)
+    with suppress(TypeError, ValueError):
+        answers.extend(map(bytes, map(sorted, map(function, map(list, positions)))))
+        if not b"".join(answers[first:]).translate(None, _PILE_SIZES):
+            return
+    del answers[first:]
+    for position in positions:
+        piles = list(position)
+        value = plain(function(piles))
+        answers.append(_packed(plain(piles) if value is None else value))
 
 
-def _piles(value: Any, argument: list[int]) -> bytes:
-    if type(value) is not list and type(value) is not tuple:
-        value = argument if value is None else plain(value)
-    try:
-        sizes = bytes(sorted(value))
-    except (TypeError, ValueError):
-        return ODD
-    return sizes if sizes and sizes[0] and sizes[-1] <= 45 else ODD
+def _packed(piles: object) -> bytes:
+    if isinstance(piles, list) and all(
+        type(s) in (int, float) and s in range(1, 46) for s in piles
+    ):
+        return bytes(sorted(map(int, piles)))
+    return ODD
 
 
-def _truth(value: object, _: object) -> bytes:
-    if value is False:
-        return NO
+def _add_truths(function: Function, positions: list[bytes], answers: list[bytes]) -> None:
+    answers.extend(NO if v is False else _truth(v) for v in map(function, map(list, positions)))
+
+
+def _truth(value: object) -> bytes:
     value = plain(value)
     return ODD if isinstance(value, dict | str) else YES if value else NO

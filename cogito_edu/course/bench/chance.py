@@ -4,20 +4,27 @@ import random
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from hashlib import shake_128
+from itertools import count
 from typing import Any
 
 from cogito_edu.course.bench.swapping import swapped
 
-# Stands in for the system's entropy, which feeds `secrets`, `Random()` and `default_rng()`.
-_entropy = random.Random()
 _seed = random.Random.seed
+_draws = count()
 
 
 def reseed(seed: int) -> None:
-    _seed(_entropy, ~seed * 2)
+    global _draws
+    _draws = count(seed << 32)
     random.seed(seed)
     if hasattr(numpy := sys.modules.get("numpy.random"), "seed"):
         numpy.seed(seed % 2**32)  # type: ignore[union-attr]
+
+
+def _entropy(size: int) -> bytes:
+    """Stands in for the system's, which feeds `secrets`, `Random()` and `default_rng()`."""
+    return shake_128(b"%d" % next(_draws)).digest(size)
 
 
 @contextmanager
@@ -25,7 +32,7 @@ def repeatable(variables: Iterable[Any]) -> Iterator[None]:
     """Inside, all chance follows `reseed`. Afterwards every generator is as it was."""
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        _seed(self, _entropy.getrandbits(64) if a is None else a, version)
+        _seed(self, _entropy(16) if a is None else a, version)
 
     shared = vars(random)["_inst"]
     with ExitStack() as stack:
@@ -39,5 +46,5 @@ def repeatable(variables: Iterable[Any]) -> Iterator[None]:
         if numpy := sys.modules.get("numpy.random"):
             stack.callback(numpy.set_state, numpy.get_state())
         stack.enter_context(swapped(random.Random, seed=seed))
-        stack.enter_context(swapped(random, _urandom=_entropy.randbytes, seed=shared.seed))
+        stack.enter_context(swapped(random, _urandom=_entropy, seed=shared.seed))
         yield

@@ -18,8 +18,9 @@ class Console(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, reply: Reply = prompts.reply) -> None:
+    def __init__(self, reply: Reply = prompts.reply, is_muted: bool = False) -> None:
         self._reply = reply
+        self.is_muted = is_muted  # then nothing is kept, and nothing is limited
         self.clear()
 
     def clear(self) -> None:
@@ -29,6 +30,8 @@ class Console(io.TextIOBase):
 
     def write(self, text: str) -> int:
         size = str.__len__(text)
+        if self.is_muted:
+            return size
         self.length += size
         if self.length > MAX_PRINTED:
             raise Stopped("endless-printing")
@@ -36,6 +39,8 @@ class Console(io.TextIOBase):
         return size
 
     def input(self, prompt: object = "") -> str:
+        if self.is_muted:
+            return self._reply(str(prompt), 1)
         self.write(str(prompt))
         asked = "".join(self.pieces[-6:]).rstrip().rpartition("\n")[2]
         self.prompts[asked] += 1

@@ -55,7 +55,7 @@ class Limits(ExitStack):
                     self.callback(names.__setitem__, name, value)
                     names[name] = replacements[id(value)]
         enter(chance.repeatable(list(self._namespace.values())))
-        enter(swapped(sys, stdout=console, stdin=console, stderr=_Discard()))
+        enter(swapped(sys, stdout=console, stdin=console, stderr=Console(is_muted=True)))
         enter(swapped(time, sleep=skip))
         enter(swapped(os, system=_system_without_clearing))
         enter(swapped(rules, checked_total=self._tripwire))
@@ -100,11 +100,6 @@ class Limits(ExitStack):
         if threading.get_ident() == self._thread and not lent:
             raise Stopped("uses-the-kit")
         return _checked_total(total)
-
-
-class _Discard(Console):
-    def write(self, text: str) -> int:
-        return len(text)
 
 
 def skip(*_: object, **__: object) -> None:

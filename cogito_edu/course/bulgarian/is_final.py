@@ -34,7 +34,7 @@ def right(piles: list[int]) -> bool:
 
 
 def packed_is_final(piles: bytes) -> bytes:
-    return YES if len(piles) == len(FINAL) and bulgarian.is_final(list(piles)) else NO
+    return YES if len(piles) == len(FINAL) and sorted(piles) == FINAL else NO
 
 
 def trial(work: Work) -> Trial:

@@ -1,5 +1,5 @@
 from cogito_edu import bulgarian
-from cogito_edu.course.bulgarian.printed_game import PrintedGame, round_shape
+from cogito_edu.course.bulgarian.printed_game import PrintedGame, readings, round_shape
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.positions import EXAMPLE, FINAL, cut_into
 from cogito_edu.course.trial import Call, Trial, same_piles, shown
@@ -50,6 +50,7 @@ def judged(calls: Trial, games: list[PrintedGame]) -> Trial:
     for game in games:
         runs_on = game.runs_on(shape, each_round if game.last else start)
         game.call.expected = {"last": game.last, "missing": game.missing, "runs on": runs_on}
+        game.call.size = game.last if game.last > 2 else 100 + game.last  # a few rounds show most
         if game.missing:
             round = game.missing[0]
             what = f"the piles after round {round}" if round else "the start"
@@ -160,7 +161,28 @@ def final_not_printed(trial: Trial) -> bool:
     return not trial.simplest.error and only_the_last == 1
 
 
-@exercise.mistake("Ask whether the piles are final *before* each round, the first one too.")
+@exercise.mistake(
+    "Look at the loop's condition. Does it call `is_final` on the newest piles?",
+    "Is there a `break` or a `return` that is never reached?",
+)
+def never_stops(trial: Trial) -> bool:
+    """It does get to the final position, but does not notice."""
+    call = trial.simplest
+    return trial.was_cut_short and bool(call.expected) and call.expected["runs on"]
+
+
+@exercise.mistake("Print when the round is complete: after the new pile has been laid down.")
+def prints_half_rounds(trial: Trial) -> bool:
+    """What it prints is a round half done, without its new pile."""
+    call = trial.simplest
+    if call.error or not call.arguments or not call.given:
+        return False
+    printed = [sorted(filter(None, numbers)) for _, numbers in next(readings(call))]
+    halves = [sorted(piles[:-1]) for piles in bulgarian.history(call.given)[1:]]
+    return bool(halves) and all(half in printed for half in halves)
+
+
+@exercise.mistake("Ask whether the piles are final before each round, the first one too.")
 def steps_before_checking(trial: Trial) -> bool:
     """It plays a round before it first asks whether the game is over."""
     return trial.whenever_wrong(
@@ -180,7 +202,7 @@ def stops_late(trial: Trial) -> bool:
 
 @exercise.mistake(
     "An `if` runs its lines once, and a `return` leaves the loop. What repeats until the end?",
-    "The loop should go on while the piles are *not* final, however many rounds that takes.",
+    "The loop should go on while the piles are not final, however many rounds that takes.",
 )
 def stops_early(trial: Trial) -> bool:
     """The game was not over yet."""

@@ -37,12 +37,7 @@ class PrintedGame:
         rounds = {tallest_first(piles): round for round, piles in enumerate(game)}
         best = cls(call, game, [])
         for rows in readings(call):
-            seen = [
-                Sighting(rounds[position], shape, piles)
-                for shape, numbers in rows
-                for piles in runs_of_45(numbers)
-                if (position := tallest_first(piles)) in rounds
-            ]
+            seen = [each for shape, row in rows for each in _sightings(shape, row, rounds)]
             if len({s.round for s in seen}) > 2 * len({s.round for s in best.sightings}):
                 best = cls(call, game, seen)
             if not best.missing:
@@ -107,7 +102,7 @@ def round_shape(games: Sequence[PrintedGame]) -> tuple[str, int, int]:
 def possible_starts(call: Call) -> Iterator[Piles]:
     """The first few positions in the output, in each reading."""
     for rows in readings(call):
-        positions = (piles for _, numbers in rows[:60] for piles in runs_of_45(numbers[:300]))
+        positions = (piles for _, numbers in rows[:60] for _, piles in runs_of_45(numbers[:300]))
         yield from list(dict.fromkeys(positions))[:6]
 
 
@@ -122,15 +117,25 @@ def readings(call: Call) -> Iterator[list[tuple[str, list[int]]]]:
     yield [("", [max(count.values()) for count in marks if count and len(count) < 4])]
 
 
-def runs_of_45(numbers: list[int]) -> Iterator[Piles]:
-    """Each run of neighbouring numbers that totals 45, zeros left out."""
+def runs_of_45(numbers: list[int]) -> Iterator[tuple[int, Piles]]:
+    """Each run of neighbouring numbers that totals 45, and where it starts. Zeros are left out."""
     numbers, start, total = [number for number in numbers if number], 0, 0
     for end, number in enumerate(numbers, 1):
         total += number
         while total > CARDS:
             total, start = total - numbers[start], start + 1
         if total == CARDS:
-            yield tuple(numbers[start:end])
+            yield start, tuple(numbers[start:end])
+
+
+def _sightings(shape: str, numbers: list[int], rounds: dict[Piles, int]) -> Iterator[Sighting]:
+    """Runs that overlap, as when a pile beside a position could be part of it, count once."""
+    ends: dict[int, int] = {}
+    for start, piles in runs_of_45(numbers):
+        round = rounds.get(tallest_first(piles))
+        if round is not None and start >= ends.get(round, 0):
+            ends[round] = start + len(piles)
+            yield Sighting(round, shape, piles)
 
 
 def is_position(value: object) -> bool:

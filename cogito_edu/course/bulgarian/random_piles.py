@@ -129,6 +129,14 @@ def start_not_random(trial: Trial) -> bool:
 
 
 @exercise.mistake(
+    "A `return` ends the function at once, even in the middle of a loop.", lesson="05-iteration"
+)
+def returns_inside_the_loop(trial: Trial) -> bool:
+    """It only ever deals one pile. Is the `return` inside the loop?"""
+    return trial.share(lambda deal: is_numbers(deal.value) and len(deal.value) == 1) == 1
+
+
+@exercise.mistake(
     "Can the last pile take more cards than are left? Can cards be left over at the end?",
     "Let the cards still in your hand set the upper limit of each random number.",
 )

@@ -248,10 +248,12 @@ def changes_nothing(trial: Trial) -> bool:
     return trial.share(lambda call: same_piles(call.value, call.given)) == 1
 
 
-@exercise.mistake("Say the rule aloud: one card from *every* pile, into *one* new pile.")
+@exercise.mistake("Say the rule aloud: one card from every pile, all into one new pile.")
 def different_game(trial: Trial) -> bool:
     """No card is lost, but they move by some other rule than this game's."""
-    return trial.share(lambda call: sum(piles_after(call)) == 45) == 1 and trial.share_right < 0.5
+    varies = len({str(call.value) for call in trial}) > len(trial) / 4
+    keeps_the_cards = trial.share(lambda call: sum(piles_after(call)) == 45) == 1
+    return varies and keeps_the_cards and trial.share_right < 0.5
 
 
 @exercise.remark

@@ -14,7 +14,8 @@ def doubt(work: Work) -> Finding | None:
     assert work.loader
     looks = {name: work.look(name) for name in (*FUNCTIONS, "main")}
     written = {name for name, look in looks.items() if look.get("callable") and not look["empty"]}
-    if len(written.intersection(FUNCTIONS)) > 3 or {"step", "is_final", "play"} <= written:
+    present = {name for name in FUNCTIONS if "value" in looks[name]}
+    if (len(present) > 3 and written & present) or {"step", "is_final", "play"} <= written:
         return None
     printed = "".join(statement.printed for statement in work.loader.statements)
     own = [name for name in looks["main"].get("functions", []) if name not in looks]
@@ -26,9 +27,8 @@ def doubt(work: Work) -> Finding | None:
         sum(len(list(runs_of_45(numbers))) for _, numbers in rows) >= ENOUGH_LINES
         for rows in readings(call)
     )
-    is_unlike_the_handout = not any("value" in looks[name] for name in FUNCTIONS)
     has_numbers = sum(len(numbers) > 1 for _, numbers in by_line) >= ENOUGH_LINES
-    if not (is_game or (is_unlike_the_handout and has_numbers)):
+    if not (is_game or (has_numbers and not present)):
         return None
     message = (
         "This looks like a whole program, not the functions that this set asks for. "

@@ -70,13 +70,3 @@ def exact(trial: Trial) -> bool:
 def counts_the_way_in(piles: list[int]) -> int:
     """It also counts the positions on the way to the cycle, which never come back."""
     return len(bulgarian.history(piles))
-
-
-@exercise.imitation("`[2, 1] == [1, 2]` is `False`. Sort a position before you compare it.")
-def depends_on_order(piles: list[int]) -> int:
-    """It treats the same piles in another order as a new position."""
-    seen, position = [], tuple(piles)
-    while position not in seen:
-        seen.append(position)
-        position = bulgarian.step(position)
-    return len(seen) - seen.index(position)

@@ -56,5 +56,5 @@ def always(trial: Trial) -> bool:
 
 @exercise.imitation("The new pile gives no card back to itself.", same=same_truth)
 def counts_the_new_pile(piles: list[int]) -> bool:
-    """It is off by one: the new pile needs a card for each *other* pile."""
+    """It is off by one: the new pile needs a card for each of the others."""
     return max(piles) < len(piles)

@@ -62,7 +62,7 @@ def counts_the_start(piles: list[int]) -> int:
     return right(piles) + 1
 
 
-@exercise.mistake("Ask whether the piles are final *before* each round, the first one too.")
+@exercise.mistake("Ask whether the piles are final before each round, the first one too.")
 def steps_before_checking(trial: Trial) -> bool:
     """It plays a round before it first asks whether the game is over."""
     return trial.whenever_wrong(lambda call: call.expected == 0 and call.value == 1)

@@ -1,0 +1,71 @@
+"""One bad cell costs only what it defines."""
+
+import pytest
+
+from cogito_edu.course.bench import Bench
+from cogito_edu.course.bulgarian import BULGARIAN
+from cogito_edu.course.marks import Cell
+from cogito_edu.materials import SOLUTIONS
+from tests.course.corpus import solved
+
+SOLVED = solved("bulgarian")
+STUBS = [exercise.stub for exercise in BULGARIAN.exercises.values()]
+
+
+def marked(*sources):
+    return BULGARIAN.mark([Cell(n, source) for n, source in enumerate(sources, 1)], Bench(), 0)
+
+
+def test_scratch_cells_cost_nothing_and_are_remarked_on():
+    scratch = ["1 / 0", "while True: pass", "n = int(input())", "print('oops", "exit()"]
+    marks = marked(*scratch, *SOLVED.values(), "while True: print(1)", "play([45]); main()")
+    assert (marks.score, marks.status) == (100, "graded")
+    assert [(finding.code, finding.line.cell) for finding in marks.findings] == [
+        ("exception", 1),
+        ("never-ends", 2),
+        ("exception", 3),
+        ("syntax-error", 4),
+        ("exits", 5),
+    ]
+
+
+def test_cells_may_be_reordered_and_a_spare_stub_is_ignored():
+    is_final = "GOAL = list(range(1, PILES + 1))\nis_final = lambda piles: sorted(piles) == GOAL"
+    answers = reversed((SOLVED | {"is_final": is_final}).values())
+    assert marked(*answers, "PILES = 9", *STUBS).score == 100
+
+
+def test_a_syntax_error_in_a_script_costs_only_its_function():
+    script = "\n\n".join(SOLVED.values()).replace("if size > 1:", "if size > 1")
+    marks = marked(script)
+    [finding] = [each for each in marks.all_findings if each.kind == "fault"]
+    assert (marks.score, finding.code, finding.line.text) == (75, "syntax-error", "if size > 1")
+
+
+def test_lost_indentation_is_named():
+    flat = "\n".join(line.strip() for line in SOLVED["step"].splitlines())
+    marks = marked(*(SOLVED | {"step": flat}).values())
+    assert marks.score == 75
+    assert "pasting often loses them" in marks.parts[3].findings[0].message
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        (SOLUTIONS / "program.py").read_text(encoding="utf-8"),
+        "p = [20, 25]\nwhile True:\n  print(p)\n  p = [len(p)] + [n - 1 for n in p if n > 1]",
+        "def game():\n  p = [45]\n  while len(set(p)) < 9:\n"
+        "    p = [len(p)] + [n - 1 for n in p if n > 1]\n    print(*p)",
+    ],
+    ids=["solved", "endless", "never called"],
+)
+def test_a_whole_program_is_flagged_for_its_own_set(program):
+    marks = marked(program)
+    assert marks.status == "review"
+    assert "--set program" in marks.findings[0].message
+
+
+def test_unfinished_work_that_prints_is_not_taken_for_a_whole_program():
+    trying = "p = [45]\nfor n in range(9):\n  p = step(p)\n  print(p)"
+    marks = marked(*STUBS, SOLVED["step"], trying)
+    assert (marks.score, marks.status) == (25, "graded")
