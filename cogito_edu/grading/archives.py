@@ -3,6 +3,7 @@
 Nothing is ever unpacked under a name that an archive chose, so no archive can write anywhere.
 """
 
+import errno
 import os
 import re
 import shutil
@@ -92,6 +93,8 @@ class Entry:
                     with _OPENING:
                         member.close()
         except _DAMAGE as error:
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise  # the instructor's disk, not the student's file
             cause = getattr(error, "strerror", None) or "its zip is damaged"
             raise Unreadable("damaged-file", f"`{self.name}` cannot be read: {cause}.") from None
 

@@ -56,9 +56,7 @@ def grade(
     if column is not None and gradebook is None:
         raise ValueError("--column names a column of the gradebook, so give --gradebook too.")
     if source.resolve() == folder.path.resolve():
-        raise ValueError(
-            "The reports need a folder of their own: --out is the submissions' folder."
-        )
+        raise ValueError("--out is the submissions' folder. Give the reports their own.")
     sheet = None if gradebook is None else Path(gradebook).expanduser()
     book = sheet and read_gradebook(sheet, column)
     unenforced = not_enforced()
@@ -100,7 +98,7 @@ def grade(
 def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: bool) -> list[Marked]:
     workers, threads = Workers(), ThreadPoolExecutor(jobs)
     bar = tqdm(
-        total=len(submissions), desc="Marking", unit=" files", leave=False, disable=quiet or None
+        total=len(submissions), desc="Marking", unit="student", leave=False, disable=quiet or None
     )
     try:
         futures = [threads.submit(_mark, submission, job, workers) for submission in submissions]
@@ -119,9 +117,8 @@ def _mark(submission: Submission, job: Job, workers: Workers) -> Marked:
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
         files = unpack(submission, unpacker, job.set)
         if not files:
-            return refused(
-                job.set, "", Unreadable("no-file", "No notebook or script was handed in.")
-            )
+            nothing = Unreadable("no-file", "No notebook or script was handed in.")
+            return refused(job.set, "", nothing)
         marked = workers.mark(replace(job, files=files))
     if submission.later and marked.marks.readable:
         message = (
@@ -154,11 +151,9 @@ def _result(submission: Submission, marked: Marked, page: str, override: Overrid
 def _page_names(submissions: Iterable[Submission]) -> list[str]:
     """Names that every system allows and that differ even where case does not count."""
     names: dict[str, str] = {}
+    encoding = sys.getfilesystemencoding()
     for submission in submissions:
-        wanted, encoding = (
-            submission.label.page or submission.label.student,
-            sys.getfilesystemencoding(),
-        )
+        wanted = submission.label.page or submission.label.student
         stem = _UNFIT_FOR_A_FILE_NAME.sub("_", wanted.encode(encoding, "replace").decode(encoding))
         if len(encoded := stem.encode()) > 180:  # the id comes after a long name, so keep the end
             stem = encoded[-180:].decode(errors="ignore")

@@ -25,13 +25,13 @@ def read_download(
     top = entry_at(path.resolve(), (path.name,))
     if top.is_folder:
         entries = walk(path.resolve(), skip, STATE_FOLDER)
-    elif top.is_zip and not any(site_labels([top])):
+    elif top.is_zip:
         entries = unpacker.unzip(top, ())
     else:
         entries = [top]
-    entries, depth = (
-        (entries, 0) if path.name == "submitted" else _unwrapped(entries, unpacker, set)
-    )
+    depth = 0
+    if path.resolve().name != "submitted":  # nbgrader's, where even a lone folder is a student
+        entries, depth = _unwrapped(entries, unpacker, set)
     labels = site_labels(entries)
     sites_tops = {e.parts[: depth + 1] for e, label in zip(entries, labels, strict=True) if label}
     handed_in, ignored = defaultdict(list), []
@@ -79,9 +79,10 @@ def _wraps_a_class(entries: list[Entry], depth: int, set: str, lone_file: bool) 
 
 def _with_downloads_opened(entries: list[Entry], unpacker: Unpacker) -> list[Entry]:
     """A zip that is no student's by its name may be a site's whole download."""
-    opened = []
-    for entry, label in zip(entries, site_labels(entries), strict=True):
-        if entry.is_zip and not label and _is_download(entry):
+    opened, labels = [], site_labels(entries)
+    sure = _is_sure(labels)
+    for entry, label in zip(entries, labels, strict=True):
+        if entry.is_zip and not (label and sure) and _is_download(entry):
             opened += _with_downloads_opened(unpacker.unzip(entry, entry.parts), unpacker)
         else:
             opened.append(entry)
@@ -90,12 +91,15 @@ def _with_downloads_opened(entries: list[Entry], unpacker: Unpacker) -> list[Ent
 
 def _is_download(entry: Entry) -> bool:
     with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as trial, suppress(Unreadable):
-        labels = list(filter(None, site_labels(trial.unzip(entry, ()))))
-        # One file that looks like Canvas's is more likely one student's `hw_1_2_final.py`.
-        one_student = len({label.student for label in labels}) < 2
-        sure = entry.name.startswith("submissions") or not one_student
-        return any(sure or label.site != CANVAS for label in labels)
+        labels = site_labels(trial.unzip(entry, ()))
+        return any(labels) if entry.name.startswith("submissions") else _is_sure(labels)
     return False
+
+
+def _is_sure(labels: list[Label | None]) -> bool:
+    """One name like Canvas's proves little: `hw_1_2_final.py` and `marks_7_1_all.zip` fit."""
+    students = {(label.site, label.student) for label in labels if label}
+    return len(students) > 1 or any(site != CANVAS for site, _ in students)
 
 
 def _plain_label(entry: Entry, depth: int, sites_tops: Collection[tuple[str, ...]]) -> Label | None:

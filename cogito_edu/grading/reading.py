@@ -7,7 +7,6 @@ import json
 import re
 import tokenize
 from io import BytesIO
-from typing import Any
 
 from cogito_edu.course.marks import Cell
 from cogito_edu.grading.encodings import BOM, encoding_of
@@ -16,6 +15,8 @@ from cogito_edu.grading.magics import plain_cell, plain_lines
 MAX_FILE_BYTES = 100_000_000
 MAX_CODE_CHARACTERS = 1_000_000
 
+_LARGE_BYTES = 2_000_000
+_OUTPUTS = re.compile(rb'\n([ \t]+)"outputs": \[(?=\r?\n)')
 _HAND_IN = "Hand in the notebook (`.ipynb`) or the script (`.py`) itself."
 _SIGNATURES = {
     b"%PDF-": "a PDF",
@@ -61,6 +62,8 @@ def check_size(size: int, name: str) -> None:
 def read_cells(data: bytes, name: str) -> list[Cell]:
     """The code cells of the notebook in `data`, or a script as the single cell 0."""
     check_size(len(data), name)
+    if len(data) > _LARGE_BYTES and _NOTEBOOK.match(data[:100].decode(errors="ignore").lstrip(BOM)):
+        data = _without_outputs(data)
     text, lower = _text(data, name), name.lower()
     if _NOTEBOOK.match(text) or (".ipynb" in lower and re.match(r"\s*[{[]", text)):
         cells = _notebook_cells(text, name)
@@ -100,7 +103,7 @@ def _text(data: bytes, name: str) -> str:
 
 def _notebook_cells(text: str, name: str) -> list[Cell]:
     try:
-        notebook = json.loads(text, strict=False, object_hook=_without_outputs)
+        notebook = json.loads(text, strict=False)
         old = "cells" not in notebook  # nbformat 2 and 3
         sheets = notebook["worksheets"] if old else [notebook]
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
@@ -121,9 +124,19 @@ def _notebook_cells(text: str, name: str) -> list[Cell]:
     raise Unreadable("damaged-notebook", f"`{name}` {cause}. Save it and hand it in again.")
 
 
-def _without_outputs(entry: dict[str, Any]) -> dict[str, Any]:
-    """Lets go of each output as soon as it is parsed, so that they never pile up in memory."""
-    return {} if "output_type" in entry else entry
+def _without_outputs(data: bytes) -> bytes:
+    """Parsed, a flood of printed lines takes ten times its size, so it is cut out beforehand.
+
+    A JSON string holds no line break: an indented list ends where its indentation next returns.
+    """
+    pieces, start = [], 0
+    while opening := _OUTPUTS.search(data, start):
+        end = data.find(b"\n" + opening[1] + b"]", opening.end())
+        if end < 0:
+            break
+        pieces.append(data[start : opening.end()])
+        start = end
+    return b"".join([*pieces, data[start:]])
 
 
 def _joined(source: str | list[str], old: bool) -> str:

@@ -38,7 +38,7 @@ class Submission:
         counted = next((label for label, e in pairs if label.file and _may_be_code(e)), latest)
         files, earlier, later, seen = [], [], [], set()
         for label, entry in pairs:
-            if not label.file:
+            if not label.file or entry.name == "timestamp.txt":  # nbgrader adds that
                 continue
             if label.when > counted.when:
                 later.append(entry)
@@ -69,7 +69,7 @@ def unpack(
     candidates = (
         list(filter(is_code, files))
         or [entry for entry in files if _may_be_code(entry) and not is_paperwork(entry)]
-        or [entry for entry in files if entry.name != "timestamp.txt"][:1]
+        or files[:1]
     )
     if len(candidates) > MAX_CANDIDATES:
         candidates = [entry for entry in candidates if set in entry.name.lower()]

@@ -160,7 +160,7 @@ def test_another_runs_folder_is_refused(tmp_path):
         ("b", "marks", {}, "other students"),
         ("a", "marks", {"set": "further"}, "for the bulgarian set"),
         ("a", "theirs", {}, "already holds grades.csv"),
-        ("a", "a", {}, "folder of their own"),
+        ("a", "a", {}, "their own"),
     ]:
         with pytest.raises(ValueError, match=cause):
             grade(tmp_path / source, tmp_path / out, **options)

@@ -145,6 +145,13 @@ def test_a_student_who_is_alone_or_has_no_code_is_still_found(files, student, pa
     assert student in submissions(packing(tmp_path, files))
 
 
+def test_a_download_is_opened_even_if_its_own_name_looks_like_canvas(tmp_path):
+    ada, bo, files = DOWNLOADS["Blackboard"]
+    name = "gradebook_4711_1_HW_2025-10-11-08-00-00.zip"
+    write(tmp_path, {name: zipped(files)})
+    assert list(submissions(tmp_path / name)) == list(submissions(tmp_path)) == [ada, bo]
+
+
 def test_one_file_is_a_class_of_one(tmp_path):
     assert unpacked(write(tmp_path, {"ada.py": "ada"}) / "ada.py") == {"ada": ["ada"]}
 

@@ -1,5 +1,6 @@
 import ast
 import json
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -144,7 +145,13 @@ def test_what_cannot_be_read_says_why(data, name, code, cause):
 def test_outputs_count_towards_the_files_limit_only(monkeypatch):
     output = {"output_type": "stream", "text": ["[45]\n"] * 300_000}
     saved = notebook(SCRIPT, outputs=[output]).encode()
+    tracemalloc.start()
     assert read_cells(saved, "a.ipynb") == [Cell(1, SCRIPT)]
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < len(saved)
+    with pytest.raises(Unreadable, match="cut off"):
+        read_cells(saved[:-1000], "a.ipynb")
     monkeypatch.setattr(reading, "MAX_FILE_BYTES", len(saved) - 1)
     with pytest.raises(Unreadable, match="Clear its outputs"):
         read_cells(saved, "a.ipynb")
