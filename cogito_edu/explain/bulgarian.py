@@ -1,11 +1,10 @@
 """Explainers of Bulgarian Solitaire: a round, a deal, the final check and a whole game."""
 
 from collections.abc import Iterable
-from math import isqrt
 
 from cogito_edu.bulgarian import rules
 from cogito_edu.explain.frames import Explainer, Frame, counted
-from cogito_edu.explain.playthrough import Playthrough, staircase
+from cogito_edu.explain.playthrough import Playthrough, staircase, steps_in
 from cogito_edu.explain.spread import Pile, Spread, listed, numbered
 
 MOST_TAKEN_SINGLY = 10
@@ -112,7 +111,7 @@ def whole_game(piles: Iterable[int]) -> Explainer:
 
 
 def _goal(total: int) -> str:
-    steps = (isqrt(8 * total + 1) - 1) // 2
+    steps = steps_in(total)
     if steps * (steps + 1) // 2 == total:
         return f"With {counted(total, 'card')}, that means {staircase(steps)}."
     return f"That means piles of 1, 2, 3 and so on, which never add up to {total:,}."

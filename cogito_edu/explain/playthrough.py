@@ -1,6 +1,7 @@
 """A whole game of Bulgarian Solitaire, worked out so that any round can be shown."""
 
 from collections.abc import Iterable
+from math import isqrt
 
 from cogito_edu.bulgarian import rules
 from cogito_edu.explain.frames import Frame, counted
@@ -57,7 +58,8 @@ class Playthrough:
         return ""
 
     def outcome(self) -> str:
-        start = listed(self.positions[0])
+        first = self.positions[0]
+        start = listed(first) if len(first) > 1 else f"one pile of {first[0]:,}"
         if self.cycle_entered is None:
             return f"From {start} the final position is reached in {counted(self.rounds, 'round')}."
         length = counted(self.rounds - self.cycle_entered, "round")
@@ -65,6 +67,11 @@ class Playthrough:
             f"From {start} the game enters a cycle of {length} after "
             f"{counted(self.cycle_entered, 'round')}. It never ends."
         )
+
+
+def steps_in(total: int) -> int:
+    """The most steps that a staircase of 1, 2, 3 and so on can have, with this many cards."""
+    return (isqrt(8 * total + 1) - 1) // 2
 
 
 def staircase(steps: int) -> str:

@@ -17,31 +17,42 @@ def diagonals(piles: Iterable[int]) -> Explainer:
     """A whole game seen as diagonals that turn, which is the proof that it ends."""
     game = Playthrough(piles)
     cards = numbered(tallest_first(game.positions[0]))
-    start = (
-        f"Stand the piles tallest first: {listed(map(len, cards))}. Number the diagonals from "
-        f"the corner, and add up every card's number: {_diagonal_sum(cards):,}. Watch that sum."
-    )
-    frames = [Frame(start, Diagonals(cards))]
     bottom = frozenset(pile[0] for pile in cards)
-    take = "Take the bottom card of each pile, and stand those cards up as the first pile."
-    frames.append(
-        Frame(f"Which card a pile gives makes no difference. {take}", Diagonals(cards, bottom))
-    )
+    frames = [
+        Frame(
+            f"Stand the piles tallest first: {listed(map(len, cards))}. "
+            "The dashes show the staircase that they are heading for.",
+            Diagonals(cards),
+        ),
+        Frame(
+            "Number the diagonals, from 1 in the corner. Add up the numbers of all the cards: "
+            f"{_diagonal_sum(cards):,}. Keep an eye on that sum.",
+            Diagonals(cards),
+        ),
+        Frame(
+            "It makes no difference which card a pile gives. So take the bottom ones, "
+            "shown red, and stand them up as the first pile.",
+            Diagonals(cards, bottom),
+        ),
+    ]
 
+    last_slide = None
     # A game that starts at the staircase is turned once all the same, to show that it stays.
     for round in game.rounds_shown()[1:] or [1]:
         if game.total > MOST_FOLLOWED:
             cards = numbered(tallest_first(game.positions[round - 1]))
         turned = _turned(cards)
         cards = _slid(turned)
-        frames += _round(round, turned, cards)
+        told = list(_round(round, turned, cards))
+        if len(told) > 1:
+            last_slide = told[0].scene
+        frames += told
 
     frames.append(Frame(_conclusion(game), Diagonals(cards)))
-    why = (
-        "A round turns each diagonal, and sorting the piles slides cards to lower ones. "
-        "Cards never rise, so the sliding must stop."
-    )
-    still = Frame(f"{why} {game.outcome()}", Diagonals(cards))
+    why = "A round moves each card one place round its diagonal."
+    if last_slide:
+        why += " Sorting then slides cards that stick out, like the red ones here, to a lower one."
+    still = Frame(f"{why} No card ever rises. {game.outcome()}", last_slide or Diagonals(cards))
     return Explainer("The diagonals turn", tuple(frames), still)
 
 
@@ -56,10 +67,10 @@ def _round(round: int, turned: tuple[Cards, ...], slid: tuple[Cards, ...]) -> It
         return
     height = len(turned[0])
     sliding = frozenset(card for pile in turned[1:] for card in pile[height:])
-    out_of_order = "The new pile is shorter than the next, so the piles are out of order."
+    out_of_order = "The new pile is shorter than the next, so the red cards stick out."
     yield Frame(f"{turn} {out_of_order}", Diagonals(turned, sliding))
     yield Frame(
-        f"Putting them in order slides {counted(len(sliding), 'card')} left, to a lower diagonal. "
+        f"Sorting the piles slides {counted(len(sliding), 'card')} left, to a lower diagonal. "
         f"The sum falls from {before:,} to {after:,}.",
         Diagonals(slid, sliding),
     )
@@ -94,8 +105,8 @@ def _drift(piles: Sequence[Cards]) -> str:
 
 def _conclusion(game: Playthrough) -> str:
     reason = (
-        "The sum cannot fall for ever, and a hole below a card's diagonal always makes it fall "
-        "again. So every diagonal but the last ends up full."
+        "The sum cannot fall for ever, and it always falls again while a diagonal has a hole "
+        "and the next has a card. So every diagonal but the last ends up full."
     )
     if game.cycle_entered is None:
         steps = staircase(len(game.positions[-1]))

@@ -30,7 +30,8 @@ def backward_chain(layout: Layout | Game, card: Card | str) -> Explainer:
     # A chain that works is renumbered in the order of play: the last thought is the first move.
     arrows = _arrows(chain.links[::-1]) if chain.works else _arrows(chain.links, blocked=True)
     thought_through = Table(layout, (first.at,), arrows)
-    frames.append(Frame(chain.conclusion, thought_through))
+    renumbered = " The numbers now give the order of play." * (len(chain.moves) > 1)
+    frames.append(Frame(chain.conclusion + renumbered, thought_through))
     if not chain.works:
         frames += _dead_ends(layout, chain)
     for number, move in enumerate(chain.moves, 1):

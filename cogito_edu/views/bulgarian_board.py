@@ -1,5 +1,6 @@
 """Bulgarian Solitaire to play with: any start, round by round, predicting if you like."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -107,13 +108,15 @@ class BulgarianBoard(Widget):
             raise ValueError("There is no round left to predict. Try another start.")
         if not text.strip():
             raise ValueError("Type the sizes that the piles will have after the next round.")
+        if "0" in re.findall(r"\d+", text):
+            raise ValueError("Empty piles vanish, so leave out each 0.")
         guess = rules.parse_piles(text)
         self._guesses += 1
         if fault := fault_in(guess, self.piles):
             raise ValueError(f"Not yet. {fault}")
         self._right += 1
         self.step()
-        return f"Right! That is {self._right} of your {self._guesses} so far."
+        return f"Right! Your score: {self._right} of {self._guesses}."
 
     def _frame(self) -> Frame:
         return self._game.frame(self._round, self._tallest_first)

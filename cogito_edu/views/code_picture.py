@@ -3,26 +3,25 @@
 Each shape has a colour for the still picture, and a class by which a live one follows the theme.
 """
 
-import re
 import textwrap
-from collections.abc import Iterator
 from html import escape
+from math import ceil
 
 from cogito_edu.explain.watching.snapshot import Snapshot, Variable
 from cogito_edu.views import cards
 from cogito_edu.views.picture import Picture, Sprite
 
-WIDTH, MARGIN, ROW = 430, 10, 20
-LETTER = 8.45  # the width of a monospaced letter, 14 units high
-GUTTER = 46
+WIDTH, MARGIN, ROW = 450, 10, 20
+LETTER = 7.85  # the width of a monospaced letter, 13 units high
+GUTTER, INDENT = 46, 18  # where code starts, and where other text does
+TEXT_WIDTH = WIDTH - INDENT - MARGIN
 MOST_ROWS = 22
-PILE_PITCH, PILE_HEIGHT = 27, 48
+PILE_PITCH, MOST_RISE = 26, 36
 
 WARNING = "#e5484d"
-_MONOSPACE = 'font-family="Menlo,Consolas,DejaVu Sans Mono,monospace" font-size="14"'
+_MONOSPACE = 'font-family="Menlo,Consolas,DejaVu Sans Mono,monospace" font-size="13"'
 _INK = f'class="cogito-ink" fill="{cards.BLACK}"'
 _FAINT = 'class="cogito-faint" fill="#5c6370"'
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def draw_snapshot(snapshot: Snapshot) -> tuple[Picture, Picture]:
@@ -33,12 +32,12 @@ def _code(snapshot: Snapshot) -> Picture:
     calls = snapshot.calls
     if len(calls) > 3:
         calls = (calls[0], f"{len(calls) - 2} more", calls[-1])
-    sprites = [_heading("Code", " → ".join(calls), MARGIN)]
+    sprites = [_heading("Running", " → ".join(calls), MARGIN)]
     code = snapshot.code or dict.fromkeys(snapshot.lines, "(Python has not kept this line's text)")
     rows = [
-        (line, "" if part else str(line), text)
+        (line, "…" if part else str(line), text)
         for line, source in code.items()
-        for part, text in enumerate(_wrapped(source, WIDTH - GUTTER))
+        for part, text in enumerate(_wrapped(source, WIDTH - GUTTER - 4))
     ]
     current = [row for row, (line, _, _) in enumerate(rows) if line in snapshot.lines]
     first = max(0, min(current[0] - MOST_ROWS // 2, len(rows) - MOST_ROWS)) if current else 0
@@ -49,7 +48,7 @@ def _code(snapshot: Snapshot) -> Picture:
             Sprite("current", _bar(height, snapshot.failed), 0, top + (current[0] - first) * ROW)
         )
     for row, (_, number, text) in enumerate(rows):
-        margin = f'<text x="{GUTTER - 8}" y="15" text-anchor="end" font-size="11" {_FAINT}>{number}</text>'
+        margin = _small(number, GUTTER - 16, 15, _FAINT)
         sprites.append(Sprite(f"row {row}", margin + _text(text, GUTTER), 0, top + row * ROW))
     return Picture(WIDTH, top + len(rows) * ROW + MARGIN, tuple(sprites))
 
@@ -58,43 +57,48 @@ def _state(snapshot: Snapshot) -> Picture:
     sprites = [_heading("Variables", "" if snapshot.variables else "none", MARGIN)]
     y = MARGIN + ROW + 4
     for variable in snapshot.variables:
-        rows = _wrapped(f"{variable.name} = {variable.text}", WIDTH - 2 * MARGIN - 6)
+        rows = _wrapped(f"{variable.name} = {variable.text}", TEXT_WIDTH)
         drawn = _bar(len(rows) * ROW) if variable.changed else ""
-        drawn += "".join(_text(text, MARGIN + 6, row * ROW) for row, text in enumerate(rows))
+        drawn += "".join(_text(text, INDENT, row * ROW) for row, text in enumerate(rows))
         sprites.append(Sprite(f"variable {variable.name}", drawn, 0, y))
         y += len(rows) * ROW + 3
         if variable.piles:
-            piles = list(_piles(variable, y))
+            piles, height = _piles(variable, y)
             sprites += piles
-            y = int(piles[-1].y) + PILE_HEIGHT + ROW + 8
+            y += height
     if snapshot.printed:
         sprites.append(_heading("Printed", "", y + 6))
         y += ROW + 8
-    rows = [row for line in snapshot.printed for row in _wrapped(line, WIDTH - 2 * MARGIN - 6)]
+    rows = [row for line in snapshot.printed for row in _wrapped(line, TEXT_WIDTH)]
+    rows = rows[-MOST_ROWS // 2 :]
     for row, text in enumerate(rows):
-        sprites.append(Sprite(f"printed {row}", _text(text, MARGIN + 6), 0, y + row * ROW))
+        sprites.append(Sprite(f"printed {row}", _text(text, INDENT), 0, y + row * ROW))
     return Picture(WIDTH, y + len(rows) * ROW + MARGIN, tuple(sprites))
 
 
-def _piles(variable: Variable, top: int) -> Iterator[Sprite]:
-    """A list as cards, with a box round the place that a `for` loop has reached in it."""
+def _piles(variable: Variable, top: int) -> tuple[list[Sprite], int]:
+    """A list as cards, with a box round the place that a `for` has reached, and their height."""
     sizes = variable.piles or ()
     pitch = max(PILE_PITCH, 8 * max(len(str(size)) for size in sizes) + 6)
-    across = (WIDTH - 2 * MARGIN - 6) // pitch
-    fan = min(4, (PILE_HEIGHT - 14) / max(1, max(sizes) - 1))
+    across = TEXT_WIDTH // pitch
+    tallest = max(*sizes, 1)
+    fan = min(4, MOST_RISE / tallest)
+    # Lists of a single row are all as high, so that what is under them keeps still.
+    floor = 17 + (MOST_RISE if len(sizes) <= across else round(tallest * fan))
+    height = floor + ROW
 
-    def corner(index: int) -> tuple[int, int]:
-        row, column = divmod(index, across)
-        return MARGIN + 6 + column * pitch, top + 3 + row * (PILE_HEIGHT + ROW + 4)
-
-    if variable.cursor is not None and variable.cursor < len(sizes):
-        box = f'y="-3" width="{pitch}" height="{PILE_HEIGHT + ROW + 2}" rx="4" stroke-width="2"'
-        cursor = f'<rect {box} fill="none" stroke="#d97706"/>'
-        yield Sprite(f"cursor {variable.name}", cursor, *corner(variable.cursor))
+    sprites = []
     for index, size in enumerate(sizes):
-        label = f'<text x="{pitch / 2:g}" y="{PILE_HEIGHT + 14}" text-anchor="middle" font-size="13" {_INK}>{size}</text>'
-        pile = f'<g transform="translate({pitch / 2 - 9:g} {PILE_HEIGHT})">{_stack(size, fan)}</g>'
-        yield Sprite(f"pile {index} of {variable.name}", pile + label, *corner(index))
+        x, y = INDENT + index % across * pitch, top + index // across * height
+        pile = f'<g transform="translate({pitch / 2 - 9:g} {floor})">{_stack(size, fan)}</g>'
+        label = _small(str(size), pitch // 2, floor + 14, _INK)
+        sprites.append(Sprite(f"pile {index} of {variable.name}", pile + label, x, y))
+        if index == variable.cursor:
+            box = f'width="{pitch}" height="{height - 1}" rx="4" fill="none" stroke-width="2"'
+            sprites.append(
+                Sprite(f"cursor {variable.name}", f'<rect {box} stroke="#d97706"/>', x, y)
+            )
+    return sprites, ceil(len(sizes) / across) * height + 4
 
 
 def _stack(size: int, fan: float) -> str:
@@ -113,7 +117,7 @@ def _stack(size: int, fan: float) -> str:
 
 
 def _heading(title: str, detail: str, y: int) -> Sprite:
-    text = f'<tspan font-weight="700">{title}</tspan> {escape(detail[:50])}'
+    text = f'<tspan font-weight="700">{title}</tspan><tspan dx="8">{escape(detail[:50])}</tspan>'
     return Sprite(title, f'<text y="14" font-size="13" {_FAINT}>{text}</text>', MARGIN, y)
 
 
@@ -126,9 +130,13 @@ def _bar(height: int, failed: bool = False) -> str:
     )
 
 
+def _small(number: str, x: int, y: int, ink: str) -> str:
+    return f'<text x="{x}" y="{y}" text-anchor="middle" font-size="12" {ink}>{number}</text>'
+
+
 def _text(text: str, x: int, y: int = 0) -> str:
-    # SVG folds ordinary spaces together, and XML has no way to hold a control character.
-    shown = escape(_UNPRINTABLE.sub("\ufffd", text), quote=False).replace(" ", "\xa0")
+    # SVG folds ordinary spaces together.
+    shown = escape(text, quote=False).replace(" ", "\xa0")
     return f'<text x="{x}" y="{y + 15}" {_MONOSPACE} {_INK}>{shown}</text>'
 
 

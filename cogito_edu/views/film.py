@@ -11,8 +11,9 @@ from cogito_edu.explain.table import Table
 from cogito_edu.explain.watching.snapshot import Snapshot
 from cogito_edu.views import cards, cogito_picture
 from cogito_edu.views.code_picture import draw_snapshot
+from cogito_edu.views.diagonals_picture import draw_diagonals
 from cogito_edu.views.picture import Picture, Sprite
-from cogito_edu.views.piles_picture import draw_diagonals, draw_spread
+from cogito_edu.views.piles_picture import draw_spread
 
 
 class Film(TypedDict):
@@ -20,8 +21,8 @@ class Film(TypedDict):
 
     drawings: list[str]
     sprites: list[tuple[str, int, float, float]]  # key, drawing, x, y
-    panels: list[tuple[float, float]]  # the width and height that every frame's picture fits
-    frames: list[tuple[str, str, list[list[int]]]]  # caption, text form, sprites of each panel
+    # The caption, the scene as text, and each panel's width, height and sprites.
+    frames: list[tuple[str, str, list[tuple[float, float, list[int]]]]]
 
 
 def panels(scene: Scene) -> tuple[Picture, ...]:
@@ -39,23 +40,16 @@ def panels(scene: Scene) -> tuple[Picture, ...]:
 
 
 def film(frames: Sequence[Frame]) -> Film:
-    pictures = [panels(frame.scene) for frame in frames]
     sprites: dict[Sprite, int] = {}
     drawings: dict[str, int] = {}
 
-    def numbers(picture: Picture) -> list[int]:
-        return [sprites.setdefault(sprite, len(sprites)) for sprite in picture.sprites]
+    def packed(picture: Picture) -> tuple[float, float, list[int]]:
+        numbers = [sprites.setdefault(sprite, len(sprites)) for sprite in picture.sprites]
+        return picture.width, picture.height, numbers
 
-    packed = [
-        (caption, str(scene), [numbers(picture) for picture in drawn])
-        for (caption, scene), drawn in zip(frames, pictures, strict=True)
-    ]
+    reel = [(caption, str(scene), list(map(packed, panels(scene)))) for caption, scene in frames]
     placed = [(key, drawings.setdefault(svg, len(drawings)), x, y) for key, svg, x, y in sprites]
-    sizes = [
-        (max(picture.width for picture in panel), max(picture.height for picture in panel))
-        for panel in zip(*pictures, strict=True)
-    ]
-    return Film(drawings=list(drawings), sprites=placed, panels=sizes, frames=packed)
+    return Film(drawings=list(drawings), sprites=placed, frames=reel)
 
 
 def still_html(title: str, frame: Frame) -> str:

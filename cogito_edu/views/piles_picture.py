@@ -1,10 +1,10 @@
-"""Piles as pictures: side by side as they lie, or on the grid of diagonals."""
+"""Piles as a picture: side by side, as they lie on the table."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from math import ceil, isqrt
+from math import ceil
 
-from cogito_edu.explain.spread import MOST_FOLLOWED, Diagonals, Pile, Spread
+from cogito_edu.explain.spread import MOST_FOLLOWED, Pile, Spread
 from cogito_edu.views import cards
 from cogito_edu.views.picture import Picture, Sprite
 
@@ -13,11 +13,9 @@ CARD_WIDTH, CARD_HEIGHT = 26, 36
 PILES_IN_A_ROW, MOST_ROWS = 16, 3
 LABEL = 24  # the height of the size written under a pile
 
-AMBER = "#c96a00"
+AMBER, SKY = "#c96a00", "#7cc4f0"
 _COLOURS = {"new": AMBER, "in hand": "#6b4fa3", "right": "#1f9d63", "wrong": cards.RED}
 _NOTES = {"new": "new", "in hand": "in hand", "right": "✓", "wrong": "✗"}
-# Neighbouring diagonals differ in lightness as well as in hue.
-_DIAGONAL_COLOURS = ("#f5e9b8", "#7cc4f0", "#f2a65a")
 _LETTERING = f'fill="{cards.PAPER}" text-anchor="middle"'
 
 
@@ -35,9 +33,9 @@ def draw_spread(spread: Spread) -> Picture:
     if len(rows) == 1:
         tallest = [max(tallest[0], spread.room[1])]
     # Only a few spacings are used, so that the scale seldom changes during a game.
-    free = HEIGHT - 2 * MARGIN - LABEL - len(rows) * (CARD_HEIGHT + LABEL)
+    free = HEIGHT - 2 * MARGIN - 10 - len(rows) * (CARD_HEIGHT + LABEL)
     fitting = free / max(1, sum(tallest) - len(rows))
-    fan = next((fan for fan in (20, 14, 9, 6, 4, 3) if fan <= fitting), round(fitting, 2))
+    fan = next((fan for fan in (20, 14, 10, 7, 5, 4, 3) if fan <= fitting), round(fitting, 2))
 
     sprites: list[Sprite] = []
     floor: float = HEIGHT - MARGIN - 10 - LABEL
@@ -48,27 +46,6 @@ def draw_spread(spread: Spread) -> Picture:
             sprites += _pile(pile, number * across + column, x, floor, fan, is_bottom_row)
         floor -= CARD_HEIGHT + LABEL + (tallest[number] - 1) * fan
     return _on_felt(sprites)
-
-
-def draw_diagonals(scene: Diagonals) -> Picture:
-    """The staircase that the cards are heading for is drawn over them."""
-    sizes = [len(pile) for pile in scene.piles]
-    steps = (isqrt(8 * sum(sizes) + 1) - 1) // 2
-    wide, high = max(len(sizes), steps + 1), max(*sizes, steps + 1)
-    fitting = min((WIDTH - 2 * MARGIN) / wide, (HEIGHT - 2 * MARGIN) / high)
-    if sum(sizes) > MOST_FOLLOWED:
-        across, up = (WIDTH - 2 * MARGIN) / wide, (HEIGHT - 2 * MARGIN) / high
-        left: float = MARGIN
-        shape = f'<path d="{_skyline(sizes, across, up)}" fill="{_DIAGONAL_COLOURS[1]}"/>'
-        sprites = [Sprite("skyline", shape, left, HEIGHT - MARGIN)]
-    else:
-        across = up = next(side for side in (44, 34, 27, 20, 15, 11, 8, 6, 4, 2) if side <= fitting)
-        left = (WIDTH - max(wide * across, min(360, (steps + 3) * across))) // 2
-        sprites = list(_squares(scene, across, left))
-    stairs = _skyline(range(steps, 0, -1), across, up)
-    line = f'fill="none" stroke="{cards.PAPER}" stroke-width="{2 if up > 8 else 1}"'
-    outline = f'<path d="{stairs}" {line} stroke-dasharray="5 3"/>'
-    return _on_felt([*sprites, Sprite("staircase", outline, left, HEIGHT - MARGIN)])
 
 
 def _on_felt(sprites: Sequence[Sprite]) -> Picture:
@@ -90,7 +67,7 @@ def _pile(
         y = round(floor - CARD_HEIGHT - height * fan - 8 * leaving, 1)
         yield Sprite(str(card), cards.back(CARD_WIDTH, CARD_HEIGHT, colour), x, y)
     # A label is keyed by its pile's bottom card, so the two glide together.
-    key = f"size {pile.cards[0]}" if size and not pile.mark == "in hand" else f"place {place}"
+    key = f"size {pile.cards[0]}" if size and pile.mark != "in hand" else f"place {place}"
     yield Sprite(key, _label(size, pile.mark if noted else ""), x + CARD_WIDTH // 2, floor)
 
 
@@ -108,8 +85,9 @@ def _bars(piles: Sequence[Pile], places: int, tallest: int) -> list[Sprite]:
     sprites = []
     for mark in dict.fromkeys(pile.mark for pile in piles):
         sizes = [len(pile.cards) * (pile.mark == mark) for pile in piles]
-        colour = _COLOURS.get(mark, _DIAGONAL_COLOURS[1])
-        shape = f'<path d="{_skyline(sizes, across, up)}" fill="{colour}" stroke="{colour}"/>'
+        colour = _COLOURS.get(mark, SKY)
+        hairline = f' stroke="{colour}"' * (across < 2)  # or a lone tall pile would not show
+        shape = f'<path d="{skyline(sizes, across, up)}" fill="{colour}"{hairline}/>'
         sprites.append(Sprite(f"bars {mark}", shape, left, floor))
     if across >= 6:
         gaps = f'stroke="{cards.FELT}" stroke-width="{floor - MARGIN + 2}"'
@@ -131,30 +109,11 @@ def _bars(piles: Sequence[Pile], places: int, tallest: int) -> list[Sprite]:
     return sprites
 
 
-def _skyline(sizes: Sequence[int], across: float, up: float) -> str:
+def skyline(sizes: Sequence[int], across: float, up: float) -> str:
     """The outline of piles that stand shoulder to shoulder, from their bottom left corner."""
     path, count = "M0 0", 0
     for size, equals in groupby(sizes):
         count += len(list(equals))
-        path += f"V{round(-size * up, 1):g}H{round(count * across, 1):g}"
+        rise = max(size * up, 1) if size else 0
+        path += f"V{round(-rise, 1):g}H{round(count * across, 1):g}"
     return path + "V0z"
-
-
-def _squares(scene: Diagonals, side: float, left: float) -> Iterator[Sprite]:
-    for column, pile in enumerate(scene.piles):
-        for height, card in enumerate(pile):
-            diagonal = column + height + 1
-            colour, ink = _DIAGONAL_COLOURS[diagonal % len(_DIAGONAL_COLOURS)], cards.BLACK
-            if card in scene.lit:
-                colour, ink = cards.RED, cards.PAPER
-            inset = side / 14
-            box = f'x="{inset:.1f}" y="{inset:.1f}" width="{side - 2 * inset:.1f}" height="{side - 2 * inset:.1f}"'
-            square = (
-                f'<rect {box} rx="{side / 2 if card in scene.lit else inset:.1f}" fill="{colour}"/>'
-            )
-            if side >= 15:
-                at = f'x="{side / 2:g}" y="{side * 0.7:.0f}" font-size="{side * 0.58:.0f}"'
-                square += f'<text {at} text-anchor="middle" fill="{ink}">{diagonal}</text>'
-            yield Sprite(
-                str(card), square, left + column * side, HEIGHT - MARGIN - (height + 1) * side
-            )

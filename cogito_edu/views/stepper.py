@@ -1,5 +1,6 @@
 """The stepper: the one widget that shows every explainer."""
 
+import sys
 from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
@@ -62,9 +63,11 @@ class Stepper(Widget):
 
 
 def show(explainer: Explainer) -> Stepper:
-    """Show an explainer, to step through forward and back."""
+    """Show an explainer, to step through forward and back. A terminal gets it as text."""
     stepper = Stepper(explainer)
     stepper._ipython_display_()
+    if get_ipython() is None and sys.stdout and sys.stdout.isatty():
+        print(explainer)
     return stepper
 
 

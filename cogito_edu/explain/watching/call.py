@@ -1,6 +1,7 @@
 """One call of a watched function: where it has got to, and what each statement did."""
 
 import ast
+import textwrap
 from types import FrameType
 from typing import NamedTuple
 
@@ -8,6 +9,10 @@ from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.snapshot import Variable, variable
 
 _PLAIN_DATA = (int, float, str, list, tuple, set, dict)
+_OUTCOMES: dict[type[ast.AST], tuple[str, str]] = {
+    ast.If: ("its block is skipped", "its block runs"),
+    ast.While: ("the loop ends", "the loop goes on"),
+}
 _QUIET_EFFECTS: dict[type[ast.AST], str] = {
     ast.Break: "breaks out of the loop",
     ast.Continue: "skips to the loop's next turn",
@@ -19,6 +24,7 @@ _QUIET_EFFECTS: dict[type[ast.AST], str] = {
 class Loop(NamedTuple):
     turns: int
     walked: object  # the list that a `for` started on, whatever its name has come to mean
+    length: int  # and how long it was then
 
 
 class Call:
@@ -34,9 +40,11 @@ class Call:
         for loop in [loop for loop in self.loops if loop != statement]:
             if statement.line not in loop.body:
                 del self.loops[loop]
-        if statement.is_loop:
-            turns, walked = self.loops.get(statement) or (0, self.values().get(statement.walks))
-            self.loops[statement] = Loop(turns + 1, walked)
+        if running := self.loops.get(statement):
+            self.loops[statement] = running._replace(turns=running.turns + 1)
+        elif statement.is_loop:
+            walked = self.values().get(statement.walks)
+            self.loops[statement] = Loop(1, walked, _length(walked))
 
     def outside(self) -> dict[str, object]:
         """The plain data that it uses from outside itself."""
@@ -48,25 +56,28 @@ class Call:
         """Its own variables in the order they first appeared, then those from outside."""
         own, code = self.frame.f_locals, self.frame.f_code
         names = [*code.co_varnames[: code.co_argcount], *self._last_seen, *sorted(own)]
-        return {name: own[name] for name in names if name in own} | self.outside()
+        shown = own.keys() - self.listing.comprehension_names
+        return {name: own[name] for name in names if name in shown} | self.outside()
 
     def variables(self, following: Statement | None = None) -> tuple[Variable, ...]:
         """How they stand, with those marked that changed since this was last asked."""
+        values = self.values()
         cursors = {
             id(walked): turns - 1
-            for loop, (turns, walked) in self.loops.items()
+            for loop, (turns, walked, _) in self.loops.items()
             if following is None or following == loop or following.line in loop.body
         }
-        variables: list[Variable] = []
-        lists: dict[int, str] = {}
-        last_seen, values = self._last_seen, self.values()
-        self._last_seen = {name: variable(name, value) for name, value in values.items()}
+        last_seen, self._last_seen = self._last_seen, {}
+        first_names: dict[int, str] = {}
+        variables = []
         for name, value in values.items():
-            seen = self._last_seen[name]
-            seen = seen._replace(changed=seen != last_seen.get(name), cursor=cursors.get(id(value)))
-            if isinstance(value, list) and lists.setdefault(id(value), name) != name:
-                seen = Variable(name, f"the same list as {lists[id(value)]}", None, seen.changed)
-            variables.append(seen)
+            if isinstance(value, list) and first_names.setdefault(id(value), name) != name:
+                seen = Variable(name, f"the same list as {first_names[id(value)]}")
+            else:
+                seen = variable(name, value)
+            self._last_seen[name] = seen
+            changed = seen != last_seen.get(name)
+            variables.append(seen._replace(changed=changed, cursor=cursors.get(id(value))))
         return tuple(variables)
 
     def effects(self, variables: tuple[Variable, ...], following: Statement | None) -> list[str]:
@@ -74,35 +85,28 @@ class Call:
         statement = self.statement
         if self.error:
             return [f"raises {self.error}"]
-        changes = [
-            f"sets {each.name} to {_shortened(each.text)}"
-            for each in variables
-            if each.changed and each.name not in statement.targets
-        ]
-        if not statement.body or statement.body[0] in statement.lines:
-            return changes or [*filter(None, [_QUIET_EFFECTS.get(statement.kind)])]
         enters = following is not None and following.line in statement.body
-        if statement.kind is ast.For and enters:
-            items = (
-                f"{v.name} is {_shortened(v.text)}"
-                for v in variables
-                if v.name in statement.targets
-            )
-            return [f"takes the next item: {' and '.join(items)}", *changes]
+        settings = [
+            f"{each.name} to {textwrap.shorten(each.text, 60, placeholder=' ...')}"
+            for each in variables
+            if each.changed or (enters and each.name in statement.targets)
+        ]
+        sets = [f"sets {' and '.join(settings)}"] if settings else []
+        if statement.holds_its_body:
+            return sets
         if statement.kind is ast.For:
-            return [*changes, "finds no next item, so the loop ends"]
-        if statement.kind is ast.While:
-            return [
-                *changes,
-                f"finds its test {enters}, so the loop {'goes on' if enters else 'ends'}",
-            ]
-        if statement.kind is ast.If:
-            return [
-                *changes,
-                f"finds its test {enters}, so its block {'runs' if enters else 'is skipped'}",
-            ]
-        return changes or [*filter(None, [_QUIET_EFFECTS.get(statement.kind)])]
+            return ["takes the next item", *sets] if enters else [*sets, self._end_of_items()]
+        if statement.kind in _OUTCOMES:
+            return [*sets, f"finds its test {enters}, so {_OUTCOMES[statement.kind][enters]}"]
+        return [_QUIET_EFFECTS[statement.kind]] if statement.kind in _QUIET_EFFECTS else sets
+
+    def _end_of_items(self) -> str:
+        _, walked, length = self.loops[self.statement]
+        ends = "finds no next item, so the loop ends"
+        if _length(walked) < length:
+            return f"{ends}. The list shrank while the loop walked it, which can skip items"
+        return ends
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= 60 else text[:57] + "..."
+def _length(walked: object) -> int:
+    return len(walked) if isinstance(walked, list) else 0

@@ -13,6 +13,7 @@ from types import FunctionType
 from typing import Any
 
 from cogito_edu.explain.frames import counted
+from cogito_edu.explain.watching.snapshot import printable
 
 LINES_KEPT = 8
 LONGEST_LINE = 200
@@ -72,7 +73,8 @@ class Console(io.TextIOBase):
         *whole, unfinished = self._lines
         earlier = self._line_count - len(whole)
         note = [f"… {counted(earlier, 'earlier line')} …"] if earlier else []
-        return (*note, *whole, *filter(None, [unfinished]))
+        lines = (*whole, unfinished) if unfinished else whole
+        return (*note, *(printable(line.strip("\r").expandtabs()) for line in lines))
 
     def news(self) -> list[str]:
         """What has been done here since this was last asked, as in `prints`."""

@@ -7,9 +7,13 @@ statements, so those are the steps that a learner sees.
 import ast
 import dis
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import NamedTuple
+
+from cogito_edu.explain.watching.snapshot import printable
+
+_BLOCKS = (ast.stmt, ast.ExceptHandler, ast.match_case)
 
 
 class Statement(NamedTuple):
@@ -29,6 +33,11 @@ class Statement(NamedTuple):
     def is_loop(self) -> bool:
         return self.kind in (ast.For, ast.While)
 
+    @property
+    def holds_its_body(self) -> bool:
+        """As in `while True: pass`."""
+        return bool(self.body) and self.body[0] in self.lines
+
 
 class Listing:
     """`text` maps line numbers to lines. It is empty if the source cannot be found."""
@@ -43,11 +52,13 @@ class Listing:
             lines, first = inspect.getsourcelines(code)
         except (OSError, TypeError, SyntaxError):
             lines, first = [], code.co_firstlineno
-        statements = list(_statements(lines, first)) if self.name != "lambda" else []
+        nodes = _nodes(lines, first) if self.name != "lambda" else []
+        statements = [_statement(n) for n in nodes if isinstance(n, ast.stmt | ast.ExceptHandler)]
+        self.comprehension_names = _comprehension_names(nodes)
         self._statements = {line: each for each in reversed(statements) for line in each.lines}
         self.heading = statements[0] if statements else self.statement(first)
 
-        lines = [line.rstrip().expandtabs(4) for line in lines]
+        lines = [printable(line.rstrip().expandtabs(4)) for line in lines]
         margin = " " * (len(lines[0]) - len(lines[0].lstrip())) if lines else ""
         self.text = {number: line.removeprefix(margin) for number, line in enumerate(lines, first)}
 
@@ -55,38 +66,55 @@ class Listing:
         return self._statements.get(line) or Statement(range(line, line + 1))
 
 
-def _statements(lines: list[str], first: int) -> Iterator[Statement]:
-    """Outer statements come before those inside them."""
+def _nodes(lines: list[str], first: int) -> list[ast.AST]:
+    """The function's syntax tree, with outer nodes before those inside them."""
     # Under an `if`, an indented function parses as it stands. The padding keeps its line numbers.
     indented = bool(lines) and lines[0][0].isspace()
     padding = "if 1:" * indented + "\n" * (first - 1)
     try:
         (top,) = ast.parse(padding + "".join(lines)).body
     except (SyntaxError, ValueError):
-        return
-    for node in ast.walk(top.body[0] if isinstance(top, ast.If) else top):
-        if isinstance(node, ast.stmt | ast.ExceptHandler):
-            yield _statement(node)
+        return []
+    return list(ast.walk(top.body[0] if isinstance(top, ast.If) else top))
 
 
 def _statement(node: ast.stmt | ast.ExceptHandler) -> Statement:
+    parts = list(ast.iter_child_nodes(node))
+    own = [part for part in parts if not isinstance(part, _BLOCKS)]
+    if own == parts:
+        return Statement(range(node.lineno, _end(node) + 1), type(node))
+    end = max([node.lineno, *(_end(inner) for part in own for inner in ast.walk(part))])
     inside: list[ast.stmt] = getattr(node, "body", [])
-    if not inside:
-        end = node.subject.end_lineno if isinstance(node, ast.Match) else node.end_lineno
-        return Statement(range(node.lineno, (end or node.lineno) + 1), type(node))
-    tested = getattr(node, "test", None) or getattr(node, "iter", None)
-    end = tested.end_lineno if tested else inside[0].lineno - 1
-    body = range(inside[0].lineno, (inside[-1].end_lineno or 0) + 1)
-    heading = Statement(range(node.lineno, max(end, node.lineno) + 1), type(node), body)
+    body = range(inside[0].lineno, _end(inside[-1]) + 1) if inside else range(0)
+    heading = Statement(range(node.lineno, end + 1), type(node), body)
     if not isinstance(node, ast.For):
         return heading
     walked = node.iter
     if isinstance(walked, ast.Call) and ast.unparse(walked.func) == "enumerate" and walked.args:
         walked = walked.args[0]
     return heading._replace(
-        targets=tuple(name.id for name in ast.walk(node.target) if isinstance(name, ast.Name)),
+        targets=tuple(_bound(ast.walk(node.target))),
         walks=walked.id if isinstance(walked, ast.Name) else "",
     )
+
+
+def _end(node: ast.AST) -> int:
+    return getattr(node, "end_lineno", 0)
+
+
+def _bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.arg):
+            yield node.arg
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+
+
+def _comprehension_names(nodes: list[ast.AST]) -> set[str]:
+    """Names that only comprehensions bind. From Python 3.12 they show among the locals."""
+    loops = (node for node in nodes if isinstance(node, ast.comprehension))
+    inside = {part for loop in loops for part in ast.walk(loop.target)}
+    return set(_bound(inside)) - set(_bound(node for node in nodes if node not in inside))
 
 
 def _global_names(code: CodeType) -> set[str]:

@@ -8,8 +8,8 @@ from typing import Any
 
 from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.watching.console import Console
-from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, variable, written
-from cogito_edu.explain.watching.story import Story, with_article
+from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, variable, written
+from cogito_edu.explain.watching.story import FRAMES_IN_FULL, Story, with_article
 from cogito_edu.explain.watching.tracer import Tracer
 
 
@@ -42,19 +42,18 @@ def run(
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        return _stopped(call, story, story.stop) if story.stop else _failed(call, story, error)
+        if not story.stop:
+            return _failed(call, story, error)
     if story.stop:
-        return _stopped(call, story, story.stop)
-    if story.last_return is None:
-        scene = story.blank()._replace(variables=(variable("returned", value),))
-        last = Frame(f"It returns {written(value)}, with no lines of yours to show.", scene)
+        story.keep_only(FRAMES_IN_FULL)
+        return _told(f"{call} did not finish", story, story.stop, story.stop)
+    if story.last_return and story.last_return[0] is value:
+        last = story.last_return[1]
     else:
-        last = story.last_return
+        scene = story.blank()._replace(variables=(variable("returned", value),))
+        unseen = "" if story.frames else " It has no lines of yours to show."
+        last = Frame(f"The call returns {written(value)}.{unseen}", scene)
     return _told(call, story, last, last)
-
-
-def _stopped(call: str, story: Story, stop: Frame) -> Explainer:
-    return _told(f"{call} does not finish", story, stop, stop)
 
 
 def _failed(call: str, story: Story, error: BaseException) -> Explainer:
@@ -69,13 +68,13 @@ def _failed(call: str, story: Story, error: BaseException) -> Explainer:
     # Pythons word their errors differently, and a saved notebook should not depend on which.
     kind = with_article(type(error).__name__)
     still = Frame(f"{where} fails with {kind}.", scene)
-    message = str(error)[:LONGEST_VALUE]
+    message = printable(" ".join(str(error)[:LONGEST_VALUE].split()))
     last = Frame(f"{where} fails with {kind}: {message}", scene) if message else still
     return _told(f"{call} fails with {kind}", story, last, still)
 
 
 def _told(title: str, story: Story, last: Frame, still: Frame) -> Explainer:
-    frames = story.frames
+    frames = [frame for frame in story.frames if frame is not last]
     if story.is_cut_short:
         frames.append(
             Frame("There are too many steps to show. Next comes the last.", frames[-1].scene)

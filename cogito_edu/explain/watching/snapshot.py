@@ -7,7 +7,7 @@ from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
 
-MOST_PILES_DRAWN = 60
+MOST_PILES_DRAWN = 45
 LONGEST_VALUE = 200
 
 
@@ -62,12 +62,17 @@ def written(value: object) -> str:
         text = re.sub(r" at 0x[0-9a-fA-F]+", "", _BRIEF.repr(value))
     except Exception:  # the learner's own __repr__ may fail in any way
         text = f"<{type(value).__name__}>"
-    text = " ".join(text.splitlines())
+    text = printable(" ".join(text.splitlines()))
     if len(text) > LONGEST_VALUE:
         text = text[: LONGEST_VALUE - 3] + "..."
     if isinstance(value, list | tuple) and "..." in text:
         text += f" ({len(value):,} in all)"
     return text
+
+
+def printable(text: str) -> str:
+    """Without the characters that XML or UTF-8 cannot hold."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
 
 
 def variable(name: str, value: Any) -> Variable:

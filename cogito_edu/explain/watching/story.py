@@ -12,6 +12,7 @@ from cogito_edu.explain.watching.snapshot import Snapshot, Variable, variable, w
 # Past the first number, a function that has been shown before runs in one step.
 FRAMES_IN_FULL = 200
 MOST_FRAMES = 1000
+FEW_TURNS = 10
 
 
 class Story:
@@ -20,7 +21,7 @@ class Story:
         self.calls: list[Call] = []  # those that are running, outermost first
         self.frames: list[Frame] = []
         self.is_cut_short = False
-        self.last_return: Frame | None = None
+        self.last_return: tuple[object, Frame] | None = None
         self.last_error: tuple[BaseException, Snapshot] | None = None
         self.stop: Frame | None = None
         self._shown: set[Listing] = set()
@@ -35,7 +36,8 @@ class Story:
         if not self._is_recording():
             return
         variables = call.variables()
-        given = " and ".join(f"{v.name} = {v.text}" for v in variables if v.name in frame.f_locals)
+        parameters = [each for each in variables if each.name in frame.f_locals]
+        given = " and ".join(f"{each.name} = {each.text}" for each in parameters)
         opening = (
             f"Line {caller.statement.line} calls {listing.name}"
             if caller
@@ -49,24 +51,29 @@ class Story:
             return
         variables = call.variables(following or call.listing.heading)
         effects = self.console.news() + call.effects(variables, following)
+        if not effects and call.statement.is_loop:
+            return  # Pythons disagree on how often a loop on a single line is entered
         did = ", and ".join(effects) or ("changes no variable" if call.listing.text else "runs")
         self._add(f"Line {call.statement.line} {did}.", variables)
 
     def returned(self, value: object) -> None:
         call = self.calls[-1]
-        outermost = len(self.calls) == 1
-        explicit = call.statement.kind is ast.Return or value is not None
+        # Without its source, a statement's kind is unknown.
+        explicit = call.statement.kind in (ast.Return, ast.stmt) or value is not None
         if not explicit:
             self.finished_statement(None)
             call.loops.clear()
-        if outermost or self._is_recording():
+        if (recording := self._is_recording()) or len(self.calls) == 1:
             variables = (*call.variables(), variable("returned", value)._replace(changed=True))
             ending = (
-                f"returns {written(value)}" if explicit else "ends with no return, so it gives None"
+                f"returns {written(value)}"
+                if explicit
+                else "ends without a return, so it gives None"
             )
-            self.last_return = Frame(f"{call.listing.name} {ending}.", self._snapshot(variables))
-            if not outermost:
-                self.frames.append(self.last_return)
+            frame = Frame(f"{call.listing.name} {ending}.", self._snapshot(variables))
+            self.last_return = value, frame
+            if recording:
+                self.frames.append(frame)
         self.calls.pop()
 
     def raised(self, error: BaseException) -> None:
@@ -76,22 +83,26 @@ class Story:
         if self.last_error is None or self.last_error[0] is not error:
             self.last_error = error, self._snapshot(call.variables(), failed=True)
 
-    def stopped(self, why: str) -> None:
+    def stopped(self, why: str, blame_loop: bool) -> None:
         """Point at the loop that has turned most often, which is the one that does not end."""
         caption = f"It {why}, so watch stopped it."
         turning = [
             (turns, depth, loop)
             for depth, call in enumerate(self.calls, 1)
-            for loop, (turns, _) in call.loops.items()
+            for loop, (turns, _, _) in call.loops.items()
         ]
         turns, depth, loop = max(turning, key=lambda each: each[0], default=(0, 0, None))
-        if loop and turns > 10 and "deep" not in why:
+        if blame_loop and loop and turns > FEW_TURNS:
             del self.calls[depth:]
             self.calls[-1].statement = loop
             caption += f" It kept going round the loop on line {loop.line}, which may be endless."
         seen = self.calls[-1].variables() if self.calls else ()
         variables = tuple(each._replace(changed=False) for each in seen)
         self.stop = Frame(caption, self._snapshot(variables, failed=True))
+
+    def keep_only(self, count: int) -> None:
+        self.is_cut_short |= len(self.frames) > count
+        del self.frames[count:]
 
     def blank(self) -> Snapshot:
         """The scene when no line of Python has run."""

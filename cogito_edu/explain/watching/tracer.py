@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import dis
 import inspect
 import os
@@ -18,10 +17,12 @@ from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.story import Story
 
 MOST_STEPS = 50_000
+MOST_HIDDEN_LINES = 1_000_000
 MOST_SECONDS = 10
 MOST_CALLS = 400
 MOST_ITEMS = 1_000_000
 
+_TOO_LONG = f"was still running after more than {MOST_STEPS:,} steps"
 _LIBRARIES = (
     f"{Path(os.__file__).parent}{os.sep}",
     f"{Path(__file__).parents[2]}{os.sep}",
@@ -65,16 +66,24 @@ class Tracer:
             self._story.console.serve(frame.f_globals)
         listing = self._listings[code]
         frame.f_trace_opcodes = bool(listing.spins)
-        # Comprehensions are calls only before Python 3.12. Made-up methods have no source.
-        minor = code.co_name.startswith("<") or (
-            self._calls and not listing.text and self._calls[0].listing.text
-        )
-        if code.co_flags & _RESUMABLE or (minor and code is not self._watched):
+        if not self._has_steps(code):
             return self._on_hidden_event
         if len(self._calls) == MOST_CALLS:
-            self._stop(frame, f"was {MOST_CALLS} calls deep and still going deeper")
+            self._stop(
+                frame, f"was {MOST_CALLS} calls deep and still going deeper", blame_loop=False
+            )
         self._story.enter(frame, listing)
         return self._on_event
+
+    def _has_steps(self, code: CodeType) -> bool:
+        """Generators, comprehensions and lambdas count as part of the line that uses them."""
+        if code.co_flags & _RESUMABLE:
+            return False
+        if code is self._watched:
+            return True
+        # A callee that alone has no source was written by Python, as a dataclass's methods are.
+        generated = self._calls and self._calls[0].listing.text and not self._listings[code].text
+        return not (generated or code.co_name.startswith("<"))
 
     def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
         if self._stopping:
@@ -82,16 +91,17 @@ class Tracer:
         call = self._calls[-1]
         if event == "line" or (event == "opcode" and frame.f_lasti in call.listing.spins):
             statement = call.listing.statement(frame.f_lineno)
-            if statement == call.statement and not _is_one_line_loop(statement):
+            if statement == call.statement and not (statement.is_loop and statement.holds_its_body):
                 self._on_hidden_event(frame, event, argument)
             else:
                 self._step(call, statement)
         elif event == "exception":
-            # A `for` loop hears of its own end as a StopIteration.
-            if not (call.statement.kind is ast.For and argument[0] is StopIteration):
+            # A `for` hears of a generator's end as a StopIteration.
+            if not (argument[0] is StopIteration and "FOR" in _operation(frame).split("_")):
                 self._story.raised(argument[1])
         elif event == "return":
-            if dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN_"):
+            # Python also reports a function that an error is leaving as a return.
+            if _operation(frame).startswith("RETURN_"):
                 self._story.returned(argument)
             else:
                 self._calls.pop()
@@ -101,8 +111,8 @@ class Tracer:
         """A line that is no step of its own still counts towards the limits."""
         if event in ("line", "opcode"):
             self._hidden_lines += 1
-            if self._stopping or self._hidden_lines > 40 * MOST_STEPS:
-                self._stop(frame, "was stuck on one line")
+            if self._stopping or self._hidden_lines > MOST_HIDDEN_LINES:
+                self._stop(frame, _TOO_LONG)
             self._keep_time(frame)
         return self._on_hidden_event
 
@@ -111,7 +121,7 @@ class Tracer:
         call.start(statement)
         self._steps += 1
         if self._steps > MOST_STEPS:
-            self._stop(call.frame, f"was still running after {MOST_STEPS:,} steps")
+            self._stop(call.frame, _TOO_LONG)
         # Something that doubles would fill the memory long before the steps ran out.
         for name, value in {**call.outside(), **call.frame.f_locals}.items():
             if _size(value) > MOST_ITEMS:
@@ -122,11 +132,11 @@ class Tracer:
         if time.monotonic() > self._deadline:
             self._stop(frame, f"was still running after {MOST_SECONDS} seconds")
 
-    def _stop(self, frame: FrameType, why: str) -> NoReturn:
+    def _stop(self, frame: FrameType, why: str, blame_loop: bool = True) -> NoReturn:
         """Raise now, and again at every later line, so that no bare `except:` can carry on."""
         if not self._stopping:
             self._stopping = True
-            self._story.stopped(why)
+            self._story.stopped(why, blame_loop)
 
         def trace_again() -> None:
             sys.settrace(self._on_call)
@@ -149,8 +159,8 @@ def _is_library(file: str) -> bool:
     return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
 
 
-def _is_one_line_loop(statement: Statement) -> bool:
-    return statement.is_loop and statement.body[0] in statement.lines
+def _operation(frame: FrameType) -> str:
+    return dis.opname[frame.f_code.co_code[frame.f_lasti]]
 
 
 def _size(value: Any) -> int:

@@ -35,7 +35,9 @@ function render({ model, el }) {
     (request) => model.send(request),
     (silent) => {
       silence.textContent = silent ? SILENCE : "";
-      if (silent) controls.stop();
+      if (!silent) return;
+      controls.stop();
+      controls.set(view.round, view.rounds);
     },
   );
   const controls = transport({
@@ -56,7 +58,7 @@ function render({ model, el }) {
     line.inTurn(() => line.ask(request, value()));
   }
 
-  const start = entry("Start", "Use", (text) => ask("start", () => text));
+  const start = entry("Start", "Set", (text) => ask("start", () => text));
   const total = entry("Cards", "Random start", (text) => ask("random", () => text));
   total.field.inputMode = "numeric";
   total.node.classList.add("cogito-short");
@@ -86,7 +88,12 @@ function render({ model, el }) {
       guess.node,
       element("div", {}, remark, silence),
       start.node,
-      element("div", { class: "cogito-row" }, total.node, order, predict),
+      element(
+        "div",
+        { class: "cogito-row" },
+        total.node,
+        element("div", { class: "cogito-row" }, order, predict),
+      ),
     ),
   );
 

@@ -4,43 +4,54 @@ import { control, element } from "./controls.js";
 import { canvas } from "./picture.js";
 import { transport } from "./transport.js";
 
+/** @typedef {[width: number, height: number, sprites: number[]]} Panel */
+
 /**
  * @typedef {object} Film As film.py packs it.
  * @property {string[]} drawings
  * @property {[key: string, drawing: number, x: number, y: number][]} sprites
- * @property {[width: number, height: number][]} panels
- * @property {[caption: string, text: string, panels: number[][]][]} frames
+ * @property {[caption: string, text: string, panels: Panel[]][]} frames
  */
+
+const GAP = 8;
+const LEAST_ROOM = 608;
+const READING = { firstMs: 500, letterMs: 25 };
 
 /** @param {import("@anywidget/types").RenderProps<{_title: string, _film: Film}>} props */
 function render({ model, el }) {
   const title = model.get("_title");
-  const { drawings, sprites, panels, frames } = model.get("_film");
-  const canvases = panels.map(canvas);
+  const { drawings, sprites, frames } = model.get("_film");
+  const [[, , firstPanels]] = frames;
+  const canvases = firstPanels.map(canvas);
+  for (const { svg } of canvases) svg.setAttribute("preserveAspectRatio", "xMidYMin");
+  const heights = firstPanels.map(() => 0);
 
   const caption = element("p", { class: "cogito-caption", "aria-live": "polite" });
   // The longest caption holds the space open, so that the picture stays where it is.
   const longest = frames.reduce((a, [b]) => (b.length > a.length ? b : a), "");
   const spacer = element("p", { class: "cogito-spacer", "aria-hidden": "true" }, longest);
-  const text = element("pre", { class: "cogito-unseen" });
+  const text = element("p", { class: "cogito-unseen" });
 
   /** @param {number} frame */
   function go(frame) {
-    const [words, inText, pictures] = frames[frame];
+    const [words, inText, panels] = frames[frame];
     caption.textContent = words;
     text.textContent = inText;
-    for (const [panel, numbers] of pictures.entries()) {
+    for (const [panel, [width, height, numbers]] of panels.entries()) {
+      // A panel that shrank would scroll the page, and the buttons, from under the pointer.
+      heights[panel] = frame ? Math.max(heights[panel], height) : height;
       const placed = numbers.map((number) => sprites[number]);
       canvases[panel].paint([
-        ...panels[panel],
-        placed.map(([key, n, x, y]) => [key, drawings[n], x, y]),
+        width,
+        heights[panel],
+        placed.map(([key, drawing, x, y]) => [key, drawings[drawing], x, y]),
       ]);
     }
   }
 
   const controls = transport({
     go,
-    pause: (frame) => 500 + 25 * frames[frame][0].length,
+    pause: (frame) => READING.firstMs + READING.letterMs * frames[frame][0].length,
     name: (frame, last) => `Step ${frame + 1} of ${last + 1}`,
   });
   const stage = element(
@@ -63,7 +74,8 @@ function render({ model, el }) {
     element("div", { class: "cogito-captions" }, caption, spacer),
     stage,
   );
-  root.style.maxWidth = `${panels.reduce((sum, [width]) => sum + Math.max(width, 600 / panels.length) + 8, 0)}px`;
+  const width = firstPanels.reduce((sum, [width]) => sum + width + GAP, 0);
+  root.style.maxWidth = `${Math.max(width, LEAST_ROOM)}px`;
   el.append(root);
   controls.set(0, frames.length - 1);
   go(0);

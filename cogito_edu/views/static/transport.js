@@ -88,7 +88,7 @@ export function transport({ go, pause, name }) {
   return { node, set, stop, onKey };
 }
 
-/** @param {keyof ICONS} label @param {() => void} press */
+/** @param {keyof typeof ICONS} label @param {() => void} press */
 function iconButton(label, press) {
   const node = button("", press, { "aria-label": label, title: label });
   node.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[label]}"/></svg>`;
