@@ -10,7 +10,6 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -25,7 +24,8 @@ from cogito_edu.course.bench.variables import Onlooker, site_of
 from cogito_edu.course.bench.watchdog import Stopped
 from cogito_edu.course.runner import Message
 
-_MAX_HANGS = 3
+LINE = 25  # each line counts as this many letters more, for the work of reading it
+_HANGING = 0.8  # seconds of runs that have to be stopped, after which no more are made
 _SLOW = 0.02  # seconds, for one top-level statement
 _checked_total = rules.checked_total
 
@@ -34,17 +34,20 @@ def answer(request: Message) -> Message:
     """The runs, as far as the request's `budget` allows. `Experiment` describes its fields."""
     began = time.process_time()
     program = Program(request["cells"], request["watch"], bool(request["plant"]), request["force"])
-    if any("numpy" in source for _, source in request["cells"]):
-        with suppress(ImportError):  # it can be seeded only once it is loaded
-            importlib.import_module("numpy.random")
+    for library in ("numpy.random", "asyncio"):  # these can be tamed only once they are loaded
+        if any(library.partition(".")[0] in source for _, source in request["cells"]):
+            with suppress(ImportError):
+                importlib.import_module(library)
     runs: list[Message] = []
     limits = Limits({}, request["seconds"], request["budget"])
     limits.console = screen = Screen(request["letters"], request["manner"])
     with limits, _surroundings(screen, set() if request["unseed"] else program.constants):
-        for seed, plant in zip(request["seeds"], request["plant"] or itertools.repeat([])):
+        for seed, plant in zip(
+            request["seeds"], request["plant"] or itertools.repeat([]), strict=False
+        ):
             runs.append(_Run(limits, screen, request, seed, plant).of(program))
             hangs = sum(run["hung"] for run in runs) if runs[-1]["hung"] else 0
-            if limits.watchdog.out_of_time or hangs >= _MAX_HANGS:
+            if limits.watchdog.out_of_time or hangs * request["seconds"] >= _HANGING:
                 break
     return {
         "runs": runs,
@@ -58,24 +61,24 @@ class Screen(Console):
     """Keeps what is printed as pairs of site and text, up to `letters` for each cell."""
 
     def __init__(self, letters: int, manner: int) -> None:
-        super().__init__(self._typed)
         self.printed: list[list[str]] = []
         self.seed = 0
         self._letters, self._manner = letters, manner
-        self._read = 0
+        super().__init__(self._typed)
 
     def clear(self) -> None:
         super().clear()
-        self._read, self._line_is_open = 0, False
+        self._read, self._room, self._line_is_open = 0, self._letters, False
 
     def write(self, text: str) -> int:
         if not self._line_is_open:
             site = site_of(sys._getframe(1))
             if not self.printed or self.printed[-1][0] != site:
                 self.printed.append([site])
-        self.printed[-1].append(text[: max(self._letters - self.length, 0)])
+        self.printed[-1].append(text[: max(self._room, 0)])
         self._line_is_open = not text.endswith("\n")
-        if self.length + len(text) > self._letters:
+        self._room -= len(text) + LINE * text.count("\n")
+        if self._room < 0:
             raise Stopped("endless-printing")
         return super().write(text)
 
@@ -154,12 +157,9 @@ class _Run:
         """The clock starts elsewhere for each seed, and runs fast for programs that wait on it."""
         clock = itertools.count(1.7e9 + self._seed % 10**6 * 97.13, 0.0517).__next__
         main, sys.modules["__main__"] = sys.modules["__main__"], self._module
+        time.time, rules.checked_total = clock, self._tripwire  # `_surroundings` restores both
         try:
-            with (
-                swapped(time, time=clock, time_ns=lambda: int(clock() * 1e9)),
-                swapped(rules, checked_total=self._tripwire),
-                _fresh_logging(),
-            ):
+            with _fresh_logging():
                 yield
         finally:
             sys.modules["__main__"] = main
@@ -208,6 +208,8 @@ def _surroundings(screen: Screen, constants: set[object]) -> Iterator[None]:
 
     with ExitStack() as stack:
         enter = stack.enter_context
+        enter(swapped(time, time=time.time, time_ns=lambda: int(time.time() * 1e9)))
+        enter(swapped(rules, checked_total=rules.checked_total))
         enter(swapped(sys, stderr=screen, argv=["program.py"]))
         enter(swapped(os, _exit=sys.exit, urandom=vars(random)["_urandom"]))
         enter(swapped(random.Random, seed=heeding(random.Random.seed, 1)))
@@ -215,6 +217,8 @@ def _surroundings(screen: Screen, constants: set[object]) -> Iterator[None]:
         if numpy := sys.modules.get("numpy.random"):
             names = ("seed", "default_rng")
             enter(swapped(numpy, **{name: heeding(getattr(numpy, name), 0) for name in names}))
+        if asyncio := sys.modules.get("asyncio"):
+            enter(swapped(asyncio, sleep=lambda *_, sleep=asyncio.sleep: sleep(0)))
         enter(warnings.catch_warnings())
         warnings.simplefilter("ignore")
         yield

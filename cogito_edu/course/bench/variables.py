@@ -4,6 +4,7 @@ import sys
 from collections import Counter, deque
 from collections.abc import Iterator, Sized
 from contextlib import suppress
+from itertools import islice
 from numbers import Real
 from types import FrameType
 from typing import Any
@@ -76,11 +77,8 @@ def _items(value: Any) -> list[Any]:
     is_array = type(value).__name__ == "ndarray"
     if not (is_array or isinstance(value, list | tuple | deque | dict)) or len(value) > _MAX_PILES:
         return []
-    if isinstance(value, Counter) and all(
-        type(n) is int and n < _MAX_PILES for n in value.values()
-    ):
-        if sum(value.values()) != 45:  # so it counts piles by size, not cards by pile
-            return list(value.elements())
+    if isinstance(value, Counter) and value.total() < 45:  # piles by size, not cards by pile
+        return list(islice(value.elements(), _MAX_PILES))
     return list(value.values() if isinstance(value, dict) else value)
 
 

@@ -1,15 +1,17 @@
 """The games that a program was seen to play, and how each of them ended."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from cogito_edu.bulgarian.rules import Piles
+from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.course.bench.variables import MAX_LOOKS
 from cogito_edu.course.program import links
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
-from cogito_edu.course.program.readers import WHOLE_LINE
+from cogito_edu.course.program.readers import HELD, PLAIN, numbers
 from cogito_edu.course.program.runs import Run, is_stop
 from cogito_edu.course.program.transcript import Game, Reading, readings
 from cogito_edu.course.runner import Message
@@ -17,7 +19,8 @@ from cogito_edu.course.runner import Message
 STUCK = 10  # showings of one position in a row, more than any echo
 
 
-class Play(NamedTuple):
+@dataclass(eq=False)
+class Play:
     """A game and its end: by itself, by an error, or cut short by our limit on output."""
 
     game: Game
@@ -33,18 +36,26 @@ class Play(NamedTuple):
     def last(self) -> Piles:
         return self.game.piles[-1]
 
-    @property
+    @cached_property
     def rounds(self) -> list[tuple[Piles, Piles]]:
         stuck = not self.game.is_won and self.game.repeats >= STUCK
         return self.game.rounds + [(self.last, self.last)] * stuck
 
-    @property
+    @cached_property
     def is_by_the_rules(self) -> bool:
         return is_valid(self.start) and all(after(a) == position(b) for a, b in self.rounds)
 
     @property
     def lacks_only_the_end(self) -> bool:
         return not self.cut and not self.game.is_won and after(self.last) == GOAL
+
+
+class Standing(NamedTuple):
+    """How much some output is like the program's, rather than scratch work. Greater is more."""
+
+    is_a_program: bool  # a loop, from a start that varies
+    loops: bool
+    shows_piles: bool
 
 
 @dataclass
@@ -88,10 +99,14 @@ class Evidence:
         return set.intersection(*({e["statement"] for e in run.errors} for run in self.runs))
 
     @cached_property
-    def cells(self) -> set[str]:
-        """Those that the game is printed from. A script is one cell."""
+    def statements(self) -> set[str]:
+        """The sites of the top-level statements that the game comes from."""
         channels = (self.reading.main, *self.reading.leads) if self.reading else ()
-        return {channel.cell for channel in channels}
+        return {re.split(r"[ .]", channel.site)[0] for channel in channels}
+
+    @cached_property
+    def cells(self) -> set[str]:
+        return {site.partition(":")[0] for site in self.statements}
 
     @cached_property
     def starts(self) -> set[Piles]:
@@ -109,18 +124,26 @@ class Evidence:
         return sum(1 if weight == links.WITH_EMPTY_PILES else weight for weight in weights)
 
     @property
-    def standing(self) -> tuple[bool, bool, bool]:
-        """A loop from a random start is the program; other output is more likely scratch work."""
+    def standing(self) -> Standing:
         loops = any(len(play.game.piles) > 2 or play.cut for play in self.plays)
-        varies = len(self.starts) > 1
-        return loops and varies, loops, bool(self.plays)
+        return Standing(loops and len(self.starts) > 1, loops, bool(self.plays))
 
     @property
     def is_complete(self) -> bool:
         """Does every game go by the rules to the end, or to the round before?"""
         return bool(self.rounds) and all(
-            play.is_by_the_rules and (play.game.is_won or play.lacks_only_the_end)
+            play.is_by_the_rules and (play.cut or play.game.is_won or play.lacks_only_the_end)
             for play in self.plays
+        )
+
+    @cached_property
+    def keeps_empty_piles(self) -> bool:
+        """Does an empty pile outlive the round that emptied it? Otherwise it is merely shown."""
+        return not self.held and any(
+            b.count(0) > a.count(1) or (0 in a and after(a) != position(b))
+            for play in self.plays
+            if 0 not in play.start
+            for a, b in play.rounds
         )
 
     def extended(self, runs: Sequence[Run]) -> "Evidence":
@@ -128,16 +151,40 @@ class Evidence:
         return Evidence(runs, self.reading, self.held)
 
 
+def overshoots(run: Run) -> bool:
+    """Does some list of piles pass 45 cards and just keep growing?"""
+    lists: dict[str, list[int]] = {}
+    for site, text in run.held:
+        lists.setdefault(site, []).append(sum(numbers(text)))
+    return any(
+        len(totals) > 50 and totals[-1] > CARDS and all(a < b for a, b in pairwise(totals))
+        for totals in lists.values()
+    )
+
+
+def _tells_more(held: Evidence, shown: Evidence) -> bool:
+    if shown.is_complete:
+        return False
+    is_whole = held.is_complete and held.standing >= shown.standing and not shown.keeps_empty_piles
+    return is_whole or held.weight > 1.5 * shown.weight + 0.5
+
+
+def from_variables(runs: Sequence[Run]) -> list[Evidence]:
+    """Lists that neither total 45 nor follow the rules are something other than piles."""
+    every = (Evidence(runs, each, held=True) for each in readings([r.held for r in runs], HELD))
+    return [each for each in every if each.weight >= 10 or CARDS in map(sum, each.starts)]
+
+
 def candidates(runs: Sequence[Run]) -> list[Evidence]:
     """The evidence from each cell that shows piles. Variables are read only if they tell more."""
-    printed = [Evidence(runs, each) for each in readings([run.rows for run in runs])]
-    if any(each.is_complete and each.standing[0] for each in printed):
-        return printed
-    found = {each.reading.main.cell: each for each in printed if each.reading}
-    for reading in readings([run.held for run in runs], [WHOLE_LINE]):
-        held, shown = Evidence(runs, reading, held=True), found.get(reading.main.cell)
-        if shown is None or not shown.plays:
-            found[reading.main.cell] = held
-        elif not shown.is_complete and held.weight > 1.15 * shown.weight + 0.5:
-            found[reading.main.cell] = held
+    for readers in (PLAIN[:2], ()):  # most programs need no more than these two
+        printed = [Evidence(runs, each) for each in readings([run.rows for run in runs], readers)]
+        if any(each.is_complete and each.standing.is_a_program for each in printed):
+            return printed
+    found = {each.reading.main.cell: each for each in printed if each.reading and each.plays}
+    for held in from_variables(runs):
+        assert held.reading
+        cell = held.reading.main.cell
+        if cell not in found or _tells_more(held, found[cell]):
+            found[cell] = held
     return list(found.values()) or [Evidence(runs)]

@@ -6,8 +6,11 @@ from dataclasses import replace
 from cogito_edu.course.errors import STOPPED, explained
 from cogito_edu.course.marks import Cell, Finding, Marks, PartMark
 from cogito_edu.course.program import printing, start, step, stop
+from cogito_edu.course.program.evidence import overshoots
 from cogito_edu.course.program.inquiry import Inquiry
-from cogito_edu.course.program.runs import Runs, is_stop
+from cogito_edu.course.program.probes import probe
+from cogito_edu.course.program.runs import Experiment, Runs, is_stop
+from cogito_edu.course.program.search import search
 from cogito_edu.course.program.verdict import Verdict, crash, marked
 from cogito_edu.course.runner import Runner
 
@@ -25,9 +28,9 @@ class WholeProgram:
         self.points = {part: sum(c.points for c in each) for part, each in self.criteria.items()}
 
     def mark(self, cells: Sequence[Cell], runner: Runner, seed: int) -> Marks:
-        inquiry = Inquiry(cells, Runs(runner, seed), _score)
-        inquiry.find()
-        inquiry.test()
+        inquiry = Inquiry(cells, Runs(runner, seed), _score, Experiment(cells, watch=True))
+        search(inquiry)
+        probe(inquiry)
         return Marks(self.name, _parts(inquiry), tuple(_about_the_whole(inquiry)))
 
 
@@ -86,7 +89,7 @@ def _about_the_whole(inquiry: Inquiry) -> Iterator[Finding]:
             yield explained(halt, "Your program")
         for each, error in errors[:1]:
             finding = crash(error, "Your program", each)
-            is_deal = is_stop(error, "never-ends") and start.overshoots(each)
+            is_deal = is_stop(error, "never-ends") and overshoots(each)
             yield start.overshooting(finding) if is_deal else finding
         is_unreadable = all(error["statement"].endswith(":0") for _, error in errors)
         if inquiry.runs.switches or (errors and not is_unreadable) or (halt and not run):

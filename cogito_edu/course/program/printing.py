@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.course.marks import Finding
-from cogito_edu.course.program import links, step, stop
+from cogito_edu.course.program import links, stop
 from cogito_edu.course.program.evidence import Evidence, Play
 from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
@@ -44,7 +44,7 @@ def _as_printed(inquiry: Inquiry) -> Iterator[Verdict]:
         yield _no_final(next(play for play in evidence.plays if play.lacks_only_the_end))
     dealt_well = [play for play in evidence.plays if play.is_by_the_rules]
     empty = [(piles, play) for play in dealt_well for piles in play.game.piles if 0 in piles]
-    if empty and not step.keeps_empty_piles(evidence):
+    if empty and not evidence.keeps_empty_piles:
         piles, play = min(empty, key=lambda each: len(each[0]))
         message = f"It prints {shown(piles)}, but an empty pile is not a pile."
         hint = "The empty piles do go. Does that happen before or after the `print`?"
@@ -53,14 +53,12 @@ def _as_printed(inquiry: Inquiry) -> Iterator[Verdict]:
 
 def _earlier_start(play: Play) -> Piles | None:
     """A position in the program's variables that the first printed one is the round after."""
-    least = links.WITH_EMPTY_PILES if play.is_by_the_rules else links.EVERY_PILE_SHRANK
     played = set(map(position, play.game.piles))
     for piles in dict.fromkeys(numbers(row.text) for row in play.run.held):
-        if piles and position(piles) not in played and link(piles, play.start) >= least:
-            if link(piles, play.start) != links.ROUNDS_LATER and (
-                is_valid(piles) or link(piles, play.start) == links.RIGHT
-            ):
-                return piles
+        weight = link(piles, play.start) if piles and position(piles) not in played else 0
+        is_wrong_step = weight == links.EVERY_PILE_SHRANK and not play.is_by_the_rules
+        if weight >= links.WITH_EMPTY_PILES or (is_wrong_step and is_valid(piles)):
+            return piles
     return None
 
 

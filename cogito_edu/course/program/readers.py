@@ -11,11 +11,13 @@ from cogito_edu.bulgarian.rules import Piles
 
 MAX_PILES = 120
 
-_NOISE = re.compile(
-    r"\x1b\[[\d;?]*[A-Za-z]"  # colours
-    r"|\b(?:np|numpy)\.\w+(?=\()|dtype[=:] ?\w+"
-    r"|(?<=\d)\.0\b"
-)
+_NOISE = {  # each is looked for only in text that has its key
+    "\x1b": re.compile(r"\x1b\[[\d;?]*[A-Za-z]"),
+    "np.": re.compile(r"\bnp\.\w+(?=\()"),
+    "dtype": re.compile(r"dtype[=:] ?\w+"),
+    ".0": re.compile(r"(?<=\d)\.0\b"),
+}
+_DIGITS = re.compile(r"\d{1,9}")
 _NUMBER = r"(?:(?<![\w.)\]-])-)?\d{1,9}"
 _NUMBERS = re.compile(_NUMBER)
 _RUN = re.compile(rf"{_NUMBER}(?:(?:\.?\s{{1,9}}|\s{{0,9}}[,+-]\s{{0,9}}){_NUMBER})*")
@@ -50,8 +52,10 @@ def rows_of(printed: Iterable[Sequence[str]]) -> list[Row]:
     """Pairs of site and text as rows, with a list that was wrapped over several lines rejoined."""
     rows: list[Row] = []
     for site, text in printed:
+        for sign, noise in _NOISE.items():
+            text = noise.sub("", text) if sign in text else text
         wrapped = 0
-        for line in _NOISE.sub("", text).splitlines():
+        for line in text.splitlines():
             if 0 < wrapped < _MAX_WRAPPED and line[:1] in (" ", "]"):
                 line = rows.pop().text + " " + line.strip()
             rows.append(Row(site, line))
@@ -61,7 +65,7 @@ def rows_of(printed: Iterable[Sequence[str]]) -> list[Row]:
 
 @lru_cache(maxsize=4096)
 def numbers(text: str) -> Piles:
-    return tuple(map(int, _NUMBERS.findall(text)))
+    return tuple(map(int, (_NUMBERS if "-" in text else _DIGITS).findall(text)))
 
 
 @lru_cache(maxsize=4096)
@@ -146,9 +150,9 @@ def _by_block(
     ):
         if is_pile:
             lines = list(group)
-            first, *others = (numbers(row.text)[:1] for _, row, _ in lines)
-            numbered = first in {(0,), (1,)} and lines[0][2] != first[0] and all(others)
-            starts = [0, *(n for n, other in enumerate(others, 1) if numbered and other == first)]
+            heads = [_nth(0, row.text) for _, row, _ in lines]
+            is_numbered = heads[0] in (0, 1) and heads != [size for _, _, size in lines]
+            starts = [n for n, head in enumerate(heads) if head == heads[0]] if is_numbered else [0]
             for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
                 piles = tuple(size or 0 for _, _, size in lines[start:end][:MAX_PILES])
                 yield Sighting(lines[start][0], site, label, piles)
@@ -161,10 +165,10 @@ def _standing(layers: Reader, rows: Sequence[Row]) -> Iterator[Sighting]:
         yield seen._replace(piles=tuple(sum(n > i for n in seen.piles) for i in range(count)))
 
 
-WHOLE_LINE: Reader = partial(_by_line, partial(_trimmed, 0, 0, 1))
+HELD: list[Reader] = [partial(_by_line, partial(_trimmed, 0, 0, 1))]  # enough for variables
 # These leave out no number that stands next to a pile, so they cannot invent a wrong position.
 PLAIN: list[Reader] = [
-    WHOLE_LINE,
+    *HELD,
     *(partial(_by_line, partial(_run, place)) for place in (-1, 0, 1, 2, 3, -2, -3)),
 ]
 _TRIMS = [

@@ -4,14 +4,16 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from time import thread_time
 from typing import Any, NamedTuple
 
+from cogito_edu.course.bench.program import LINE
 from cogito_edu.course.errors import STOPPED, as_error
 from cogito_edu.course.marks import Cell, Line
 from cogito_edu.course.program.readers import Row, rows_of
 from cogito_edu.course.runner import Halted, Message, Runner
 
-ALLOWANCE = 7.0  # CPU seconds of the student's process, over all runs
+ALLOWANCE = 7.5  # CPU seconds, theirs and ours, after which no more runs are made
 _START_UP = 2.0  # for importing a large library, which the limits inside the process do not count
 _QUICK_DEATHS = {"ended-python", "crashed-python", "garbled-reply"}
 
@@ -21,17 +23,17 @@ class Experiment(NamedTuple):
 
     cells: Sequence[Cell]
     seconds: float = 0.4  # for each cell
-    letters: int = 40_000  # printed by each cell, after which it is cut short
+    letters: int = 25_000  # printed by each cell, after which it is cut short
     watch: bool = False  # also report what its variables hold
     manner: int = 0  # of answering prompts
     skip: Sequence[str] = ()  # the sites of top-level statements to leave out
     unseed: bool = False  # ignore the seeds that it sets
-    plant: Sequence[Any] = ()  # for each run, a position and the one to put in its place
+    plant: Sequence[Any] = ()  # by run number, a position and the one to put in its place
     force: int | None = None  # fix the outcome of this one of its conditions
     forbid: str = ""  # the kit's function that it may not call
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     """One run. Everything in it came from the student's process, and has only its shape checked."""
 
@@ -48,10 +50,6 @@ class Run:
         return [Row(*pair) for pair in self.variables]
 
     @property
-    def letters(self) -> int:
-        return sum(len(row.text) + 1 for row in self.rows)
-
-    @property
     def transcript(self) -> str:
         lines = [row.text[:200] for row in self.rows]
         if len(lines) > 70:
@@ -60,6 +58,15 @@ class Run:
 
     def was_stopped(self, reason: str) -> bool:
         return any(is_stop(error, reason) for error in self.errors)
+
+
+def only(number: int) -> range:
+    return range(number, number + 1)
+
+
+def letters(rows: Sequence[Row]) -> int:
+    """The size of some output, as the limit on it is counted."""
+    return sum(len(row.text) + 1 + LINE for row in rows)
 
 
 def is_stop(error: Message | None, *reasons: str) -> bool:
@@ -74,19 +81,23 @@ class Runs:
         self.entries: list[str] = []  # the program's functions that need no arguments
         self.switches: list[Line] = []  # the conditions that can be forced
         self.halt: Message | None = None  # what last took the process down
-        self._runner = runner
+        self._runner, self._clock = runner, thread_time()
         self._first = random.Random(f"program {seed}").getrandbits(30)
 
     def of(self, experiment: Experiment, numbers: range, budget: float = 1.0) -> list[Run]:
         """As many of the runs as fit in `budget`. None, if they take the process down."""
+        self.left -= thread_time() - self._clock
+        self._clock = thread_time()
         budget = min(budget, self.left - experiment.seconds)
         if budget < 0 or not numbers:
             return []
         seconds = min(budget + experiment.seconds + _START_UP, self.left + 0.5)
         seeds = [self._first + number for number in numbers]
+        experiment = experiment._replace(plant=experiment.plant[numbers.start : numbers.stop])
         request = {"do": "program", "seeds": seeds, "budget": budget, **experiment._asdict()}
         try:
             reply = self._runner.ask(request, seconds)
+            self._clock = thread_time()
             return self._read(reply, numbers, seconds)
         except Halted as halt:
             self.halt = as_error(halt)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.course.bulgarian.random_piles import exercise
 from cogito_edu.course.marks import Finding
+from cogito_edu.course.program.evidence import overshoots
 from cogito_edu.course.program.inquiry import Inquiry
-from cogito_edu.course.program.readers import numbers
-from cogito_edu.course.program.runs import Run, is_stop
+from cogito_edu.course.program.runs import is_stop
 from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
 
 CRITERIA = (
@@ -74,17 +73,6 @@ def _how_often(starts: list[tuple[int, ...]], inquiry: Inquiry) -> str:
     plays, wrong = inquiry.evidence.plays, set(starts)
     count = sum(play.start in wrong for play in plays)
     return "Every game" if count in (0, len(plays)) else f"{count} of {len(plays)} games"
-
-
-def overshoots(run: Run) -> bool:
-    """Does some list of piles pass 45 cards and just keep growing?"""
-    lists: dict[str, list[int]] = {}
-    for site, text in run.held:
-        lists.setdefault(site, []).append(sum(numbers(text)))
-    return any(
-        len(totals) > 50 and totals[-1] > CARDS and all(a < b for a, b in pairwise(totals))
-        for totals in lists.values()
-    )
 
 
 def overshooting(finding: Finding) -> Finding:

@@ -26,12 +26,24 @@ Round = tuple[Piles, Piles]
 def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     evidence = inquiry.evidence
     rounds = _fair_rounds(evidence)
-    wrong = [(a, b) for a, b in rounds if after(a) != position(b)]
-    if not wrong and keeps_empty_piles(evidence):
-        wrong = [(a, b) for a, b in rounds if 0 in b]
+    keeps = evidence.keeps_empty_piles
+    wrong = [(a, b) for a, b in rounds if after(a) != position(b) or (keeps and 0 in b)]
     errors = [each for each in errors_of("step", evidence) if not inquiry.is_slow]
-    if wrong:
-        yield Verdict(_named(wrong, rounds, evidence), _unmet(rounds))
+    if inquiry.may_be_canned:
+        message = (
+            "It always plays the same game, and we could not get it to play another. Is that "
+            "game worked out, or written into the program?"
+        )
+        transcript = evidence.runs[0].transcript
+        yield Verdict(Finding("may-be-canned", message, "doubt", transcript=transcript), CRITERIA)
+    elif wrong:
+        finding = _named(wrong, rounds, evidence)
+        yield Verdict(finding, _unmet(rounds))
+        if finding.code == "different-game" and len({a for a, _ in wrong}) < len(wrong):
+            message = "The same piles lead to different ones each time, so these may not be rounds."
+            yield Verdict(
+                Finding("rounds-unclear", message, "doubt", transcript=finding.transcript)
+            )
     elif errors:
         run, error, piles = min(errors, key=lambda each: len(each[2]))
         finding = crash(error, f"After {shown(piles)}, your program", run)
@@ -50,14 +62,6 @@ def _fair_rounds(evidence: Evidence) -> list[Round]:
     rounds = [pair for pair in rounds if evidence.rounds[pair].start not in dealt_empty] or rounds
     of_45 = [pair for pair in rounds if sum(pair[0]) == CARDS]
     return of_45 if any(sum(play.start) == CARDS for play in evidence.plays) else rounds
-
-
-def keeps_empty_piles(evidence: Evidence) -> bool:
-    """Are there more empty piles than this round emptied? Otherwise they are merely shown."""
-    plays = [play for play in evidence.plays if 0 not in play.start]
-    return not evidence.held and any(
-        b.count(0) > a.count(1) for play in plays for a, b in play.rounds
-    )
 
 
 def _unmet(rounds: list[Round]) -> list[Criterion]:
@@ -90,8 +94,8 @@ def _mistake(rounds: list[Round], wrong: list[Round]) -> str:
     if all(after(a) == position(b) for a, b in rounds) and any(0 in b for _, b in rounds):
         return _way_of_keeping_empty_piles(rounds)
     for mistake, imitate in exercise.imitations:
-        matches = sum(position(tuple(imitate(list(a)))) == position(b) for a, b in rounds)
-        if matches > 0.95 * len(rounds):
+        misses = {(a, b) for a, b in rounds if position(tuple(imitate(list(a)))) != position(b)}
+        if len(misses) < 0.05 * len(rounds) and len(misses & set(wrong)) < 0.05 * len(wrong):
             return mistake.code
     if all(1 in a for a, _ in wrong) and any(_skips_after_a_one(*pair) for pair in wrong):
         return "removes-while-looping"

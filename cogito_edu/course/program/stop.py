@@ -24,14 +24,10 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     # A deal that is final already is so rare that whether it is seen would be left to chance.
     plays = [p for p in evidence.plays if is_valid(p.start) and position(p.start) != GOAL]
     fair = [play for play in plays if play.is_by_the_rules]
-    won = [play for play in plays if play.game.is_won and is_valid(position(play.last))]
+    won = [p for p in plays if p.game.is_won and not (0 in p.last and evidence.keeps_empty_piles)]
     # A variable is read in the loop's own test, which may rightly see the end twice.
     late = [play for play in won if play.game.repeats > evidence.held]
-    early = [
-        play
-        for play in plays
-        if _stopped_early(play, play in fair if len(plays) < 9 else play.is_by_the_rules)
-    ]
+    early = [play for play in plays if _stopped_early(play)]
     if prints_before_the_step(inquiry):
         early = [play for play in early if not play.lacks_only_the_end]
 
@@ -40,7 +36,7 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     elif early and (fair or len(early) > len(plays) / 2):
         unmet = [NEVER_EARLY] if len(won) > len(early) / 9 else CRITERIA
         yield Verdict(_why_early(early, plays), unmet)
-    if late and not inquiry.forced:
+    if len(late) > len(won) / 20 and not inquiry.forced:
         endless = [play for play in late if play.game.repeats > STUCK and (play.cut or play.error)]
         unmet = CRITERIA if len(endless) > len(late) / 2 or _is_counted(plays) else [NEVER_LATE]
         yield Verdict(_why_late(late, won, endless, plays), unmet)
@@ -52,12 +48,16 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
             yield Verdict(Finding("never-ends", message, "doubt", transcript=run.transcript))
         else:
             yield Verdict(finding, [NEVER_EARLY] if len(won) > len(errors) else CRITERIA)
-    elif inquiry.passes_the_end:
+    elif inquiry.passes_the_end and not won:
         message = (
-            "With its wrong step, no game reaches the final position. When we put it there, the "
-            "game went on, so the final check may be wrong too."
+            "Because of another fault, no game reaches the final position. When we put it there, "
+            "the game went on, so the final check may be wrong too."
         )
-        yield Verdict(Finding("stop-unclear", message, "doubt", transcript=plays[0].run.transcript))
+        transcript = evidence.runs[0].transcript
+        yield Verdict(Finding("stop-unclear", message, "doubt", transcript=transcript))
+    elif not won and not fair:
+        message = "Because of another fault no game reaches the end. That costs nothing here."
+        yield Verdict(Finding("end-not-reached", message, "remark"))
 
 
 def prints_before_the_step(inquiry: Inquiry) -> bool:
@@ -69,11 +69,11 @@ def prints_before_the_step(inquiry: Inquiry) -> bool:
     )
 
 
-def _stopped_early(play: Play, is_by_the_rules: bool) -> bool:
+def _stopped_early(play: Play) -> bool:
     """After a wrong step, a stop at a repeat or at a safety limit is not the check's fault."""
     if play.cut or play.error or play.game.is_won or not is_valid(play.last):
         return False
-    if is_by_the_rules:
+    if play.is_by_the_rules:
         return True
     seen = [position(piles) for piles in play.game.piles]
     return len(set(seen)) == len(seen) < _LONGEST_GAME / 2 and not play.game.repeats
@@ -107,9 +107,9 @@ def _why_early(early: list[Play], plays: list[Play]) -> Finding:
     seen = f"A game stopped at {shown(first.last)}, which is not the final position."
     passed = {piles for play in plays for piles in play.game.piles[1:-1]}
     for mistake, imitate in exercise.imitations:
-        if all(imitate(list(p.last)) for p in early) and not any(imitate(list(p)) for p in passed):
-            if passed or not _is_counted(plays):
-                return known(exercise, mistake.code, seen, first.run)
+        fits = all(imitate(list(play.last)) for play in early)
+        if fits and passed and not any(imitate(list(piles)) for piles in passed):
+            return known(exercise, mistake.code, seen, first.run)
     code, hints = "stops-early", exercise.hints
     if len({_length(play) for play in early}) == 1 < len(early):
         code, count = "stops-after-a-count", _length(first)
@@ -136,13 +136,7 @@ def _why_late(late: list[Play], won: list[Play], endless: list[Play], plays: lis
         if first.game.showings[-1][-1] != GOAL:
             why += " If it compares with one list, it depends on order: any order is final."
         hint = "Print both sides of your `==`. Would they be equal for the piles above?"
-    elif not on_time and all(len(shown_) > 1 and shown_[-1] == shown_[-2] for shown_ in ends):
-        if (
-            len({len(end) for end in ends}) > 1
-            and ends[0][0] == ends[0][-1] == GOAL
-            and all(len(set(end)) == 1 for end in ends)
-        ):
-            return known(exercise, "depends-on-order", seen, first.run)
+    elif not on_time and all(end[-1] == end[-2] and len(set(end)) == len(end) - 1 for end in ends):
         code, why = "waits-for-no-change", "It stops only once a round has changed nothing."
         hint = "You can tell the final position by looking at it, before playing another round."
     else:

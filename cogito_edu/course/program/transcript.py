@@ -4,21 +4,24 @@ channel   all that one reader sees in the lines printed from one place in the pr
 reading   the channel whose sightings best follow each other as rounds, and those that lead into it
 """
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import count, pairwise
 from statistics import fmean, median_low
 from typing import NamedTuple
 
-from cogito_edu.bulgarian.rules import Piles
+from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.course.program import links
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
-from cogito_edu.course.program.readers import PLAIN, Reader, Row, Sighting, readers_for, rows_of
+from cogito_edu.course.program.readers import HELD, PLAIN, Reader, Row, Sighting, readers_for
 
-_ROWS_A_SITE = 150  # enough to choose a channel by
+_SCORED = 1_200  # rows, which is enough to choose a channel by
+_MAX_CELLS = 5
 _NEARBY = 120  # rows searched for a position that is printed outside the channel
 _NEARLY_AS_GOOD = 0.85
+_OTHER = Row("", "")
 
 
 class Channel(NamedTuple):
@@ -33,7 +36,7 @@ class Channel(NamedTuple):
     def sightings(self, rows: Sequence[Row]) -> list[Sighting]:
         return [
             seen
-            for seen in self.reader(rows)
+            for seen in self.reader([row if row.site == self.site else _OTHER for row in rows])
             if seen.site == self.site and self.label in (None, seen.label)
         ]
 
@@ -92,6 +95,12 @@ class Reading:
                     opening = self._opening(rows, last_row + 1, row)
                     if _is_new_game(game, opening, piles):
                         games.append(game := opening)
+            elif game.piles and game.is_won:  # a late round, or a new game that takes only one
+                opening = self._opening(rows, last_row + 1, row)
+                if opening.piles and not opening.is_won and after(opening.piles[-1]) == GOAL:
+                    games.append(game := opening)
+                elif _is_summary(rows, game, last_row, row):
+                    continue
             game.add(piles, row)
             last_row, replayed = row, 0
         if games[-1].piles and not cut:
@@ -110,20 +119,41 @@ class Reading:
 
     def _fill(self, game: Game, rows: Sequence[Row], start: int, end: int, until: Piles) -> None:
         """Add the next true positions, for as long as some other line shows them."""
-        while not game.is_won and is_valid(position(game.piles[-1]) or (0,)):
-            wanted = after(game.piles[-1])
-            if wanted == position(until) or (until and sum(until) != sum(wanted)):
+        if until and not _comes_later(position(until), game.piles[-1]):
+            until = ()
+            if after(game.piles[-1]) != GOAL:
+                return
+        while not game.is_won and sum(game.piles[-1]) == CARDS:
+            if (wanted := after(game.piles[-1])) == position(until):
                 return
             nearby = rows[start : min(end + 1, start + _NEARBY)]
-            if wanted == GOAL:  # a line that was also printed earlier is a banner
-                earlier = set(rows[:start]) if len(nearby) < 9 else set()
-                nearby = [row for row in nearby if row not in earlier]
-            readers = (self.main.reader, *self.readers)
+            readers = [self.main.reader, *PLAIN[:2]]
+            if wanted == GOAL:  # the end is often shown in a way of its own
+                banners = set(rows[:start][-_NEARBY:])
+                nearby = [row for row in nearby[:50] if row not in banners]
+                readers += self.readers
             every = (seen for reader in readers for seen in reader(nearby))
             if not (seen := next((s for s in every if position(s.piles) == wanted), None)):
                 return
             start += seen.row
             game.add(seen.piles, start)
+
+
+def _is_summary(rows: Sequence[Row], game: Game, last_row: int, row: int) -> bool:
+    """Is the first repeat of the end under a heading that no round had?"""
+
+    def words(start: int, end: int) -> set[str]:
+        return set(re.findall(r"[^\W\d]{3,}", " ".join(each.text for each in rows[start:end])))
+
+    is_first = row - game.rows[-1] < _NEARBY and len(game.showings[-1]) == 1
+    heading = words(last_row + 1, row) if is_first else set()
+    return bool(heading) and bool(
+        heading - words(max(game.rows[0] - 1, 0), last_row + 1) - words(row + 1, row + _NEARBY)
+    )
+
+
+def _comes_later(later: Piles, piles: Piles) -> bool:
+    return sum(later) == CARDS and any((piles := after(piles)) == later for _ in range(12))
 
 
 def _replayed(game: Game, piles: Piles, so_far: int) -> int:
@@ -151,12 +181,21 @@ def _before(
 
 
 def readings(runs: Sequence[Sequence[Row]], readers: Sequence[Reader] = ()) -> list[Reading]:
-    """For several runs of one program, the best reading of each cell that shows any piles."""
-    samples = [list(_thinned(rows)) for rows in runs]
-    readers = readers or readers_for(row for rows in samples for row in rows)
+    """For several runs of one program, the best reading of each cell that shows any piles.
+
+    `readers` narrows the search for the main channel.
+    """
+    most = _SCORED * (6 if readers == HELD else 1)
+    samples = [_thinned(rows, most // len(runs)) for rows in runs]
+    every = readers if readers == HELD else readers_for(row for rows in samples for row in rows)
+    mains = [_best(scores, runs) for scores in _scores(samples, readers or every)]
+    return [Reading(main, _leads(main, runs, every), every) for main in mains]
+
+
+def _scores(runs: list[list[Row]], readers: Sequence[Reader]) -> list[dict[Channel, float]]:
     seen: dict[Channel, list[list[Piles]]] = defaultdict(lambda: [[] for _ in runs])
     for reader in readers:
-        for run, rows in enumerate(samples):
+        for run, rows in enumerate(runs):
             sites = defaultdict(list)
             for each in reader(rows):
                 sites[each.site].append(each)
@@ -170,16 +209,18 @@ def readings(runs: Sequence[Sequence[Row]], readers: Sequence[Reader] = ()) -> l
             continue
         if score := _score(sequences, plain=channel.reader in PLAIN):
             cells[channel.cell][channel] = score
-    mains = [_best(scores, runs) for scores in cells.values()]
-    return [Reading(main, _leads(main, runs, readers), readers) for main in mains]
+    best = sorted(cells.values(), key=lambda scores: max(scores.values()))[-_MAX_CELLS:]
+    return [scores for scores in cells.values() if scores in best]
 
 
-def _thinned(rows: Sequence[Row]) -> Iterator[Row]:
-    count: dict[str, int] = defaultdict(int)
-    for row in rows:
-        count[row.site] += 1
-        if count[row.site] <= _ROWS_A_SITE:
-            yield row
+def _thinned(rows: Sequence[Row], most: int) -> list[Row]:
+    """The first rows from each site, so that a talkative one does not crowd out the others."""
+    sizes = Counter(row.site for row in rows).values()
+    share = most
+    while share > 8 and sum(min(size, share) for size in sizes) > most:
+        share = share * 3 // 4
+    seen: dict[str, Iterator[int]] = defaultdict(count)
+    return [row for row in rows if next(seen[row.site]) < share][-2 * most :]
 
 
 def _score(sequences: list[list[Piles]], plain: bool) -> float:
@@ -187,10 +228,19 @@ def _score(sequences: list[list[Piles]], plain: bool) -> float:
     firsts = {position(each[-1]) for each in sequences if each} - {GOAL, ()}
     deals = sum(1 if is_valid(piles) else 0.1 * plain * (len(piles) > 2) for piles in firsts)
     pairs = {pair for each in sequences for pair in pairwise(each) if pair[0] != pair[1]}
-    weights = [link(*pair) for pair in pairs]
-    if not plain and max(weights, default=0) < links.ALL_CARDS_KEPT:
-        weights = []
-    return sum(weights) * fmean(weights or [0]) ** 2 + deals * 1e-5
+    links_seen = [(link(a, b), _likelihood(sum(a))) for a, b in pairs]
+    gain = sum(weight * likely for weight, likely in links_seen)
+    mean = gain / (sum(likely for _, likely in links_seen) or 1)
+    if not plain and mean < links.RIGHT:
+        # Leaving out numbers can make any list look like rounds, but seldom like 45 cards.
+        openings = [abs(sum(each[0]) - CARDS) < 8 for each in sequences if each]
+        gain *= 0.5 if mean > 0.75 or 3 * sum(openings) > 2 * len(openings) else 0
+    return gain * mean**2 + deals * 1e-5
+
+
+def _likelihood(total: int) -> float:
+    """A wrong step can lose cards until nothing is left, and what follows says little."""
+    return 1 if total == CARDS else 0.5 if abs(total - CARDS) < 15 else 0.1
 
 
 def _best(scores: dict[Channel, float], runs: Sequence[Sequence[Row]]) -> Channel:
@@ -217,7 +267,7 @@ def _leads(
     """The channels that, in most runs, show the position before the first one known so far."""
     fronts = [(rows, seen) for rows in runs if (seen := main.sightings(rows[:5000]))]
     usual = [link(a.piles, b.piles) for _, seen in fronts for a, b in pairwise(seen[:4])]
-    enough = min(max(fmean(usual or [0]), links.FROM_A_POSITION), links.EVERY_PILE_SHRANK) * 0.7
+    enough = 0.39 if fmean(usual or [0]) > links.WITH_EMPTY_PILES else 0.15
     firsts = [(rows, seen[0]) for rows, seen in fronts]
     leads: list[Channel] = []
     while firsts and len(leads) < 3:
@@ -234,10 +284,10 @@ def _leads(
             for channel, seen in found.items()
             if not varies or len({each.piles for each in seen.values()}) > 1
         }
-        best = max(scores, key=scores.__getitem__, default=None)
+        best = max(
+            scores, key=lambda each: (scores[each], each.reader is main.reader), default=None
+        )
         if best is None or scores[best] < (0.7 if leads else enough) * len(firsts):
-            break
-        if scores[best] < 0.7 * len(firsts) and fmean(usual or [0]) == links.RIGHT:
             break
         leads.append(best)
         firsts = [(firsts[run][0], seen) for run, seen in found[best].items()]
@@ -246,7 +296,7 @@ def _leads(
 
 def _leads_to(earlier: Piles, piles: Piles) -> float:
     weight = link(earlier, piles)
-    if weight < links.WITH_EMPTY_PILES and not is_valid(earlier):
+    if weight < links.WITH_EMPTY_PILES and sum(earlier) != CARDS:
         return 0
     return weight * (0.99 if 0 in earlier else 1)
 
@@ -254,12 +304,3 @@ def _leads_to(earlier: Piles, piles: Piles) -> float:
 def shown_in(rows: Sequence[Row]) -> set[Piles]:
     """Every position that any reader can see."""
     return {position(seen.piles) for reader in readers_for(rows) for seen in reader(rows)}
-
-
-def positions(text: str) -> list[Piles]:
-    """The first game in `text`, without banners and echoes. Repeats of its end are kept."""
-    rows = rows_of([("", text)])
-    for reading in readings([rows]):
-        for game in reading.games(rows):
-            return game.piles + game.showings[-1][len(game.showings[-1]) - game.repeats :]
-    return [GOAL] if GOAL in shown_in(rows) else []

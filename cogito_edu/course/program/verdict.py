@@ -86,7 +86,7 @@ def _is_dealing(error: Message) -> bool:
 
 def _by_its_line(error: Message, otherwise: str) -> str:
     line = _line(error)
-    if is_stop(error, "never-ends"):
+    if is_stop(error, "never-ends") or "NoneType" in error["text"]:  # a step that returns nothing
         return otherwise
     if line.startswith("print(") or ".write(" in line:
         return "print"
