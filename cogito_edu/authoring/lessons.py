@@ -61,10 +61,10 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
 def refresh(path: Path) -> None:
     """Run the notebook and save it with its new outputs. If a cell fails, the file is untouched."""
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)  # type: ignore[no-untyped-call]
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ValueError("It is not a notebook.") from None
-    text = nbformat.writes(executed(notebook, path.parent))  # type: ignore[no-untyped-call]
+    text = nbformat.writes(executed(notebook, path.parent))
     write_atomically(path, text + "\n")
 
 

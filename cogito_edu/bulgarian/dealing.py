@@ -6,7 +6,6 @@ hat        every position is written on a slip, and one slip is drawn from a hat
 """
 
 import random
-from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 from math import factorial, fsum, prod
@@ -55,7 +54,7 @@ def _hat(total: int) -> Dealer:
 
 def _swaps(piles: Piles) -> int:
     """How many ways there are to swap piles of equal size."""
-    return prod(map(factorial, Counter(piles).values()))
+    return prod(map(factorial, map(piles.count, set(piles))))
 
 
 _WAYS = {

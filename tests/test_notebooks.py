@@ -1,0 +1,190 @@
+"""What nbval cannot see: that the saved notebooks are whole, linked, and fair to a beginner."""
+
+import ast
+import json
+import re
+import sys
+
+import nbformat
+import pytest
+
+import cogito_edu
+from cogito_edu import bulgarian, cogito
+from cogito_edu.authoring.lessons import WIDGET_VIEW
+from cogito_edu.materials import NOTEBOOKS, ROOT, SOLUTIONS
+
+ALL = sorted(NOTEBOOKS.glob("*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("0[1-9]-*.ipynb"))
+START = NOTEBOOKS / "00-start.ipynb"
+MAX_BYTES = 400_000
+
+TAUGHT_IN = {ast.FunctionDef: 4, ast.If: 4, ast.Subscript: 4, ast.Compare: 4, ast.BoolOp: 4}
+TAUGHT_IN |= {ast.For: 5, ast.While: 5, ast.Import: 6, ast.Assert: 7}
+NEVER_TAUGHT = (
+    *(ast.comprehension, ast.Lambda, ast.JoinedStr, ast.AugAssign, ast.IfExp, ast.Slice),
+    *(ast.Dict, ast.Set, ast.Starred, ast.Try, ast.With, ast.ClassDef, ast.Break),
+)
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=[path.stem for path in paths])
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def prose(path):
+    return "\n".join(cell.source for cell in cells(path, "markdown"))
+
+
+def links(path):
+    return re.findall(r"\]\((?!https?:)([^)#]+)", prose(path))
+
+
+def shown(path):
+    """The text of every saved output."""
+    outputs = [output for cell in cells(path, "code") for output in cell.outputs]
+    return "\n".join(output.get("text") or output.data["text/plain"] for output in outputs)
+
+
+def is_folded(cell):
+    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
+
+
+def nodes(sources):
+    return [node for source in sources for node in ast.walk(ast.parse(source))]
+
+
+@each(ALL)
+def test_every_cell_was_run_in_order(path):
+    """nbval passes a cell that has no execution count, whatever it prints."""
+    counts = [cell.execution_count for cell in cells(path, "code")]
+    assert counts == list(range(1, len(counts) + 1))
+
+
+@each(ALL)
+def test_a_notebook_is_small_and_keeps_nothing_of_its_run(path):
+    text = path.read_text(encoding="utf-8")
+    assert len(text.encode()) < MAX_BYTES
+    nbformat.validate(json.loads(text))
+    leftovers = [WIDGET_VIEW, '"execution"', '"stderr"', '"traceback"', 'image/svg+xml":', "<svg"]
+    leftovers += [json.dumps(str(place))[1:-1] + "/" for place in (ROOT, sys.prefix)]
+    assert [leftover for leftover in leftovers if leftover in text] == []
+
+
+@each(ALL)
+def test_links_lead_to_files_that_a_student_has(path):
+    targets = [(path.parent / link).resolve() for link in links(path)]
+    assert [target for target in targets if not target.is_file()] == []
+    assert {target.parent.name for target in targets} <= {"notebooks", "exercises"}
+
+
+def test_the_start_page_links_everything_in_order():
+    assert len(LESSONS) == 9
+    remaining = iter(links(START))
+    assert all(path.name in remaining for path in ALL[1:])
+    assert {"../exercises/bulgarian.ipynb", "../exercises/further.ipynb"} <= set(links(START))
+
+
+@each(LESSONS)
+def test_a_lesson_opens_with_a_task_asks_for_predictions_and_leads_on(path):
+    opening, first, *_ = nbformat.read(path, 4).cells
+    assert len(opening.source.split()) < 80
+    assert first.cell_type == "code"
+    predictions = [cell for cell in cells(path, "code") if "quiz." in cell.source]
+    assert len(predictions) >= 3
+    assert all(map(is_folded, predictions))
+    assert "## What you can do now" in prose(path)
+    assert {following.name for following in LESSONS[LESSONS.index(path) + 1 :][:1]} <= set(
+        links(path)
+    )
+
+
+@each([START, *LESSONS])
+def test_the_numbers_in_the_prose_are_in_the_cells(path):
+    text = re.sub(r"(\d+ to )?\d+ minutes|\]\(.*?\)|`.+?`|\d+[♠♥♦♣]", "", prose(path))
+    said = {number.replace(",", "") for number in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", text)}
+    code = "\n".join(cell.source for cell in cells(path, "code"))
+    computed = re.findall(r"\d+(?:\.\d+)?", code + shown(path))
+    assert {number for number in said if float(number) > 10} <= set(computed)
+
+
+@each(LESSONS[2:])
+def test_no_syntax_is_shown_before_it_is_taught(path):
+    lesson = int(path.name[:2])
+    for node in nodes(cell.source for cell in cells(path, "code") if not is_folded(cell)):
+        assert not isinstance(node, NEVER_TAUGHT), ast.unparse(node)
+        assert TAUGHT_IN.get(type(node), 0) <= lesson, ast.unparse(node)
+
+
+@each(LESSONS[2:7])
+def test_the_short_route_needs_no_cogito(path):
+    text = "\n".join([prose(path), *(cell.source for cell in cells(path, "code"))])
+    assert "cogito" not in text.lower().replace("cogito_edu", "")
+
+
+def fewest_moves(layout, is_solved):
+    layouts = {layout}
+    for moves in range(15):
+        if any(map(is_solved, layouts)):
+            return moves
+        layouts = {each.after(move) for each in layouts for move in each.moves()}
+    return None
+
+
+@pytest.mark.parametrize(
+    ("path", "promised"), [(LESSONS[0], [3, 6, 2, 11]), (LESSONS[1], [2, 3, 5, 4, 6])]
+)
+def test_each_puzzle_can_be_solved_in_the_moves_it_promises(path, promised, monkeypatch):
+    needed = []
+
+    def board(layout=None, goal=None, deal=None):
+        if goal:
+            start = cogito.Layout.parse(str(layout))
+            needed.append(fewest_moves(start, is_solved=goal[1]))
+
+    monkeypatch.setattr(cogito_edu, "CogitoBoard", board)
+    exec("\n".join(cell.source for cell in cells(path, "code")), {})
+    assert needed == promised
+
+
+def functions(sources):
+    return [node for node in nodes(sources) if isinstance(node, ast.FunctionDef)]
+
+
+def workings(function):
+    """Its loops and longer statements, with the names of its variables rubbed out."""
+    variables = {node.arg for node in function.args.args} | {
+        node.id
+        for node in ast.walk(function)
+        if isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(node, ast.Name)
+    }
+    return {
+        re.sub(
+            r"\w+", lambda word: "_" if word[0] in variables else word[0], ast.unparse(statement)
+        )
+        for statement in function.body
+        if len(list(ast.walk(statement))) > 12
+    }
+
+
+def test_renaming_variables_does_not_disguise_a_solution():
+    one, other = functions(
+        f"def f({piles}):\n return sorted({piles}) == list(range(1, 10))" for piles in "ab"
+    )
+    assert workings(one) == workings(other) != set()
+
+
+@each([START, *LESSONS])
+def test_no_exercise_is_given_away(path):
+    solved = [cell.source for file in SOLUTIONS.glob("*.ipynb") for cell in cells(file, "code")]
+    answers = functions([*solved, (SOLUTIONS / "program.py").read_text(encoding="utf-8")])
+    assert {"step", "is_final", "random_piles"} <= {answer.name for answer in answers}
+    for function in functions(cell.source for cell in cells(path, "code")):
+        for answer in answers:
+            assert function.name != answer.name
+            assert workings(function) & workings(answer) == set()
+    by_hand = sorted(bulgarian.history([20, 5, 1, 9, 10])[2])
+    for run in re.findall(r"\d+(?:,? \d+)+", prose(path) + shown(path)):
+        assert sorted(map(int, re.findall(r"\d+", run))) != by_hand
