@@ -10,6 +10,7 @@ cycle     positions that follow each other for ever, when the total has no final
 import random
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from numbers import Integral
 
 Piles = tuple[int, ...]
@@ -82,19 +83,17 @@ def checked_piles(piles: Iterable[int]) -> Piles:
     """The piles as a tuple, or a ValueError that says what is wrong with them."""
     if not isinstance(piles, Iterable) or isinstance(piles, str | bytes | dict):
         raise ValueError(f"Piles are a list of sizes, such as [20, 5, 1], not {piles!r}.")
-    sizes = []
-    for size in piles:
-        if not _is_whole(size):
-            raise ValueError(f"A pile holds a whole number of cards, not {size!r}.")
-        if size < 1:
-            raise ValueError(f"A pile holds at least one card, not {size}.")
-        sizes.append(int(size))
-        if len(sizes) > MAX_CARDS:
-            break
+    sizes = tuple(islice(piles, MAX_CARDS + 1))
     if not sizes:
         raise ValueError("There are no piles: the game needs at least one card.")
+    if set(map(type, sizes)) != {int}:
+        if odd := [size for size in sizes if not _is_whole(size)]:
+            raise ValueError(f"A pile holds a whole number of cards, not {odd[0]!r}.")
+        sizes = tuple(map(int, sizes))
+    if min(sizes) < 1:
+        raise ValueError(f"A pile holds at least one card, not {min(sizes)}.")
     checked_total(sum(sizes))
-    return tuple(sizes)
+    return sizes
 
 
 def checked_total(total: int) -> int:

@@ -14,7 +14,7 @@ _TO_LETTERS = bytes.maketrans(_SIZES, _LETTERS)
 _TO_SIZES = bytes.maketrans(_LETTERS, _SIZES)
 
 
-def pack(positions: Iterable[bytes]) -> str:
+def pack(positions: Iterable[bytes | bytearray]) -> str:
     return b"\0".join(positions).translate(_TO_LETTERS).decode("ascii")
 
 

@@ -35,17 +35,18 @@ def on_every_position(
     trial = judged(work.call(name, [[piles] for piles in cases]))
     if trial.was_cut_short or name in work.slow or _has_simple_failure(trial):
         return trial
-    seed = work.chance("sweep").getrandbits(32)
-    (positions, packed), right = _sweep(seed), _right_answers(seed, key)
+    (positions, packed), right = _sweep(work.seed), _right_answers(work.seed, key)
     try:
         answers = work.sweep(name, packed, key.answers)
     except Halted as halt:
         return Trial([*trial, Call(name, None, error=as_error(halt))])
-    if f"{right} ".startswith(f"{answers} "):
+    if answers == right:
         return trial
     compared = zip(positions, answers.split(" "), right.split(" "), strict=False)
-    missed = [piles for piles, got, wanted in compared if got != wanted]
-    simplest = sorted(missed, key=len)[:20] or positions[:1]
+    missed = [piles for piles, got, wanted in compared if sorted(got) != sorted(wanted)]
+    if not missed:
+        return trial
+    simplest = sorted(missed, key=len)[:20]
     again = judged(work.call(name, [[list(piles)] for piles in simplest]))
     ran_out_of_time = len(missed) == 1 and len(answers) < len(right)
     if not again.wrong and not ran_out_of_time:

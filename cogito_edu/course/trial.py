@@ -18,7 +18,7 @@ class Call:
     arguments: list[Any] | None  # None for a variable, or where the very call is not known
     value: Any = None
     error: Message | None = None
-    after: list[Any] = field(default_factory=list)  # the arguments, once the call was over
+    after: list[Any] = field(default_factory=list)  # the arguments afterwards, if it changed them
     printed: str = ""
     asked: int = 0  # how many different prompts it gave
     inner: list[Message] = field(default_factory=list)  # its calls of observed functions
@@ -43,7 +43,7 @@ class Call:
 
     @property
     def changed_its_argument(self) -> bool:
-        return bool(self.arguments and self.after) and self.after != self.arguments
+        return bool(self.after)
 
 
 class Trial(list[Call]):
@@ -107,7 +107,7 @@ def shown(value: object) -> str:
 
 
 def is_numbers(value: object) -> bool:
-    return isinstance(value, list) and all(type(item) in (int, float) for item in value)
+    return isinstance(value, list) and set(map(type, value)) <= {int, float}
 
 
 def same_piles(value: Any, piles: Iterable[int]) -> bool:

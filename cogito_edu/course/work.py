@@ -1,8 +1,9 @@
 """A student's code as the judge sees it: something to put questions to, through a runner."""
 
 import random
-from collections.abc import Collection, Sequence
-from typing import Any, Literal
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+from typing import Any, Literal, TypeVar
 
 from cogito_edu.course.errors import as_error
 from cogito_edu.course.loading import Loader
@@ -11,6 +12,8 @@ from cogito_edu.course.trial import Call, Trial
 
 CALL_SECONDS = 1.0
 LEAST_CALL_SECONDS = 0.2
+
+Case = TypeVar("Case")
 
 
 class Work:
@@ -22,12 +25,12 @@ class Work:
         self.loader = loader
         self.stand_ins: dict[str, str] = {}  # source to use in place of the student's functions
         self.slow: set[str] = set()  # the functions that were tried on fewer cases than planned
-        self._runner, self._seed, self._lent = runner, seed, list(lent)
+        self._runner, self.seed, self._lent = runner, seed, list(lent)
         self._seconds = CALL_SECONDS
 
-    def chance(self, name: str) -> random.Random:
-        """The same random numbers for a part, whether it is marked alone or with the others."""
-        return random.Random(f"{self._seed}/{name}")
+    def cases(self, make: Callable[[random.Random], list[Case]]) -> list[Case]:
+        """What `make` draws for this seed: the same for every student, so drawn only once."""
+        return _drawn(make, self.seed)
 
     def look(self, name: str) -> Message:
         try:
@@ -46,7 +49,7 @@ class Work:
 
         `keep` characters of each call's output come back, with its calls of those in `observe`.
         """
-        seed = self.chance(name).randrange(10**6)
+        seed = random.Random(f"{self.seed}/{name}").randrange(10**6)
         request = {"do": "call", "cases": cases, "keep": keep, "observe": observe, "seed": seed}
         try:
             outcomes = self._ask_of(name, request, budget=1.2)["calls"]
@@ -64,7 +67,7 @@ class Work:
 
     def sweep(self, name: str, positions: str, answers: Literal["piles", "truth"]) -> str:
         """The packed answers to packed positions, as far as time allows. Raises `Halted`."""
-        request = {"do": "sweep", "positions": positions, "answers": answers, "seed": self._seed}
+        request = {"do": "sweep", "positions": positions, "answers": answers, "seed": self.seed}
         return str(self._ask_of(name, request, budget=1.5)["answers"])
 
     def _ask_of(self, name: str, request: Message, budget: float) -> Message:
@@ -86,3 +89,8 @@ class Work:
 
     def _lose_patience(self) -> None:
         self._seconds = max(self._seconds / 2, LEAST_CALL_SECONDS)
+
+
+@lru_cache(maxsize=32)
+def _drawn(make: Callable[[random.Random], list[Any]], seed: int) -> list[Any]:
+    return make(random.Random(f"{seed}/{make.__module__}"))

@@ -10,7 +10,5 @@ def test_the_packed_positions_and_answers_are_those_of_the_rules():
     positions = every_position()
     assert len(positions) == 89_134
     assert set(map(tuple, unpack(pack(positions)))) == set(partitions(45))
-    assert all(
-        list(packed_step(piles)) == sorted(bulgarian.step(list(piles))) for piles in positions
-    )
+    assert all(tuple(packed_step(piles)) == bulgarian.step(list(piles)) for piles in positions)
     assert [sorted(p) for p in positions if packed_is_final(p) == YES] == [list(range(1, 10))]

@@ -19,7 +19,6 @@ from cogito_edu.course.bench.limits import Limits
 from cogito_edu.course.bench.plain import plain
 from cogito_edu.course.bench.source import STAND_IN
 from cogito_edu.course.bench.statements import Statement, statements
-from cogito_edu.course.marks import Cell
 from cogito_edu.course.runner import Message
 
 _DOING_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
@@ -52,7 +51,7 @@ class Bench:
 
     def _read(self, request: Message) -> Message:
         """Compile the cells and list their statements."""
-        self._statements = list(statements(Cell(*cell) for cell in request["cells"]))
+        self._statements = list(statements(request["cells"]))
         return {"statements": [each._replace(code=None) for each in self._statements]}
 
     def _run(self, request: Message) -> Message:

@@ -33,11 +33,17 @@ def in_detail(
     for number, case in enumerate(request["cases"]):
         arguments: Any = plain(case)  # a copy
         inner.clear()
-        outcome = limits.run(partial(_plain_call, function, arguments), request["seed"] + number)
+        # A call with no arguments can be repeated only by its seed.
+        seed = request["seed"] + number if not (case and number) else None
+        outcome = limits.run(partial(_plain_call, function, arguments), seed)
         outcome["printed"] = outcome["printed"][: request["keep"]]
-        outcomes.append(outcome | {"after": plain(arguments), "inner": inner[:]})
         kept += len(outcome["printed"])
-        stopped = outcome.get("error", {}).get("type") in {"Stopped", "MemoryError"}
+        if (after := plain(arguments)) != case:
+            outcome["after"] = after
+        if inner:
+            outcome["inner"] = inner[:]
+        outcomes.append(outcome)
+        stopped = "error" in outcome and outcome["error"]["type"] in {"Stopped", "MemoryError"}
         if stopped or limits.watchdog.out_of_time or kept > MAX_KEPT:
             break
     return outcomes
@@ -46,7 +52,7 @@ def in_detail(
 def in_a_sweep(function: Function, limits: Limits, request: Message) -> str:
     """The packed answers for packed positions, as far as time allows or up to an exception."""
     positions, watchdog = unpack(request["positions"]), limits.watchdog
-    answers: list[bytes] = []
+    answers: list[bytes | bytearray] = []
     add_answers = _add_truths if request["answers"] == "truth" else _add_piles
 
     def sweep() -> None:
@@ -84,11 +90,13 @@ def _observed(name: str, function: Function, limits: Limits, calls: list[Message
     return observed
 
 
-def _add_piles(function: Function, positions: list[bytes], answers: list[bytes]) -> None:
+def _add_piles(
+    function: Function, positions: list[bytes], answers: list[bytes | bytearray]
+) -> None:
     """Ordinary answers are packed with no Python of ours between the calls."""
     first = len(answers)
     with suppress(TypeError, ValueError):
-        answers.extend(map(bytes, map(sorted, map(function, map(list, positions)))))
+        answers.extend(map(bytearray, map(function, map(list, positions))))
         if not b"".join(answers[first:]).translate(None, _PILE_SIZES):
             return
     del answers[first:]
@@ -102,11 +110,13 @@ def _packed(piles: object) -> bytes:
     if isinstance(piles, list) and all(
         type(s) in (int, float) and s in range(1, 46) for s in piles
     ):
-        return bytes(sorted(map(int, piles)))
+        return bytes(map(int, piles))
     return ODD
 
 
-def _add_truths(function: Function, positions: list[bytes], answers: list[bytes]) -> None:
+def _add_truths(
+    function: Function, positions: list[bytes], answers: list[bytes | bytearray]
+) -> None:
     answers.extend(NO if v is False else _truth(v) for v in map(function, map(list, positions)))
 
 

@@ -4,7 +4,6 @@ import random
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from hashlib import shake_128
 from itertools import count
 from typing import Any
 
@@ -16,7 +15,7 @@ _draws = count()
 
 def reseed(seed: int) -> None:
     global _draws
-    _draws = count(seed << 32)
+    _draws = count((seed + 1) << 32)
     random.seed(seed)
     if hasattr(numpy := sys.modules.get("numpy.random"), "seed"):
         numpy.seed(seed % 2**32)  # type: ignore[union-attr]
@@ -24,7 +23,7 @@ def reseed(seed: int) -> None:
 
 def _entropy(size: int) -> bytes:
     """Stands in for the system's, which feeds `secrets`, `Random()` and `default_rng()`."""
-    return shake_128(b"%d" % next(_draws)).digest(size)
+    return random.Random(next(_draws)).randbytes(size)
 
 
 @contextmanager

@@ -8,7 +8,6 @@ from types import CodeType
 from typing import NamedTuple
 
 from cogito_edu.course.bench.source import described, register
-from cogito_edu.course.marks import Cell
 from cogito_edu.course.runner import Message
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -28,7 +27,7 @@ class Statement(NamedTuple):
     error: Message | None = None
 
 
-def statements(cells: Iterable[Cell]) -> Iterator[Statement]:
+def statements(cells: Iterable[tuple[int, str]]) -> Iterator[Statement]:
     for number, source in cells:
         filename, lines = register(number, source), source.split("\n")
         whole = _parsed(source, filename)

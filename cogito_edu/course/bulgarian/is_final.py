@@ -1,3 +1,5 @@
+from random import Random
+
 from cogito_edu import bulgarian
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.packing import NO, YES
@@ -37,21 +39,21 @@ def packed_is_final(piles: bytes) -> bytes:
     return YES if len(piles) == len(FINAL) and sorted(piles) == FINAL else NO
 
 
-def trial(work: Work) -> Trial:
-    chance = work.chance("is_final")
+def draw_cases(chance: Random) -> list[list[int]]:
     cases = [FINAL, cut_into(7, chance), [*FINAL[:7], 9, 8], [37] + [1] * 8, FINAL[::-1], [45]]
     cases += [[22, 23], [14, 15, 16], [7, 8, 9, 10, 11], [5, 6, 7, 8, 9, 10], [9] * 5, [5] * 9]
     cases += [EXAMPLE, *(FINAL[turn:] + FINAL[:turn] for turn in range(1, 9))]
     cases += [nearly_final(chance, number % 3) for number in range(60)]
     cases += [cut_into(count, chance) for count in (*range(4, 45, 2), *range(5, 14), *[9] * 10)]
-    cases += with_few_piles()
-    return on_every_position(
-        work,
-        "is_final",
-        cases,
-        Key("truth", packed_is_final),
-        lambda t: t.expect(right, same_truth),
-    )
+    return cases + with_few_piles()
+
+
+def trial(work: Work) -> Trial:
+    def judged(trial: Trial) -> Trial:
+        return trial.expect(right, same_truth)
+
+    key = Key("truth", packed_is_final)
+    return on_every_position(work, "is_final", work.cases(draw_cases), key, judged)
 
 
 exercise = Exercise(

@@ -1,3 +1,4 @@
+from random import Random
 from typing import Any
 
 from cogito_edu.course.exercise import Exercise
@@ -29,8 +30,7 @@ def right(piles: list[float]) -> bool:
     return sum(piles) == 45 and all(size > 0 and size % 1 == 0 for size in piles)
 
 
-def trial(work: Work) -> Trial:
-    chance = work.chance("is_valid")
+def draw_cases(chance: Random) -> list[list[Any]]:
     cases: list[Any] = [cut_into(6, chance), [44], [46], [45, 0], [46, -1], [22.5, 22.5], []]
     cases += [EXAMPLE, FINAL, [0, 45], [-1, 46], [1] * 44, [1] * 46, [1] * 45]
     for count in range(1, 45):
@@ -39,8 +39,11 @@ def trial(work: Work) -> Trial:
             piles = cut_into(count, chance, 45 - bad)
             place = (0, count, chance.randint(0, count))[chance.randrange(3)]
             cases.append([*piles[:place], bad, *piles[place:]])
-    cases += with_few_piles()
-    return work.call("is_valid", [[piles] for piles in cases]).expect(right, same_truth)
+    return [[piles] for piles in cases + with_few_piles()]
+
+
+def trial(work: Work) -> Trial:
+    return work.call("is_valid", work.cases(draw_cases)).expect(right, same_truth)
 
 
 exercise = Exercise(

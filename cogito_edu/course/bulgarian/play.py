@@ -1,3 +1,5 @@
+from random import Random
+
 from cogito_edu import bulgarian
 from cogito_edu.course.bulgarian.printed_game import PrintedGame, readings, round_shape
 from cogito_edu.course.exercise import Exercise
@@ -34,13 +36,16 @@ def right(piles: list[int]) -> None:
         print(list(position))
 
 
-def trial(work: Work) -> Trial:
-    chance = work.chance("play")
+def draw_cases(chance: Random) -> list[list[list[int]]]:
     starts = [cut_into(count, chance) for count in (3, 5, 7, 9, 12, 20)]
     ending = [list(piles) for piles in max(map(bulgarian.history, starts), key=len)]
     starts = [ending[-6:][0], *starts, ending[-2], EXAMPLE, [45], [1] * 45]
     starts += [FINAL, [*FINAL[3:], *FINAL[:3]]]
-    calls = work.call("play", [[start] for start in starts], ALL_OUTPUT, OBSERVED)
+    return [[start] for start in starts]
+
+
+def trial(work: Work) -> Trial:
+    calls = work.call("play", work.cases(draw_cases), ALL_OUTPUT, OBSERVED)
     return judged(calls, [PrintedGame.of(call, call.given) for call in calls if call.arguments])
 
 

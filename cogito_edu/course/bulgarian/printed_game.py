@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cogito_edu import bulgarian
@@ -33,8 +34,7 @@ class PrintedGame:
     @classmethod
     def of(cls, call: Call, start: Sequence[int]) -> "PrintedGame":
         """The reading of the call's output that shows the most of this game."""
-        game = bulgarian.history(start)
-        rounds = {tallest_first(piles): round for round, piles in enumerate(game)}
+        game, rounds = _played(tuple(start))
         best = cls(call, game, [])
         for rows in readings(call):
             seen = [each for shape, row in rows for each in _sightings(shape, row, rounds)]
@@ -48,7 +48,7 @@ class PrintedGame:
     def last(self) -> int:
         return len(self.game) - 1
 
-    @property
+    @cached_property
     def missing(self) -> list[int]:
         """The rounds that were not printed in their turn; the start is round 0."""
         seen, missing, place = [sighting.round for sighting in self.sightings], [], 0
@@ -109,7 +109,7 @@ def possible_starts(call: Call) -> Iterator[Piles]:
 def readings(call: Call) -> Iterator[list[tuple[str, list[int]]]]:
     """A position to a line; then across lines, a pile to a line, and piles drawn as marks."""
     lines = _COLOUR.sub("", call.printed[: 50_000 if call.error else None]).splitlines()
-    numbers = [[int(number) for number in _NUMBER.findall(line)] for line in lines]
+    numbers = [list(map(int, _NUMBER.findall(line))) for line in lines]
     yield [(_NUMBERS.sub("#", line).strip(), row) for line, row in zip(lines, numbers, strict=True)]
     yield [("", [number for row in numbers for number in row])]
     yield [("", [row[-1] for row in numbers if row])]
@@ -126,6 +126,12 @@ def runs_of_45(numbers: list[int]) -> Iterator[tuple[int, Piles]]:
             total, start = total - numbers[start], start + 1
         if total == CARDS:
             yield start, tuple(numbers[start:end])
+
+
+@lru_cache(maxsize=64)
+def _played(start: Piles) -> tuple[list[Piles], dict[Piles, int]]:
+    game = bulgarian.history(start)
+    return game, {tallest_first(piles): round for round, piles in enumerate(game)}
 
 
 def _sightings(shape: str, numbers: list[int], rounds: dict[Piles, int]) -> Iterator[Sighting]:

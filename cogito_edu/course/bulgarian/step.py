@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from random import Random
 from typing import Any
 
 from cogito_edu import bulgarian
@@ -39,15 +40,20 @@ def in_place(piles: list[int]) -> list[int]:
 
 def packed_step(piles: bytes) -> bytes:
     """The rule again, on packed piles, where it is five times as fast."""
-    return bytes(sorted([*piles.translate(_ONE_LESS, b"\1"), len(piles)]))
+    return piles.translate(_ONE_LESS, b"\1") + bytes([len(piles)])
 
 
-def trial(work: Work) -> Trial:
-    chance = work.chance("step")
+def draw_cases(chance: Random) -> list[list[int]]:
     cases = [[45], cut_into(5, chance), [44, 1], cut_into(9, chance), [43, 1, 1], EXAMPLE]
     cases += [cut_into(count, chance) for count in (*range(3, 13), *range(4, 46, 3))]
     cases += [[1, 44], [1, 1, 43], [1, 43, 1], [1] * 45, *with_few_piles()]
-    return on_every_position(work, "step", cases, Key("piles", packed_step), judged)
+    return cases
+
+
+def trial(work: Work) -> Trial:
+    return on_every_position(
+        work, "step", work.cases(draw_cases), Key("piles", packed_step), judged
+    )
 
 
 def judged(trial: Trial) -> Trial:

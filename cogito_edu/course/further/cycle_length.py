@@ -1,3 +1,5 @@
+from random import Random
+
 from cogito_edu import bulgarian
 from cogito_edu.bulgarian.rules import partitions, tallest_first
 from cogito_edu.course.exercise import Exercise
@@ -29,13 +31,16 @@ def right(piles: list[int]) -> int:
     return len(game) - game.index(tallest_first(bulgarian.step(game[-1])))
 
 
-def trial(work: Work) -> Trial:
-    chance = work.chance("cycle_length")
+def draw_cases(chance: Random) -> list[list[list[int]]]:
     cases = [cut_into(4, chance, 26), [2], [1], [4], [3]]
     cases += [list(piles) for total in range(4, 10) for piles in partitions(total)]
     cases += [cut_into(chance.randint(1, 9), chance, total) for total in range(10, 61)]
     cases += [[5, 3, 3, 1], [6, 5, 3, 3, 2, 1], [6, 4, 4, 2, 2]]  # among them, short cycles
-    return work.call("cycle_length", [[piles] for piles in cases]).expect(right, same_number)
+    return [[piles] for piles in cases]
+
+
+def trial(work: Work) -> Trial:
+    return work.call("cycle_length", work.cases(draw_cases)).expect(right, same_number)
 
 
 exercise = Exercise(

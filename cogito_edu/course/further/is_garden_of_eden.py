@@ -25,7 +25,7 @@ def right(piles: list[int]) -> bool:
 
 
 def trial(work: Work) -> Trial:
-    cases = positions_before.any_totals(work, "is_garden_of_eden")
+    cases = work.cases(positions_before.draw_cases)
     return work.call("is_garden_of_eden", cases).expect(right, same_truth)
 
 

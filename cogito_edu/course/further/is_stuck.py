@@ -1,3 +1,5 @@
+from random import Random
+
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.further import layouts
 from cogito_edu.course.further.layouts import Rows
@@ -22,15 +24,18 @@ def right(rows: Rows) -> bool:
     return layouts.as_layout(rows).is_stuck
 
 
-def trial(work: Work) -> Trial:
+def draw_cases(chance: Random) -> list[list[Rows]]:
     won = layouts.won()
-    cases = [layouts.as_rows(layout) for layout in layouts.from_games(work.chance("is_stuck"), 10)]
+    cases = [layouts.as_rows(layout) for layout in layouts.from_games(chance, 10)]
     for row, cards in enumerate(won):
         one_swap = [cards[1], cards[0], *cards[2:]]
         for spoilt in (one_swap, [cards[-1], *cards[:-1]]):
             cases.append([*won[:row], spoilt, *won[row + 1 :]])
-    cases += [won, won[::-1]]
-    return work.call("is_stuck", [[rows] for rows in cases]).expect(right, same_truth)
+    return [[rows] for rows in [*cases, won, won[::-1]]]
+
+
+def trial(work: Work) -> Trial:
+    return work.call("is_stuck", work.cases(draw_cases)).expect(right, same_truth)
 
 
 exercise = Exercise(

@@ -1,3 +1,4 @@
+from random import Random
 from typing import Any
 
 from cogito_edu.bulgarian.rules import partitions
@@ -44,16 +45,15 @@ def same_positions(value: Any, positions: list[list[int]]) -> bool:
     return as_positions(value) == as_positions(positions)
 
 
-def any_totals(work: Work, name: str) -> list[list[list[int]]]:
+def draw_cases(chance: Random) -> list[list[list[int]]]:
     """Every position of up to 11 cards, shuffled, and some of 45."""
-    chance = work.chance(name)
     small = [piles for total in range(1, 12) for piles in partitions(total)]
     cases = [cut_into(5, chance), [1] * 5, *(chance.sample(piles, len(piles)) for piles in small)]
     return [[piles] for piles in cases + [cut_into(count, chance) for count in range(2, 30)]]
 
 
 def trial(work: Work) -> Trial:
-    calls = work.call("positions_before", any_totals(work, "positions_before"))
+    calls = work.call("positions_before", work.cases(draw_cases))
     return calls.expect(right, same_positions, ", in any order")
 
 

@@ -1,3 +1,5 @@
+from random import Random
+
 from cogito_edu import bulgarian
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.positions import EXAMPLE, FINAL, cut_into, nearly_final
@@ -23,13 +25,16 @@ def right(piles: list[int]) -> int:
     return len(bulgarian.history(piles)) - 1
 
 
-def trial(work: Work) -> Trial:
-    chance = work.chance("rounds_to_finish")
+def draw_cases(chance: Random) -> list[list[list[int]]]:
     cases = [cut_into(6, chance), [45], FINAL, FINAL[::-1], EXAMPLE, [1] * 45]
     cases += [cut_into(chance.randint(2, 20), chance) for _ in range(60)]
     cases += [nearly_final(chance, 1) for _ in range(30)]
     cases.append([8, 8, 7, 6, 5, 4, 3, 2, 1, 1])  # the longest game
-    return work.call("rounds_to_finish", [[piles] for piles in cases]).expect(right, same_number)
+    return [[piles] for piles in cases]
+
+
+def trial(work: Work) -> Trial:
+    return work.call("rounds_to_finish", work.cases(draw_cases)).expect(right, same_number)
 
 
 exercise = Exercise(

@@ -1,3 +1,5 @@
+from random import Random
+
 from cogito_edu.cogito.cards import DECK
 from cogito_edu.cogito.rules import GAP
 from cogito_edu.course.exercise import Exercise
@@ -25,9 +27,9 @@ def right(row: list[str]) -> int:
     return max(count for count in range(13) if row[:count] == run[:count])
 
 
-def trial(work: Work) -> Trial:
+def draw_cases(chance: Random) -> list[list[list[str]]]:
     """A finished row, spoilt at each place in turn by a gap, a near miss or any other card."""
-    chance, cases = work.chance("sorted_count"), []
+    cases = []
     for finished in layouts.won():
         others = [str(card) for card in DECK if str(card) not in finished]
         for place in chance.sample(range(13), 13):
@@ -36,7 +38,11 @@ def trial(work: Work) -> Trial:
                 cases.append([*finished[:place], spoiler, *finished[place + 1 :]])
             cases.append([*finished[:place], *finished[place + 1 :], GAP])
             cases.append([*finished[:place], GAP, *finished[place:12]])
-    return work.call("sorted_count", [[row] for row in cases]).expect(right, same_number)
+    return [[row] for row in cases]
+
+
+def trial(work: Work) -> Trial:
+    return work.call("sorted_count", work.cases(draw_cases)).expect(right, same_number)
 
 
 exercise = Exercise(
