@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
+from numbers import Integral
 from statistics import fmean
 from types import FrameType
 from typing import TYPE_CHECKING
@@ -14,11 +16,12 @@ from cogito_edu.cogito.bots import Strategy
 from cogito_edu.cogito.cards import DECK
 from cogito_edu.cogito.dealing import redeal
 from cogito_edu.cogito.game import Game
-from cogito_edu.cogito.rules import COLUMNS, FULL_ROW, ROWS, Layout, Move
+from cogito_edu.cogito.rules import FULL_ROW, ROWS, Layout, Move
 
 if TYPE_CHECKING:
     from _typeshed import TraceFunction
 
+MAX_GAMES = 10_000
 MAX_ROUNDS = 100
 MAX_MOVES = 2000  # in one round
 MAX_STEPS = 5_000_000  # of Python for one move, leaving aside the coach's
@@ -63,14 +66,7 @@ def race(
     A strategy that fails, cheats or never ends is stopped, and the others race on.
     """
     named = _named(strategies)
-    if not isinstance(starts, Iterable) or isinstance(starts, str) or not (starts := list(starts)):
-        raise ValueError("A race needs a list of deal numbers or layouts, such as range(1, 11).")
-    games = [
-        Game(number, layout=start, scatter=scatter)
-        if isinstance(start, Layout)
-        else Game(start, scatter=scatter)
-        for number, start in enumerate(starts)
-    ]
+    games = _games(starts, scatter)
     result = Race({name: [None] * len(games) for name in named}, {})
     for name, strategy in named.items():
         for number, game in enumerate(games):
@@ -87,12 +83,18 @@ def redeals(
     sorted_counts: Iterable[int], games: int = 20, *, scatter: bool = False
 ) -> list[Layout]:
     """Layouts that open a round after one that ended with so many cards sorted in each row."""
-    counts = list(sorted_counts)
-    if len(counts) != ROWS or any(count not in range(COLUMNS) for count in counts):
-        raise ValueError(f"Give {ROWS} sorted counts, each from 0 to {FULL_ROW}, not {counts}.")
+    counts = list(sorted_counts) if isinstance(sorted_counts, Iterable) else []
+    if len(counts) != ROWS or not all(_is_within(count, 0, FULL_ROW) for count in counts):
+        raise ValueError(f"Give {ROWS} sorted counts from 0 to {FULL_ROW}, not {sorted_counts!r}.")
+    if not _is_within(games, 1, MAX_GAMES):
+        raise ValueError(f"Ask for 1 to {MAX_GAMES:,} games, not {games!r}.")
     suits = [DECK[first : first + FULL_ROW] for first in range(0, len(DECK), FULL_ROW)]
     ended = Layout(tuple((*s[:n], None, *s[n:]) for s, n in zip(suits, counts, strict=True)))
     return [redeal(ended, deal, 2, scatter) for deal in range(games)]
+
+
+def _is_within(number: object, least: int, most: int) -> bool:
+    return isinstance(number, Integral) and least <= int(number) <= most
 
 
 class _Stopped(BaseException):
@@ -112,6 +114,23 @@ def _named(
     if not named or not all(map(callable, named.values())):
         raise ValueError("A race needs strategies: give the functions' names, without brackets.")
     return named
+
+
+def _games(starts: Iterable[int | Layout], scatter: bool) -> list[Game]:
+    listed = list(islice(starts, MAX_GAMES + 1)) if isinstance(starts, Iterable) else []
+    if not 0 < len(listed) <= MAX_GAMES:
+        raise ValueError(
+            "A race needs a list of deal numbers or layouts, such as range(1, 11), "
+            f"and at most {MAX_GAMES:,} of them."
+        )
+    if None in listed:  # Game would take it as a wish for a random deal
+        raise ValueError("A deal number is a whole number, 0 or more, not None.")
+    return [
+        Game(number, layout=start, scatter=scatter)
+        if isinstance(start, Layout)
+        else Game(start, scatter=scatter)
+        for number, start in enumerate(listed)
+    ]
 
 
 def _play(strategy: Strategy, game: Game) -> int:
