@@ -1,12 +1,14 @@
 """The child's hard limits, tried with a bench that runs any code and has no limits of its own."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import textwrap
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -237,6 +239,40 @@ def test_the_games_can_be_imported_but_not_the_judge(child):
         reach.PACKAGE / "grading" / "child.py",
     ]:
         assert "may not read" in run(child, f"open({str(secret)!r})")
+
+
+def test_an_install_inside_the_course_folder_opens_only_its_libraries(child, tmp_path):
+    site = tmp_path / "lib" / "site-packages"
+    kit = shutil.copytree(reach.PACKAGE, site / "cogito_edu")
+    shutil.copytree(materials.EXERCISES, kit / "bundled" / "exercises", dirs_exist_ok=True)
+    files = [
+        site / "library.py",
+        site / "link" / "exercises" / "solutions" / "bulgarian.ipynb",
+        kit / "bundled" / "exercises" / "solutions" / "bulgarian.ipynb",
+        kit / "course" / "bulgarian" / "step.py",
+        tmp_path / "ada.py",
+    ]
+    files[0].touch()
+    files[-1].touch()
+    with suppress(OSError):  # Windows may not allow links
+        (site / "link").symlink_to(kit / "bundled")
+        (site / "course").symlink_to(tmp_path)
+    opening = "os.open(path, 0)" if not_enforced() else "assert libc.open(path, 0) > 0"
+    attempt = "" if not_enforced() else LIBC
+    attempt += f"try:\n {opening}; result = 'read'\nexcept Exception:\n result = 'refused'"
+    script = f"""
+        import sys
+        sys.path[:0] = [{str(site)!r}, {str(tmp_path)!r}]
+        from cogito_edu.grading.child import Child
+        from cogito_edu.grading.confinement import process
+        process._BOOT = {process._BOOT!r}
+        with Child() as child:
+            for path in {list(map(bytes, files))}:
+                print(child.ask({{"code": f"path = {{path}}\\n" + {attempt!r}}}, 20)["result"])
+    """
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert printed.split() == ["read", *["refused"] * 4]
 
 
 def test_the_standard_library_works(child):

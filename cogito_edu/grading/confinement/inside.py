@@ -4,6 +4,7 @@ Each message is one line. The first is the settings, answered by `READY`. After 
 random ticket and JSON; the reply repeats the ticket, so that no stray write can pass for it.
 """
 
+import gc
 import json
 import os
 import site
@@ -36,6 +37,8 @@ def main() -> None:
         _submit_to_linux(**settings["linux"])
     audit.install(settings["scratch"], settings["readable"], settings["listable"])
     os.dup2(nowhere, 2)  # last, so that the grader hears why a start failed
+    gc.freeze()  # the start-up ran without the collector, and left nothing worth a visit
+    gc.enable()
     replies.write(READY)
     replies.flush()
     _serve(bench, requests, replies)

@@ -19,7 +19,7 @@ PORTABLE = "COGITO_EDU_PORTABLE"
 LONGEST_REPLY = 16 * MEGABYTE
 
 _BOOT = (
-    "import sys; sys.path[:] = [*sys.path[1:], sys.argv[1]];"
+    "import gc, sys; gc.disable(); sys.path[:] = [*sys.path[1:], sys.argv[1]];"
     f"from {inside.__name__} import main; main()"
 )
 # In a virtual environment on Windows, `sys.executable` only launches the real Python.
@@ -50,7 +50,7 @@ class Process:
             folder = tempfile.TemporaryDirectory(prefix="cogito-edu-", ignore_cleanup_errors=True)
             self.scratch = os.path.realpath(folder.name)
             undo.callback(folder.cleanup)
-            self._sweeper = _spawn("-I", "-S", sweeper.__file__, self.scratch)
+            self._sweeper = _spawn(*_sweeper_command(), self.scratch)
             undo.callback(_end, self._sweeper)
             self._settings = self._start()
             undo.callback(self._kill)
@@ -83,7 +83,7 @@ class Process:
             }
         try:
             self._popen = _spawn(
-                *("-S", "-X", "utf8", "-c", _BOOT, str(reach.PACKAGE.parent)),
+                *(_PYTHON, "-S", "-X", "utf8", "-c", _BOOT, str(reach.PACKAGE.parent)),
                 cwd=self.scratch,
                 env=_environment(self.scratch),
                 pass_fds=rules,
@@ -152,9 +152,15 @@ class Process:
             _end(self._popen)
 
 
-def _spawn(*arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+def _sweeper_command() -> list[str]:
+    if linux_guards():  # a shell starts ten times as fast
+        return ["/bin/sh", "-c", sweeper.IN_A_SHELL]
+    return [_PYTHON, "-I", "-S", sweeper.__file__]
+
+
+def _spawn(*command: str, **options: Any) -> subprocess.Popen[bytes]:
     options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.Popen([_PYTHON, *arguments], **_APART, **options)
+    return subprocess.Popen(command, **_APART, **options)
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -7,6 +7,8 @@ and ends this script first. The child cannot be trusted with the job: it may be 
 import os
 import sys
 
+IN_A_SHELL = 'read child; kill -s KILL -- "-$child"; rm -rf "$0" || { sleep 1; rm -rf "$0"; }'
+
 if __name__ == "__main__":
     child = sys.stdin.buffer.read()
 

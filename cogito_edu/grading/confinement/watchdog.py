@@ -15,9 +15,9 @@ MEMORY = 512 * MEGABYTE
 DISK = 32 * MEGABYTE
 FILES = 500
 THREADS = 50
-GLANCE = 0.02  # seconds between looks
+GLANCE = 0.05  # seconds between looks
 
-_HEADCOUNT = 0.25  # seconds between searches for child processes, which read the whole table
+_HEADCOUNT = 1.0  # seconds between searches for child processes, which read the whole table
 # Linux tells a blocked child from one that waits its turn on a busy machine. Elsewhere a child
 # counts as blocked while it uses less than this share of a core.
 _SEES_THE_QUEUE = sys.platform == "linux"
@@ -41,7 +41,7 @@ class Watchdog:
     def look(self) -> None:
         now = time.monotonic()
         # A long gap means that the grader itself was held up, or that the laptop's lid was shut.
-        gap, self._last_look = min(now - self._last_look, 10 * GLANCE), now
+        gap, self._last_look = min(now - self._last_look, 4 * GLANCE), now
         self._elapsed += gap
         with suppress(psutil.Error), self._child.oneshot():  # a death shows as a closed pipe
             self._check_time(gap)

@@ -1,0 +1,79 @@
+"""What runs on Gradescope: `python -m cogito_edu.grading.autograder SET SUBMISSION RESULTS`."""
+
+import json
+import sys
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cogito_edu.course.card import as_text
+from cogito_edu.course.marks import DEFAULT_SEED, Marks, PartMark
+from cogito_edu.files import write_atomically
+from cogito_edu.grading.archives import MAX_STUDENT_BYTES, Unpacker, walk
+from cogito_edu.grading.child import not_enforced
+from cogito_edu.grading.marking import Job, Marked, mark_files, refused
+from cogito_edu.grading.reading import Unreadable
+from cogito_edu.grading.sites import Label
+from cogito_edu.grading.submissions import Submission, unpack
+
+
+def mark_upload(folder: Path, set: str) -> Marked:
+    """Mark the answer among the files that one student uploaded."""
+    with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker, tempfile.TemporaryDirectory() as store:
+        try:
+            entries = walk(folder, (), "pyvenv.cfg")
+        except Unreadable as refusal:
+            return refused(set, "", refusal)
+        files = unpack(Submission(Label("", ""), tuple(entries), (), ()), unpacker, set)
+        if not files:
+            return refused(set, "", Unreadable("no-file", "No notebook or script was handed in."))
+        return mark_files(Job(files, set, DEFAULT_SEED, Path(store)))
+
+
+def results(marked: Marked, seconds: float) -> dict[str, Any]:
+    """The marks in the form of Gradescope's `results.json`."""
+    marks = marked.marks
+    notes = [f"Marked `{marked.file}`."] if marks.readable else []
+    if marks.findings:
+        notes.append(as_text(replace(marks, parts=())))
+    if marks.status == "review":
+        notes.append("This mark is not final: please ask your instructor to look at it.")
+    return {
+        "score": marks.score,
+        "execution_time": round(seconds),
+        "output": "\n".join(notes),
+        # Left to itself, Gradescope would show a student's text as HTML.
+        **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"format": 1, "set": marks.set, "status": marks.status},
+        "tests": [_test(number, part, marks) for number, part in enumerate(marks.parts, 1)],
+    }
+
+
+def _test(number: int, part: PartMark, marks: Marks) -> dict[str, Any]:
+    return {
+        "number": str(number),
+        "name": part.id,
+        "score": part.score,
+        "max_score": part.max_score,
+        "status": "passed" if part.score == part.max_score else "failed",
+        "output": as_text(Marks(marks.set, (part,))),
+        "output_format": "text",
+        "extra_data": {"findings": [finding.code for finding in part.findings]},
+    }
+
+
+def main(set: str, submission: str, destination: str) -> None:
+    start = time.monotonic()
+    for sentence in not_enforced():
+        print(sentence)  # Gradescope shows this to the instructor alone
+    marked = mark_upload(Path(submission).resolve(), set)
+    write_atomically(Path(destination), json.dumps(results(marked, time.monotonic() - start)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,92 @@
+"""An autograder to upload to Gradescope: the marking code, and the two scripts that it asks for."""
+
+import json
+import stat
+import zipfile
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+from cogito_edu import materials
+from cogito_edu.course.sets import exercise_set
+from cogito_edu.grading.exporting import deliver
+
+__all__ = ["export"]
+
+# What the child's confinement needs, and what answers may import.
+REQUIREMENTS = (
+    "matplotlib>=3.8",
+    "numpy>=1.26",
+    "psutil>=5.9",
+    "py-landlock>=0.1.1,<0.2",
+    "pyseccomp>=0.1.2",
+)
+
+_PACKAGE = Path(__file__).parents[1]
+_NOT_MARKED = {
+    "score": 0,
+    "output": "The autograder failed, so this work is not yet marked. Please tell your instructor.",
+    "output_format": "text",
+    "extra_data": {"format": 1, "status": "review"},
+}
+
+# Gradescope copies the scripts up from `source`, and a trial run may be in any folder.
+_PRELUDE = """#!/usr/bin/env bash
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+for source in "$here" "$here/source" /autograder/source; do
+  [ -d "$source/cogito_edu" ] && break
+done
+cd "$source"
+"""
+_SETUP = """
+# Gradescope relies on the image's own python3, so the libraries get an environment of their own.
+if ! python3 -m venv venv; then
+  apt-get update
+  apt-get install -y python3 python3-venv libseccomp2
+  python3 -m venv --clear venv
+fi
+venv/bin/python -m pip install --requirement requirements.txt
+
+# Bytecode and matplotlib's list of fonts go into the image, so no submission waits for them.
+venv/bin/python -m compileall -q cogito_edu
+venv/bin/python -c 'import matplotlib.pyplot, cogito_edu.grading.autograder'
+"""
+_RUN = """
+python=venv/bin/python
+[ -x "$python" ] || python=python3
+results=../results/results.json
+mkdir -p ../results
+
+# Before, in case this script is killed; and after a failure, whatever that left behind.
+cp not-marked.json "$results"
+timeout 480 "$python" -m cogito_edu.grading.autograder {set} ../submission "$results" ||
+  cp --remove-destination not-marked.json "$results"
+"""
+
+
+def export(dest: Path, set: str) -> Path:
+    """Write the zip to `dest`, or into it if it is a folder. It holds no solved notebook."""
+    exercise_set(set)
+    packed = BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in _files(set):
+            entry = zipfile.ZipInfo(name)  # undated, so that the same kit makes the same zip
+            entry.create_system = 3  # Unix, or a zip made on Windows would lose the modes
+            entry.external_attr = (stat.S_IFREG | (0o755 if content[:2] == b"#!" else 0o644)) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return deliver(dest, f"autograder-{set}.zip", packed.getvalue())
+
+
+def _files(set: str) -> Iterator[tuple[str, bytes]]:
+    yield "setup.sh", (_PRELUDE + _SETUP).encode()
+    yield "run_autograder", (_PRELUDE + _RUN.format(set=set)).encode()
+    yield "requirements.txt", "".join(f"{line}\n" for line in REQUIREMENTS).encode()
+    yield "not-marked.json", json.dumps(_NOT_MARKED).encode()
+    for path in sorted(_PACKAGE.rglob("*.py")):
+        if path.relative_to(_PACKAGE).parts[0] not in {"authoring", "bundled", "views"}:
+            yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
+    # By these the grader tells the answer from the rest, when a whole folder is handed in.
+    for path in sorted([*materials.NOTEBOOKS.glob("*.ipynb"), *materials.EXERCISES.glob("*.*")]):
+        name = path.relative_to(materials.ROOT).as_posix()
+        yield f"{_PACKAGE.name}/bundled/{name}", path.read_bytes()
