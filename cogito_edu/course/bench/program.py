@@ -5,6 +5,8 @@ import itertools
 import linecache
 import os
 import random
+import re
+import subprocess
 import sys
 import time
 import warnings
@@ -79,7 +81,7 @@ class Screen(Console):
         self._line_is_open = not text.endswith("\n")
         self._room -= len(text) + LINE * text.count("\n")
         if self._room < 0:
-            raise Stopped("endless-printing")
+            raise Stopped("endless-input" if self.prompts.total() > 100 else "endless-printing")
         return super().write(text)
 
     def _typed(self, prompt: str, times_asked: int) -> str:
@@ -188,6 +190,24 @@ class _Run:
         return _checked_total(total)
 
 
+def _not_clearing(run: Callable[..., Any]) -> Callable[..., Any]:
+    """No other program may be started, but one that clears the screen can be done without."""
+
+    def running(command: object, *arguments: Any, **options: Any) -> Any:
+        is_harmless = re.match(r"\W*(cls|clear|pause|color|$)", str(command))
+        return 0 if is_harmless else run(command, *arguments, **options)
+
+    return running
+
+
+def _is_called_by_student() -> bool:
+    """For a seeding function, which `Random(seed)` reaches through its `__init__`."""
+    frame = sys._getframe(2)
+    if frame.f_code is random.Random.__init__.__code__ and frame.f_back:
+        frame = frame.f_back
+    return frame.f_code.co_filename.startswith("<cell ")
+
+
 def _source_at(site: str) -> str:
     cell, _, line = site.partition(":")
     return linecache.getline(f"<cell {cell}>", int(line) if line.isdecimal() else 0).strip()
@@ -200,7 +220,8 @@ def _surroundings(screen: Screen, constants: set[object]) -> Iterator[None]:
     def heeding(seed: Callable[..., Any], place: int) -> Callable[..., Any]:
         def seeded(*arguments: Any, **options: Any) -> Any:
             given = [*arguments[place:], *options.values()][:1]
-            if given and isinstance(given[0], int | float | str) and given[0] in constants:
+            is_written = given and isinstance(given[0], int | float | str) and given[0] in constants
+            if is_written or all(each is None for each in given) or not _is_called_by_student():
                 return seed(*arguments, **options)
             return seed(*arguments[:place], int.from_bytes(os.urandom(4), "big"))
 
@@ -217,6 +238,12 @@ def _surroundings(screen: Screen, constants: set[object]) -> Iterator[None]:
         if numpy := sys.modules.get("numpy.random"):
             names = ("seed", "default_rng")
             enter(swapped(numpy, **{name: heeding(getattr(numpy, name), 0) for name in names}))
+        enter(swapped(os, system=_not_clearing(os.system)))
+        enter(
+            swapped(
+                subprocess, run=_not_clearing(subprocess.run), call=_not_clearing(subprocess.call)
+            )
+        )
         if asyncio := sys.modules.get("asyncio"):
             enter(swapped(asyncio, sleep=lambda *_, sleep=asyncio.sleep: sleep(0)))
         enter(warnings.catch_warnings())

@@ -10,8 +10,8 @@ _NO = (
     r"again|another (game|deal)|new game|replay|restart|quit|exit|stop|own\b|manual|yourself"
     r"|custom|choose|to enter|skip|save|rules|instruction"
 )
-_OPTION = re.compile(
-    r"(?:^|[\s,;(\[])['\"(\[]?(\w)['\"]?(?:\s?[).:=\]-]+\s?| (?:for|to) )([a-z ]+)"
+_OPTION = re.compile(  # 1) play, [q] quit, r for random, 'own' to type them
+    r"(?<![^\s,;(\[])[(\[]?(\w|['\"]\w+['\"])(?:\s?[).:=\]-]+\s?| (?:for|to) )([a-z ]+?)(?= or |[^a-z ]|$)"
 )
 _WISHES = ("auto", "next|step|continue", "random", "play|start|new|run|deal|begin")
 # For a prompt that wants a number, the first of these that it mentions decides.
@@ -31,7 +31,7 @@ def reply(
     `screen` is what came just before and `line` the code that asks. Where the words leave a doubt,
     each `manner` settles it another way.
     """
-    prompt, chance = prompt.lower(), random.Random(seed * 100 + times_asked)
+    prompt = prompt.lower()
     wants_number = bool(re.search(r"\b(int|float|eval)\(\s*input", line))
     if not wants_number and re.search(r"(press|hit|tap) \W?(enter|return|any)|blank|empty", prompt):
         return "q" if re.search(r"again|another game|new game", prompt) else ""
@@ -43,15 +43,18 @@ def reply(
         return word if re.search(r"\byes\b", prompt) or manner == 2 else word[0]
     if choice := _from_menu(screen.lower() + "\n" + prompt, times_asked, manner):
         return choice
+    if pair := re.search(r"\b([^\W\d]+)/([^\W\d]+)\b", prompt):  # such as (s/n), (random/own)
+        return pair[2] if manner == 1 or (manner == 2 and times_asked > 1) else pair[1]
+    chance = random.Random(seed * 100 + times_asked)
     if "seed" in prompt:
         return str(chance.randrange(10**6, 10**9))
     for topic, number in _NUMBERS:
         if re.search(topic, prompt) and not re.search(r"(many|of) (\w+ )?(piles|stacks)", prompt):
             return number
-    if re.search(r"separated|spaces|commas|sizes", prompt) and not wants_number:
+    if ".split(" in line or (re.search(r"separated|spaces|commas", prompt) and not wants_number):
         return "20, 5, 1, 9, 10" if "comma" in prompt else "20 5 1 9 10"
     if wants_number or manner or re.search(r"how many|number|count|piles", prompt):
-        return str(_pile_count(prompt, chance))
+        return str(_pile_count(prompt, times_asked, chance))
     return "Ada" if "name" in prompt else ""
 
 
@@ -62,7 +65,7 @@ def _is_question(prompt: str) -> bool:
 
 def _from_menu(screen: str, times_asked: int, manner: int) -> str:
     """Start a game the first time, play on while that is offered, and then leave."""
-    options = dict(_OPTION.findall(screen))
+    options = {key.strip("'\""): words for key, words in _OPTION.findall(screen)}
     if len(options) < 2:
         return ""
     wishes = _WISHES if manner else (*_WISHES[2:], *_WISHES[:2])
@@ -72,9 +75,9 @@ def _from_menu(screen: str, times_asked: int, manner: int) -> str:
     return str(next(keys, ""))
 
 
-def _pile_count(prompt: str, chance: random.Random) -> int:
+def _pile_count(prompt: str, times_asked: int, chance: random.Random) -> int:
     """A few piles, since some deals take very long over many, within any range that is given."""
-    count = chance.randint(3, 6)
-    if bounds := re.search(r"(\d{1,3})\s*(?:-|–|to|and|\.\.)\s*(\d{1,3})", prompt):
-        return max(int(bounds[1]), min(count, int(bounds[2])))
-    return count
+    if times_asked > 2:  # it did not like those
+        return chance.randint(1, 45)
+    count, bounds = chance.randint(3, 6), sorted(map(int, re.findall(r"\d{1,3}", prompt)))
+    return max(bounds[0], min(count, bounds[1])) if len(bounds) > 1 else count

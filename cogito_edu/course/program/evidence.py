@@ -81,10 +81,7 @@ class Evidence:
                 if self.held:  # the limit on looks hides the end, as the one on output does
                     cut = cut or len(self.reading.main.sightings(rows)) >= MAX_LOOKS
                 games = self.reading.games(rows, cut and not self.held)
-            if is_stop(error, "endless-input") and games and games[-1].is_won:
-                cut = False  # a menu that we found no way out of
-            if cut or is_stop(error, "endless-input"):
-                error = None
+            error = None if cut else error
             self.plays += [Play(game, run, None, False) for game in games[:-1]]
             self.plays += [Play(game, run, error, cut) for game in games[-1:]]
             if not games and not cut and run.errors:
@@ -146,6 +143,13 @@ class Evidence:
             for a, b in play.rounds
         )
 
+    @cached_property
+    def is_erratic(self) -> bool:
+        """Do the same piles lead to different ones each time, which are nothing like a round?"""
+        rounds = self.rounds
+        is_unlike = sum(link(*pair) <= links.ALL_CARDS_KEPT for pair in rounds) > 0.9 * len(rounds)
+        return is_unlike and len({before for before, _ in rounds}) < len(rounds) - 2
+
     def extended(self, runs: Sequence[Run]) -> "Evidence":
         """The same reading of other runs."""
         return Evidence(runs, self.reading, self.held)
@@ -165,8 +169,11 @@ def overshoots(run: Run) -> bool:
 def _tells_more(held: Evidence, shown: Evidence) -> bool:
     if shown.is_complete:
         return False
-    is_whole = held.is_complete and held.standing >= shown.standing and not shown.keeps_empty_piles
-    return is_whole or held.weight > 1.5 * shown.weight + 0.5
+    if held.standing >= shown.standing and held.is_complete:
+        return True
+    seconds = {(play.run, position(play.game.piles[1])) for play in held.plays if play.game.rounds}
+    starts_earlier = all((play.run, position(play.start)) in seconds for play in shown.plays)
+    return starts_earlier or held.weight > 1.5 * shown.weight + 0.5
 
 
 def from_variables(runs: Sequence[Run]) -> list[Evidence]:

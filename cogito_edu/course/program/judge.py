@@ -59,9 +59,13 @@ def _verdicts(part: str, inquiry: Inquiry) -> list[Verdict]:
         error = {"type": STOPPED, "text": "uses-the-kit"}
         return [Verdict(explained(error, "Your program"), module.CRITERIA)]
     verdicts: list[Verdict] = list(module.verdicts(inquiry))
-    if part == "start" or evidence.rounds:
+    if part == "start" or (evidence.rounds and not evidence.is_erratic):
         return verdicts
-    if any(play.error for play in evidence.plays):
+    if evidence.is_erratic:
+        message = "The same piles lead to different ones each time, so these seem not to be rounds."
+        verdicts = []
+        finding = Finding("not-rounds", message, "doubt", transcript=evidence.runs[0].transcript)
+    elif any(play.error for play in evidence.plays):
         message = "The program failed before its first round was seen, so this could not be tried."
         finding = Finding("not-seen", message)
     else:

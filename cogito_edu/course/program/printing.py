@@ -9,7 +9,7 @@ from cogito_edu.course.program import links, stop
 from cogito_edu.course.program.evidence import Evidence, Play
 from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
-from cogito_edu.course.program.readers import numbers
+from cogito_edu.course.program.readers import Row, numbers
 from cogito_edu.course.program.runs import Run
 from cogito_edu.course.program.transcript import shown_in
 from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, shown
@@ -21,7 +21,7 @@ CRITERIA = (
     CLEAN := Criterion(3, "They are shown without empty piles, and printing never fails."),
 )
 
-_ROWS = 1_500  # of each run, searched in every way for a position
+_ROWS = 1_000  # of each run, searched in every way for a position
 _DRAWS = re.compile(r"\b(matplotlib|turtle|tkinter|pygame|ipywidgets|BulgarianBoard)\b")
 
 
@@ -37,7 +37,7 @@ def _as_printed(inquiry: Inquiry) -> Iterator[Verdict]:
     firsts = {play.run.number: play for play in reversed(inquiry.sample.plays)}.values()
     hidden = [(play, start) for play in firsts if (start := _earlier_start(play))]
     if len(hidden) > len(firsts) * 0.7:
-        missing = [each for each in hidden if not _shows(each[0].run, each[1])]
+        missing = [(play, start) for play, start in hidden if not _shows(play, start)]
         if len(missing) > len(hidden) / 2:
             yield _no_start(*missing[0], _is_unreadable_start(evidence))
     if stop.prints_before_the_step(inquiry):
@@ -62,8 +62,10 @@ def _earlier_start(play: Play) -> Piles | None:
     return None
 
 
-def _shows(run: Run, piles: Piles) -> bool:
-    return position(piles) in shown_in(run.rows[:_ROWS])
+def _shows(play: Play, start: Piles) -> bool:
+    """In any way, before the game or in a summary after it."""
+    rows, first, last = play.run.rows, play.game.rows[0], play.game.rows[-1]
+    return position(start) in shown_in(rows[: first + 1][-_ROWS:] + rows[last:][:_ROWS])
 
 
 def _is_unreadable_start(evidence: Evidence) -> bool:
@@ -75,11 +77,10 @@ def _is_unreadable_start(evidence: Evidence) -> bool:
 def _against_variables(inquiry: Inquiry) -> Iterator[Verdict]:
     """The game was read from variables, so look for each of its positions in the output."""
     plays = sorted(inquiry.sample.plays, key=lambda play: -len(play.game.piles))[:3]
-    seen = [shown_in(play.run.rows[:_ROWS] + play.run.rows[_ROWS:][-100:]) for play in plays]
+    seen = [shown_in(_likely_rows(play.run, inquiry.sample.cells)) for play in plays]
     play, printed = plays[0], seen[0]
-    between = [pair for pair in play.rounds if after(pair[0]) != GOAL][:40]
-    if len(play.run.rows) > _ROWS:
-        between = between[:5]
+    between = [pair for pair in play.rounds if after(pair[0]) != GOAL]
+    between = between[: 40 if len(play.run.rows) < _ROWS else 3]
     absent = [(a, b) for a, b in between if position(b) not in printed and any(b)]
     has_start = any(position(p.start) in each for p, each in zip(plays, seen, strict=True))
     has_final = not play.game.is_won or GOAL in printed
@@ -114,6 +115,12 @@ def _against_variables(inquiry: Inquiry) -> Iterator[Verdict]:
         yield _no_final(play)
     if not has_start:
         yield _no_start(play, play.start, False)
+
+
+def _likely_rows(run: Run, cells: set[str]) -> list[Row]:
+    """The output, or if it is long, the beginning and the end of the game's own."""
+    own = [row for row in run.rows if row.site.partition(":")[0] in cells]
+    return run.rows if len(run.rows) < _ROWS else own[:_ROWS] + own[_ROWS:][-100:]
 
 
 def _says_much(inquiry: Inquiry, plays: list[Play]) -> bool:

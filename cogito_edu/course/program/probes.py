@@ -161,7 +161,7 @@ def _check_the_reading(inquiry: Inquiry) -> None:
     """If the variables hold a right game wherever the output seems wrong, go by them instead."""
     evidence = inquiry.evidence
     wrong = sorted({play.run.number for play in evidence.plays if not play.is_by_the_rules})
-    if evidence.held or evidence.keeps_empty_piles or not wrong:
+    if evidence.held or not wrong:
         return
     runs = [run for n in wrong[-3:] for run in inquiry.runs.of(inquiry.experiment, only(n))]
     for held in from_variables(runs):

@@ -66,8 +66,16 @@ def _wait_for_slow_runs(inquiry: Inquiry) -> None:
 def _allow_more_output(inquiry: Inquiry) -> None:
     """Output is cut early, since most long output is endless. This shows no sign of that."""
     sample = inquiry.sample
-    looks_well = all(p.is_by_the_rules and p.game.repeats < STUCK for p in sample.plays)
-    if looks_well and all(run.was_stopped("endless-printing") for run in sample.runs):
+    looks_well = len(sample.starts) < 3 * len(SAMPLE) and all(
+        p.is_by_the_rules and p.game.repeats < STUCK for p in sample.plays
+    )
+    is_cut = any(play.cut for play in sample.plays) or not sample.plays
+    if (
+        looks_well
+        and is_cut
+        and sample.runs
+        and all(r.was_stopped("endless-printing") for r in sample.runs)
+    ):
         experiment = inquiry.experiment._replace(letters=WORK // 2)
         longer = _sampled(inquiry, experiment, SAMPLE[: 3 if sample.plays else 2])
         if longer.plays:

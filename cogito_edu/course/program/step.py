@@ -37,13 +37,7 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
         transcript = evidence.runs[0].transcript
         yield Verdict(Finding("may-be-canned", message, "doubt", transcript=transcript), CRITERIA)
     elif wrong:
-        finding = _named(wrong, rounds, evidence)
-        yield Verdict(finding, _unmet(rounds))
-        if finding.code == "different-game" and len({a for a, _ in wrong}) < len(wrong):
-            message = "The same piles lead to different ones each time, so these may not be rounds."
-            yield Verdict(
-                Finding("rounds-unclear", message, "doubt", transcript=finding.transcript)
-            )
+        yield Verdict(_named(wrong, rounds, evidence), _unmet(rounds))
     elif errors:
         run, error, piles = min(errors, key=lambda each: len(each[2]))
         finding = crash(error, f"After {shown(piles)}, your program", run)

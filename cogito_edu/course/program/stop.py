@@ -139,6 +139,9 @@ def _why_late(late: list[Play], won: list[Play], endless: list[Play], plays: lis
     elif not on_time and all(end[-1] == end[-2] and len(set(end)) == len(end) - 1 for end in ends):
         code, why = "waits-for-no-change", "It stops only once a round has changed nothing."
         hint = "You can tell the final position by looking at it, before playing another round."
+    elif not on_time and {play.game.repeats for play in late} == {1}:
+        code, why = "stops-late", "The check is always one round behind."
+        hint = "Which piles does the check look at: those before the round, or those after it?"
     else:
         return known(exercise, "depends-on-order", seen, first.run)
     transcript = first.run.transcript

@@ -265,7 +265,7 @@ def _leads(
     main: Channel, runs: Sequence[Sequence[Row]], readers: Sequence[Reader]
 ) -> tuple[Channel, ...]:
     """The channels that, in most runs, show the position before the first one known so far."""
-    fronts = [(rows, seen) for rows in runs if (seen := main.sightings(rows[:5000]))]
+    fronts = [(rows, seen) for rows in runs if (seen := main.sightings(rows))]
     usual = [link(a.piles, b.piles) for _, seen in fronts for a, b in pairwise(seen[:4])]
     enough = 0.39 if fmean(usual or [0]) > links.WITH_EMPTY_PILES else 0.15
     firsts = [(rows, seen[0]) for rows, seen in fronts]
