@@ -71,7 +71,8 @@ def _with_solution_marked(answer: str, exercise: Exercise) -> str:
     if not exercise.is_function:
         return f"{exercise.stub}\n### BEGIN SOLUTION\n{answer}\n### END SOLUTION"
     lines = answer.splitlines()
-    (function,) = (n for n in ast.parse(answer).body if getattr(n, "name", "") == exercise.id)
+    functions = (node for node in ast.parse(answer).body if isinstance(node, ast.FunctionDef))
+    function = next(each for each in functions if each.name == exercise.id)
     head = function.body[0].end_lineno  # the `def` line and the docstring
     # Outside the function, a region would leave a `raise` at the top level of the student's cell.
     around = "\n".join(lines[: function.lineno - 1] + lines[function.end_lineno :]).strip()

@@ -59,10 +59,11 @@ def _existing(paths: list[Path]) -> set[Path]:
 
 def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
     """The fewest paths that cover all of `path` but `hidden`: Landlock can only allow."""
+    if not hidden.isdisjoint((path, *path.parents)):
+        return
     above = {folder for secret in hidden for folder in secret.parents}
     if path not in above:
-        if hidden.isdisjoint((path, *path.parents)):
-            yield path
+        yield path
         return
     for entry in path.iterdir():
         if entry.is_symlink():
