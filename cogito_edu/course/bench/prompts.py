@@ -11,7 +11,9 @@ _NO = (
     r"|custom|choose|to enter|skip|save|rules|instruction"
 )
 _OPTION = re.compile(  # 1) play, [q] quit, r for random, 'own' to type them
-    r"(?<![^\s,;(\[])[(\[]?(\w|['\"]\w+['\"])(?:\s?[).:=\]-]+\s?| (?:for|to) )([a-z ]+?)(?= or |[^a-z ]|$)"
+    r"(?<![^\s,;(\[])[(\[]?(\w|['\"]\w+['\"])"
+    r"(?:\s?[).:=\]-]+\s?| (?:for|to) )"
+    r"([a-z ]+?)(?= or |[^a-z ]|$)"
 )
 _WISHES = ("auto", "next|step|continue", "random", "play|start|new|run|deal|begin")
 # For a prompt that wants a number, the first of these that it mentions decides.

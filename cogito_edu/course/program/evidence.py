@@ -13,10 +13,8 @@ from cogito_edu.course.program import links
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
 from cogito_edu.course.program.readers import HELD, PLAIN, numbers
 from cogito_edu.course.program.runs import Run, is_stop
-from cogito_edu.course.program.transcript import Game, Reading, readings
+from cogito_edu.course.program.transcript import STUCK, Game, Reading, readings
 from cogito_edu.course.runner import Message
-
-STUCK = 10  # showings of one position in a row, more than any echo
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ from statistics import fmean
 from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.course.program.evidence import Evidence, from_variables
 from cogito_edu.course.program.inquiry import BRIEFLY, PATIENCE, SAMPLE, WORK, Inquiry
-from cogito_edu.course.program.links import GOAL, position
+from cogito_edu.course.program.links import GOAL, RIGHT, after, link, position
 from cogito_edu.course.program.readers import rows_of
 from cogito_edu.course.program.runs import Experiment, Run, letters, only
 from cogito_edu.course.program.transcript import shown_in
@@ -86,11 +86,13 @@ def _cut_into(count: int, number: int) -> list[int]:
 
 def _search_the_source(inquiry: Inquiry) -> None:
     """The source is read like any output, in case the game is written out in it."""
-    later = {position(piles) for _, piles in inquiry.sample.rounds}
+    later = {
+        after(before) for before, piles in inquiry.sample.rounds if link(before, piles) == RIGHT
+    }
     later = later - {GOAL} or later
     source = "\n".join(cell.source for cell in inquiry.cells).replace("\\n", "\n")
     rows = [row for row in rows_of([("", source[:100_000])]) if sum(map(str.isdigit, row.text)) > 1]
-    inquiry.is_canned = len(later & shown_in(rows[:1_000])) > len(later) / 2
+    inquiry.is_canned = bool(later) and len(later & shown_in(rows[:1_000])) > len(later) / 2
 
 
 def _lead_to_the_end(inquiry: Inquiry) -> None:

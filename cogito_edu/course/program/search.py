@@ -2,10 +2,11 @@
 
 from cogito_edu.course.bench.prompts import MANNERS
 from cogito_edu.course.marks import Cell
-from cogito_edu.course.program.evidence import STUCK, Evidence, candidates, overshoots
+from cogito_edu.course.program.evidence import Evidence, candidates, overshoots
 from cogito_edu.course.program.inquiry import BRIEFLY, PATIENCE, SAMPLE, WORK, Inquiry
 from cogito_edu.course.program.links import RIGHT, link
 from cogito_edu.course.program.runs import Experiment, is_stop, only
+from cogito_edu.course.program.transcript import STUCK
 
 _MAX_ENTRIES = 4
 _MAX_SWITCHES = 16

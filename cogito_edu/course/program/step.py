@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cogito_edu import bulgarian
-from cogito_edu.bulgarian.rules import CARDS, Piles
+from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.course.bulgarian.step import exercise
 from cogito_edu.course.marks import Finding
 from cogito_edu.course.program.evidence import Evidence
@@ -50,12 +50,16 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
 
 
 def _fair_rounds(evidence: Evidence) -> list[Round]:
-    """The step answers only for proper positions, or for proper piles if the deal gives none."""
-    rounds = [pair for pair in evidence.rounds if min(pair[0]) >= 0 and any(pair[0])]
-    dealt_empty = {play.start for play in evidence.plays if 0 in play.start}
-    rounds = [pair for pair in rounds if evidence.rounds[pair].start not in dealt_empty] or rounds
-    of_45 = [pair for pair in rounds if sum(pair[0]) == CARDS]
-    return of_45 if any(sum(play.start) == CARDS for play in evidence.plays) else rounds
+    """The step answers for proper deals, if there are any, and only until it loses a card."""
+    plays = [play for play in evidence.plays if is_valid(play.start) and play.rounds]
+    plays = plays or [play for play in evidence.plays if min(play.start) > 0] or evidence.plays
+    rounds: dict[Round, None] = {}
+    for play in plays:
+        for before, piles in play.rounds:
+            if sum(before) != sum(play.start) or min(before) < 0:
+                break
+            rounds[before, piles] = None
+    return list(rounds)
 
 
 def _unmet(rounds: list[Round]) -> list[Criterion]:

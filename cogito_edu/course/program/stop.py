@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from cogito_edu.course.bulgarian.is_final import exercise
 from cogito_edu.course.marks import Finding
-from cogito_edu.course.program.evidence import STUCK, Play
+from cogito_edu.course.program.evidence import Play
 from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import GOAL, is_valid, position
+from cogito_edu.course.program.transcript import STUCK
 from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
 
 CRITERIA = (
@@ -15,7 +16,7 @@ CRITERIA = (
     NEVER_LATE := Criterion(8, "No game plays a round after reaching it, in whatever order."),
 )
 
-_LONGEST_GAME = 72  # rounds
+_SHORT_GAME = 36  # rounds; a safety limit would allow the longest game, which takes 72
 _LESSON = "05-iteration"
 
 
@@ -76,7 +77,7 @@ def _stopped_early(play: Play) -> bool:
     if play.is_by_the_rules:
         return True
     seen = [position(piles) for piles in play.game.piles]
-    return len(set(seen)) == len(seen) < _LONGEST_GAME / 2 and not play.game.repeats
+    return len(set(seen)) == len(seen) < _SHORT_GAME and not play.game.repeats
 
 
 def _length(play: Play) -> int:

@@ -17,6 +17,7 @@ from cogito_edu.course.program import links
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
 from cogito_edu.course.program.readers import HELD, PLAIN, Reader, Row, Sighting, readers_for
 
+STUCK = 10  # showings of one position in a row, which is more than any echo
 _SCORED = 1_200  # rows, which is enough to choose a channel by
 _MAX_CELLS = 5
 _NEARBY = 120  # rows searched for a position that is printed outside the channel
@@ -225,17 +226,29 @@ def _thinned(rows: Sequence[Row], most: int) -> list[Row]:
 
 def _score(sequences: list[list[Piles]], plain: bool) -> float:
     """Many different rounds score well, and many that are not rounds count against them."""
-    firsts = {position(each[-1]) for each in sequences if each} - {GOAL, ()}
-    deals = sum(1 if is_valid(piles) else 0.1 * plain * (len(piles) > 2) for piles in firsts)
     pairs = {pair for each in sequences for pair in pairwise(each) if pair[0] != pair[1]}
-    links_seen = [(link(a, b), _likelihood(sum(a))) for a, b in pairs]
-    gain = sum(weight * likely for weight, likely in links_seen)
-    mean = gain / (sum(likely for _, likely in links_seen) or 1)
+    if any(_is_no_pile(end, pairs) for end in (0, -1)):
+        return 0
+    seen = [(link(a, b), _likelihood(sum(a))) for a, b in pairs]
+    gain = sum(weight * likely for weight, likely in seen)
+    mean = gain / (sum(likely for _, likely in seen) or 1)
     if not plain and mean < links.RIGHT:
         # Leaving out numbers can make any list look like rounds, but seldom like 45 cards.
         openings = [abs(sum(each[0]) - CARDS) < 8 for each in sequences if each]
         gain *= 0.5 if mean > 0.75 or 3 * sum(openings) > 2 * len(openings) else 0
-    return gain * mean**2 + deals * 1e-5
+    # With no rounds to go by, deals that never change or are never played are the next best.
+    stuck = {each[0] for each in sequences if len(each) > STUCK and len(set(each[:-1])) == 1}
+    frozen = sum(is_valid(piles) and position(piles) not in (GOAL, (CARDS,)) for piles in stuck)
+    lasts = {position(each[-1]) for each in sequences if each} - {GOAL, ()}
+    deals = sum(1 if is_valid(piles) else 0.1 * plain * (len(piles) > 2) for piles in lasts)
+    return gain * mean**2 + frozen * 0.2 + deals * 1e-5
+
+
+def _is_no_pile(end: int, pairs: set[tuple[Piles, Piles]]) -> bool:
+    """Is the number at this end of each sighting a counter, or the total of the others?"""
+    counts = sum(b[end] - a[end] == 1 for a, b in pairs)
+    totals = sum(2 * b[end] == sum(b) for _, b in pairs)
+    return max(counts, totals) > 0.9 * len(pairs) > 9
 
 
 def _likelihood(total: int) -> float:

@@ -12,6 +12,7 @@ from cogito_edu.course.marks import Finding, PartMark
 from cogito_edu.course.program.evidence import Evidence
 from cogito_edu.course.program.links import after, is_valid, position
 from cogito_edu.course.program.runs import Run, is_stop
+from cogito_edu.course.program.transcript import STUCK
 from cogito_edu.course.runner import Message
 
 
@@ -61,7 +62,7 @@ def errors_of(part: str, evidence: Evidence) -> Iterator[tuple[Run, Message, Pil
             blamed = "start"
         elif not is_valid(play.start) or any(after(a) != position(b) for a, b in rounds):
             continue  # it follows from an earlier fault
-        elif play.game.repeats > 9 or (play.game.is_won and is_stop(play.error, "never-ends")):
+        elif play.game.repeats > STUCK or (play.game.is_won and is_stop(play.error, "never-ends")):
             blamed = "stop"
         else:
             blamed = _by_its_line(play.error, "print" if play.game.is_won else "step")

@@ -76,7 +76,7 @@ FAULTS = [
     (
         "print/final-not-printed",
         "    show(n, piles)\n    while not final(piles):\n" + _LOOP,
-        "    while not final(piles):\n        show(n, piles)\n        piles, n = step(piles), n + 1",
+        "    while not final(piles):\n        show(n, piles)\n        piles = step(piles); n += 1",
     ),
     ("print/half-done-rounds", "        show(n, piles)", "        show(n, piles[:-1])"),
 ]
