@@ -4,15 +4,18 @@
 
 Every submission is the solved notebook with a line of its own, so that none is served from the
 kept marks. With --quick its functions are misnamed, which leaves little but the batch's own work.
+On a busy machine the run gets fewer cores than it asks for, so both are shown.
 """
 
 import argparse
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -34,19 +37,23 @@ def write_download(path, size, quick):
 
 
 def measure(size, quick):
-    """Wall seconds, CPU seconds of all processes and of the parent alone, and its peak MB."""
+    """Wall seconds, CPU seconds of all and of the parent, cores asked for, the parent's peak MB."""
     with tempfile.TemporaryDirectory() as name:
         download, out = Path(name, "submissions.zip"), Path(name, "marks")
         write_download(download, size, quick)
         before, start, peak, own = psutil.Process().cpu_times(), time.monotonic(), 0, 0
         run = psutil.Popen([*GRADE, download, "--out", out], stdout=subprocess.DEVNULL)
+        asking = []
         while run.poll() is None:
             peak, own = max(peak, run.memory_info().rss), sum(run.cpu_times()[:2])
-            time.sleep(0.02)
+            with suppress(psutil.NoSuchProcess):
+                processes = [run, *run.children(recursive=True)]
+                asking.append(sum(p.status() == psutil.STATUS_RUNNING for p in processes))
+            time.sleep(0.1)
         wall, after = time.monotonic() - start, psutil.Process().cpu_times()
         submissions = json.loads((out / "results.json").read_bytes())["submissions"]
     assert [each["score"] for each in submissions] == [5 if quick else 100] * size
-    return wall, sum(after[2:4]) - sum(before[2:4]), own, peak / 1e6
+    return wall, sum(after[2:4]) - sum(before[2:4]), own, statistics.mean(asking), peak / 1e6
 
 
 def main():
@@ -55,12 +62,12 @@ def main():
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
     print(f"{usable_cores()} cores")
-    print("submissions  wall s  CPU s each  of it the parent  cores busy  parent MB")
+    print("submissions  wall s  CPU s each  of it the parent  cores asked, got  parent MB")
     for size in options.sizes:
-        wall, cpu, own, peak = measure(size, options.quick)
+        wall, cpu, own, asked, peak = measure(size, options.quick)
         print(
             f"{size:11}  {wall:6.1f}  {cpu / size:10.3f}  {own / size:16.3f}"
-            f"  {cpu / wall:10.2f}  {peak:9.0f}"
+            f"  {asked:10.2f}, {cpu / wall:4.2f}  {peak:9.0f}"
         )
 
 
