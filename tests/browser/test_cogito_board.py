@@ -210,7 +210,7 @@ def test_why_draws_a_chain_and_plays_it(board, kind):
 
 
 def test_watch_plays_until_it_is_paused_and_stops_at_a_win(notebook, board_from):
-    board = board_from(at(-7))
+    board = board_from(at(-10))
     board.button("Watch").click()
     expect(board.button("Undo")).to_be_enabled()
     board.button("Pause").click()

@@ -49,7 +49,7 @@ function render({ model, el }) {
   let awaited = null;
   let asking = false; // Why? is on
   let prompt = ""; // says what to touch next, in place of Python's remark
-  /** @type {{watching: boolean, timer: number} | null} Moves that are being played for the player. */
+  /** @type {{watching: boolean, timer: number} | null} Watch, or a chain being played. */
   let autoplay = null;
 
   const line = kernelLine(
@@ -125,8 +125,10 @@ function render({ model, el }) {
     });
   }
 
-  /** An illegal move is sent too, for Python to say what is wrong with it.
-   * @param {number} start @param {number} end */
+  /**
+   * An illegal move is sent too, for Python to say what is wrong with it.
+   * @param {number} start @param {number} end
+   */
   function move(start, end) {
     if (!view.spots[end].card && view.spots[start].partners.includes(end)) table.slide(start, end);
     line.ask("move", start, end);

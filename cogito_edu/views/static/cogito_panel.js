@@ -110,7 +110,10 @@ export function cogitoPanel(view, player) {
     return element("div", { class: "cogito-row" }, ...children);
   }
 
-  /** Text in which each card looks like a card, and is read out by its name. @param {string} text */
+  /**
+   * Text in which each card looks like a card, and is read out by its name.
+   * @param {string} text
+   */
   function spelt(text) {
     return text.split(/((?:10|[2-9JQK])[♠♥♦♣])/).map((part, index) => {
       if (index % 2 === 0) return part;
@@ -119,15 +122,19 @@ export function cogitoPanel(view, player) {
     });
   }
 
-  /** Rewriting a live region with the same words would have them read out again.
-   * @param {HTMLElement} node @param {(Node | string)[]} parts */
+  /**
+   * Rewriting a live region with the same words would have them read out again.
+   * @param {HTMLElement} node @param {(Node | string)[]} parts
+   */
   function write(node, parts) {
     const text = parts.map((part) => (part instanceof Node ? part.textContent : part)).join("");
     if (node.textContent !== text) node.replaceChildren(...parts);
   }
 
-  /** A hidden button would drop the focus, and the next key would then reach the notebook.
-   * @param {HTMLElement} node @param {boolean} isOffered */
+  /**
+   * A hidden button would drop the focus, and the next key would then reach the notebook.
+   * @param {HTMLElement} node @param {boolean} isOffered
+   */
   function offer(node, isOffered) {
     if (!isOffered && node.matches(":focus")) player.leave();
     node.hidden = !isOffered;

@@ -78,7 +78,10 @@ export function cogitoTable(view, player) {
     places[cursor].focus({ preventScroll: true });
   }
 
-  /** Moves the focus, if that is what this key does. @param {KeyboardEvent} event @param {number} place */
+  /**
+   * Moves the focus, if that is what this key does.
+   * @param {KeyboardEvent} event @param {number} place
+   */
   function steer(event, place) {
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
     const { columns, spots } = view;
@@ -124,9 +127,8 @@ export function cogitoTable(view, player) {
       if (!dragged) return;
       const end = event.type === "pointerup" ? placeUnder(event) : -1;
       repaint();
-      if (end === start)
-        dragged = false; // only an unsteady touch
-      else if (end >= 0) player.drop(start, end);
+      dragged = end !== start; // Otherwise it was an unsteady touch, and the click will count.
+      if (dragged && end >= 0) player.drop(start, end);
     };
     places[start].setPointerCapture(down.pointerId);
     places[start].addEventListener("pointermove", follow, { signal: gesture.signal });
@@ -179,7 +181,10 @@ export function cogitoTable(view, player) {
     mark();
   }
 
-  /** Starts a legal move on its way before Python confirms it. @param {number} start @param {number} end */
+  /**
+   * Starts a legal move on its way before Python confirms it.
+   * @param {number} start @param {number} end
+   */
   function slide(start, end) {
     [cards[start], cards[end]] = [null, cards[start]];
     repaint();
@@ -189,8 +194,8 @@ export function cogitoTable(view, player) {
   function announce() {
     banner.textContent = view.victory;
     banner.hidden = !view.victory;
-    if (view.goal && view.victory)
-      setTimeout(() => banner.toggleAttribute("hidden", true), BANNER_MS);
+    const hide = () => banner.toggleAttribute("hidden", true);
+    if (view.goal && view.victory) setTimeout(hide, BANNER_MS);
   }
 
   /** @param {View} next */
