@@ -30,7 +30,7 @@ class Stepper(Widget):
                 "For example: show(explain.one_round([20, 5, 1, 9, 10]))."
             )
         self.explainer = explainer
-        self._shown_after: object = self
+        self._shown_after = object()  # the result of the cell before the one that last showed it
         super().__init__(_title=explainer.title, _film=film(explainer.frames))
 
     def __repr__(self) -> str:

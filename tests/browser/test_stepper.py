@@ -53,6 +53,7 @@ def test_the_stepper_needs_no_kernel_and_keeps_its_keys(lab):
     expect(stepper.get_by_role("button", name="Play")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_each_watch_in_a_cell_appears_once_with_the_cells_code(lab):
     notebook = lab.open(WATCH)
     expect(notebook.output(0)).to_have_count(2)

@@ -18,6 +18,12 @@ from cogito_edu.explain.watching import story, tracer
 GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 9]
 
 
+@pytest.fixture(autouse=True)
+def _no_deadline(monkeypatch):
+    """A busy machine must not change why a run is stopped."""
+    monkeypatch.setattr(tracer, "MOST_SECONDS", 3600)
+
+
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(tracer, "MOST_STEPS", 2000)
@@ -361,9 +367,27 @@ def test_the_endless_loop_is_the_one_pointed_at():
     assert "more than 50,000 steps" in explainer.summary
 
 
+@pytest.mark.parametrize("limit", range(1900, 2000, 20))
+def test_a_busy_loop_that_ends_is_not_blamed(monkeypatch, limit):
+    def keep_empty_piles(piles):
+        while piles != GOAL:
+            for index in range(len(piles)):
+                piles[index] -= 1
+            piles.append(len(piles))
+
+    monkeypatch.setattr(tracer, "MOST_STEPS", limit)
+    assert told(run(keep_empty_piles, [1] * 45))[-1][0] == "while piles != GOAL:"
+
+
 def test_slow_code_is_stopped_by_the_clock(monkeypatch):
     monkeypatch.setattr(tracer, "MOST_SECONDS", -1)
     assert "seconds, so watch stopped it" in run(play, [44]).summary
+
+
+def test_a_fault_in_watch_is_not_shown_as_the_learners(monkeypatch):
+    monkeypatch.setattr(story.Story, "returned", None)
+    with pytest.raises(TypeError):
+        run(step, [2])
 
 
 def test_an_interrupt_reaches_the_user():

@@ -22,6 +22,7 @@ _QUIET_EFFECTS: dict[type[ast.AST], str] = {
 
 
 class Loop(NamedTuple):
+    began: int  # at which step of the whole run
     turns: int
     walked: object  # the list that a `for` started on, whatever its name has come to mean
     length: int  # and how long it was then
@@ -35,7 +36,7 @@ class Call:
         self.error: str | None = None  # the kind of error that the statement raised
         self._last_seen: dict[str, Variable] = {}
 
-    def start(self, statement: Statement) -> None:
+    def start(self, statement: Statement, step: int) -> None:
         self.statement, self.error = statement, None
         for loop in [loop for loop in self.loops if loop != statement]:
             if statement.line not in loop.body:
@@ -44,7 +45,7 @@ class Call:
             self.loops[statement] = running._replace(turns=running.turns + 1)
         elif statement.is_loop:
             walked = self.values().get(statement.walks)
-            self.loops[statement] = Loop(1, walked, _length(walked))
+            self.loops[statement] = Loop(step, 1, walked, _length(walked))
 
     def outside(self) -> dict[str, object]:
         """The plain data that it uses from outside itself."""
@@ -56,7 +57,7 @@ class Call:
         """Its own variables in the order they first appeared, then those from outside."""
         own, code = self.frame.f_locals, self.frame.f_code
         names = [*code.co_varnames[: code.co_argcount], *self._last_seen, *sorted(own)]
-        shown = own.keys() - self.listing.comprehension_names
+        shown = set(own) - self.listing.comprehension_names
         return {name: own[name] for name in names if name in shown} | self.outside()
 
     def variables(self, following: Statement | None = None) -> tuple[Variable, ...]:
@@ -64,7 +65,7 @@ class Call:
         values = self.values()
         cursors = {
             id(walked): turns - 1
-            for loop, (turns, walked, _) in self.loops.items()
+            for loop, (_, turns, walked, _) in self.loops.items()
             if following is None or following == loop or following.line in loop.body
         }
         last_seen, self._last_seen = self._last_seen, {}
@@ -101,7 +102,7 @@ class Call:
         return [_QUIET_EFFECTS[statement.kind]] if statement.kind in _QUIET_EFFECTS else sets
 
     def _end_of_items(self) -> str:
-        _, walked, length = self.loops[self.statement]
+        _, _, walked, length = self.loops[self.statement]
         ends = "finds no next item, so the loop ends"
         if _length(walked) < length:
             return f"{ends}. The list shrank while the loop walked it, which can skip items"

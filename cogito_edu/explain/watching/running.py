@@ -10,7 +10,7 @@ from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.watching.console import Console
 from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, variable, written
 from cogito_edu.explain.watching.story import FRAMES_IN_FULL, Story, with_article
-from cogito_edu.explain.watching.tracer import Tracer
+from cogito_edu.explain.watching.tracer import Tracer, is_fault_of_tracing
 
 
 def run(
@@ -39,9 +39,9 @@ def run(
     try:
         with story.console.connected():
             value = tracer.run(partial(function, *args, **kwargs))
-    except KeyboardInterrupt:
-        raise
     except BaseException as error:
+        if isinstance(error, KeyboardInterrupt) or (not story.stop and is_fault_of_tracing(error)):
+            raise
         if not story.stop:
             return _failed(call, story, error)
     if story.stop:

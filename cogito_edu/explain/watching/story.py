@@ -83,19 +83,22 @@ class Story:
         if self.last_error is None or self.last_error[0] is not error:
             self.last_error = error, self._snapshot(call.variables(), failed=True)
 
-    def stopped(self, why: str, blame_loop: bool) -> None:
-        """Point at the loop that has turned most often, which is the one that does not end."""
+    def stopped(self, why: str, steps: int) -> None:
+        """Point at the innermost loop, if there is one, that took most of these steps."""
         caption = f"It {why}, so watch stopped it."
-        turning = [
-            (turns, depth, loop)
+        suspects = [
+            (depth, statement)
             for depth, call in enumerate(self.calls, 1)
-            for loop, (turns, _, _) in call.loops.items()
+            for statement, loop in call.loops.items()
+            if loop.began < steps / 2 and loop.turns > FEW_TURNS
         ]
-        turns, depth, loop = max(turning, key=lambda each: each[0], default=(0, 0, None))
-        if blame_loop and loop and turns > FEW_TURNS:
+        if suspects:
+            depth, endless = suspects[-1]
             del self.calls[depth:]
-            self.calls[-1].statement = loop
-            caption += f" It kept going round the loop on line {loop.line}, which may be endless."
+            self.calls[-1].statement = endless
+            caption += (
+                f" It kept going round the loop on line {endless.line}, which may be endless."
+            )
         seen = self.calls[-1].variables() if self.calls else ()
         variables = tuple(each._replace(changed=False) for each in seen)
         self.stop = Frame(caption, self._snapshot(variables, failed=True))

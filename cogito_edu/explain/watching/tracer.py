@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from traceback import walk_tb
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -118,7 +119,7 @@ class Tracer:
 
     def _step(self, call: Call, statement: Statement) -> None:
         self._story.finished_statement(statement)
-        call.start(statement)
+        call.start(statement, self._steps)
         self._steps += 1
         if self._steps > MOST_STEPS:
             self._stop(call.frame, _TOO_LONG)
@@ -136,7 +137,7 @@ class Tracer:
         """Raise now, and again at every later line, so that no bare `except:` can carry on."""
         if not self._stopping:
             self._stopping = True
-            self._story.stopped(why, blame_loop)
+            self._story.stopped(why, self._steps if blame_loop else 0)
 
         def trace_again() -> None:
             sys.settrace(self._on_call)
@@ -145,6 +146,15 @@ class Tracer:
         # When a trace function raises, Python stops tracing and drops `f_trace`.
         frame.f_trace = _WhenDropped(trace_again)  # type: ignore[assignment]
         raise Stopped
+
+
+def is_fault_of_tracing(error: BaseException) -> bool:
+    """Such an error surfaces in the learner's code, but must not be shown as theirs."""
+    passed = (frame.f_code for frame, _ in walk_tb(error.__traceback__))
+    tracing = Tracer._on_call.__code__, Tracer._on_event.__code__
+    return any(code in tracing for code in passed) and not isinstance(
+        error, RecursionError | MemoryError
+    )
 
 
 class _WhenDropped:
