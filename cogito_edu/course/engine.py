@@ -95,14 +95,23 @@ class Marking:
         if wrong := [name for name in used if self._needs_stand_in(name)]:
             from inspect import getsource
 
-            for choice in product(*(self._exercises[name].stand_ins for name in wrong)):
+            for choice in product(*map(self._stand_ins, wrong)):
                 yield dict(zip(wrong, map(getsource, choice), strict=True))
         if not own_first:
             yield {}
 
+    def _stand_ins(self, name: str) -> list[Callable[..., object]]:
+        """A later part may leave its printing to this one."""
+        exercise = self._exercises[name]
+        prints = any(finding.transcript for finding in self.part(name).findings)
+        extra = exercise.printing_stand_in if prints else None
+        return [*exercise.stand_ins, extra] if extra else list(exercise.stand_ins)
+
+    def _is_wrong(self, name: str) -> bool:
+        return self.part(name).score < self.part(name).max_score
+
     def _needs_stand_in(self, name: str) -> bool:
-        mark = self.part(name)
-        return mark.score < mark.max_score or name in self._work.slow
+        return self._is_wrong(name) or name in self._work.slow
 
     def _tried(self, exercise: Exercise, stand_ins: dict[str, str]) -> PartMark:
         self._work.stand_ins = stand_ins
@@ -117,8 +126,7 @@ class Marking:
                 message = f"It is slow, so it was tried only {len(trial)} times."
                 slow = Finding("slow", message, "remark")
                 told.append(replace(slow, kind="doubt") if len(trial) < TOO_FEW_CALLS else slow)
-        if stand_ins:
-            names = " and ".join(f"`{name}`" for name in stand_ins)
-            message = f"Marked with a right {names} in place of yours, so that it costs only once."
+        if names := ", ".join(f"`{name}`" for name in stand_ins if self._is_wrong(name)):
+            message = f"So that a mistake costs once, right code stood in here for your {names}."
             told.append(Finding("stand-in", message, "remark"))
         return PartMark(exercise.id, score, exercise.points, tuple(told))

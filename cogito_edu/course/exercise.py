@@ -26,6 +26,7 @@ class Mistake(NamedTuple):
     hints: tuple[str, ...]
     lesson: str
     shows_in: Test
+    is_doubt: bool = False
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Exercise:
     hints: tuple[str, ...]  # for a mistake that has no name
     uses: tuple[str, ...] = ()  # the earlier parts that an answer may call
     stand_ins: tuple[Callable[..., Any], ...] = ()  # right answers, for marking later parts
+    printing_stand_in: Callable[..., Any] | None = None  # one more, for an answer that prints
     criteria: list[Criterion] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     remarks: list[Mistake] = field(default_factory=list)
@@ -93,6 +95,11 @@ class Exercise:
             return imitate
 
         return add
+
+    def doubt(self, test: Test) -> Test:
+        """A failure that may be ours in reading the answer, so that a person should look."""
+        self.mistakes.append(named(test, (), self.lesson)._replace(is_doubt=True))
+        return test
 
     def remark(self, test: Test) -> Test:
         """Something worth saying about an answer that is right."""

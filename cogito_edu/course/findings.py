@@ -71,6 +71,7 @@ def main_finding(exercise: Exercise, trial: Trial) -> Finding:
         finding,
         code=mistake.code,
         message=f"{finding.message} {mistake.message}",
+        kind="doubt" if mistake.is_doubt else "fault",
         hints=mistake.hints or finding.hints,
         lesson=mistake.lesson,
     )
@@ -84,7 +85,12 @@ def passed_over(statement: Statement) -> Finding | None:
     """A remark on a top-level statement that failed."""
     if not statement.error or statement.error["text"] == "uses-the-kit":
         return None
-    finding = explained(statement.error, "A line outside your functions")
+    text = str(statement.line[2])[:60].replace("`", "'") if statement.line else ""
+    is_readable = text and "Syntax" not in statement.error["type"]
+    subject = (
+        f"Outside your functions, `{text}`" if is_readable else "A line outside your functions"
+    )
+    finding = explained(statement.error, subject)
     message = f"{finding.message} It was passed over."
     return replace(finding, kind="remark", message=message, hints=())
 

@@ -115,3 +115,11 @@ def test_a_play_written_for_an_in_place_step_is_marked_with_one():
     )
     [part] = checked(cells, "check(play)").parts
     assert (part.score, part.findings[0].code) == (15, "stand-in")
+
+
+def test_a_play_that_leaves_the_printing_to_a_wrong_step_keeps_its_points():
+    cells = solved_but(
+        step="def step(piles):\n    piles = [size - 1 for size in piles]\n    print(piles)",
+        play="def play(p):\n    print(p)\n    while not is_final(p):\n        p = step(p)",
+    )
+    assert checked(cells, "check(play)").score == 15

@@ -22,7 +22,7 @@ def test_an_answer_gets_its_mark_and_its_finding(answer):
     assert part.score == answer.score
     if answer.code:
         assert part.findings[0].code == answer.code
-    assert [finding.kind for finding in part.findings].count("fault") == (not answer.is_right)
+    assert sum(finding.kind != "remark" for finding in part.findings) == (not answer.is_right)
 
 
 @pytest.mark.slow

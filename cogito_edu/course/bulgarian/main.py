@@ -1,6 +1,6 @@
 from cogito_edu.bulgarian.rules import tallest_first
 from cogito_edu.course.bulgarian import play
-from cogito_edu.course.bulgarian.printed_game import PrintedGame, is_position, possible_starts
+from cogito_edu.course.bulgarian.printed_game import PrintedGame, first_positions, is_position
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.trial import Call, Trial
 from cogito_edu.course.work import Work
@@ -44,7 +44,7 @@ def game_in(call: Call) -> PrintedGame | None:
     dealt = [inner.get("value") for inner in call.inner if inner["name"] == "random_piles"]
     games = [PrintedGame.of(call, piles) for piles in dealt[-3:] if piles and is_position(piles)]
     if not games:
-        games = [PrintedGame.of(call, piles) for piles in possible_starts(call)]
+        games = [PrintedGame.of(call, piles) for piles in first_positions(call)[:6]]
 
     def how_well_shown(game: PrintedGame) -> tuple[bool, int]:
         return game.last > 0 and not game.missing, len(game.game) - len(game.missing)

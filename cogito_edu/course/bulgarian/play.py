@@ -1,9 +1,10 @@
 from random import Random
 
 from cogito_edu import bulgarian
-from cogito_edu.course.bulgarian.printed_game import PrintedGame, readings, round_shape
+from cogito_edu.course.bulgarian.printed_game import PrintedGame, printed_rows, round_shape
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.positions import EXAMPLE, FINAL, cut_into
+from cogito_edu.course.program.readers import numbers
 from cogito_edu.course.trial import Call, Trial, same_piles, shown
 from cogito_edu.course.work import Work
 
@@ -39,7 +40,7 @@ def right(piles: list[int]) -> None:
 def draw_cases(chance: Random) -> list[list[list[int]]]:
     starts = [cut_into(count, chance) for count in (3, 5, 7, 9, 12, 20)]
     ending = [list(piles) for piles in max(map(bulgarian.history, starts), key=len)]
-    starts = [ending[-6:][0], *starts, ending[-2], EXAMPLE, [45], [1] * 45]
+    starts = [ending[-6:][0], *starts, ending[-2], EXAMPLE, [45], cut_into(25, chance)]
     starts += [FINAL, [*FINAL[3:], *FINAL[:3]]]
     return [[start] for start in starts]
 
@@ -51,6 +52,8 @@ def trial(work: Work) -> Trial:
 
 def judged(calls: Trial, games: list[PrintedGame]) -> Trial:
     """Complain of each game's first fault. A call's `expected` is its game, with what it lacks."""
+    for call in calls.where(lambda call: call.error and call.error["type"] == "SystemExit"):
+        call.error = None  # one way to end a program; what it printed first decides
     shape, each_round, start = round_shape(games)
     for game in games:
         runs_on = game.runs_on(shape, each_round if game.last else start)
@@ -182,7 +185,7 @@ def prints_half_rounds(trial: Trial) -> bool:
     call = trial.simplest
     if call.error or not call.arguments or not call.given:
         return False
-    printed = [sorted(filter(None, numbers)) for _, numbers in next(readings(call))]
+    printed = [sorted(filter(None, numbers(row.text))) for row in printed_rows(call)]
     halves = [sorted(piles[:-1]) for piles in bulgarian.history(call.given)[1:]]
     return bool(halves) and all(half in printed for half in halves)
 
@@ -216,3 +219,31 @@ def stops_early(trial: Trial) -> bool:
         return False
     first, last = min(lacks(call)), call.expected["last"]
     return first > 0 and len(lacks(call)) > last - first and call.printed.count("\n") < first + 4
+
+
+@exercise.mistake("Is your `print` inside the loop? Is it given the newest piles?")
+def rounds_not_printed(trial: Trial) -> bool:
+    """The rounds are played, but their piles do not appear."""
+    return plays_unseen(trial) and not lacks(trial.simplest) & {0}
+
+
+@exercise.mistake("The start is the parameter, `piles`. Dealing is a job for `main`.")
+def ignores_its_argument(trial: Trial) -> bool:
+    """It deals piles of its own, instead of playing the ones it is given."""
+    return any(inner["name"] == "random_piles" for inner in trial.simplest.inner)
+
+
+@exercise.doubt
+def unreadable_output(trial: Trial) -> bool:
+    """It plays every round and prints something for each, but no piles could be read in that.
+    Printing them as numbers would settle it."""
+    call = trial.simplest
+    return plays_unseen(trial) and call.printed.count("\n") > call.expected["last"]
+
+
+def plays_unseen(trial: Trial) -> bool:
+    def plays(call: Call) -> bool:
+        last = call.expected["last"]
+        return not call.error and len(steps_in(call)) >= last and len(lacks(call)) >= last - 1
+
+    return long_games(trial).share(plays) == 1

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from cogito_edu import bulgarian
 from cogito_edu.bulgarian.rules import CARDS, Piles, tallest_first
+from cogito_edu.course.program.readers import Reader, Row, numbers, readers_for, rows_of
 from cogito_edu.course.trial import Call, is_numbers, same_piles
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\b(?:np|numpy)\.u?int\d+")
-_NUMBER = re.compile(r"\d{1,9}")
+SAMPLE_ROWS = 150  # enough to tell which reader suits a format
+
 _NUMBERS = re.compile(r"\d+(?:\W+\d+)*")
-_MARK = re.compile(r"[^\s,:()\[\]]")
 
 
 class Sighting(NamedTuple):
@@ -33,16 +33,15 @@ class PrintedGame:
 
     @classmethod
     def of(cls, call: Call, start: Sequence[int]) -> "PrintedGame":
-        """The reading of the call's output that shows the most of this game."""
-        game, rounds = _played(tuple(start))
-        best = cls(call, game, [])
-        for rows in readings(call):
-            seen = [each for shape, row in rows for each in _sightings(shape, row, rounds)]
-            if len({s.round for s in seen}) > 2 * len({s.round for s in best.sightings}):
-                best = cls(call, game, seen)
-            if not best.missing:
-                break
-        return best
+        """Numbers on a line show most games. Drawn or stacked piles need one of the readers."""
+        (game, rounds), rows = _played(tuple(start)), printed_rows(call)
+        seen = [each for row in rows for each in _on_line(row, rounds)]
+        if len({each.round for each in seen}) <= len(game) / 2:
+            sample = rows[:SAMPLE_ROWS]
+            reader = max(readers_for(sample), key=lambda r: len(_read(r, sample, rounds)))
+            if len(read := _read(reader, rows, rounds)) > len(seen):
+                seen = read
+        return cls(call, game, seen)
 
     @property
     def last(self) -> int:
@@ -70,22 +69,23 @@ class PrintedGame:
         else:
             ending = self.sightings
         finals = [s.order for s in ending if s.round == self.last and s.shape == shape]
-        orders = {order for order in finals if sorted(order) not in ([*order], [*order[::-1]])}
-        played = self._stepped_at_the_end() or len(orders) > 1 or len(finals) > times + 1
-        return len(finals) > times and played
+        if any(inner["name"] == "step" for inner in self.call.inner):
+            played_on = any(same_piles(piles, self.game[-1]) for piles in self._stepped_from())
+        else:
+            unsorted = {f for f in finals if sorted(f) not in ([*f], [*f[::-1]])}
+            played_on = len(unsorted) > 1 or len(finals) > times + 1
+        return len(finals) > times and played_on
 
-    def _stepped_at_the_end(self) -> bool:
-        """`is_final` may call `step` to see whether anything changes; that is not a round."""
-        inner = iter(self.call.inner)
+    def _stepped_from(self) -> list[object]:
+        """What `step` was given. `is_final` may call it too, but that is not a round."""
+        inner, given = iter(self.call.inner), []
         for call in inner:
             if call["name"] == "is_final":
                 for _ in range(call.get("nested", 0)):
                     next(inner, None)
-            elif call["name"] == "step" and any(
-                same_piles(p, self.game[-1]) for p in call["given"]
-            ):
-                return True
-        return False
+            elif call["name"] == "step":
+                given += call["given"]
+        return given
 
 
 def round_shape(games: Sequence[PrintedGame]) -> tuple[str, int, int]:
@@ -99,33 +99,29 @@ def round_shape(games: Sequence[PrintedGame]) -> tuple[str, int, int]:
     return shape, max(times[game.last - 1], 1), times[0]
 
 
-def possible_starts(call: Call) -> Iterator[Piles]:
-    """The first few positions in the output, in each reading."""
-    for rows in readings(call):
-        positions = (piles for _, numbers in rows[:60] for _, piles in runs_of_45(numbers[:300]))
-        yield from list(dict.fromkeys(positions))[:6]
+def printed_rows(call: Call) -> list[Row]:
+    return rows_of([("", call.printed[: 50_000 if call.error else None])])
 
 
-def readings(call: Call) -> Iterator[list[tuple[str, list[int]]]]:
-    """A position to a line; then across lines, a pile to a line, and piles drawn as marks."""
-    lines = _COLOUR.sub("", call.printed[: 50_000 if call.error else None]).splitlines()
-    numbers = [list(map(int, _NUMBER.findall(line))) for line in lines]
-    yield [(_NUMBERS.sub("#", line).strip(), row) for line, row in zip(lines, numbers, strict=True)]
-    yield [("", [number for row in numbers for number in row])]
-    yield [("", [row[-1] for row in numbers if row])]
-    marks = (Counter(_MARK.findall(line.rpartition(":")[2])) for line in lines)
-    yield [("", [max(count.values()) for count in marks if count and len(count) < 4])]
+def first_positions(call: Call) -> list[Piles]:
+    """The positions of 45 cards near the top of the output, in the reading that has the most."""
+    rows = printed_rows(call)[:SAMPLE_ROWS]
+    readings = [[piles for row in rows for _, piles in _runs_of_45(row)]]
+    if len(readings[0]) < len(rows) / 4:
+        readings += ([each.piles for each in read(rows)] for read in readers_for(rows))
+    positions = ([piles for piles in reading if is_position([*piles])] for reading in readings)
+    return max((list(dict.fromkeys(each)) for each in positions), key=len)
 
 
-def runs_of_45(numbers: list[int]) -> Iterator[tuple[int, Piles]]:
+def _runs_of_45(row: Row) -> Iterator[tuple[int, Piles]]:
     """Each run of neighbouring numbers that totals 45, and where it starts. Zeros are left out."""
-    numbers, start, total = [number for number in numbers if number], 0, 0
-    for end, number in enumerate(numbers, 1):
-        total += number
+    sizes, start, total = [abs(number) for number in numbers(row.text) if number], 0, 0
+    for end, size in enumerate(sizes, 1):
+        total += size
         while total > CARDS:
-            total, start = total - numbers[start], start + 1
+            total, start = total - sizes[start], start + 1
         if total == CARDS:
-            yield start, tuple(numbers[start:end])
+            yield start, tuple(sizes[start:end])
 
 
 @lru_cache(maxsize=64)
@@ -134,14 +130,19 @@ def _played(start: Piles) -> tuple[list[Piles], dict[Piles, int]]:
     return game, {tallest_first(piles): round for round, piles in enumerate(game)}
 
 
-def _sightings(shape: str, numbers: list[int], rounds: dict[Piles, int]) -> Iterator[Sighting]:
-    """Runs that overlap, as when a pile beside a position could be part of it, count once."""
+def _on_line(row: Row, rounds: dict[Piles, int]) -> Iterator[Sighting]:
+    """Runs that overlap, as when a number beside a position could be part of it, count once."""
     ends: dict[int, int] = {}
-    for start, piles in runs_of_45(numbers):
+    for start, piles in _runs_of_45(row):
         round = rounds.get(tallest_first(piles))
         if round is not None and start >= ends.get(round, 0):
             ends[round] = start + len(piles)
-            yield Sighting(round, shape, piles)
+            yield Sighting(round, _NUMBERS.sub("#", row.text).strip(), piles)
+
+
+def _read(reader: Reader, rows: list[Row], rounds: dict[Piles, int]) -> list[Sighting]:
+    found = ((each, rounds.get(tallest_first(filter(None, each.piles)))) for each in reader(rows))
+    return [Sighting(round, s.label, s.piles) for s, round in found if round is not None]
 
 
 def is_position(value: object) -> bool:

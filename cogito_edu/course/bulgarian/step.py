@@ -38,6 +38,12 @@ def in_place(piles: list[int]) -> list[int]:
     return piles
 
 
+def printing(piles: list[int]) -> list[int]:
+    piles[:] = bulgarian.step(piles)
+    print(piles)
+    return piles
+
+
 def packed_step(piles: bytes) -> bytes:
     """The rule again, on packed piles, where it is five times as fast."""
     return piles.translate(_ONE_LESS, b"\1") + bytes([len(piles)])
@@ -98,6 +104,7 @@ exercise = Exercise(
     ),
     uses=("is_valid",),
     stand_ins=(returning, in_place),
+    printing_stand_in=printing,
 )
 
 

@@ -1,7 +1,8 @@
 """Noticing a whole program that was handed in to the guided set."""
 
-from cogito_edu.course.bulgarian.printed_game import readings, runs_of_45
+from cogito_edu.course.bulgarian.printed_game import first_positions, printed_rows
 from cogito_edu.course.marks import Finding
+from cogito_edu.course.program.readers import numbers
 from cogito_edu.course.trial import Call
 from cogito_edu.course.work import Work
 
@@ -22,12 +23,8 @@ def doubt(work: Work) -> Finding | None:
     for name in ["main"] if "main" in written else own[-1:]:
         printed += work.call(name, [[]], keep=5_000)[0].printed
     call = Call("", [], printed=printed)
-    by_line = next(readings(call))
-    is_game = any(
-        sum(len(list(runs_of_45(numbers))) for _, numbers in rows) >= ENOUGH_LINES
-        for rows in readings(call)
-    )
-    has_numbers = sum(len(numbers) > 1 for _, numbers in by_line) >= ENOUGH_LINES
+    is_game = len(first_positions(call)) >= ENOUGH_LINES
+    has_numbers = sum(len(numbers(row.text)) > 1 for row in printed_rows(call)) >= ENOUGH_LINES
     if not (is_game or (has_numbers and not present)):
         return None
     message = (
