@@ -4,6 +4,9 @@ from typing import Any, Protocol
 
 Message = dict[str, Any]  # anything that JSON can carry
 
+# Errors that are too costly to meet again on every case.
+ENDS_A_TRIAL = {"Stopped", "MemoryError", "RecursionError"}
+
 
 class Halted(Exception):
     """The student's code took its process down, and all that was loaded into it is gone."""

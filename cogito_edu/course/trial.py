@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from cogito_edu.course.runner import Message
+from cogito_edu.course.runner import ENDS_A_TRIAL, Message
 
 Same = Callable[[Any, Any], bool]
 
@@ -60,7 +60,7 @@ class Trial(list[Call]):
 
     @property
     def was_cut_short(self) -> bool:
-        return any(call.error and call.error["type"] in {"Stopped", "MemoryError"} for call in self)
+        return any(call.error and call.error["type"] in ENDS_A_TRIAL for call in self)
 
     def where(self, condition: Callable[[Call], object]) -> "Trial":
         return Trial(filter(condition, self))

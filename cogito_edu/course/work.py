@@ -17,7 +17,7 @@ Case = TypeVar("Case")
 
 
 class Work:
-    """Limits count CPU time, and halve whenever one is hit, so that endless loops stay cheap."""
+    """Limits count CPU time, and shrink whenever one is hit, so that endless loops stay cheap."""
 
     def __init__(
         self, runner: Runner, seed: int, lent: Collection[str], loader: Loader | None = None
@@ -60,7 +60,7 @@ class Work:
             for number, (case, outcome) in enumerate(zip(cases, outcomes, strict=False))
         )
         if trial.was_cut_short:
-            self._lose_patience()
+            self._seconds = max(self._seconds / 2, LEAST_CALL_SECONDS)
         elif len(trial) < len(cases):
             self.slow.add(name)
         return trial
@@ -74,7 +74,7 @@ class Work:
         budget *= self._seconds
         limits = {"seconds": self._seconds, "budget": budget, "lent": self._lent}
         request = request | limits | {"name": name, "stand_ins": self.stand_ins}
-        return self._ask(request, budget + self._seconds + 0.5)
+        return self._ask(request, budget + self._seconds + 0.35)
 
     def _ask(self, request: Message, seconds: float) -> Message:
         try:
@@ -84,11 +84,8 @@ class Work:
         except Halted:
             if self.loader:
                 self.loader.is_loaded = False
-            self._lose_patience()
+            self._seconds = LEAST_CALL_SECONDS
             raise
-
-    def _lose_patience(self) -> None:
-        self._seconds = max(self._seconds / 2, LEAST_CALL_SECONDS)
 
 
 @lru_cache(maxsize=32)

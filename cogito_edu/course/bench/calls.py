@@ -10,7 +10,7 @@ from cogito_edu.course.bench.limits import Limits, skip
 from cogito_edu.course.bench.plain import plain
 from cogito_edu.course.bench.swapping import swapped
 from cogito_edu.course.packing import NO, ODD, YES, pack, unpack
-from cogito_edu.course.runner import Message
+from cogito_edu.course.runner import ENDS_A_TRIAL, Message
 
 BATCH = 64
 MAX_INNER_CALLS = 400
@@ -43,7 +43,7 @@ def in_detail(
         if inner:
             outcome["inner"] = inner[:]
         outcomes.append(outcome)
-        stopped = "error" in outcome and outcome["error"]["type"] in {"Stopped", "MemoryError"}
+        stopped = "error" in outcome and outcome["error"]["type"] in ENDS_A_TRIAL
         if stopped or limits.watchdog.out_of_time or kept > MAX_KEPT:
             break
     return outcomes
