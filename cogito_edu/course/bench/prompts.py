@@ -70,7 +70,7 @@ def _from_menu(screen: str, times_asked: int, manner: int) -> str:
     options = {key.strip("'\""): words for key, words in _OPTION.findall(screen)}
     if len(options) < 2:
         return ""
-    wishes = _WISHES if manner else (*_WISHES[2:], *_WISHES[:2])
+    wishes: tuple[str, ...] = _WISHES if manner else (*_WISHES[2:], *_WISHES[:2])
     if times_asked > 1:
         wishes = (*_WISHES[:2], "quit|exit|leave|stop", *wishes) if manner != 2 else ("quit|exit",)
     keys = (key for wish in wishes for key, words in options.items() if re.search(wish, words))

@@ -84,7 +84,7 @@ def _items(value: Any) -> list[Any]:
 
 def _size(pile: Any) -> int:
     """A pile is a number, a collection of cards, or an object that holds one of those."""
-    if isinstance(pile, Real) and abs(pile) < 10**6:
+    if isinstance(pile, Real):
         return int(float(pile))
     if type(pile).__module__ == "__main__" and not isinstance(pile, Sized):
         parts = _attributes(pile)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cogito_edu import bulgarian
 from cogito_edu.bulgarian.rules import CARDS, Piles, tallest_first
-from cogito_edu.course.program.readers import Reader, Row, numbers, readers_for, rows_of
+from cogito_edu.course.readers import Reader, Row, numbers, readers_for, rows_of
 from cogito_edu.course.trial import Call, is_numbers, same_piles
 
 SAMPLE_ROWS = 150  # enough to tell which reader suits a format

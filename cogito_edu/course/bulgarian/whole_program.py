@@ -2,7 +2,7 @@
 
 from cogito_edu.course.bulgarian.printed_game import first_positions, printed_rows
 from cogito_edu.course.marks import Finding
-from cogito_edu.course.program.readers import numbers
+from cogito_edu.course.readers import numbers
 from cogito_edu.course.trial import Call
 from cogito_edu.course.work import Work
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.course.bench.variables import MAX_LOOKS
 from cogito_edu.course.program import links
+from cogito_edu.course.program.choosing import readings
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
-from cogito_edu.course.program.readers import HELD, PLAIN, numbers
 from cogito_edu.course.program.runs import Run, is_stop
-from cogito_edu.course.program.transcript import STUCK, Game, Reading, readings
+from cogito_edu.course.program.transcript import STUCK, Game, Reading
+from cogito_edu.course.readers import HELD, PLAIN, numbers
 from cogito_edu.course.runner import Message
 
 
@@ -171,7 +172,11 @@ def _tells_more(held: Evidence, shown: Evidence) -> bool:
         return True
     seconds = {(play.run, position(play.game.piles[1])) for play in held.plays if play.game.rounds}
     starts_earlier = all((play.run, position(play.start)) in seconds for play in shown.plays)
-    return starts_earlier or held.weight > 1.5 * shown.weight + 0.5
+    # A wrong step is easily misread. What was really printed is nearly always in a variable.
+    values = {run: {position(numbers(row.text)) for row in run.held} for run in shown.runs}
+    agreed = sum(values[p.run] >= set(map(position, p.game.piles[:3])) for p in shown.plays)
+    is_misread = agreed < 0.7 * len(shown.plays) and held.weight >= shown.weight * 0.7 - 2
+    return starts_earlier or is_misread or held.weight > 1.5 * shown.weight + 0.5
 
 
 def from_variables(runs: Sequence[Run]) -> list[Evidence]:

@@ -9,10 +9,10 @@ from cogito_edu.course.program import links, stop
 from cogito_edu.course.program.evidence import Evidence, Play
 from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
-from cogito_edu.course.program.readers import Row, numbers
 from cogito_edu.course.program.runs import Run
 from cogito_edu.course.program.transcript import shown_in
 from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, shown
+from cogito_edu.course.readers import Row, numbers
 
 CRITERIA = (
     START := Criterion(4, "The start is printed."),

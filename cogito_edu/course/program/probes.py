@@ -9,9 +9,9 @@ from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.course.program.evidence import Evidence, from_variables
 from cogito_edu.course.program.inquiry import BRIEFLY, PATIENCE, SAMPLE, WORK, Inquiry
 from cogito_edu.course.program.links import GOAL, RIGHT, after, link, position
-from cogito_edu.course.program.readers import rows_of
 from cogito_edu.course.program.runs import Experiment, Run, letters, only
 from cogito_edu.course.program.transcript import shown_in
+from cogito_edu.course.readers import rows_of
 
 GAMES = 120
 DEALS = 700  # a fault on 2% of deals is missed with a chance below one in a million

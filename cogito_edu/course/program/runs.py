@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cogito_edu.course.bench.program import LINE
 from cogito_edu.course.errors import STOPPED, as_error
 from cogito_edu.course.marks import Cell, Line
-from cogito_edu.course.program.readers import Row, rows_of
+from cogito_edu.course.readers import Row, rows_of
 from cogito_edu.course.runner import Halted, Message, Runner
 
 ALLOWANCE = 7.5  # CPU seconds, theirs and ours, after which no more runs are made

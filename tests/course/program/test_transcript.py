@@ -1,8 +1,9 @@
 import pytest
 
 from cogito_edu import bulgarian
-from cogito_edu.course.program.readers import rows_of
-from cogito_edu.course.program.transcript import readings, shown_in
+from cogito_edu.course.program.choosing import readings
+from cogito_edu.course.program.transcript import shown_in
+from cogito_edu.course.readers import rows_of
 
 GAME = bulgarian.history([20, 5, 1, 9, 10])
 

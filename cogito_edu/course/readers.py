@@ -175,7 +175,11 @@ _TRIMS = [
     *((before, after, 1) for after in range(4) for before in range(4) if before or after),
     *((before, after, 2) for after in range(3) for before in range(4)),
 ]
-_SIZES = [*(partial(_nth, place) for place in (-1, 0, 1, 2)), _listed, _after_colon]
+_SIZES: list[Callable[[str], int | None]] = [
+    *(partial(_nth, place) for place in (-1, 0, 1, 2)),
+    _listed,
+    _after_colon,
+]
 _FIXED: list[Reader] = [
     *PLAIN,
     partial(_by_line, _runs),
