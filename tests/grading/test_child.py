@@ -216,6 +216,10 @@ def test_the_scratch_folder_is_the_students_own(child):
     assert run(child, work) == [["kept.txt"], "19 4"]
 
 
+def test_folders_cannot_be_nested_too_deep_to_delete(child):
+    assert "may not nest" in run(child, "while True: os.mkdir('a'); os.chdir('a')")
+
+
 def test_processes_and_connections_are_refused_in_plain_words(child, listener):
     run(child, "import multiprocessing, socket, subprocess")
     for code in [

@@ -43,8 +43,10 @@ def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> N
 
     def change(*paths: Any) -> None:
         for path in paths:
-            if not _within(path, own, _DEEPEST):
+            if not _within(path, own):
                 refuse(f"write or delete {os.fsdecode(path)!r}, which is outside its own folder")
+            if not _within(path, own, _DEEPEST):
+                refuse(f"nest folders more than {_DEEPEST} deep")
 
     def read(path: Any, allowed: set[str] = may_read) -> None:
         if not _within(path, allowed):

@@ -28,6 +28,10 @@ def out_of_memory() -> Halted:
     return Halted("out-of-memory", f"used more than {MEMORY // MEGABYTE} MB of memory")
 
 
+def _blocked() -> Halted:
+    return Halted("blocked", "waited for something that never came, and was stopped")
+
+
 class Watchdog:
     """Watches one request. Its methods raise `Halted` once the child has gone over a limit."""
 
@@ -43,6 +47,8 @@ class Watchdog:
         # A long gap means that the grader itself was held up, or that the laptop's lid was shut.
         gap, self._last_look = min(now - self._last_look, 4 * GLANCE), now
         self._elapsed += gap
+        if self._elapsed > 60 + 30 * self._seconds:
+            raise _blocked()
         with suppress(psutil.Error), self._child.oneshot():  # a death shows as a closed pipe
             self._check_time(gap)
             if self._elapsed > self._next_headcount + _HEADCOUNT:
@@ -79,8 +85,8 @@ class Watchdog:
             self._cpu_when_stirred, self._idle = cpu, 0.0
         else:
             self._idle += gap
-        if self._idle > self._patience or self._elapsed > 60 + 30 * self._seconds:
-            raise Halted("blocked", "waited for something that never came, and was stopped")
+        if self._idle > self._patience:
+            raise _blocked()
 
     def _is_asleep(self) -> bool:
         """Whether no thread is running, or waiting for its turn at a core or the disk."""
