@@ -45,6 +45,10 @@ class Play:
         return is_valid(self.start) and all(after(a) == position(b) for a, b in self.rounds)
 
     @property
+    def ends_early(self) -> bool:
+        return not (self.cut or self.error or self.game.is_won)
+
+    @property
     def lacks_only_the_end(self) -> bool:
         return not self.cut and not self.game.is_won and after(self.last) == GOAL
 

@@ -15,6 +15,7 @@ from cogito_edu.course.readers import rows_of
 
 GAMES = 120
 DEALS = 700  # a fault on 2% of deals is missed with a chance below one in a million
+_UNTIL_SURE = range(len(SAMPLE), 16)  # no fair deal gives one position this often by chance
 
 
 def probe(inquiry: Inquiry) -> None:
@@ -62,6 +63,9 @@ def _vary_a_fixed_start(inquiry: Inquiry) -> None:
     """One start says little about the step, so ignore its seed, or else plant other starts."""
     sample = inquiry.sample
     if not len(sample.starts) == 1 < len(sample.runs):
+        return
+    more = inquiry.rerun(inquiry.experiment._replace(watch=sample.held), _UNTIL_SURE)
+    if more.starts - sample.starts:
         return
     start = inquiry.fixed_start = sample.plays[0].start
     plant = [[start, _cut_into(len(start), number)] for number in range(GAMES)]
@@ -162,7 +166,14 @@ def _letters_for(count: int, sample: Evidence) -> int:
 def _check_the_reading(inquiry: Inquiry) -> None:
     """If the variables hold a right game wherever the output seems wrong, go by them instead."""
     evidence = inquiry.evidence
-    wrong = sorted({play.run.number for play in evidence.plays if not play.is_by_the_rules})
+    shows_ends = any(play.game.is_won for play in inquiry.sample.plays)
+    wrong = sorted(
+        {
+            play.run.number
+            for play in evidence.plays
+            if not play.is_by_the_rules or (shows_ends and play.ends_early)
+        }
+    )
     if evidence.held or not wrong:
         return
     runs = [run for n in wrong[-3:] for run in inquiry.runs.of(inquiry.experiment, only(n))]

@@ -72,7 +72,7 @@ def prints_before_the_step(inquiry: Inquiry) -> bool:
 
 def _stopped_early(play: Play) -> bool:
     """After a wrong step, a stop at a repeat or at a safety limit is not the check's fault."""
-    if play.cut or play.error or play.game.is_won or not is_valid(play.last):
+    if not play.ends_early or not is_valid(play.last):
         return False
     if play.is_by_the_rules:
         return True
