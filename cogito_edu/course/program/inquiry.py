@@ -31,6 +31,7 @@ class Inquiry:
     fixed_start: Piles | None = None
     is_canned: bool = False
     may_be_canned: bool = False
+    stops_if_sorted: bool = False  # when a game that never stops has its final piles lined up
     passes_the_end: bool = False  # when a game that cannot reach the end is put there
 
     def adopt(self, experiment: Experiment, sample: Evidence) -> None:

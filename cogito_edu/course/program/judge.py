@@ -110,10 +110,11 @@ def _about_the_whole(inquiry: Inquiry) -> Iterator[Finding]:
         yield replace(explained(halt, "On some deals your program"), kind="doubt")
     elif halt:
         yield replace(explained(halt, "A cell that we left out"), kind="remark")
-    if not evidence.rounds and any(play.error for play in evidence.plays):
-        message = "One error hides the rest of the program, which may deserve credit."
+    elsewhere = [e for e in run.errors if e["statement"].split(":")[0] not in evidence.cells]
+    is_partial = not evidence.rounds or inquiry.fixed_start
+    if elsewhere and (is_partial or not evidence.failures):
+        subject = "A cell" if is_partial else "A cell that the game does not need"
+        yield replace(explained(elsewhere[0], subject), kind="remark")
+    if (is_partial and elsewhere) or (not evidence.rounds and errors):
+        message = "An error may hide the rest of the program, which could deserve credit."
         yield Finding("unclear", message, "doubt", transcript=run.transcript)
-    for error in run.errors:
-        if error["statement"].split(":")[0] not in evidence.cells and not evidence.failures:
-            yield replace(explained(error, "A cell that the game does not need"), kind="remark")
-            break

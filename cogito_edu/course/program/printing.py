@@ -28,7 +28,7 @@ _DRAWS = re.compile(r"\b(matplotlib|turtle|tkinter|pygame|ipywidgets|BulgarianBo
 def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     evidence = inquiry.evidence
     yield from _against_variables(inquiry) if evidence.held else _as_printed(inquiry)
-    for run, error, _ in list(errors_of("print", evidence))[:1]:
+    for run, error, _ in list(errors_of("print", inquiry))[:1]:
         yield Verdict(crash(error, "Your program", run), [CLEAN])
 
 

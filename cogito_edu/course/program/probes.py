@@ -10,7 +10,7 @@ from cogito_edu.course.program.evidence import Evidence, from_variables
 from cogito_edu.course.program.inquiry import BRIEFLY, PATIENCE, SAMPLE, WORK, Inquiry
 from cogito_edu.course.program.links import GOAL, RIGHT, after, link, position
 from cogito_edu.course.program.runs import Experiment, Run, letters, only
-from cogito_edu.course.program.transcript import shown_in
+from cogito_edu.course.program.transcript import STUCK, shown_in
 from cogito_edu.course.readers import rows_of
 
 GAMES = 120
@@ -25,6 +25,7 @@ def probe(inquiry: Inquiry) -> None:
         _vary_a_fixed_start(inquiry)
         _search_the_source(inquiry)
         _lead_to_the_end(inquiry)
+        _line_up_the_end(inquiry)
         if not inquiry.is_canned:
             _run_many(inquiry)
             _check_the_reading(inquiry)
@@ -115,6 +116,18 @@ def _lead_to_the_end(inquiry: Inquiry) -> None:
         GOAL in map(position, play.game.piles[:2]) and (play.cut or not play.game.is_won)
         for play in led.plays
     )
+
+
+def _line_up_the_end(inquiry: Inquiry) -> None:
+    """A game that goes on for ever may be waiting for the final piles in one order."""
+    endless = [p for p in inquiry.sample.plays if p.game.is_won and p.game.repeats > STUCK]
+    if endless and not inquiry.experiment.plant:
+        number = endless[0].run.number
+        experiment = inquiry.experiment._replace(
+            plant=[[GOAL, GOAL]] * (number + 1), seconds=BRIEFLY
+        )
+        plays = inquiry.rerun(experiment, only(number)).plays
+        inquiry.stops_if_sorted = any(not (p.cut or p.error or p.game.repeats) for p in plays[-1:])
 
 
 def _run_many(inquiry: Inquiry) -> None:

@@ -53,13 +53,13 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
         remark = next(each for each in exercise.remarks if each.code == "fixed-number-of-piles")
         yield Verdict(Finding(remark.code, remark.message, "remark"))
 
-    failed = list(errors_of("start", evidence))
+    failed = list(errors_of("start", inquiry))
     if crashed := [each for each in failed if not is_stop(each[1], "never-ends")]:
         run, error, _ = crashed[0]
         finding = crash(error, f"In {len(crashed)} of {runs} runs, the deal", run)
         finding = known(exercise, "deal-sometimes-crashes", finding.message, run, line=finding.line)
         yield Verdict(finding, [ALWAYS])
-    elif failed and not inquiry.is_slow:
+    elif failed:
         run, error, _ = failed[0]
         finding = crash(error, "On some runs the deal", run)
         if any(overshoots(each) for each, _, _ in failed):

@@ -28,7 +28,7 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     rounds = _fair_rounds(evidence)
     keeps = evidence.keeps_empty_piles
     wrong = [(a, b) for a, b in rounds if after(a) != position(b) or (keeps and 0 in b)]
-    errors = [each for each in errors_of("step", evidence) if not inquiry.is_slow]
+    errors = list(errors_of("step", inquiry))
     if inquiry.may_be_canned:
         message = (
             "It always plays the same game, and we could not get it to play another. Is that "

@@ -40,8 +40,8 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     if len(late) > len(won) / 20 and not inquiry.forced:
         endless = [play for play in late if play.game.repeats > STUCK and (play.cut or play.error)]
         unmet = CRITERIA if len(endless) > len(late) / 2 or _is_counted(plays) else [NEVER_LATE]
-        yield Verdict(_why_late(late, won, endless, plays), unmet)
-    elif errors := [each for each in errors_of("stop", evidence) if not inquiry.is_slow]:
+        yield Verdict(_why_late(late, won, endless, plays, inquiry.stops_if_sorted), unmet)
+    elif errors := list(errors_of("stop", inquiry)):
         run, error, piles = errors[0]
         finding = crash(error, f"After {shown(piles)}, your program", run)
         if error["text"] == "never-ends":
@@ -123,24 +123,25 @@ def _why_early(early: list[Play], plays: list[Play]) -> Finding:
     return Finding(code, seen, hints=hints, transcript=first.run.transcript, lesson=_LESSON)
 
 
-def _why_late(late: list[Play], won: list[Play], endless: list[Play], plays: list[Play]) -> Finding:
+def _why_late(
+    late: list[Play], won: list[Play], endless: list[Play], plays: list[Play], stops_if_sorted: bool
+) -> Finding:
     first = min(endless or late, key=lambda play: (len(play.game.piles), play.start))
     extra, ends = first.game.repeats, [play.game.showings[-1] for play in late if not play.cut]
     seen = f"A game reached {shown(first.last)}, which is final, and then "
     seen += "never stopped." if endless else f"played {extra} more round{'s' * (extra > 1)}."
     on_time = any(not play.game.repeats and not play.cut for play in won)
+    always_late = not on_time and not endless
     if _is_counted(plays):
         code, why = "stops-after-a-count", "Every game has the same number of rounds."
         hint = "You cannot know the number of rounds beforehand. Which kind of loop is for that?"
-    elif endless and not on_time:
+    elif endless and not on_time and not stops_if_sorted:
         code, why = "never-stops", "The final check is never true, or nothing acts on it."
-        if first.game.showings[-1][-1] != GOAL:
-            why += " If it compares with one list, it depends on order: any order is final."
         hint = "Print both sides of your `==`. Would they be equal for the piles above?"
-    elif not on_time and all(end[-1] == end[-2] and len(set(end)) == len(end) - 1 for end in ends):
+    elif always_late and all(end[-1] == end[-2] and len(set(end)) == len(end) - 1 for end in ends):
         code, why = "waits-for-no-change", "It stops only once a round has changed nothing."
         hint = "You can tell the final position by looking at it, before playing another round."
-    elif not on_time and {play.game.repeats for play in late} == {1}:
+    elif always_late and {play.game.repeats for play in late} == {1}:
         code, why = "stops-late", "The check is always one round behind."
         hint = "Which piles does the check look at: those before the round, or those after it?"
     else:

@@ -9,7 +9,7 @@ from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.course.errors import explained
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.marks import Finding, PartMark
-from cogito_edu.course.program.evidence import Evidence
+from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import after, is_valid, position
 from cogito_edu.course.program.runs import Run, is_stop
 from cogito_edu.course.program.transcript import STUCK
@@ -51,11 +51,13 @@ def crash(error: Message, subject: str, run: Run) -> Finding:
     return replace(explained(error, subject), transcript=run.transcript)
 
 
-def errors_of(part: str, evidence: Evidence) -> Iterator[tuple[Run, Message, Piles]]:
+def errors_of(part: str, inquiry: Inquiry) -> Iterator[tuple[Run, Message, Piles]]:
     """The errors that are this part's fault, each with the last position before it, if any."""
+    evidence = inquiry.evidence
+    excused = ["never-ends"] * inquiry.is_slow
     in_a_game = {_place(play.error) for play in evidence.plays if play.error and play.rounds}
     for play in evidence.plays:
-        if not play.error:
+        if not play.error or is_stop(play.error, *excused):
             continue
         rounds = play.rounds
         if _is_dealing(play.error) and _place(play.error) not in in_a_game:
@@ -69,7 +71,7 @@ def errors_of(part: str, evidence: Evidence) -> Iterator[tuple[Run, Message, Pil
         if blamed == part:
             yield play.run, play.error, play.last
     for run, error in evidence.failures:
-        if _place(error) not in in_a_game and part == "start":
+        if _place(error) not in in_a_game and part == "start" and not is_stop(error, *excused):
             yield run, error, ()
 
 

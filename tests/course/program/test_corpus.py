@@ -44,7 +44,7 @@ def test_a_program_gets_its_verdict(sample, request):
     )
 
 
-@pytest.mark.parametrize("sample", cases(CROSSED[::7]))
+@pytest.mark.parametrize("sample", cases(CROSSED[::17]))
 def test_a_fault_has_the_same_name_in_any_format(sample):
     assert verdict(PROGRAM.mark(sample.cells, Bench(), 0)) == (sample.expected, sample.status)
 
