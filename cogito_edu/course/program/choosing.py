@@ -83,9 +83,11 @@ def _score(sequences: list[list[Piles]], plain: bool) -> float:
 
 def _is_no_pile(end: int, pairs: set[tuple[Piles, Piles]]) -> bool:
     """Is the number at this end of each sighting a counter, or the total of the others?"""
-    counts = sum(b[end] - a[end] == 1 for a, b in pairs)
-    totals = sum(2 * b[end] == sum(b) for _, b in pairs)
-    return max(counts, totals) > 0.9 * len(pairs) > 9
+    most = 0.9 * len(pairs)
+    if sum(2 * b[end] == sum(b) for _, b in pairs) > most > 9:
+        return True
+    counts = sum(b[end] - a[end] == 1 for a, b in pairs) > most > 9
+    return counts and sum(a[end] - 1 in b for a, b in pairs) < most  # a pile would have shrunk
 
 
 def _likelihood(total: int) -> float:

@@ -7,6 +7,7 @@ from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.course.marks import Cell, Line
 from cogito_edu.course.program.evidence import Evidence, candidates
 from cogito_edu.course.program.runs import Experiment, Run, Runs
+from cogito_edu.course.runner import Message
 
 SAMPLE = range(6)  # the runs whose variables are watched
 PATIENCE = 2.0  # seconds, for a program that may only be slow
@@ -26,6 +27,7 @@ class Inquiry:
     evidence: Evidence = field(default_factory=lambda: Evidence([]))  # the sample, or hundreds
     called: str = ""  # the function that we had to call for it
     forced: Line | None = None  # the condition that kept it from playing
+    left_out: Sequence[Message] = ()  # the errors of statements that are now skipped
     is_slow: bool = False
     kit: Sequence[str] = ()  # the kit's functions that it cannot play without
     fixed_start: Piles | None = None

@@ -111,9 +111,10 @@ def _about_the_whole(inquiry: Inquiry) -> Iterator[Finding]:
     elif halt:
         yield replace(explained(halt, "A cell that we left out"), kind="remark")
     elsewhere = [e for e in run.errors if e["statement"].split(":")[0] not in evidence.cells]
+    elsewhere = [*inquiry.left_out, *elsewhere]
     is_partial = not evidence.rounds or inquiry.fixed_start
     if elsewhere and (is_partial or not evidence.failures):
-        subject = "A cell" if is_partial else "A cell that the game does not need"
+        subject = "Some other code" if is_partial else "Code that the game does not need"
         yield replace(explained(elsewhere[0], subject), kind="remark")
     if (is_partial and elsewhere) or (not evidence.rounds and errors):
         message = "An error may hide the rest of the program, which could deserve credit."

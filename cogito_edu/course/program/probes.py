@@ -39,6 +39,7 @@ def _leave_out_scratch(inquiry: Inquiry) -> None:
         experiment = inquiry.experiment._replace(skip=[*inquiry.experiment.skip, *sorted(costly)])
         leaner = inquiry.rerun(experiment)
         if (leaner.standing, inquiry.score_of(leaner)) == (sample.standing, inquiry.score(inquiry)):
+            inquiry.left_out = [*inquiry.left_out, *sample.runs[0].errors]
             inquiry.adopt(experiment, leaner)
 
 
@@ -63,7 +64,7 @@ def _forbid_the_kit(inquiry: Inquiry) -> None:
 def _vary_a_fixed_start(inquiry: Inquiry) -> None:
     """One start says little about the step, so ignore its seed, or else plant other starts."""
     sample = inquiry.sample
-    if not len(sample.starts) == 1 < len(sample.runs):
+    if not len(sample.starts) == 1 < len({play.run for play in sample.plays}):
         return
     more = inquiry.rerun(inquiry.experiment._replace(watch=sample.held), _UNTIL_SURE)
     if more.starts - sample.starts:

@@ -36,14 +36,14 @@ def _leave_out_fatal_cells(inquiry: Inquiry) -> None:
         if survivors := inquiry.runs.of(experiment, only(0)):
             kept, runs = [*kept, cell], survivors
             inquiry.experiment = inquiry.experiment._replace(cells=kept)
-    hung = [e["statement"] for run in runs for e in run.errors if is_stop(e, "never-ends")]
+    hung = [error for run in runs for error in run.errors if is_stop(error, "never-ends")]
     if hung:
-        experiment = inquiry.experiment._replace(skip=hung)
+        experiment = inquiry.experiment._replace(skip=[error["statement"] for error in hung])
         if any(
             each.standing.is_a_program
             for each in candidates(inquiry.runs.of(experiment, SAMPLE[:3]))
         ):
-            inquiry.experiment = experiment
+            inquiry.experiment, inquiry.left_out = experiment, hung
 
 
 def _wait_for_slow_runs(inquiry: Inquiry) -> None:

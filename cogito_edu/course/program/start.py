@@ -40,7 +40,9 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
         seen = f"{_how_often(wrong, inquiry)} started from piles such as {shown(wrong[0])}."
         yield Verdict(known(exercise, "deals-empty-piles", seen, starts[wrong[0]]), [WHOLE, ALWAYS])
 
-    few = len(evidence.starts) < (_VARIED if runs >= _MANY_DEALS else 2 if runs >= 12 else 0)
+    few = len(evidence.starts) < (
+        _VARIED if len(plays) >= _MANY_DEALS else 2 if len(plays) >= 12 else 0
+    )
     if few or inquiry.fixed_start:
         seen = f"Every run started from {shown(inquiry.fixed_start or plays[0].start)}"
         if inquiry.experiment.unseed:

@@ -56,6 +56,9 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
         )
         transcript = evidence.runs[0].transcript
         yield Verdict(Finding("stop-unclear", message, "doubt", transcript=transcript))
+    elif not won and len(fair) == len(evidence.plays) and all(play.cut for play in fair):
+        message = "It prints so much that it was cut short before the end of any game was seen."
+        yield Verdict(Finding("stop-unclear", message, "doubt", transcript=fair[0].run.transcript))
     elif not won and not fair:
         message = "Because of another fault no game reaches the end. That costs nothing here."
         yield Verdict(Finding("end-not-reached", message, "remark"))

@@ -130,3 +130,14 @@ def test_a_notebook_whose_every_cell_overruns_stays_within_the_allowance():
     marks = PROGRAM.mark([Cell(number, "") for number in range(1, 50)], runner, 0)
     assert marks.score == 0
     assert runner.granted <= ALLOWANCE + 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [("pass", "never-ends"), ("print('bye')", "endless-printing"), ("input()", "endless-input")],
+)
+def test_an_endless_loop_after_the_game_is_remarked_on(body, code):
+    cells = cells_of(f"@deal\n@step\n@final\n@loop\nwhile True:\n    {body}\n")
+    marks = PROGRAM.mark(cells, Bench(), 0)
+    assert (marks.score, [finding.code for finding in marks.findings]) == (100, [code])
