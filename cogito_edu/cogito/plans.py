@@ -12,8 +12,8 @@ from typing import Literal
 from cogito_edu.cogito.game import RANDOM_DEALS, Game
 from cogito_edu.cogito.rules import Layout, Move
 
-EFFORTS = range(1, 11)
-DEFAULT_EFFORT = 6
+EFFORTS = range(1, 9)
+DEFAULT_EFFORT = 4
 
 Verdict = Literal["win", "no win found", "impossible"]
 
@@ -62,7 +62,7 @@ class Plan:
 def plan(layout: Layout, effort: int = DEFAULT_EFFORT, *, scatter: bool = False) -> Plan:
     """The coach's plan for this round: a win, or else the best start for the next round.
 
-    Each step of `effort`, from 1 to 10, lets the search work longer before it gives up.
+    Each step of `effort`, from 1 to 8, lets the search work longer before it gives up.
     The same layout and effort always give the same plan. `scatter` says how the game redeals.
     """
     if not isinstance(layout, Layout):
@@ -92,7 +92,7 @@ def winnable_deal(start: int | None = None) -> int:
     if start is None:
         start = random.SystemRandom().choice(RANDOM_DEALS)
     # A higher effort begins with the same searches, so the default coach wins this deal too.
-    return next(deal for deal in count(Game(start).deal) if plan(Game(deal).layout, 3).wins)
+    return next(deal for deal in count(Game(start).deal) if plan(Game(deal).layout, 2).wins)
 
 
 @lru_cache(maxsize=32)  # Par, a hint and Watch all ask about the same layout.

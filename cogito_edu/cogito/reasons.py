@@ -49,6 +49,8 @@ def _purpose(layouts: list[Layout], moves: Sequence[Move]) -> str:
             return f"then the {later.card.face} can follow it"
         if heirs and turn == heirs[0]:
             return f"that makes room for the {later.card.face}"
+    if (left := layouts[0].place_of(card))[1] and (takers := layouts[1].takes(left)):
+        return f"that opens a gap for the {takers[0].face}"
     return "the round cannot end while a gap still takes a card"
 
 

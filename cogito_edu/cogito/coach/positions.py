@@ -1,107 +1,133 @@
 """The rules again, for thousands of layouts at once. Tests hold them equal to `Layout`.
 
-piece      a card (0 to 47, in the order of DECK) or a gap (48 to 51)
-spot       a place as one byte, 16 * row + column, so that no row's end touches another's start
-positions  an array of spots, with a line for each piece and a column for each layout
-move       a card and a gap that swap spots
+piece     one byte: 16 * suit + kind. A card follows the piece that is one less.
+kind      0 for a king down to 11 for a 2, GAP, or WALL, which stands at both ends of each row
+spot      one byte: 16 * row + column + 1
+board     64 bytes: the piece at each spot
+position  128 bytes: a board, and then the spot of each piece
 """
 
 from hashlib import shake_128
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.rules import FULL_ROW, ROWS, Layout
+from cogito_edu.cogito.cards import DECK, KING, SUITS
+from cogito_edu.cogito.rules import FULL_ROW, PLACES, ROWS, Layout, Move
 
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Keys = NDArray[np.uint64]
 
-CARDS = len(DECK)
-PIECES = CARDS + ROWS
-STRIDE = 16
-SPOTS = ROWS * STRIDE
+SPOTS, SIZE = 64, 128
+TWO, GAP, WALL = 11, 13, 15
+WALL_PIECE = SPOTS - 1
+PIECES = {card: 16 * list(SUITS).index(card.suit) + KING - card.rank for card in DECK}
+SPOT_OF = {(row, column): 16 * row + column + 1 for row, column in PLACES}
 
-_KINGS = np.arange(0, CARDS, FULL_ROW)
-_FOLLOWERS = np.arange(CARDS, dtype=np.uint8).reshape(ROWS, FULL_ROW, 1)[:, 1:]
-_CARD_KEYS = np.frombuffer(shake_128(b"cogito").digest(8 * CARDS * SPOTS), "<u8").reshape(CARDS, -1)
+_CARDS = {piece: card for card, piece in PIECES.items()}
+_PLACES = {spot: place for place, spot in SPOT_OF.items()}
+_KINGS = np.arange(0, SPOTS, 16)
+_KEYS = np.frombuffer(shake_128(b"cogito").digest(8 * SPOTS * SPOTS), "<u8")
+# A run ends at the first card that is not followed: the lowest 0 among a row's links.
+_RUNS = np.array([(~bits & bits + 1).bit_length() for bits in range(1 << FULL_ROW)], np.uint8)
+
+
+class Moves(NamedTuple):
+    """Many moves: the position each is played in, its card, and the spots it leaves and takes."""
+
+    parents: Indices
+    cards: Indices
+    sources: Indices
+    targets: Indices
+
+    def only(self, chosen: Indices) -> "Moves":
+        return Moves(*(field.take(chosen) for field in self))
 
 
 def from_layout(layout: Layout) -> Bytes:
-    places = [*map(layout.place_of, DECK), *layout.gaps]
-    return np.array([[STRIDE * row + column] for row, column in places], np.uint8)
+    """One position, in an array of its own."""
+    position = np.zeros(SIZE, np.uint8)
+    position[:SPOTS] = WALL_PIECE
+    gaps = iter(_KINGS + GAP)
+    for place, spot in SPOT_OF.items():
+        piece = PIECES[card] if (card := layout[place]) else next(gaps)
+        position[spot], position[SPOTS + piece] = piece, spot
+    return position[None]
 
 
-def by_suit(positions: Bytes) -> Bytes:
-    """The cards' spots, indexed by suit, then rank from the king down, then layout."""
-    return positions[:CARDS].reshape(ROWS, FULL_ROW, -1)
+def as_move(piece: int, spot: int) -> Move:
+    return Move(_CARDS[piece], _PLACES[spot])
 
 
-def columns(spots: Bytes) -> Bytes:
-    return spots & np.uint8(STRIDE - 1)
+def origins(positions: Bytes) -> Indices:
+    """Where each position begins, for `positions.take`, which is twice as fast as indexing."""
+    return np.arange(0, positions.size, SIZE)
 
 
-def sorted_cards(positions: Bytes) -> Flags:
-    """Which cards are sorted, indexed like `by_suit`."""
-    cards = by_suit(positions)
-    is_sorted = np.empty(cards.shape, np.bool_)
-    is_sorted[:, 0] = columns(cards[:, 0]) == 0
-    is_sorted[:, 1:] = cards[:, 1:] == cards[:, :-1] + 1
-    for rank in range(1, FULL_ROW):
-        is_sorted[:, rank] &= is_sorted[:, rank - 1]
-    return is_sorted
+def gap_spots(positions: Bytes) -> Bytes:
+    """The spots of the gaps: four lines, with a column for each position."""
+    return np.ascontiguousarray(positions[:, SPOTS + GAP :: 16].T)
 
 
-def sorted_counts(positions: Bytes) -> Bytes:
-    """How many cards of each suit are sorted."""
-    counts: Bytes = sorted_cards(positions).sum(axis=1, dtype=np.uint8)
-    return counts
+def left_of_gaps(positions: Bytes) -> Bytes:
+    return positions.take(gap_spots(positions) + (origins(positions) - 1))
 
 
 def can_move(positions: Bytes) -> Flags:
-    live: Flags = (_followers(positions) > 0) | (columns(positions[CARDS:]) == 0)
-    return np.asarray(live.any(axis=0))
+    left = left_of_gaps(positions) & 15
+    return np.asarray(((left < TWO) | (left == WALL)).any(axis=0))
 
 
-def legal_moves(positions: Bytes) -> tuple[Indices, Indices, Indices]:
-    """Every legal move, as three arrays: its layout, its card and its gap."""
-    followers = _followers(positions)
-    gaps, layouts = followers.nonzero()
-    king_gaps, king_layouts = (columns(positions[CARDS:]) == 0).nonzero()
-    return (
-        np.concatenate([layouts, king_layouts.repeat(ROWS)]),
-        np.concatenate([followers[gaps, layouts], np.tile(_KINGS, len(king_gaps))]),
-        np.concatenate([gaps, king_gaps.repeat(ROWS)]) + CARDS,
-    )
+def sorted_counts(positions: Bytes) -> Bytes:
+    """How many cards are sorted: a line for each row, with a column for each position."""
+    boards = np.ascontiguousarray(positions[:, :SPOTS])
+    return run_lengths(boards, row_bits(followed(boards)))
 
 
-def after(positions: Bytes, layouts: Indices, cards: Indices, gaps: Indices) -> Bytes:
-    """The position that each of these moves leads to."""
-    moved, each = positions.take(layouts, axis=1), np.arange(len(layouts))
-    moved[cards, each], moved[gaps, each] = moved[gaps, each], moved[cards, each]
+def followed(boards: Bytes) -> Flags:
+    """For each spot: does the next one hold the card that follows this one?"""
+    flags = np.zeros(boards.shape, np.bool_)
+    np.equal(boards.ravel()[1:], boards.ravel()[:-1] + 1, out=flags.ravel()[:-1])
+    return flags
+
+
+def row_bits(flags: Flags) -> NDArray[np.uint16]:
+    """A flag for each spot, as a bit for each of a row's first 12 places. A line for each row."""
+    rows = np.packbits(flags, bitorder="little").view("<u2").reshape(-1, ROWS)
+    return np.ascontiguousarray(rows.T >> 1 & 0xFFF)
+
+
+def run_lengths(boards: Bytes, links: NDArray[np.uint16]) -> Bytes:
+    """The length of the run that starts each row, or 0 if no king heads it."""
+    lengths: Bytes = _RUNS.take(links) * (boards[:, 1::16].T & 15 == 0)
+    return lengths
+
+
+def legal_moves(positions: Bytes) -> Moves:
+    left, spots = left_of_gaps(positions).ravel(), gap_spots(positions).ravel()
+    following, leftmost = np.flatnonzero(left & 15 < TWO), np.flatnonzero(left == WALL_PIECE)
+    gaps = np.concatenate([following, leftmost.repeat(ROWS)])
+    cards = np.concatenate([left.take(following) + 1, np.tile(_KINGS, len(leftmost))])
+    parents = gaps % len(positions)
+    sources = positions.take(parents * SIZE + SPOTS + cards)
+    return Moves(parents, cards, sources.astype(np.intp), spots.take(gaps).astype(np.intp))
+
+
+def after(positions: Bytes, moves: Moves) -> Bytes:
+    """The position that each move leads to."""
+    moved = positions.take(moves.parents, axis=0)
+    flat, origin = moved.ravel(), origins(moved)
+    gaps = flat[origin + moves.targets]
+    for pieces, spots in (moves.cards, moves.targets), (gaps, moves.sources):
+        flat[origin + spots], flat[origin + SPOTS + pieces] = pieces, spots
     return moved
 
 
-def keys_of(positions: Bytes) -> Keys:
-    """A 64-bit hash of each layout, which a move changes in two terms (Zobrist hashing)."""
-    terms = _CARD_KEYS[np.arange(CARDS)[:, None], positions[:CARDS]]
-    keys: Keys = np.bitwise_xor.reduce(terms)
-    return keys
-
-
-def keys_after(
-    keys: Keys, positions: Bytes, layouts: Indices, cards: Indices, gaps: Indices
-) -> Keys:
-    lifted = _CARD_KEYS[cards, positions[cards, layouts]]
-    laid = _CARD_KEYS[cards, positions[gaps, layouts]]
-    moved: Keys = keys[layouts] ^ lifted ^ laid
-    return moved
-
-
-def _followers(positions: Bytes) -> Bytes:
-    """The card that each gap takes from its left neighbour, or 0 (a king, so never one) if none."""
-    fits = by_suit(positions)[:, :-1] + 1 == positions[CARDS:, None, None]
-    followers: Bytes = (fits.view(np.uint8) * _FOLLOWERS).max(axis=(1, 2))
-    return followers
+def keys_after(keys: Keys, moves: Moves) -> Keys:
+    """A 64-bit hash of the position after each move, from those before (Zobrist hashing)."""
+    card = moves.cards * SPOTS
+    change = _KEYS.take(card + moves.sources) ^ _KEYS.take(card + moves.targets)
+    return np.asarray(keys.take(moves.parents) ^ change)

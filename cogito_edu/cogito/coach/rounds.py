@@ -2,20 +2,22 @@
 
 from functools import partial
 
-from cogito_edu.cogito.coach.endings import further_rounds
-from cogito_edu.cogito.coach.score import score
+from cogito_edu.cogito.coach import weights
+from cogito_edu.cogito.coach.judging import Score, ending_cost
 from cogito_edu.cogito.coach.search import WON, search
 from cogito_edu.cogito.coach.tidying import played_out, tidied
 from cogito_edu.cogito.plans import Verdict
 from cogito_edu.cogito.rules import Layout, Move
 
-WIDTHS = (100, 300, 800, 2000, 5000, 12000, 24000, 48000, 96000, 192000)
+WIDTHS = (200, 1000, 3500, 10_000, 20_000, 40_000, 80_000, 160_000)  # one more for each effort
 
 
 def play_round(layout: Layout, effort: int, scatter: bool) -> tuple[tuple[Move, ...], Verdict]:
+    learned = weights.load()
+    score, cost = Score(learned.pairs), partial(ending_cost, learned.further_rounds[int(scatter)])
     findings = []
     for width in WIDTHS[:effort]:
-        findings.append(search(layout, width, score, partial(further_rounds, scatter=scatter)))
+        findings.append(search(layout, width, score, cost))
         if findings[-1].cost == WON or findings[-1].complete:
             break
     best = min(findings, key=lambda finding: finding.cost)

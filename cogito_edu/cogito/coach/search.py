@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.coach import positions as rules
-from cogito_edu.cogito.coach.positions import STRIDE, Bytes, Indices
+from cogito_edu.cogito.coach import positions
+from cogito_edu.cogito.coach.positions import Bytes, Indices, Keys, Moves
 from cogito_edu.cogito.rules import Layout, Move
 
 Judge = Callable[[Bytes], NDArray[np.int32]]
 
 WON = 0
-NO_ENDING = np.iinfo(np.int32).max
-MAX_MOVES = 1000
+NO_ENDING = 2**31
+# A king can lead its suit from row to row and back, so a search needs a limit besides its memory.
+MAX_MOVES = 220
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Finding(NamedTuple):
@@ -27,48 +29,64 @@ class Finding(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """How each position of a beam came from the beam before."""
+    """How each position of a beam came from the beam before, in as few bytes as will do."""
 
     parents: NDArray[np.int32]
     cards: Bytes
     spots: Bytes
 
+    @classmethod
+    def of(cls, moves: Moves) -> "_Step":
+        parents, cards, _, spots = moves
+        return cls(parents.astype(np.int32), cards.astype(np.uint8), spots.astype(np.uint8))
+
 
 def search(layout: Layout, width: int, score: Judge, cost: Judge) -> Finding:
     """Keep the `width` positions with the highest `score`, until a win or until none can move.
 
-    `cost` judges positions that have no move, and is WON for a win.
+    `cost` judges the positions that have no move, and is WON for a win.
     """
-    beam = rules.from_layout(layout)
-    keys = rules.keys_of(beam)
-    # A position that loses its slot to another is only searched twice, never missed.
-    seen = np.zeros(min(width * 512, 1 << 23) + 1, np.uint64)
-    slots = np.uint64(len(seen))
+    beam, keys = positions.from_layout(layout), np.full(1, 2**63, np.uint64)
+    seen = np.zeros(min(1 << (width * 512).bit_length(), 1 << 23), np.uint64)
+    _first_seen(keys, seen)
     steps: list[_Step] = []
     best, complete = Finding(NO_ENDING, (), False), True
-    while len(keys) and len(steps) < MAX_MOVES:
-        seen[keys % slots] = keys
-        parents, cards, gaps = rules.legal_moves(beam)
-        keys, new = np.unique(rules.keys_after(keys, beam, parents, cards, gaps), return_index=True)
-        unseen = seen[keys % slots] != keys
-        keys, new = keys[unseen], new[unseen]
-        if not len(new):
-            break
-        parents, cards, gaps = parents[new], cards[new], gaps[new]
-        step = _Step(parents.astype(np.int32), cards.astype(np.uint8), beam[gaps, parents])
-        beam = rules.after(beam, parents, cards, gaps)
+    while len(beam) and len(steps) < MAX_MOVES:
+        moves = positions.legal_moves(beam)
+        keys = positions.keys_after(keys, moves)
+        new = _first_seen(keys, seen)
+        moves, keys = moves.only(new), keys.take(new)
+        beam = positions.after(beam, moves)
 
-        live = rules.can_move(beam)
-        kept, ended = live.nonzero()[0], (~live).nonzero()[0]
-        if len(ended) and (costs := cost(beam.take(ended, axis=1))).min() < best.cost:
-            best = Finding(int(costs.min()), _trace([*steps, step], ended[costs.argmin()]), False)
+        live = positions.can_move(beam)
+        kept, ended = np.flatnonzero(live), np.flatnonzero(~live)
+        if len(ended) and (costs := cost(beam.take(ended, axis=0))).min() < best.cost:
+            last = _Step.of(moves.only(ended[[costs.argmin()]]))
+            best = Finding(int(costs.min()), _trace([*steps, last]), False)
             if best.cost == WON:
                 return best
         if len(kept) > width:
-            kept, complete = kept[_highest(score(beam.take(kept, axis=1)), width)], False
-        beam, keys = beam.take(kept, axis=1), keys[kept]
-        steps.append(_Step(step.parents[kept], step.cards[kept], step.spots[kept]))
-    return best._replace(complete=complete and not len(keys))
+            kept, complete = kept[_highest(score(beam).take(kept), width)], False
+        beam, keys = beam.take(kept, axis=0), keys.take(kept)
+        steps.append(_Step.of(moves.only(kept)))
+    return best._replace(complete=complete and not len(beam))
+
+
+def _first_seen(keys: Keys, seen: Keys) -> Indices:
+    """Which of these keys are new, and note them in the hash table `seen`.
+
+    A key that loses its slot to another is only searched twice: nothing is ever missed.
+    """
+    # Keys are made by exclusive or, so without the mixing whole families would share slots.
+    slots = (keys * _MIXER >> np.uint64(32)).astype(np.intp) & len(seen) - 1
+    new = np.flatnonzero(seen.take(slots) != keys)
+    keys, slots = keys.take(new), slots.take(new)
+    # Where new keys share a slot, the last is written last. Its twins are the ones to drop.
+    order = np.arange(len(new))
+    seen[slots] = order
+    last = seen.take(slots).astype(np.intp)
+    seen[slots] = keys
+    return new.compress((last == order) | (keys.take(last) != keys))
 
 
 def _highest(scores: NDArray[np.int32], count: int) -> Indices:
@@ -77,9 +95,10 @@ def _highest(scores: NDArray[np.int32], count: int) -> Indices:
     return np.flatnonzero(distinct >= np.partition(distinct, -count)[-count])
 
 
-def _trace(steps: list[_Step], index: int) -> tuple[Move, ...]:
-    moves = []
+def _trace(steps: list[_Step]) -> tuple[Move, ...]:
+    """The moves that lead to the first position of the last step."""
+    moves, index = [], 0
     for parents, cards, spots in reversed(steps):
-        moves.append(Move(DECK[cards[index]], divmod(int(spots[index]), STRIDE)))
+        moves.append(positions.as_move(cards[index], spots[index]))
         index = parents[index]
     return tuple(reversed(moves))

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from cogito_edu.cogito.cards import DECK, KINGS
-from cogito_edu.cogito.coach.positions import STRIDE
+from cogito_edu.cogito.coach.positions import PIECES, SPOT_OF, as_move
 from cogito_edu.cogito.rules import Layout, Move
 
-_Swap = tuple[int, int]  # a card's number in DECK, and the spot it goes to
-_KINGS = frozenset(map(DECK.index, KINGS))
+_Swap = tuple[int, int]  # a card as a piece, and the spot it goes to
 
 
 def played_out(layout: Layout, moves: Sequence[Move]) -> tuple[tuple[Move, ...], Layout]:
@@ -27,24 +25,24 @@ def played_out(layout: Layout, moves: Sequence[Move]) -> tuple[tuple[Move, ...],
 
 def tidied(layout: Layout, moves: Sequence[Move]) -> tuple[Move, ...]:
     """Drop each move, with those that rest on it, if the round ends the same without them."""
-    start = [STRIDE * row + column for row, column in map(layout.place_of, DECK)]
-    swaps = [(DECK.index(card), STRIDE * row + column) for card, (row, column) in moves]
+    start = {piece: SPOT_OF[layout.place_of(card)] for card, piece in PIECES.items()}
+    swaps = [(PIECES[card], SPOT_OF[place]) for card, place in moves]
     _, end = _replay(start, swaps)
     turn = 0
     while turn < len(swaps):
         shorter, other_end = _replay(start, swaps[:turn] + swaps[turn + 1 :])
         swaps, turn = (shorter, 0) if other_end == end else (swaps, turn + 1)
-    return tuple(Move(DECK[card], divmod(spot, STRIDE)) for card, spot in swaps)
+    return tuple(as_move(*swap) for swap in swaps)
 
 
-def _replay(start: list[int], swaps: list[_Swap]) -> tuple[list[_Swap], list[int]]:
+def _replay(start: dict[int, int], swaps: list[_Swap]) -> tuple[list[_Swap], dict[int, int]]:
     """The swaps that are legal when their turn comes, and where they leave each card.
 
     `Layout.after` would do, but this runs once for each move of a plan and must be quick.
     """
-    spots, taken, played = list(start), set(start), []
+    spots, taken, played = dict(start), set(start.values()), []
     for card, spot in swaps:
-        if spot not in taken and (card in _KINGS or spots[card - 1] + 1 == spot):
+        if spot not in taken and (card - 1 not in spots or spots[card - 1] + 1 == spot):
             taken.remove(spots[card])
             taken.add(spot)
             spots[card] = spot
