@@ -2,7 +2,7 @@
 
     uv run python -m tests.benchmarks.coach [--deals 200] [--first 1] [--effort N] [--scatter]
 
-The coach is tuned only on deals from tune_coach.FIRST_DEAL up, far above these.
+The coach was not tuned on these deals.
 """
 
 import argparse
@@ -10,12 +10,16 @@ import sys
 from collections import Counter
 from statistics import fmean, stdev
 from time import process_time
+from typing import NamedTuple
+from unittest.mock import patch
 
 import psutil
 from tqdm import tqdm
 
 from cogito_edu import cogito
 from cogito_edu.cogito import bots
+from cogito_edu.cogito.coach import rounds
+from cogito_edu.cogito.coach.search import search
 
 PEERS = [bots.random_move, bots.greedy, bots.backward, bots.forward]
 
@@ -25,22 +29,45 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), process_time() - start
 
 
+class Round(NamedTuple):
+    plan: cogito.Plan
+    seconds: float
+    searches: list[float]  # the seconds of each search that it took
+
+    def at(self, effort):
+        """Won, and seconds, at a lower effort: that does the same but for the last searches."""
+        skipped = self.searches[effort:]
+        return self.plan.wins and not skipped, self.seconds - sum(skipped)
+
+
+def coach_round(layout, effort, scatter):
+    searches = []
+
+    def timed_search(*arguments):
+        finding, seconds = timed(search, *arguments)
+        searches.append(seconds)
+        return finding
+
+    with patch.object(rounds, "search", timed_search):
+        return Round(*timed(cogito.plan, layout, effort, scatter=scatter), searches)
+
+
 def coach_game(deal, effort, scatter):
-    """The coach's plan for each round of a deal, replayed through the rules, and its CPU time."""
-    game, plans = cogito.Game(deal, scatter=scatter), []
+    """The coach's rounds for a deal, each replayed through the rules."""
+    game, played = cogito.Game(deal, scatter=scatter), []
     while not game.layout.is_won:
-        if plans:
+        if played:
             game.new_round()
-        plans.append(timed(cogito.plan, game.layout, effort, scatter=scatter))
-        for move in plans[-1][0].moves:
+        played.append(coach_round(game.layout, effort, scatter))
+        for move in played[-1].plan.moves:
             game.play(move)
-    return plans
+    return played
 
 
-def print_player(name, rounds, seconds):
-    error = stdev(rounds) / len(rounds) ** 0.5
-    won = rounds.count(1) / len(rounds)
-    print(f"{name:18}{won:10.1%}{fmean(rounds):9.2f} ± {error:.2f}{max(rounds):6}{seconds:14.2f}")
+def print_player(name, counts, seconds):
+    error = stdev(counts) / len(counts) ** 0.5
+    won = counts.count(1) / len(counts)
+    print(f"{name:18}{won:10.1%}{fmean(counts):9.2f} ± {error:.2f}{max(counts):6}{seconds:14.2f}")
 
 
 def peak_megabytes():
@@ -64,7 +91,7 @@ def main():
     games = [
         coach_game(deal, options.effort, options.scatter) for deal in tqdm(deals, disable=None)
     ]
-    plans, seconds = zip(*(game[0] for game in games), strict=True)
+    plans, seconds, _ = zip(*(game[0] for game in games), strict=True)
     print(f"Deals {deals[0]} to {deals[-1]}, effort {options.effort}")
     print(f"First rounds: {dict(Counter(plan.verdict for plan in plans))}")
     median, most = sorted(seconds)[len(deals) // 2], max(seconds)
@@ -74,19 +101,16 @@ def main():
     print(f"Peak memory: {peak_megabytes():.0f} MB\n")
 
     print("player             one round     mean rounds  most  CPU s a game")
-    a_game = fmean(sum(seconds for _, seconds in game) for game in games)
+    a_game = fmean(sum(played.seconds for played in game) for game in games)
     print_player("coach", [len(game) for game in games], a_game)
     for bot in PEERS:
         race, spent = timed(cogito.race, bot, deals, scatter=options.scatter)
         print_player(bot.__name__, race.rounds[bot.__name__], spent / len(deals))
 
-    print("\neffort  one round  CPU s a fresh deal", flush=True)
-    for effort in range(1, options.effort):
-        layouts = [cogito.Game(deal).layout for deal in deals]
-        tries = [timed(cogito.plan, layout, effort, scatter=options.scatter) for layout in layouts]
-        won, spent = fmean(plan.wins for plan, _ in tries), fmean(spent for _, spent in tries)
-        print(f"{effort:6}{won:11.1%}{spent:20.2f}", flush=True)
-    print(f"{options.effort:6}{fmean(plan.wins for plan in plans):11.1%}{fmean(seconds):20.2f}")
+    print("\neffort  one round  CPU s a fresh deal")
+    for effort in range(1, options.effort + 1):
+        wins, spent = zip(*(game[0].at(effort) for game in games), strict=True)
+        print(f"{effort:6}{fmean(wins):11.1%}{fmean(spent):20.2f}")
 
 
 if __name__ == "__main__":
