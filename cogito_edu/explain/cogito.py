@@ -44,8 +44,8 @@ def sorted_cards(layout: Layout | Game) -> Explainer:
     )
     frames = [Frame(rule, Table(layout))]
     for row, count in enumerate(layout.sorted_counts):
-        run = tuple((row, column) for column in range(min(count + 1, FULL_ROW)))
-        frames.append(Frame(f"Row {row + 1}: {_run(layout, row)}", Table(layout, run)))
+        stop = (row, count)
+        frames.append(Frame(f"Row {row + 1}: {_run(layout, row)}", Table(layout, (stop,))))
     frames.append(
         Frame(f"{_tally(layout)} Only those stay in a redeal.", Table(layout, _sorted(layout)))
     )
