@@ -80,15 +80,15 @@ def test_any_round_can_be_played_to_its_end(layout):
 
 
 def test_a_search_cut_short_claims_nothing(monkeypatch):
-    monkeypatch.setattr(search, "MAX_MOVES", 2)
+    monkeypatch.setattr(rounds, "SEARCHES", [(200, 2)])
     layout = Game(1).layout
     moves, verdict = rounds.play_round(layout, 1, False)
     assert verdict == "no win found"
     assert replayed(layout, moves).is_stuck
 
 
-def test_each_effort_has_a_width():
-    assert len(rounds.WIDTHS) == len(plans.EFFORTS)
+def test_each_effort_has_a_search():
+    assert len(rounds.SEARCHES) == len(plans.EFFORTS)
 
 
 @pytest.mark.parametrize("scatter", [False, True])

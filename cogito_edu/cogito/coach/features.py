@@ -42,7 +42,7 @@ def features(positions: Bytes) -> Iterator[Features]:
     origin = origins(positions)
 
     def at(spots: Bytes) -> Bytes:
-        return positions.take(origin + spots)
+        return positions.take(origin + spots, mode="wrap")
 
     def spot_of(pieces: Bytes) -> Bytes:
         return at((pieces & np.uint8(SPOTS - 1)) + SPOTS)
@@ -50,8 +50,12 @@ def features(positions: Bytes) -> Iterator[Features]:
     boards = np.ascontiguousarray(positions[:, :SPOTS])
     follows = followed(boards)
     right = np.full_like(boards, WALL)
-    right.ravel()[:-1] = boards.ravel()[1:] & 15
-    yield np.asarray((boards + SPOT_STARTS) * 16 + _either(follows, FOLLOWS, right), np.uint16).T
+    np.bitwise_and(boards.ravel()[1:], 15, out=right.ravel()[:-1])
+    neighbours = boards.astype(np.uint16)
+    neighbours += SPOT_STARTS
+    neighbours *= 16
+    neighbours += _either(follows, FOLLOWS, right)
+    yield neighbours.T
 
     # The card in a row's leftmost unsorted place, and what lies where that card must go.
     links = row_bits(follows)

@@ -30,12 +30,15 @@ class Score:
         self._crowding = crowding
 
     def __call__(self, positions: Bytes) -> NDArray[np.int32]:
-        weights = [self._neighbours - self._crowded(positions).repeat(16), *self._others]
+        by_spot = self._neighbours - self._crowded(positions).repeat(16)
         scores = np.zeros(len(positions), np.int32)
         for first in range(0, len(positions), BATCH):
             batch = slice(first, first + BATCH)
-            for table, noticed in zip(weights, features(positions[batch]), strict=True):
-                scores[batch] += table.take(noticed).sum(axis=0, dtype=np.int32)
+            neighbours, *others = features(positions[batch])
+            # `take` is quickest in the order of memory, and when it need not check its indices.
+            scores[batch] = by_spot.take(neighbours.T, mode="wrap").sum(axis=1, dtype=np.int32)
+            for table, noticed in zip(self._others, others, strict=True):
+                scores[batch] += table.take(noticed, mode="wrap").sum(axis=0, dtype=np.int32)
         return scores
 
     def _crowded(self, positions: Bytes) -> Table:

@@ -4,20 +4,31 @@ from functools import partial
 
 from cogito_edu.cogito.coach import weights
 from cogito_edu.cogito.coach.judging import Score, ending_cost
-from cogito_edu.cogito.coach.search import WON, search
+from cogito_edu.cogito.coach.search import MAX_MOVES, WON, search
 from cogito_edu.cogito.coach.tidying import played_out, tidied
 from cogito_edu.cogito.plans import Verdict
 from cogito_edu.cogito.rules import Layout, Move
 
-WIDTHS = (200, 1000, 3500, 10_000, 20_000, 40_000, 80_000, 160_000)  # one more for each effort
+# Each effort adds a search: its width and depth. Few wins take over 130 moves, so the searches
+# that take most of the default effort's time stop there.
+SEARCHES = (
+    (200, MAX_MOVES),
+    (1000, MAX_MOVES),
+    (3500, 130),
+    (10_000, 130),
+    (20_000, MAX_MOVES),
+    (40_000, MAX_MOVES),
+    (80_000, MAX_MOVES),
+    (160_000, MAX_MOVES),
+)
 
 
 def play_round(layout: Layout, effort: int, scatter: bool) -> tuple[tuple[Move, ...], Verdict]:
     learned = weights.load()
     score, cost = Score(learned.pairs), partial(ending_cost, learned.further_rounds[int(scatter)])
     findings = []
-    for width in WIDTHS[:effort]:
-        findings.append(search(layout, width, score, cost))
+    for width, depth in SEARCHES[:effort]:
+        findings.append(search(layout, width, score, cost, depth))
         if findings[-1].cost == WON or findings[-1].complete:
             break
     best = min(findings, key=lambda finding: finding.cost)

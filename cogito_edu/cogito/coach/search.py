@@ -41,17 +41,20 @@ class _Step(NamedTuple):
         return cls(parents.astype(np.int32), cards.astype(np.uint8), spots.astype(np.uint8))
 
 
-def search(layout: Layout, width: int, score: Judge, cost: Judge) -> Finding:
+def search(
+    layout: Layout, width: int, score: Judge, cost: Judge, depth: int = MAX_MOVES
+) -> Finding:
     """Keep the `width` positions with the highest `score`, until a win or until none can move.
 
-    `cost` judges the positions that have no move, and is WON for a win.
+    `cost` judges the positions that have no move, and is WON for a win. No line of play
+    is followed for more than `depth` moves.
     """
     beam, keys = positions.from_layout(layout), np.full(1, 2**63, np.uint64)
-    seen = np.zeros(min(1 << (width * 512).bit_length(), 1 << 23), np.uint64)
+    seen = _empty_table(width)
     _first_seen(keys, seen)
     steps: list[_Step] = []
     best, complete = Finding(NO_ENDING, (), False), True
-    while len(beam) and len(steps) < MAX_MOVES:
+    while len(beam) and len(steps) < depth:
         moves = positions.legal_moves(beam)
         keys = positions.keys_after(keys, moves)
         new = _first_seen(keys, seen)
@@ -70,6 +73,12 @@ def search(layout: Layout, width: int, score: Judge, cost: Judge) -> Finding:
         beam, keys = beam.take(kept, axis=0), keys.take(kept)
         steps.append(_Step.of(moves.only(kept)))
     return best._replace(complete=complete and not len(beam))
+
+
+def _empty_table(width: int) -> Keys:
+    """A narrow beam can afford room to spare. `np.zeros` would be slow at each page's first use."""
+    slots = max(min(width * 512, 500_000), min(width * 128, 8_000_000))
+    return np.full(1 << slots.bit_length(), 0, np.uint64)
 
 
 def _first_seen(keys: Keys, seen: Keys) -> Indices:
