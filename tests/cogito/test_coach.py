@@ -108,7 +108,7 @@ def test_weights_of_another_format_are_refused(tmp_path):
 @pytest.mark.slow
 def test_tuning_teaches_the_score_to_prefer_winners():
     rng, guess = np.random.default_rng(0), tune_coach.first_guess()
-    layouts = redeals((4, 4, 4, 4), 30)
+    layouts = redeals((2, 2, 2, 2), 200)
     games = [tune_coach.contests(layout, 100, SCORE, rng)[1] for layout in layouts]
     taught, unseen = (np.array([c for game in games[n::2] for c in game]) for n in (0, 1))
 
