@@ -45,7 +45,7 @@ class GuidedSet:
         told = {finding.line for part in parts for finding in part.findings if finding.line}
         remarks = filter(None, map(findings.passed_over, marking.failed))
         untold = islice((remark for remark in remarks if remark.line not in told), MAX_REMARKS)
-        doubt = self.doubt(work)
+        doubt = self.doubt(work) if any(part.score < part.max_score for part in parts) else None
         return Marks(self.name, parts, (doubt, *untold) if doubt else tuple(untold))
 
     def mark_live(self, runner: Runner, seed: int, parts: Sequence[str]) -> Marks:

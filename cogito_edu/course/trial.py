@@ -20,7 +20,6 @@ class Call:
     error: Message | None = None
     after: list[Any] = field(default_factory=list)  # the arguments afterwards, if it changed them
     printed: str = ""
-    asked: int = 0  # how many different prompts it gave
     inner: list[Message] = field(default_factory=list)  # its calls of observed functions
     seed: int = 0
     size: int | None = None  # how hard it is to follow, where its argument's length does not say

@@ -3,8 +3,9 @@
 import re
 import zipfile
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -77,20 +78,17 @@ def _prose(text: str) -> Markup:
     )
 
 
+@cache
+def _style(token: Any) -> str:
+    return next((style for kind, style in _STYLES.items() if is_token_subtype(token, kind)), "")
+
+
 def _lines(cell: Cell) -> list[CodeLine]:
     source = cell.source.rstrip()
     rows: list[list[tuple[str, str]]] = [[]]
     pieces = [("", source)]
     if len(source) <= _COLOURED_CHARACTERS:
-        pieces = [
-            (
-                next(
-                    (style for kind, style in _STYLES.items() if is_token_subtype(token, kind)), ""
-                ),
-                text,
-            )
-            for _, token, text in _LEXER.get_tokens_unprocessed(source)
-        ]
+        pieces = [(_style(token), text) for _, token, text in _LEXER.get_tokens_unprocessed(source)]
     for style, text in pieces:
         first, *others = text.split("\n")
         rows[-1].append((style, first))

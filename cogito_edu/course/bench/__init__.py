@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from opcode import opname
+from opcode import opmap
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -20,8 +20,6 @@ from cogito_edu.course.bench.plain import plain
 from cogito_edu.course.bench.source import STAND_IN
 from cogito_edu.course.bench.statements import Statement, statements
 from cogito_edu.course.runner import Message
-
-_DOING_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
 class Bench:
@@ -120,7 +118,18 @@ class Bench:
 
 def _is_empty(function: FunctionType) -> bool:
     """Has it no more in it than a docstring and `pass`?"""
-    code = function.__code__
-    operations = {opname[operation] for operation in code.co_code[::2]}
-    texts = [constant for constant in code.co_consts if constant is not None]
-    return operations <= _DOING_NOTHING and len(texts) <= bool(function.__doc__)
+
+    def bare() -> None:
+        pass
+
+    def documented() -> None:
+        """Bytecode differs between Pythons, so these two show what an empty function's is."""
+
+    constants = [each for each in function.__code__.co_consts if each is not None]
+    is_alike = _instructions(function) in (_instructions(bare), _instructions(documented))
+    return is_alike and len(constants) <= bool(function.__doc__)
+
+
+def _instructions(function: Any) -> list[tuple[int, int]]:
+    code = function.__code__.co_code
+    return [pair for pair in zip(code[::2], code[1::2], strict=True) if pair[0] != opmap["NOP"]]

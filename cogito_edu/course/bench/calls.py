@@ -36,8 +36,9 @@ def in_detail(
         # A call with no arguments can be repeated only by its seed.
         seed = request["seed"] + number if not (case and number) else None
         outcome = limits.run(partial(_plain_call, function, arguments), seed)
-        outcome["printed"] = outcome["printed"][: request["keep"]]
-        kept += len(outcome["printed"])
+        del outcome["asked"]
+        if printed := outcome.pop("printed")[: request["keep"]]:
+            outcome["printed"], kept = printed, kept + len(printed)
         if (after := plain(arguments)) != case:
             outcome["after"] = after
         if inner:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
+from itertools import product
 from typing import Any
 
 from cogito_edu.bulgarian import rules
@@ -46,14 +47,13 @@ class Limits(ExitStack):
     def __enter__(self) -> "Limits":
         console, enter = self.console, self.enter_context
         # What a notebook has already imported by name is out of reach of the swaps below.
-        replacements = {id(time.sleep): skip, id(input): console.input}
+        replacements: list[tuple[object, object]] = [(time.sleep, skip), (input, console.input)]
         if display := sys.modules.get("IPython.display"):
-            replacements |= {id(display.display): print, id(display.clear_output): skip}
-        for names in (self._namespace, _BUILTINS):
-            for name, value in list(names.items()):
-                if id(value) in replacements:
-                    self.callback(names.__setitem__, name, value)
-                    names[name] = replacements[id(value)]
+            replacements += [(display.display, print), (display.clear_output, skip)]
+        for names, (real, stand_in) in product((self._namespace, _BUILTINS), replacements):
+            for name in [name for name, value in names.items() if value is real]:
+                self.callback(names.__setitem__, name, real)
+                names[name] = stand_in
         enter(chance.repeatable(list(self._namespace.values())))
         enter(swapped(sys, stdout=console, stdin=console, stderr=Console(is_muted=True)))
         enter(swapped(time, sleep=skip))

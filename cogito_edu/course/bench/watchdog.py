@@ -10,7 +10,7 @@ from typing import Any
 
 from cogito_edu.course.bench.source import is_students
 
-TICK = 0.02
+TICK = 0.03
 
 
 class Stopped(BaseException):
@@ -59,7 +59,8 @@ class Watchdog:
             return function()
         finally:
             self._armed = False
-            sys.settrace(tracer)
+            if sys.gettrace() is not tracer:
+                sys.settrace(tracer)
 
     def _watch(self) -> None:
         last, seen, in_call, in_all = process_time(), -1, 0.0, 0.0

@@ -69,12 +69,12 @@ class PrintedGame:
         else:
             ending = self.sightings
         finals = [s.order for s in ending if s.round == self.last and s.shape == shape]
+        if len(finals) <= times:
+            return False
         if any(inner["name"] == "step" for inner in self.call.inner):
-            played_on = any(same_piles(piles, self.game[-1]) for piles in self._stepped_from())
-        else:
-            unsorted = {f for f in finals if sorted(f) not in ([*f], [*f[::-1]])}
-            played_on = len(unsorted) > 1 or len(finals) > times + 1
-        return len(finals) > times and played_on
+            return any(same_piles(piles, self.game[-1]) for piles in self._stepped_from())
+        unsorted = {f for f in finals if sorted(f) not in ([*f], [*f[::-1]])}
+        return len(unsorted) > 1 or len(finals) > times + 1
 
     def _stepped_from(self) -> list[object]:
         """What `step` was given. `is_final` may call it too, but that is not a round."""
@@ -115,13 +115,16 @@ def first_positions(call: Call) -> list[Piles]:
 
 def _runs_of_45(row: Row) -> Iterator[tuple[int, Piles]]:
     """Each run of neighbouring numbers that totals 45, and where it starts. Zeros are left out."""
-    sizes, start, total = [abs(number) for number in numbers(row.text) if number], 0, 0
+    sizes, start, total = tuple(map(abs, filter(None, numbers(row.text)))), 0, 0
+    if sum(sizes) == CARDS:
+        yield 0, sizes
+        return
     for end, size in enumerate(sizes, 1):
         total += size
         while total > CARDS:
             total, start = total - sizes[start], start + 1
         if total == CARDS:
-            yield start, tuple(sizes[start:end])
+            yield start, sizes[start:end]
 
 
 @lru_cache(maxsize=64)
