@@ -123,3 +123,20 @@ def test_a_play_that_leaves_the_printing_to_a_wrong_step_keeps_its_points():
         play="def play(p):\n    print(p)\n    while not is_final(p):\n        p = step(p)",
     )
     assert checked(cells, "check(play)").score == 15
+
+
+def test_a_loop_that_swallows_its_stop_leaves_no_exception_behind():
+    source = """
+def spin():
+    while True:
+        try:
+            while True: n = 1
+        except: pass
+def step(piles):
+    while True:
+        try: spin()
+        except: pass
+        finally: n = 2
+"""
+    [finding] = checked(solved_but(step=source), "check(step)").all_findings
+    assert (finding.code, sys.exc_info()) == ("never-ends", (None, None, None))

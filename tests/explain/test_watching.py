@@ -410,3 +410,8 @@ def test_a_debuggers_trace_function_is_put_back(impatient, function):
         assert sys.gettrace() is debugger
     finally:
         sys.settrace(earlier)
+
+
+def test_a_stopped_function_leaves_no_exception_behind():
+    run(keeping_its_errors)
+    assert sys.exc_info() == (None, None, None)

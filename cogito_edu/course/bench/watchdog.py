@@ -3,12 +3,14 @@
 import ctypes
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from time import process_time
 from types import FrameType
 from typing import Any
 
 from cogito_edu.course.bench.source import is_students
+from cogito_edu.tracing import call_and_untrace
 
 TICK = 0.03
 
@@ -20,15 +22,21 @@ class Stopped(BaseException):
         super().__init__(code)
         self.code = code
         # A bare `except:` would swallow this, so their next line raises it again.
-        sys.settrace(lambda *_: None)
         for frame in _frames_in_call(sys._getframe()):
             if is_students(frame.f_code.co_filename):
-                frame.f_trace = self._again
+                self._trace(frame)
+
+    def _trace(self, frame: FrameType) -> None:
+        sys.settrace(lambda *_: None)
+        frame.f_trace = self._again
 
     def _again(self, frame: FrameType, event: str, _: object) -> Any:
-        if event == "line":
-            raise self
-        return self._again
+        if event != "line":
+            return self._again
+        # Raising makes Python stop tracing and drop `f_trace`, which here starts it again.
+        frame.f_trace = lambda *_: None
+        weakref.finalize(frame.f_trace, self._trace, frame)
+        raise self
 
 
 class Watchdog:
@@ -52,15 +60,15 @@ class Watchdog:
         self._thread.join()
 
     def call(self, function: Callable[[], object]) -> object:
-        tracer = sys.gettrace()
+        def armed() -> object:
+            try:
+                self._armed = True
+                return function()
+            finally:
+                self._armed = False
+
         self.progress += 1
-        try:
-            self._armed = True
-            return function()
-        finally:
-            self._armed = False
-            if sys.gettrace() is not tracer:
-                sys.settrace(tracer)
+        return call_and_untrace(armed)
 
     def _watch(self) -> None:
         last, seen, in_call, in_all = process_time(), -1, 0.0, 0.0

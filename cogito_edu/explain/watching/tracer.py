@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 from cogito_edu.explain.watching.call import Call
 from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.story import Story
+from cogito_edu.tracing import call_and_untrace
 
 MOST_STEPS = 50_000
 MOST_HIDDEN_LINES = 1_000_000
@@ -47,12 +48,11 @@ class Tracer:
         self._stopping = False
 
     def run(self, function: Callable[[], object]) -> object:
-        earlier = sys.gettrace()
-        sys.settrace(self._on_call)
-        try:
+        def traced() -> object:
+            sys.settrace(self._on_call)
             return function()
-        finally:
-            sys.settrace(earlier)
+
+        return call_and_untrace(traced)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
