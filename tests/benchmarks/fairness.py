@@ -5,7 +5,9 @@ import time
 import click
 from tqdm import tqdm
 
+from cogito_edu.grading.verdict import mark_cells
 from tests.course.corpus import ANSWERS, notebook_holding, solved_but
+from tests.course.program.corpus import RIGHT
 
 
 def seconds(variables, call):
@@ -16,7 +18,8 @@ def seconds(variables, call):
 
 @click.command()
 @click.option("--seeds", default=50, show_default=True)
-def main(seeds):
+@click.option("--program-seeds", default=50, show_default=True, help="For each whole program.")
+def main(seeds, program_seeds):
     solved = notebook_holding(solved_but(by_hand="by_hand = [18, 3, 7, 8, 4, 5]"))
     for call in ("check(step)", "check(is_final)", "check(random_piles)", "check(main)", "check()"):
         click.echo(f"{call}, right: {seconds(solved, call):.2f} s")
@@ -30,6 +33,13 @@ def main(seeds):
     lost = [(seed, str(a)) for seed, a in tqdm(runs, disable=None) if a.score_with(seed) < a.score]
     click.echo(f"{len(right)} right and {len(ANSWERS) - len(right)} wrong answers in the corpus")
     click.echo(f"{len(lost)} of {len(runs)} markings of a right answer lost points {lost or ''}")
+    # With fewer seeds each, the programs still cover all of them between them.
+    runs = [((n + k) % seeds, s) for k in range(program_seeds) for n, s in enumerate(RIGHT)]
+    marks = (
+        (seed, s, mark_cells(s.cells, "program", seed)) for seed, s in tqdm(runs, disable=None)
+    )
+    lost = [(seed, s.name) for seed, s, m in marks if (m.score, m.status) != (100, s.status)]
+    click.echo(f"{len(lost)} of {len(runs)} markings of a right program lost points {lost or ''}")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ def enter(board, label, text):
     board.get_by_label(label, exact=True).press("Enter")
 
 
+@pytest.mark.slow
 def test_a_game_is_stepped_predicted_and_restarted(lab):
     notebook = lab.open(BOARD)
     board = notebook.output(0)

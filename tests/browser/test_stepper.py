@@ -19,6 +19,7 @@ def press(stepper, name):
     stepper.get_by_role("button", name=name, exact=True).click()
 
 
+@pytest.mark.slow
 def test_the_stepper_needs_no_kernel_and_keeps_its_keys(lab):
     notebook = lab.open(ROUND)
     stepper = notebook.output(0)
