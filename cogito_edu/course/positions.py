@@ -19,6 +19,7 @@ EXAMPLE = [20, 5, 1, 9, 10]
 FINAL = list(range(1, 10))
 SHUFFLED = 2_000
 FEW_PILES = 3
+BATCH = 64  # calls between two looks at the clock
 
 
 class Key(NamedTuple):
@@ -42,7 +43,9 @@ def on_every_position(
         return Trial([*trial, Call(name, None, error=as_error(halt))])
     if answers == right:
         return trial
-    compared = zip(positions, answers.split(" "), right.split(" "), strict=False)
+    compared = zip(
+        positions, " ".join(answers).split(" "), " ".join(right).split(" "), strict=False
+    )
     missed = [piles for piles, got, wanted in compared if sorted(got) != sorted(wanted)]
     if not missed:
         return trial
@@ -106,12 +109,12 @@ def _has_simple_failure(trial: Trial) -> bool:
 
 
 @lru_cache(maxsize=2)
-def _right_answers(seed: int, key: Key) -> str:
-    return pack(map(key.right, _sweep(seed)[0]))
+def _right_answers(seed: int, key: Key) -> list[str]:
+    return _in_batches(list(map(key.right, _sweep(seed)[0])))
 
 
 @lru_cache(maxsize=1)
-def _sweep(seed: int) -> tuple[list[bytes], str]:
+def _sweep(seed: int) -> tuple[list[bytes], list[str]]:
     """The shuffled positions come early, so that a slow answer still meets every kind."""
     chance, everything = random.Random(seed), every_position()
     shuffled = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
@@ -119,4 +122,8 @@ def _sweep(seed: int) -> tuple[list[bytes], str]:
     for piles in chance.sample(everything, SHUFFLED // 2):
         shuffled.append(chance.sample(piles, len(piles)))
     positions = [*everything[:300], *map(bytes, shuffled), *everything[300:]]
-    return positions, pack(positions)
+    return positions, _in_batches(positions)
+
+
+def _in_batches(positions: list[bytes]) -> list[str]:
+    return [pack(positions[first : first + BATCH]) for first in range(0, len(positions), BATCH)]

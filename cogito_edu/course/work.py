@@ -65,10 +65,10 @@ class Work:
             self.slow.add(name)
         return trial
 
-    def sweep(self, name: str, positions: str, answers: Literal["piles", "truth"]) -> str:
-        """The packed answers to packed positions, as far as time allows. Raises `Halted`."""
-        request = {"do": "sweep", "positions": positions, "answers": answers, "seed": self.seed}
-        return str(self._ask_of(name, request, budget=1.5)["answers"])
+    def sweep(self, name: str, batches: list[str], answers: Literal["piles", "truth"]) -> list[str]:
+        """The answers to batches of packed positions, as far as time allows. Raises `Halted`."""
+        request = {"do": "sweep", "batches": batches, "answers": answers, "seed": self.seed}
+        return list(self._ask_of(name, request, budget=1.5)["answers"])
 
     def _ask_of(self, name: str, request: Message, budget: float) -> Message:
         budget *= self._seconds

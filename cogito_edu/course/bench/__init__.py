@@ -19,6 +19,7 @@ from cogito_edu.course.bench.limits import Limits
 from cogito_edu.course.bench.plain import plain
 from cogito_edu.course.bench.source import STAND_IN
 from cogito_edu.course.bench.statements import Statement, statements
+from cogito_edu.course.bench.sweep import sweep
 from cogito_edu.course.runner import Message
 
 
@@ -82,7 +83,7 @@ class Bench:
 
     def _sweep(self, request: Message) -> Message:
         with self._calling(request) as (function, limits):
-            return {"answers": calls.in_a_sweep(function, limits, request)}
+            return {"answers": sweep(function, limits, request)}
 
     @contextmanager
     def _calling(self, request: Message) -> Iterator[tuple[calls.Function, Limits]]:

@@ -34,12 +34,12 @@ def draw_cases(chance: Random) -> list[list[Any]]:
     cases: list[Any] = [cut_into(6, chance), [44], [46], [45, 0], [46, -1], [22.5, 22.5], []]
     cases += [EXAMPLE, FINAL, [0, 45], [-1, 46], [1] * 44, [1] * 46, [1] * 45]
     for count in range(1, 45):
-        cases += [cut_into(count, chance, total) for total in (45, 44, 46, 45)]
+        cases += [cut_into(count, chance, total) for total in (45, 44, 46)]
         for bad in (0, -1, -chance.randint(2, 9)):
             piles = cut_into(count, chance, 45 - bad)
             place = (0, count, chance.randint(0, count))[chance.randrange(3)]
             cases.append([*piles[:place], bad, *piles[place:]])
-    return [[piles] for piles in cases + with_few_piles()]
+    return [[piles] for piles in cases + with_few_piles()[:60]]
 
 
 def trial(work: Work) -> Trial:

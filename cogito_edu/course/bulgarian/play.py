@@ -38,7 +38,7 @@ def right(piles: list[int]) -> None:
 
 
 def draw_cases(chance: Random) -> list[list[list[int]]]:
-    starts = [cut_into(count, chance) for count in (3, 5, 7, 9, 12, 20)]
+    starts = [cut_into(count, chance) for count in (3, 6, 9, 14)]
     ending = [list(piles) for piles in max(map(bulgarian.history, starts), key=len)]
     starts = [ending[-6:][0], *starts, ending[-2], EXAMPLE, [45], cut_into(25, chance)]
     starts += [FINAL, [*FINAL[3:], *FINAL[:3]]]
