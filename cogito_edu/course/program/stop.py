@@ -11,7 +11,7 @@ from cogito_edu.course.program.transcript import STUCK
 from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
 
 CRITERIA = (
-    ENDS := Criterion(10, "Games end by themselves, on the final position."),
+    Criterion(10, "Games end by themselves, on the final position."),
     NEVER_EARLY := Criterion(7, "No game stops before it."),
     NEVER_LATE := Criterion(8, "No game plays a round after reaching it, in whatever order."),
 )
