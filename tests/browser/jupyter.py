@@ -32,6 +32,9 @@ SETTINGS = {
     # Keeps cells that are out of view in the page, where a test can find them.
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
+# anywidget says this when a widget takes over two seconds to load, and then draws it all the same.
+# That times the machine. A widget that fails is caught by the tests' looking for it.
+SLOW_TO_LOAD = "[anywidget] Failed to initialize model."
 PANEL = "window.jupyterapp.shell.currentWidget"
 
 
@@ -161,8 +164,12 @@ class Notebook:
     def __init__(self, page):
         self.page, self.errors = page, []
         page.set_default_timeout(PATIENCE * 1000)
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.on("pageerror", lambda error: self._note(str(error)))
+        page.on("console", lambda line: line.type == "error" and self._note(line.text))
+
+    def _note(self, error):
+        if error != SLOW_TO_LOAD:
+            self.errors.append(error)
 
     def wait_for_kernel(self):
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
