@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
@@ -97,6 +98,8 @@ def grade(
 
 def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: bool) -> list[Marked]:
     workers, threads = Workers(), ThreadPoolExecutor(jobs)
+    # tqdm's own lock can start a Python in the current folder, which may hold a student's json.py.
+    tqdm.set_lock(threading.RLock())
     bar = tqdm(
         total=len(submissions), desc="Marking", unit="student", leave=False, disable=quiet or None
     )
