@@ -6,11 +6,12 @@ Positions here are `bytes`, which lists and compares all 89,134 in a fraction of
 import random
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.course.errors import as_error
-from cogito_edu.course.packing import pack
+from cogito_edu.course.packing import Batch, in_batches, pack_answers, pack_table
 from cogito_edu.course.runner import Halted
 from cogito_edu.course.trial import Call, Trial
 from cogito_edu.course.work import Work
@@ -19,7 +20,6 @@ EXAMPLE = [20, 5, 1, 9, 10]
 FINAL = list(range(1, 10))
 SHUFFLED = 2_000
 FEW_PILES = 3
-BATCH = 64  # calls between two looks at the clock
 
 
 class Key(NamedTuple):
@@ -36,16 +36,15 @@ def on_every_position(
     trial = judged(work.call(name, [[piles] for piles in cases]))
     if trial.was_cut_short or name in work.slow or _has_simple_failure(trial):
         return trial
-    (positions, packed), right = _sweep(work.seed), _right_answers(work.seed, key)
+    (batches, packed), right = _sweep(work.seed), _right_answers(work.seed, key)
     try:
         answers = work.sweep(name, packed, key.answers)
     except Halted as halt:
         return Trial([*trial, Call(name, None, error=as_error(halt))])
     if answers == right:
         return trial
-    compared = zip(
-        positions, " ".join(answers).split(" "), " ".join(right).split(" "), strict=False
-    )
+    words = ("".join(each).split(" ")[:-1] for each in (answers, right))
+    compared = zip(chain(*batches), *words, strict=False)
     missed = [piles for piles, got, wanted in compared if sorted(got) != sorted(wanted)]
     if not missed:
         return trial
@@ -62,7 +61,7 @@ def on_every_position(
 
 @cache
 def every_position() -> list[bytes]:
-    """Fewest piles first; within a position, the tallest pile first."""
+    """Fewest piles first, and the tallest pile first. Three times as fast as `partitions`."""
 
     @cache
     def up_to(total: int, tallest: int) -> list[bytes]:
@@ -110,20 +109,19 @@ def _has_simple_failure(trial: Trial) -> bool:
 
 @lru_cache(maxsize=2)
 def _right_answers(seed: int, key: Key) -> list[str]:
-    return _in_batches(list(map(key.right, _sweep(seed)[0])))
+    return [pack_answers(map(key.right, batch)) for batch in _sweep(seed)[0]]
 
 
 @lru_cache(maxsize=1)
-def _sweep(seed: int) -> tuple[list[bytes], list[str]]:
-    """The shuffled positions come early, so that a slow answer still meets every kind."""
-    chance, everything = random.Random(seed), every_position()
-    shuffled = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
-    shuffled += map(sorted, shuffled[:])
-    for piles in chance.sample(everything, SHUFFLED // 2):
-        shuffled.append(chance.sample(piles, len(piles)))
-    positions = [*everything[:300], *map(bytes, shuffled), *everything[300:]]
-    return positions, _in_batches(positions)
+def _sweep(seed: int) -> tuple[list[list[bytes]], list[Batch]]:
+    """The shuffled positions come early, so that a slow answer still meets every kind.
 
-
-def _in_batches(positions: list[bytes]) -> list[str]:
-    return [pack(positions[first : first + BATCH]) for first in range(0, len(positions), BATCH)]
+    The others have their smallest pile first, which is the order that `sorted` is quickest on.
+    """
+    chance, everything = random.Random(seed), [piles[::-1] for piles in every_position()]
+    near = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
+    lined_up = [sorted(piles, reverse=True) for piles in near]
+    mixed = [chance.sample(each, len(each)) for each in chance.sample(everything, SHUFFLED // 2)]
+    kinds = (sorted(map(bytes, kind), key=len) for kind in (near, lined_up, mixed))
+    batches = list(in_batches(chain(everything[:300], *kinds, everything[300:])))
+    return batches, list(map(pack_table, batches))

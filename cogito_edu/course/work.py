@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from cogito_edu.course.errors import as_error
 from cogito_edu.course.loading import Loader
+from cogito_edu.course.packing import Batch
 from cogito_edu.course.runner import Halted, Message, Runner
 from cogito_edu.course.trial import Call, Trial
 
@@ -65,7 +66,9 @@ class Work:
             self.slow.add(name)
         return trial
 
-    def sweep(self, name: str, batches: list[str], answers: Literal["piles", "truth"]) -> list[str]:
+    def sweep(
+        self, name: str, batches: list[Batch], answers: Literal["piles", "truth"]
+    ) -> list[str]:
         """The answers to batches of packed positions, as far as time allows. Raises `Halted`."""
         request = {"do": "sweep", "batches": batches, "answers": answers, "seed": self.seed}
         return list(self._ask_of(name, request, budget=1.5)["answers"])

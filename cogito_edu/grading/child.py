@@ -50,7 +50,7 @@ class Child:
         message = ticket + json.dumps(request).encode() + b"\n"
         try:
             process = self._process or self._start()
-            libraries.prepare(message, process.scratch)
+            libraries.prepare(str(request.get("cells")), process.scratch)
             watchdog = Watchdog(process.stats, process.scratch, seconds, self._patience)
             line = process.exchange(message, watchdog)
             watchdog.check_size()

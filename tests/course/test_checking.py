@@ -21,6 +21,30 @@ def test_the_simplest_failing_call_is_shown_with_a_way_to_see_it():
     assert finding.watch == "watch(step, [43, 1, 1])"
 
 
+@pytest.mark.parametrize("result", ["{}", "np.array({})", "tuple({})"])
+def test_a_crash_on_one_position_of_them_all_is_shown_on_that_position(result):
+    source = f"""
+import numpy as np
+def step(piles):
+    assert sorted(piles) != [4, 9, 10, 22]
+    return {result.format("[size - 1 for size in piles if size > 1] + [len(piles)]")}
+"""
+    [finding] = checked(solved_but(step=source), "check(step)").all_findings
+    assert finding.message.startswith("`step([4, 9, 10, 22])` stopped with `AssertionError`")
+
+
+def test_an_impossible_pile_just_before_a_crash_is_the_students_fault():
+    source = """
+def step(piles):
+    assert sorted(piles) != [4, 9, 10, 22]
+    if sorted(piles) == [4, 8, 11, 22]:
+        return [200]
+    return [size - 1 for size in piles if size > 1] + [len(piles)]
+"""
+    [finding] = checked(solved_but(step=source), "check(step)").all_findings
+    assert finding.message.startswith("`step([4, 8, 11, 22])` returned `[200]`")
+
+
 def test_the_watch_line_of_a_rare_crash_repeats_it():
     variables = notebook_holding(
         solved_but(random_piles=SOURCE["random_piles", "randint(1, 0) on a few deals"])

@@ -21,12 +21,13 @@ class Console(io.TextIOBase):
     def __init__(self, reply: Reply = prompts.reply, is_muted: bool = False) -> None:
         self._reply = reply
         self.is_muted = is_muted  # then nothing is kept, and nothing is limited
+        self.prompts: Counter[str] = Counter()
         self.clear()
 
     def clear(self) -> None:
         self.pieces: list[str] = []
         self.length = 0
-        self.prompts: Counter[str] = Counter()
+        self.prompts.clear()
 
     def write(self, text: str) -> int:
         size = str.__len__(text)

@@ -2,63 +2,69 @@
 
 import builtins
 from contextlib import suppress
+from numbers import Integral
+from typing import Any
 
 from cogito_edu.course.bench.calls import Function
 from cogito_edu.course.bench.limits import Limits, skip
 from cogito_edu.course.bench.plain import plain
 from cogito_edu.course.bench.swapping import swapped
-from cogito_edu.course.packing import NO, ODD, YES, pack, unpack
+from cogito_edu.course.packing import END, NO, ODD, YES, Batch, as_text, unpack_table
 from cogito_edu.course.runner import Message
-
-Answers = list[bytes | bytearray]
 
 _PILE_SIZES = bytes(range(1, 46))
 
 
 def sweep(function: Function, limits: Limits, request: Message) -> list[str]:
-    """Packed answers for each packed batch, as far as time allows or up to an exception."""
-    add_answers = _add_truths if request["answers"] == "truth" else _add_piles
+    """The answers to each batch as text, as far as time allows or up to an exception."""
+    answer = _truths if request["answers"] == "truth" else _piles
     batches: list[str] = []
-    answers: Answers = []
+    sizes: list[Any] = []  # of the answers so far in one batch, with END after each answer
 
     def run() -> None:
         for batch in request["batches"]:
-            add_answers(function, unpack(batch), answers)
-            batches.append(pack(answers))
-            answers.clear()
+            batches.append(as_text(answer(function, batch, sizes)))
+            sizes.clear()
             limits.watchdog.progress += 1
             if limits.watchdog.out_of_time:
                 return
 
     with swapped(builtins, print=skip), swapped(limits.console, is_muted=True):
         if "error" in limits.run(run, request["seed"]):
-            batches.append(pack([*answers, ODD]))
+            kept = [s if isinstance(s, Integral) and int(s) in range(ODD) else ODD for s in sizes]
+            batches.append(as_text(bytes([*kept, ODD, END])))
     return batches
 
 
-def _add_piles(function: Function, positions: list[bytes], answers: Answers) -> None:
-    """Ordinary answers are packed with no Python of ours between the calls."""
+def _piles(function: Function, batch: Batch, sizes: list[Any]) -> bytearray:
+    """Ordinary answers are checked all at once. Only a batch with an odd one is done again."""
+    positions = unpack_table(*batch)
     with suppress(TypeError, ValueError):
-        answers.extend(map(bytearray, map(function, map(list, positions))))
-        if not b"".join(answers).translate(None, _PILE_SIZES):
-            return
-    answers.clear()
-    for position in positions:
-        piles = list(position)
+        for piles in positions:
+            sizes.extend(function(piles))
+            sizes.append(END)
+        answers = bytearray(sizes)
+        if len(answers.translate(None, _PILE_SIZES)) == len(positions):
+            return answers
+    sizes.clear()
+    for piles in unpack_table(*batch):
         value = plain(function(piles))
-        answers.append(_packed(plain(piles) if value is None else value))
+        sizes += [*_sizes_in(plain(piles) if value is None else value), END]
+    return bytearray(sizes)
 
 
-def _packed(piles: object) -> bytes:
+def _sizes_in(piles: object) -> list[int]:
     if isinstance(piles, list) and all(size in range(1, 46) for size in piles):
-        return bytes(map(int, piles))
-    return ODD
+        return list(map(int, piles))
+    return [ODD]
 
 
-def _add_truths(function: Function, positions: list[bytes], answers: Answers) -> None:
-    for value in map(function, map(list, positions)):
-        answers.append(NO if value is False else _truth(plain(value)))
+def _truths(function: Function, batch: Batch, sizes: list[Any]) -> bytearray:
+    for value in map(function, unpack_table(*batch)):
+        sizes.append(NO if value is False else _truth(plain(value)))
+        sizes.append(END)
+    return bytearray(sizes)
 
 
-def _truth(value: object) -> bytes:
+def _truth(value: object) -> int:
     return ODD if isinstance(value, dict | str) else YES if value else NO

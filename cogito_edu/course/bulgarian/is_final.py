@@ -36,7 +36,7 @@ def right(piles: list[int]) -> bool:
 
 
 def packed_is_final(piles: bytes) -> bytes:
-    return YES if len(piles) == len(FINAL) and sorted(piles) == FINAL else NO
+    return bytes([YES if len(piles) == len(FINAL) and sorted(piles) == FINAL else NO])
 
 
 def draw_cases(chance: Random) -> list[list[int]]:

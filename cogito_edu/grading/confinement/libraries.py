@@ -15,18 +15,18 @@ from pathlib import Path
 MATPLOTLIB_FOLDER = ".matplotlib"  # within the scratch folder
 
 _FIRST_USE = {
-    b"numpy": "import numpy.random",
-    b"matplotlib": "import matplotlib as m, matplotlib.pyplot, matplotlib.backends.backend_agg;"
+    "numpy": "import numpy.random",
+    "matplotlib": "import matplotlib as m, matplotlib.pyplot, matplotlib.backends.backend_agg;"
     "print(m.get_cachedir())",
 }
 _one_at_a_time = threading.Lock()
 
 
-def prepare(request: bytes, scratch: str) -> None:
-    """Get ready for the libraries that the code in `request` names."""
+def prepare(source: str, scratch: str) -> None:
+    """Get ready for the libraries that the student's code names."""
     matplotlib_folder = Path(scratch, MATPLOTLIB_FOLDER)
     for name, code in _FIRST_USE.items():
-        if name in request:
+        if name in source:
             with _one_at_a_time:
                 cache_folder = _run_once(code)
             if cache_folder and not matplotlib_folder.exists():
