@@ -13,11 +13,12 @@ from cogito_edu.materials import SOLUTIONS
 PACKAGE = Path(cogito_edu.__file__).parent
 GAMES = {"bulgarian", "cogito"}
 MAY_IMPORT = {
+    "running": set(),
     "bulgarian": set(),
-    "cogito": set(),
-    "explain": GAMES,
+    "cogito": {"running"},
+    "explain": GAMES | {"running"},
     "views": GAMES | {"explain"},
-    "course": GAMES,
+    "course": GAMES | {"running"},
     "grading": GAMES | {"course"},
     "authoring": {"course"},
 }

@@ -17,10 +17,9 @@ from cogito_edu.bulgarian.rules import (
     CARDS,
     Piles,
     checked_total,
+    cycle_entered,
     history,
     random_piles,
-    step,
-    tallest_first,
 )
 
 MAX_GAMES = 1_000_000
@@ -80,7 +79,7 @@ def simulate(way: str, games: int, total: int = CARDS, seed: int | None = None) 
         raise ValueError(f"The number of games is from 1 to {MAX_GAMES:,}, not {games!r}.")
     dealer, chance = _named(way).dealer(checked_total(total)), random.Random(seed)
     progress = trange(games, desc=way, unit=" games", disable=games * total <= QUIET_CARDS)
-    return [_rounds(dealer(chance)) for _ in progress]
+    return [cycle_entered(history(dealer(chance))) for _ in progress]
 
 
 def chances(way: str, total: int = CARDS) -> list[float]:
@@ -102,9 +101,3 @@ def _named(way: str) -> Way:
     if way not in WAYS:
         raise ValueError(f"The ways to deal are {', '.join(map(repr, WAYS))}, not {way!r}.")
     return _WAYS[way]
-
-
-def _rounds(piles: Piles) -> int:
-    """The round of the first position that comes again: the final one, or one in a cycle."""
-    game = [tallest_first(position) for position in history(piles)]
-    return game.index(tallest_first(step(game[-1])))

@@ -52,6 +52,11 @@ def history(piles: Iterable[int]) -> list[Piles]:
     return list(seen.values())
 
 
+def cycle_entered(game: list[Piles]) -> int:
+    """In a `history`, the round of the first position that comes again. A final one does."""
+    return list(map(tallest_first, game)).index(tallest_first(step(game[-1])))
+
+
 def tallest_first(piles: Iterable[int]) -> Piles:
     return tuple(sorted(piles, reverse=True))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from cogito_edu.cogito.chains import backward_chain, forward_chain, next_to_sort
 from cogito_edu.cogito.plans import plan
-from cogito_edu.cogito.rules import IllegalMove, Layout, Move
+from cogito_edu.cogito.rules import IllegalMove, Layout, Move, layouts_along
 
 __all__ = ["backward", "coach", "coach_at", "forward", "greedy", "random_move", "useful_moves"]
 
@@ -14,7 +14,7 @@ Strategy = Callable[[Layout], Move]
 
 def useful_moves(layout: Layout) -> list[Move]:
     """The legal moves, but for a king's hop between leftmost places, which can go on for ever."""
-    moves = [m for m in layout.moves() if m.card.above or layout.place_of(m.card)[1] > 0]
+    moves = [move for move in layout.moves() if not layout.is_leftmost_king(move.card)]
     if not moves:
         raise IllegalMove("There is no move to choose: the round is over.")
     return moves
@@ -62,10 +62,9 @@ def coach_at(effort: int, *, scatter: bool = False) -> Strategy:
 
     def coach(layout: Layout) -> Move:
         if layout not in planned:
+            moves = plan(layout, effort, scatter=scatter).moves
             planned.clear()
-            ahead = layout
-            for move in plan(layout, effort, scatter=scatter).moves:
-                planned[ahead], ahead = move, ahead.after(move)
+            planned.update(zip(layouts_along(layout, moves), moves, strict=False))
         return planned.get(layout) or useful_moves(layout)[0]
 
     return coach

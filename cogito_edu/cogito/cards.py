@@ -55,6 +55,14 @@ class Card(NamedTuple):
         return Card(self.rank - 1, self.suit) if self.rank > 2 else None
 
 
+def checked_card(card: Card | str, opening: str) -> Card:
+    """The card, or a ValueError whose message goes on from `opening`: "A move needs"."""
+    card = Card.parse(card) if isinstance(card, str) else card
+    if not isinstance(card, Card) or card not in DECK:
+        raise ValueError(f'{opening} a card, such as "QH", not {card!r}.')
+    return card
+
+
 def plain_spelling(text: str) -> str:
     """Upper case, with letters for suits and 10 for T."""
     return text.strip().upper().translate(_SUIT_LETTERS).replace("T", "10")

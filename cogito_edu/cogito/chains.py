@@ -11,15 +11,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from cogito_edu.cogito.cards import DECK, KING, Card
+from cogito_edu.cogito.cards import Card, checked_card
 from cogito_edu.cogito.rules import (
     COLUMNS,
     FULL_ROW,
-    PLACES,
     ROWS,
     Layout,
     Move,
     Place,
+    checked_place,
     place_name,
 )
 
@@ -57,19 +57,16 @@ class Chain:
 
 def backward_chain(layout: Layout, card: Card | str) -> Chain:
     """The shortest chain that moves this card, or else why none does. A failure has no moves."""
-    card = Card.parse(card) if isinstance(card, str) else card
-    if not isinstance(card, Card) or card not in DECK:
-        raise ValueError(f'A backward chain starts from a card, such as "QH", not {card!r}.')
+    card = checked_card(card, "A backward chain starts from")
     return _best(list(_ways_out(layout, card, ())))
 
 
 def forward_chain(layout: Layout, gap: Place) -> Chain:
     """Fill gap after gap, until a row's leftmost unsorted place is free or the gap is useless."""
-    if gap not in PLACES:
-        raise ValueError(f"There is no place {gap!r}: rows run from 0 to 3, columns from 0 to 12.")
+    gap = checked_place(gap)
     if card := layout[gap]:
         raise ValueError(f"A forward chain starts from a gap, and the {card.face} lies there.")
-    cards = [card for card in layout.takes(gap) if not _is_leftmost_king(layout, card)]
+    cards = [card for card in layout.takes(gap) if not layout.is_leftmost_king(card)]
     if not cards:
         return Chain((), (), f"This gap is useless: {_why_useless(layout, gap)}.", "useless")
     return _best([_filling(layout, Move(card, gap)) for card in cards])
@@ -105,7 +102,7 @@ def _ways_out(layout: Layout, card: Card, waiting: tuple[Link, ...]) -> Iterator
         elif in_the_way in (earlier.card for earlier in waiting):
             why = f"The chain loops: the {in_the_way.face} is itself waiting for the {card.face}."
             yield Chain(links, (), why, "loop")
-        elif _is_leftmost_king(layout, in_the_way):
+        elif layout.is_leftmost_king(in_the_way):
             # It could only go to another leftmost place, and this king can go there itself.
             why = f"The {in_the_way.face} is in the way, and already stands where a king belongs."
             yield Chain(links, (), why, "settled")
@@ -178,7 +175,3 @@ def _why_useless(layout: Layout, gap: Place) -> str:
     row, column = gap
     left = layout[row, column - 1]
     return f"it is right of the {left.face}" if left else "it is right of another gap"
-
-
-def _is_leftmost_king(layout: Layout, card: Card) -> bool:
-    return card.rank == KING and layout.place_of(card)[1] == 0

@@ -10,7 +10,8 @@ from numbers import Integral
 from typing import Literal
 
 from cogito_edu.cogito.game import RANDOM_DEALS, Game
-from cogito_edu.cogito.rules import Layout, Move
+from cogito_edu.cogito.rules import Layout, Move, layouts_along
+from cogito_edu.words import counted
 
 EFFORTS = range(1, 9)
 DEFAULT_EFFORT = 4
@@ -33,17 +34,14 @@ class Plan:
     @property
     def end(self) -> Layout:
         """The layout that the moves lead to."""
-        layout = self.layout
-        for move in self.moves:
-            layout = layout.after(move)
-        return layout
+        return layouts_along(self.layout, self.moves)[-1]
 
     @property
     def summary(self) -> str:
         """The plan in a player's words."""
         if not self.moves:
             return "The game is won." if self.wins else "No move is left: start a new round."
-        moves = "1 move" if len(self.moves) == 1 else f"{len(self.moves)} moves"
+        moves = counted(len(self.moves), "move")
         if self.wins:
             return f"This round can be won in {moves}."
         *others, last = self.end.sorted_counts

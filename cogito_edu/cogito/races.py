@@ -17,6 +17,8 @@ from cogito_edu.cogito.cards import DECK
 from cogito_edu.cogito.dealing import redeal
 from cogito_edu.cogito.game import Game
 from cogito_edu.cogito.rules import FULL_ROW, ROWS, Layout, Move
+from cogito_edu.running.frames import is_students
+from cogito_edu.running.stopping import Stopped, stoppable
 
 if TYPE_CHECKING:
     from _typeshed import TraceFunction
@@ -73,7 +75,7 @@ def race(
             game.restart()
             try:
                 result.rounds[name][number] = _play(strategy, game)
-            except _Stopped as fault:
+            except _Fault as fault:
                 result.faults[name] = f"game {number + 1}, round {game.round}: {fault}"
                 break
     return result
@@ -97,8 +99,8 @@ def _is_within(number: object, least: int, most: int) -> bool:
     return isinstance(number, Integral) and least <= int(number) <= most
 
 
-class _Stopped(BaseException):
-    """Not an Exception, so that a strategy's own `except Exception` cannot swallow it."""
+class _Fault(Exception):
+    """Why a strategy is out of the race."""
 
 
 def _named(
@@ -138,11 +140,11 @@ def _play(strategy: Strategy, game: Game) -> int:
     while not game.layout.is_won:
         if game.layout.is_stuck:
             if game.round == MAX_ROUNDS:
-                raise _Stopped("it has still not won.")
+                raise _Fault("it has still not won.")
             game.new_round()
             moves = 0
         elif moves == MAX_MOVES:
-            raise _Stopped(
+            raise _Fault(
                 f"it made {MAX_MOVES:,} moves, sending kings back and forth between leftmost "
                 "places. Choose from bots.useful_moves(layout), which leaves those moves out."
             )
@@ -155,12 +157,14 @@ def _play(strategy: Strategy, game: Game) -> int:
 def _ask(strategy: Strategy, layout: Layout) -> Move:
     try:
         move = _within_step_limit(strategy, layout)
+    except Stopped:
+        raise _Fault("it never chose a move. Is there a loop that cannot end?") from None
     except Exception as error:
-        raise _Stopped(f"it raised {type(error).__name__}: {error}") from error
+        raise _Fault(f"it raised {type(error).__name__}: {error}") from error
     if move is None:
-        raise _Stopped("it returned None, not a move. Does every path end in a return?")
+        raise _Fault("it returned None, not a move. Does every path end in a return?")
     if why := layout.why_not(move):
-        raise _Stopped(f"it returned an illegal move. {why}")
+        raise _Fault(f"it returned an illegal move. {why}")
     return move
 
 
@@ -174,16 +178,15 @@ def _within_step_limit(strategy: Strategy, layout: Layout) -> Move:
         nonlocal steps
         if event == "call" and frame.f_globals.get("__name__", "").startswith(_UNCOUNTED):
             return None
-        if event == "call" and not frame.f_globals.get("__name__", "").startswith("cogito_edu."):
+        if event == "call" and is_students(frame.f_code.co_filename):
             frame.f_trace_opcodes = True  # `while True: pass` on one line never starts a new line
         steps += 1
         if steps > MAX_STEPS:
-            raise _Stopped("it never chose a move. Is there a loop that cannot end?")
+            Stopped().raise_from_trace(frame)
         return count
 
-    outer = sys.gettrace()
-    sys.settrace(count)
-    try:
+    def traced() -> Move:
+        sys.settrace(count)
         return strategy(layout)
-    finally:
-        sys.settrace(outer)
+
+    return stoppable(traced)

@@ -1,16 +1,15 @@
 """Why a move in a plan is worth playing, in one sentence."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
-from cogito_edu.cogito.rules import FULL_ROW, Layout, Move
+from cogito_edu.cogito.rules import FULL_ROW, Layout, Move, layouts_along
 
 
 def reason(layout: Layout, moves: Sequence[Move]) -> str:
     """What the first of these moves is for, judged by the moves that follow it."""
     if not moves:
         raise ValueError("There is no move to give a reason for.")
-    layouts = list(accumulate(moves, Layout.after, initial=layout))
+    layouts = layouts_along(layout, moves)
     card, above = moves[0].card, moves[0].card.above
     where = f"after the {above.face}" if above else f"at the start of row {moves[0].to[0] + 1}"
     return f"Put the {card.face} {where}: {_gain(layouts, moves) or _purpose(layouts, moves)}."
@@ -23,7 +22,7 @@ def _gain(layouts: list[Layout], moves: Sequence[Move]) -> str | None:
     gained = sum(after.sorted_counts) - sum(before.sorted_counts)
     if after.is_won:
         return "that wins the game"
-    if card.above is None and before.place_of(card)[1] == 0:
+    if before.is_leftmost_king(card):
         return f"its suit moves there, and leaves row {before.place_of(card)[0] + 1} to another"
     if gained <= 0:
         return None

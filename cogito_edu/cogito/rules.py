@@ -11,8 +11,10 @@ stuck    all four gaps are useless, and the game is not won
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from cogito_edu.cogito.cards import DECK, KING, KINGS, SUITS, Card, plain_spelling
@@ -96,6 +98,10 @@ class Layout:
         """Every legal move."""
         return [Move(card, gap) for gap in self.gaps for card in self.takes(gap)]
 
+    def is_leftmost_king(self, card: Card) -> bool:
+        """Such a king can only hop to another leftmost place, and could do so for ever."""
+        return card.rank == KING and self.place_of(card)[1] == 0
+
     def after(self, move: Move) -> Layout:
         """The layout that this move leads to."""
         if reason := self.why_not(move):
@@ -111,7 +117,7 @@ class Layout:
             return f"{move!r} is not a move. Take one from layout.moves()."
         card, place = move
         if place not in PLACES or any(isinstance(number, float) for number in place):
-            return f"There is no place {place!r}: rows run from 0 to 3, columns from 0 to 12."
+            return _no_such(place)
         row, column = place
         if holder := self[place]:
             reason = f"that is not a gap, the {holder.face} lies there"
@@ -145,6 +151,22 @@ def place_name(place: Place) -> str:
     """A place as a player counts it, from 1."""
     row, column = place
     return f"row {row + 1}, column {column + 1}"
+
+
+def checked_place(place: Place) -> Place:
+    wanted = tuple(place) if isinstance(place, list) else place
+    if wanted not in PLACES:
+        raise ValueError(_no_such(place))
+    return PLACES[PLACES.index(wanted)]
+
+
+def layouts_along(layout: Layout, moves: Iterable[Move]) -> list[Layout]:
+    """The layout that each of these moves is played in, and then the one they lead to."""
+    return list(accumulate(moves, Layout.after, initial=layout))
+
+
+def _no_such(place: object) -> str:
+    return f"There is no place {place!r}: rows run from 0 to 3, columns from 0 to 12."
 
 
 def _sorted_count(row: Row) -> int:

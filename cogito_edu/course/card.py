@@ -5,10 +5,11 @@ from html import escape
 from textwrap import fill, indent
 
 from cogito_edu.course.marks import Finding, Marks, PartMark
+from cogito_edu.words import marked_up
 
 _CODE = (
-    "font-family:var(--jp-code-font-family,monospace);font-size:.95em;padding:0 .25em;"
-    "border-radius:3px;background:rgba(128,128,128,.16);color:inherit;overflow-wrap:anywhere"
+    '<code style="font-family:var(--jp-code-font-family,monospace);font-size:.95em;padding:0 .25em;'
+    'border-radius:3px;background:rgba(128,128,128,.16);color:inherit;overflow-wrap:anywhere">'
 )
 _SIGNS = {
     "full": ("✓", "var(--jp-success-color1,#2e7d32)"),
@@ -101,9 +102,8 @@ def _folded(summary: str, body: str) -> str:
 
 
 def _marked_up(text: str) -> str:
-    pieces = enumerate(text.split("`"))
-    return "".join(_code(piece) if place % 2 else escape(piece) for place, piece in pieces)
+    return marked_up(text, _CODE)
 
 
 def _code(text: str) -> str:
-    return f'<code style="{_CODE}">{escape(text)}</code>'
+    return f"{_CODE}{escape(text)}</code>"

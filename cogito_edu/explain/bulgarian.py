@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from cogito_edu.bulgarian import rules
-from cogito_edu.explain.frames import Explainer, Frame, counted
+from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.playthrough import Playthrough, staircase, steps_in
 from cogito_edu.explain.spread import Pile, Spread, listed, numbered
+from cogito_edu.words import counted
 
 MOST_TAKEN_SINGLY = 10
 

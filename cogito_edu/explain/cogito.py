@@ -1,19 +1,25 @@
 """Explainers of Cogito Solitaire's rules: a move, the sorted cards and a redeal."""
 
-from cogito_edu.cogito.cards import DECK, KING, Card
+from cogito_edu.cogito.cards import DECK, KING, Card, checked_card
 from cogito_edu.cogito.dealing import redeal as redealt
 from cogito_edu.cogito.game import Game
-from cogito_edu.cogito.rules import FULL_ROW, PLACES, ROWS, Layout, Move, Place, place_name
-from cogito_edu.explain.frames import Explainer, Frame, counted
+from cogito_edu.cogito.rules import (
+    FULL_ROW,
+    ROWS,
+    Layout,
+    Move,
+    Place,
+    checked_place,
+    place_name,
+)
+from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.table import Arrow, Table
+from cogito_edu.words import counted
 
 
 def move(layout: Layout | Game, card: Card | str, to: Place) -> Explainer:
     """Why this card may, or may not, go to this place: (row, column), counted from 0."""
-    layout, to = layout_of(layout), checked_place(to)
-    card = Card.parse(card) if isinstance(card, str) else card
-    if not isinstance(card, Card) or card not in DECK:
-        raise ValueError(f'A move needs a card, such as "QH", not {card!r}.')
+    layout, card, to = layout_of(layout), checked_card(card, "A move needs"), checked_place(to)
     at, (row, column) = layout.place_of(card), to
 
     question = f"Can the {card.face} go to {place_name(to)}?"
@@ -95,15 +101,6 @@ def layout_of(position: Layout | Game) -> Layout:
             "Use board.game, or read text with Layout.parse(text)."
         )
     return position.layout if isinstance(position, Game) else position
-
-
-def checked_place(place: Place) -> Place:
-    wanted = tuple(place) if isinstance(place, list) else place
-    if wanted not in PLACES:
-        raise ValueError(
-            f"There is no place {place!r}: rows run from 0 to 3, columns from 0 to 12."
-        )
-    return PLACES[PLACES.index(wanted)]
 
 
 def _wish(layout: Layout, gap: Place) -> str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from cogito_edu.words import counted
+
 
 class Scene(Protocol):
     """What one frame shows. Its text form stands in for the picture."""
@@ -33,8 +35,3 @@ class Explainer:
 
     def __repr__(self) -> str:
         return f"<Explainer of {counted(len(self.frames), 'frame')} to show or print: {self.title}>"
-
-
-def counted(number: int, thing: str) -> str:
-    """`1 card`, `45 cards`."""
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from math import isqrt
 
 from cogito_edu.bulgarian import rules
-from cogito_edu.explain.frames import Frame, counted
+from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.spread import MOST_FOLLOWED, Cards, Pile, Spread, listed, numbered
+from cogito_edu.words import counted
 
 MOST_ROUNDS_SHOWN = 240
 
@@ -18,9 +19,8 @@ class Playthrough:
         self.total = sum(self.positions[0])
         self.cycle_entered: int | None = None
         if not rules.is_final(self.positions[-1]):
+            self.cycle_entered = rules.cycle_entered(self.positions)
             self.positions.append(rules.step(self.positions[-1]))
-            in_order = [sorted(position) for position in self.positions]
-            self.cycle_entered = in_order.index(in_order[-1])
         self.rounds = len(self.positions) - 1
 
         self._cards = [numbered(self.positions[0])]

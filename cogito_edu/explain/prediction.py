@@ -3,7 +3,7 @@
 from collections import Counter
 
 from cogito_edu.bulgarian.rules import Piles, step
-from cogito_edu.explain.frames import counted
+from cogito_edu.words import counted
 
 
 def fault_in(guess: Piles, piles: Piles) -> str | None:

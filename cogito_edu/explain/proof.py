@@ -8,9 +8,10 @@ slide     putting the piles back in order, tallest first: some cards drop to the
 from collections.abc import Iterable, Iterator, Sequence
 
 from cogito_edu.bulgarian.rules import tallest_first
-from cogito_edu.explain.frames import Explainer, Frame, counted
+from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.playthrough import Playthrough, staircase
 from cogito_edu.explain.spread import MOST_FOLLOWED, Cards, Diagonals, listed, numbered
+from cogito_edu.words import counted
 
 
 def diagonals(piles: Iterable[int]) -> Explainer:

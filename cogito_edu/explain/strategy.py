@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from cogito_edu import cogito
-from cogito_edu.cogito import Card, Game, Layout, Move, chains
-from cogito_edu.cogito.rules import Place, place_name
-from cogito_edu.explain.cogito import checked_place, layout_of
-from cogito_edu.explain.frames import Explainer, Frame, counted
-from cogito_edu.explain.table import Arrow, Table
+from cogito_edu.cogito import Card, Game, Layout, chains
+from cogito_edu.cogito.rules import Place, checked_place, place_name
+from cogito_edu.explain.cogito import layout_of
+from cogito_edu.explain.frames import Explainer, Frame
+from cogito_edu.explain.table import Arrow, Table, link_arrows, move_arrows
+from cogito_edu.words import counted
 
 MOST_DEAD_ENDS = 3
 
@@ -25,10 +26,12 @@ def backward_chain(layout: Layout | Game, card: Card | str) -> Explainer:
     ]
     for count, link in enumerate(chain.links, 1):
         lit = (link.at, link.wants or layout.place_of(link.card.above or link.card))
-        frames.append(Frame(link.sentence, Table(layout, lit, _arrows(chain.links[:count]))))
+        frames.append(Frame(link.sentence, Table(layout, lit, link_arrows(chain.links[:count]))))
 
     # A chain that works is renumbered in the order of play: the last thought is the first move.
-    arrows = _arrows(chain.links[::-1]) if chain.works else _arrows(chain.links, blocked=True)
+    arrows = (
+        link_arrows(chain.links[::-1]) if chain.works else link_arrows(chain.links, blocked=True)
+    )
     thought_through = Table(layout, (first.at,), arrows)
     renumbered = " The numbers now give the order of play." * (len(chain.moves) > 1)
     frames.append(Frame(chain.conclusion + renumbered, thought_through))
@@ -53,7 +56,7 @@ def forward_chain(layout: Layout | Game, gap: Place) -> Explainer:
     chain = chains.forward_chain(layout, gap)
     question = f"What happens if I fill the gap in {place_name(gap)}?"
     frames = [Frame(f"{question} Think forward, gap after gap.", Table(layout, (gap,)))]
-    for arrow, link, move in zip(_arrows(chain.links), chain.links, chain.moves, strict=True):
+    for arrow, link, move in zip(link_arrows(chain.links), chain.links, chain.moves, strict=True):
         frames.append(Frame(link.sentence, Table(layout, (move.to,), (arrow,))))
         layout, gap = layout.after(move), link.at
     frames.append(Frame(chain.conclusion, Table(layout, (gap,))))
@@ -63,7 +66,7 @@ def forward_chain(layout: Layout | Game, gap: Place) -> Explainer:
     order = ", then ".join(f"the {move.card.face}" for move in chain.moves)
     story = f"Play {order}. {chain.conclusion}" if order else chain.conclusion
     return Explainer(
-        question, tuple(frames), Frame(story, Table(start, (gap,), _arrows(chain.links)))
+        question, tuple(frames), Frame(story, Table(start, (gap,), link_arrows(chain.links)))
     )
 
 
@@ -76,7 +79,7 @@ def plan(layout: Layout | Game, plan: cogito.Plan | None = None) -> Explainer:
     elif not isinstance(plan, cogito.Plan) or plan.layout != layout:
         raise ValueError("That is not a plan for this layout. Make one with cogito.plan(layout).")
 
-    opening = Table(layout, (), _opening_arrows(layout, plan.moves[:3]))
+    opening = Table(layout, (), move_arrows(layout, plan.moves[:3]))
     frames = [Frame(plan.summary, Table(layout))]
     for number, move in enumerate(plan.moves):
         caption = f"Move {number + 1}. {cogito.reason(layout, plan.moves[number:])}"
@@ -94,24 +97,8 @@ def plan(layout: Layout | Game, plan: cogito.Plan | None = None) -> Explainer:
     return Explainer("The coach's plan", tuple(frames), Frame(plan.summary + begins, opening))
 
 
-def _arrows(links: Sequence[chains.Link], blocked: bool = False) -> tuple[Arrow, ...]:
-    """Numbered arrows. In a chain that fails, the last is crossed out."""
-    return tuple(
-        Arrow(link.at, link.wants or link.at, str(number), blocked and number == len(links))
-        for number, link in enumerate(links, 1)
-    )
-
-
-def _opening_arrows(layout: Layout, moves: Sequence[Move]) -> tuple[Arrow, ...]:
-    arrows = []
-    for number, move in enumerate(moves, 1):
-        arrows.append(Arrow(layout.place_of(move.card), move.to, str(number)))
-        layout = layout.after(move)
-    return tuple(arrows)
-
-
 def _dead_ends(layout: Layout, chain: chains.Chain) -> Iterator[Frame]:
     """A king gives a choice. When the best one fails, show that the others do too."""
     for other in chain.dead_ends[:MOST_DEAD_ENDS]:
         caption = f"A king gives another choice, but it does no better. {other.conclusion}"
-        yield Frame(caption, Table(layout, (), _arrows(other.links, blocked=not other.moves)))
+        yield Frame(caption, Table(layout, (), link_arrows(other.links, blocked=not other.moves)))

@@ -1,8 +1,10 @@
 """The scene of a Cogito explainer: a layout, with places lit and arrows drawn."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from cogito_edu.cogito.rules import Layout, Place, place_name
+from cogito_edu.cogito.chains import Link
+from cogito_edu.cogito.rules import Layout, Move, Place, layouts_along, place_name
 
 
 class Arrow(NamedTuple):
@@ -23,3 +25,17 @@ class Table(NamedTuple):
             for arrow in self.arrows
         )
         return "\n".join([str(self.layout), *arrows])
+
+
+def link_arrows(links: Sequence[Link], blocked: bool = False) -> tuple[Arrow, ...]:
+    """Numbered arrows. In a chain that fails, the last is crossed out."""
+    return tuple(
+        Arrow(link.at, link.wants or link.at, str(number), blocked and number == len(links))
+        for number, link in enumerate(links, 1)
+    )
+
+
+def move_arrows(layout: Layout, moves: Sequence[Move]) -> tuple[Arrow, ...]:
+    """Numbered arrows, each from where its card lies when its turn comes."""
+    turns = enumerate(zip(layouts_along(layout, moves), moves, strict=False), 1)
+    return tuple(Arrow(then.place_of(card), to, str(n)) for n, (then, (card, to)) in turns)

@@ -22,10 +22,11 @@ from cogito_edu.grading.folder import ResultsFolder
 from cogito_edu.grading.gradebooks import Gradebook, read_gradebook
 from cogito_edu.grading.marking import Job, Marked, refused, with_doubt
 from cogito_edu.grading.reading import Unreadable
-from cogito_edu.grading.results import Override, Result, Results, grades_csv, listed, results_json
+from cogito_edu.grading.results import Override, Result, Results, grades_csv, results_json
 from cogito_edu.grading.sites import CANVAS
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
+from cogito_edu.words import first_few
 
 __all__ = ["grade"]
 
@@ -80,7 +81,7 @@ def grade(
     ]
     notices += folder.stale_overrides(each)
     if ignored:
-        notices.append(f"Left out, as no student's: {listed(ignored)}.")
+        notices.append(f"Left out, as no student's: {first_few(ignored)}.")
     drafts, filled = folder.drafts(), None
     if sheet and book:
         each = _with_the_sheets_details(each, book)

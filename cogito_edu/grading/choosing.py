@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-import warnings
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -10,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cogito_edu import materials
+from cogito_edu.course.bench.source import CANNOT_COMPILE, parsed
 from cogito_edu.course.marks import Cell
 from cogito_edu.course.sets import SET_NAMES
 from cogito_edu.grading.reading import read_cells
@@ -34,9 +34,9 @@ class Code(NamedTuple):
         imports: set[str] = set()
         room = _PARSED_CHARACTERS
         for cell in cells:
-            parsed = _parsed(cell.source) if len(cell.source) <= room else None
-            if parsed is not None:
-                nodes += parsed
+            found = _standard_forms(cell.source) if len(cell.source) <= room else None
+            if found is not None:
+                nodes += found
                 room -= len(cell.source)
             else:
                 words = cell.source.replace("(", " (").split()
@@ -97,12 +97,10 @@ def _published(folder: Path, set: str) -> Code:
     return Code.of(set, [cell for cells in files for cell in cells])
 
 
-def _parsed(source: str) -> list[tuple[ast.stmt, str]] | None:
+def _standard_forms(source: str) -> list[tuple[ast.stmt, str]] | None:
     """Each statement and its text in a standard form, without docstrings."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(source)
+        tree = parsed(source)
         for node in ast.walk(tree):
             if (
                 isinstance(node, (ast.Module, *_DEFINITIONS))
@@ -110,5 +108,5 @@ def _parsed(source: str) -> list[tuple[ast.stmt, str]] | None:
             ):
                 del node.body[0]
         return [(node, ast.dump(node)) for node in tree.body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except CANNOT_COMPILE:
         return None

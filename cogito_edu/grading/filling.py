@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from cogito_edu.grading.archives import printable
 from cogito_edu.grading.gradebooks import Gradebook, Person
-from cogito_edu.grading.results import Result, counted, tidy
+from cogito_edu.grading.results import Result, tidy
 from cogito_edu.grading.sheets import Row, bare_id, number
 from cogito_edu.grading.sites import BRIGHTSPACE
+from cogito_edu.words import counted
 
 _OUR_COMMENT = re.compile(r"Marked [\d.,]+ of \d+\.( Points lost in: [\w, ]+\.)?")
 _NO_MARK_YET = {"", "-", "needs grading", "needs marking", "in progress"}

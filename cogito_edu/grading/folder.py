@@ -12,7 +12,8 @@ from typing import Any
 from cogito_edu.files import write_atomically
 from cogito_edu.grading import overrides
 from cogito_edu.grading.downloads import STATE_FOLDER
-from cogito_edu.grading.results import Result, Results, listed
+from cogito_edu.grading.results import Result, Results
+from cogito_edu.words import first_few
 
 _FORMAT = 1
 _REPORTS = "results.json", "grades.csv", "class.html", "feedback", "feedback.zip"
@@ -91,17 +92,17 @@ class ResultsFolder:
         if last["seed"] not in {None, seed}:
             return f"The last run had the seed {last['seed']}"
         if gone := [student for student in last["marks"] if student not in marks]:
-            return f"This download lacks {listed(gone)}"
+            return f"This download lacks {first_few(gone)}"
         if changed := [student for student, was in last["marks"].items() if marks[student] != was]:
-            return f"The work or the mark has changed for {listed(changed)}"
+            return f"The work or the mark has changed for {first_few(changed)}"
         return ""
 
     def _changed_files(self, old: dict[str, str], new: dict[str, str]) -> str:
         ours = [self._last["files"], new]
         if edited := [n for n, digest in old.items() if all(o.get(n) != digest for o in ours)]:
-            return f"Someone has edited {listed(edited)}"
+            return f"Someone has edited {first_few(edited)}"
         if dropped := [name for name in old if name not in new]:
-            return f"This run does not write {listed(dropped)}"
+            return f"This run does not write {first_few(dropped)}"
         return ""
 
     def _keep(self, names: Iterable[str]) -> str:

@@ -15,7 +15,7 @@ from cogito_edu.files import write_atomically
 from cogito_edu.grading import verdict
 from cogito_edu.grading.choosing import Code, choose, origin
 from cogito_edu.grading.reading import MAX_CODE_CHARACTERS, Unreadable, read_cells
-from cogito_edu.grading.results import listed
+from cogito_edu.words import first_few
 
 GRADER_FAULT = "grader-fault"
 SHOWN_CHARACTERS = 60_000
@@ -66,7 +66,7 @@ def mark_files(job: Job) -> Marked:
     marks = kept or _mark(code.cells, job, record)
     rivals += [file for file, refusal in refusals if refusal.code != "not-python"]
     if rivals and marks.score < marks.max_score:
-        message = f"`{code.file}` was marked, but the answer may be in `{listed(rivals, 3)}`."
+        message = f"`{code.file}` was marked, but the answer may be in `{first_few(rivals, 3)}`."
         marks = with_doubt(marks, "several-files", message)
     shown = _shown(code.cells)
     return Marked(
@@ -124,7 +124,7 @@ def _load(record: Path) -> Marks | None:
 def _version() -> str:
     """Changes with the code that marks, also between releases, as when an exercise is edited."""
     package, digest = Path(__file__).parents[1], hashlib.sha256(sys.version.encode())
-    for folder in "bulgarian", "cogito", "course", "grading":
+    for folder in "bulgarian", "cogito", "course", "grading", "running":
         for source in sorted((package / folder).rglob("*.py")):
             digest.update(source.read_bytes())
     return digest.hexdigest()

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from cogito_edu.course.marks import Cell
 from cogito_edu.grading import overview
 from cogito_edu.grading.marking import GRADER_FAULT, Marked
-from cogito_edu.grading.results import Results, counted
+from cogito_edu.grading.results import Results
+from cogito_edu.words import counted, marked_up
 
 _LEXER = PythonLexer(stripnl=False)
 _COLOURED_CHARACTERS = 10_000  # the lexer can take quadratic time
@@ -39,7 +40,7 @@ def write_pages(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"prose": _prose, "counted": counted}
+    templates.filters |= {"prose": lambda text: Markup(marked_up(text)), "counted": counted}
     feedback = templates.get_template("feedback.html")
     with zipfile.ZipFile(folder / "feedback.zip", "w") as bundle:
         for result, done in zip(results, marked, strict=True):
@@ -67,15 +68,6 @@ def write_pages(
         unenforced=unenforced,
     )
     (folder / "class.html").write_bytes(summary.encode(errors="replace"))
-
-
-def _prose(text: str) -> Markup:
-    """Plain text with code between backticks."""
-    pieces = re.split(r"`([^`]+)`", text)
-    return Markup().join(
-        Markup("<code>{}</code>").format(piece) if index % 2 else escape(piece)
-        for index, piece in enumerate(pieces)
-    )
 
 
 @cache

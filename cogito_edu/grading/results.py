@@ -3,13 +3,14 @@
 import json
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cogito_edu.course.marks import Finding, Marks, PartMark
 from cogito_edu.grading.sheets import for_excel
+from cogito_edu.words import counted, first_few
 
 FORMAT = 1
 
@@ -80,9 +81,9 @@ class Result:
         if self.override.sets_a_mark:
             notes.append(f"Set in overrides.csv; the grader gave {self.marks.score}.")
         if self.earlier_attempts:
-            notes.append(f"Earlier attempts, not marked: {listed(self.earlier_attempts)}.")
+            notes.append(f"Earlier attempts, not marked: {first_few(self.earlier_attempts)}.")
         if self.other_files:
-            notes.append(f"Other files, not marked: {listed(self.other_files)}.")
+            notes.append(f"Other files, not marked: {first_few(self.other_files)}.")
         return " ".join(filter(None, notes))
 
     def __repr__(self) -> str:
@@ -186,14 +187,6 @@ def tidy(score: float) -> float:
     """To two decimals, and a whole number where it is one, so that 85 never shows as 85.0."""
     rounded = round(score, 2)
     return int(rounded) if rounded == int(rounded) else rounded
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -16,9 +16,10 @@ from cogito_edu.views import cards
 from cogito_edu.views.autosave import Autosave
 from cogito_edu.views.cogito_picture import draw
 from cogito_edu.views.cogito_places import spots
-from cogito_edu.views.cogito_remarks import Remark, counted
+from cogito_edu.views.cogito_remarks import Remark
 from cogito_edu.views.cogito_sitting import Goal, Sitting
 from cogito_edu.views.widget import Widget, module, stylesheet
+from cogito_edu.words import counted
 
 STALE = "The cards had just changed, so that was not played."
 _NAMES = {card.face: card.name for card in DECK}

@@ -1,12 +1,12 @@
 """What the board says: about the last move, about a chain, and as a hint."""
 
-from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from cogito_edu import cogito
 from cogito_edu.cogito import Game, Layout, Move
-from cogito_edu.cogito.rules import Place
-from cogito_edu.explain.table import Arrow
+from cogito_edu.cogito.rules import Place, layouts_along
+from cogito_edu.explain.table import Arrow, link_arrows, move_arrows
+from cogito_edu.words import counted
 
 WELCOME = "Touch a card, then a gap. A gap takes the next lower card of the suit on its left."
 
@@ -20,10 +20,6 @@ class Remark(NamedTuple):
     arrows: tuple[Arrow, ...] = ()
     thoughts: tuple[str, ...] = ()  # numbered as the arrows are
     moves: tuple[tuple[Place, Place], ...] = ()  # offered to be played, each from and to
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def last_turn(game: Game, went_back: bool) -> str:
@@ -44,16 +40,9 @@ def why(layout: Layout, place: Place) -> Remark:
     card = layout[place]
     chain = cogito.backward_chain(layout, card) if card else cogito.forward_chain(layout, place)
     # A forward chain can be played even if it is not promising, so none of its arrows is blocked.
-    blocked = len(chain.links) if card and not chain.works else None
-    arrows = tuple(
-        Arrow(link.at, link.wants or link.at, str(number), number == blocked)
-        for number, link in enumerate(chain.links, 1)
-    )
+    arrows = link_arrows(chain.links, blocked=card is not None and not chain.works)
     thoughts = tuple(link.sentence for link in chain.links)
-    layouts = accumulate(chain.moves, Layout.after, initial=layout)
-    moves = tuple(
-        (then.place_of(card), to) for (card, to), then in zip(chain.moves, layouts, strict=False)
-    )
+    moves = tuple((arrow.start, arrow.end) for arrow in move_arrows(layout, chain.moves))
     return Remark(chain.conclusion, "plain", (place,), arrows, thoughts, moves)
 
 
@@ -72,10 +61,9 @@ class Advice:
         """What the coach would play from here to the end of the round."""
         if not self.is_ready(layout):
             plan = cogito.plan(layout, scatter=self._scatter)
-            self._rest, self._verdict, on_the_way = {}, plan.verdict, layout
-            for played, move in enumerate(plan.moves):
-                self._rest[on_the_way] = plan.moves[played:]
-                on_the_way = on_the_way.after(move)
+            on_the_way = enumerate(layouts_along(layout, plan.moves)[:-1])
+            self._rest = {then: plan.moves[played:] for played, then in on_the_way}
+            self._verdict = plan.verdict
         return self._rest[layout]
 
     def hint(self, layout: Layout) -> Remark:

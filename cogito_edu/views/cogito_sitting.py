@@ -9,7 +9,8 @@ from cogito_edu.cogito.dealing import first_layout
 from cogito_edu.cogito.rules import PLACES
 from cogito_edu.views import cogito_remarks as remarks
 from cogito_edu.views.autosave import Autosave
-from cogito_edu.views.cogito_remarks import Advice, Remark, counted
+from cogito_edu.views.cogito_remarks import Advice, Remark
+from cogito_edu.words import counted
 
 MAX_DEAL_DIGITS = 18
 

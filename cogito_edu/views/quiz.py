@@ -3,7 +3,6 @@
 In questions and feedback, `backticks` mark code. Everything else is plain text.
 """
 
-import re
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from html import escape
@@ -12,6 +11,8 @@ from io import StringIO
 from typing import Any
 
 import ipywidgets  # type: ignore[import-untyped]
+
+from cogito_edu.words import marked_up
 
 __all__ = ["choice", "number", "prints"]
 
@@ -27,7 +28,7 @@ class Question(ipywidgets.VBox):  # type: ignore[misc]
     ) -> None:
         self._text = "\n".join(filter(None, [f"Predict: {question}", code]))
         self._replies = replies
-        self._heading = f"<p><strong>Predict.</strong> {_html(question)}</p>"
+        self._heading = f"<p><strong>Predict.</strong> {marked_up(question)}</p>"
         if code:
             self._heading += f'<pre style="margin:8px 16px;line-height:1.4">{escape(code)}</pre>'
         self.feedback = ipywidgets.HTML()
@@ -82,7 +83,7 @@ def number(question: str, answer: int, why: str, *, up_to: int, within: int = 0)
     controls = ipywidgets.HBox([slider, button], layout={"flex_flow": "row wrap"})
     reveal = f"It is {answer}. {why}"
     asked = Question(
-        question, "", controls, {f"Guess from 0 to {up_to}, then look.": _html(reveal)}
+        question, "", controls, {f"Guess from 0 to {up_to}, then look.": marked_up(reveal)}
     )
 
     def judge(_: ipywidgets.Button) -> None:
@@ -97,11 +98,7 @@ def number(question: str, answer: int, why: str, *, up_to: int, within: int = 0)
 
 
 def _verdict(right: bool, feedback: str) -> str:
-    return f"<strong>{'✓ Yes.' if right else '✗ Not quite.'}</strong> {_html(feedback)}"
-
-
-def _html(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    return f"<strong>{'✓ Yes.' if right else '✗ Not quite.'}</strong> {marked_up(feedback)}"
 
 
 def _prose(html: str) -> str:

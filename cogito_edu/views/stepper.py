@@ -9,10 +9,10 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 from cogito_edu.explain import Explainer, run
-from cogito_edu.explain.frames import counted
 from cogito_edu.files import write_atomically
 from cogito_edu.views.film import film, still_html, still_svg
 from cogito_edu.views.widget import Widget, module, stylesheet
+from cogito_edu.words import counted
 
 
 class Stepper(Widget):

@@ -74,6 +74,14 @@ def stubborn(layout):
             continue
 
 
+def deaf(layout):
+    while True:
+        try:
+            layout.moves()[99]
+        except:  # noqa: E722
+            continue
+
+
 def hopping(layout):
     return min(layout.moves(), key=lambda move: move in bots.useful_moves(layout))
 
@@ -83,6 +91,7 @@ def hopping(layout):
     [
         (endless, "never chose a move"),
         (stubborn, "never chose a move"),
+        (deaf, "never chose a move"),
         (hopping, "kings back and forth"),
         (lambda layout: None, "returned None"),
         (lambda layout: layout.moves(), "is not a move"),

@@ -2,6 +2,7 @@ import builtins
 import random
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -106,6 +107,15 @@ def test_a_function_is_checked_wherever_it_was_defined():
 
 def test_the_kits_own_function_is_not_an_answer():
     marks = check(bulgarian.step)
+    assert (marks.score, marks.all_findings[0].code) == (0, "uses-the-kit")
+
+
+def test_nor_is_it_in_another_thread():
+    def step(piles):
+        with ThreadPoolExecutor() as threads:
+            return threads.submit(bulgarian.step, piles).result()
+
+    marks = check(step)
     assert (marks.score, marks.all_findings[0].code) == (0, "uses-the-kit")
 
 

@@ -17,7 +17,7 @@ def marked(*sources):
 
 
 def test_scratch_cells_cost_nothing_and_are_remarked_on():
-    scratch = ["1 / 0", "while True: pass", "n = int(input())", "print('oops", "exit()"]
+    scratch = ["1 / 0", "while True: pass", "n = 1 + input()", "print('oops", "exit()"]
     marks = marked(*scratch, *SOLVED.values(), "while True: print(1)", "play([45]); main()")
     assert (marks.score, marks.status) == (100, "graded")
     assert [(finding.code, finding.line.cell) for finding in marks.findings] == [

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from cogito_edu import bulgarian
+from cogito_edu.course.bench.limits import Limits
 from cogito_edu.explain import run
 from cogito_edu.explain.watching import story, tracer
 
@@ -252,13 +253,13 @@ def test_input_is_answered_and_sleeps_are_skipped():
 
     before = builtins.input, time.sleep, sleep, sys.stdout
     explainer = run(main, typed=["20 25"])
-    assert explainer.summary == "main returns ('20 25', 5)."
+    assert explainer.summary == "main returns ('20 25', 4)."
     assert explainer.still.scene.printed == (
         "Piles? 20 25",
-        "How many piles? 5",
+        "How many piles? 4",
         "Press Enter to go on",
     )
-    assert "watch types '5' for you" in explainer.frames[2].caption
+    assert "watch types '4' for you" in explainer.frames[2].caption
     assert "does not wait" in explainer.frames[4].caption
     assert (builtins.input, time.sleep, sleep, sys.stdout) == before
 
@@ -415,3 +416,14 @@ def test_a_debuggers_trace_function_is_put_back(impatient, function):
 def test_a_stopped_function_leaves_no_exception_behind():
     run(keeping_its_errors)
     assert sys.exc_info() == (None, None, None)
+
+
+def test_watch_types_what_marking_types():
+    def main():
+        goes_on = input("Go on? (y/n)")
+        count = int(input("?"))
+        return goes_on, count, input("Your name:")
+
+    with Limits({}, seconds=5) as limits:
+        marked = limits.run(main)["value"]
+    assert run(main).summary == f"main returns {marked}." == "main returns ('y', 4, 'Ada')."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cogito_edu.cogito.coach.positions import PIECES, SPOT_OF, as_move
-from cogito_edu.cogito.rules import Layout, Move
+from cogito_edu.cogito.rules import Layout, Move, layouts_along
 
 _Swap = tuple[int, int]  # a card as a piece, and the spot it goes to
 
@@ -14,10 +14,8 @@ def played_out(layout: Layout, moves: Sequence[Move]) -> tuple[tuple[Move, ...],
     A narrow beam can run dry among kings that only trade leftmost places. Any other move
     places a king or joins a card to the one above it, and that cannot go on for ever.
     """
-    played = list(moves)
-    for move in played:
-        layout = layout.after(move)
-    while ahead := [m for m in layout.moves() if m.card.above or layout.place_of(m.card)[1]]:
+    played, layout = list(moves), layouts_along(layout, moves)[-1]
+    while ahead := [m for m in layout.moves() if not layout.is_leftmost_king(m.card)]:
         played.append(ahead[0])
         layout = layout.after(ahead[0])
     return tuple(played), layout

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from typing import Any
 
-from cogito_edu.course.bench.swapping import swapped
+from cogito_edu.running.swapping import swapped
 
 _seed = random.Random.seed
 _draws = count()

@@ -2,15 +2,13 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable
 
-from cogito_edu.course.bench import prompts
-from cogito_edu.course.bench.watchdog import Stopped
+from cogito_edu.running import prompts
+from cogito_edu.running.frames import running_line
+from cogito_edu.running.stopping import Stopped
 
 MAX_PRINTED = 1_000_000
 MAX_PROMPTS = 2_000
-
-Reply = Callable[[str, int], str]
 
 
 class Console(io.TextIOBase):
@@ -18,8 +16,7 @@ class Console(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, reply: Reply = prompts.reply, is_muted: bool = False) -> None:
-        self._reply = reply
+    def __init__(self, is_muted: bool = False) -> None:
         self.is_muted = is_muted  # then nothing is kept, and nothing is limited
         self.prompts: Counter[str] = Counter()
         self.clear()
@@ -49,6 +46,9 @@ class Console(io.TextIOBase):
             raise Stopped("endless-input")
         self.write("\n")
         return self._reply(asked, self.prompts[asked])
+
+    def _reply(self, prompt: str, times_asked: int) -> str:
+        return prompts.reply(prompt, times_asked, line=running_line())
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self.input() + "\n"

@@ -2,25 +2,25 @@
 
 import builtins
 import os
+import re
 import sys
-import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from itertools import product
+from types import FrameType
 from typing import Any
 
-from cogito_edu.bulgarian import rules
-from cogito_edu.course.bench import chance, prompts
-from cogito_edu.course.bench.console import Console, Reply
-from cogito_edu.course.bench.source import KIT, STAND_IN, described
-from cogito_edu.course.bench.swapping import swapped
-from cogito_edu.course.bench.watchdog import Stopped, Watchdog
+from cogito_edu.course.bench import chance
+from cogito_edu.course.bench.console import Console
+from cogito_edu.course.bench.source import STAND_IN, described
+from cogito_edu.course.bench.tripwire import tripwire
+from cogito_edu.course.bench.watchdog import Watchdog
 from cogito_edu.course.runner import Message
+from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.swapping import swapped, swapped_in
 
 _BUILTINS = vars(builtins)
-_system = os.system
-_checked_total = rules.checked_total
 
 
 class Limits(ExitStack):
@@ -36,13 +36,12 @@ class Limits(ExitStack):
         seconds: float,
         budget: float = 0,
         lent: Collection[str] = (),
-        reply: Reply = prompts.reply,
+        console: Console | None = None,
     ) -> None:
         super().__init__()
-        self.console = Console(reply)
+        self.console = console or Console()
         self.watchdog = Watchdog(seconds, budget)
         self._namespace, self._lent = namespace, lent
-        self._thread = threading.get_ident()
 
     def __enter__(self) -> "Limits":
         console, enter = self.console, self.enter_context
@@ -51,14 +50,12 @@ class Limits(ExitStack):
         if display := sys.modules.get("IPython.display"):
             replacements += [(display.display, print), (display.clear_output, skip)]
         for names, (real, stand_in) in product((self._namespace, _BUILTINS), replacements):
-            for name in [name for name, value in names.items() if value is real]:
-                self.callback(names.__setitem__, name, real)
-                names[name] = stand_in
+            enter(swapped_in(names, real, stand_in))
         enter(chance.repeatable(list(self._namespace.values())))
         enter(swapped(sys, stdout=console, stdin=console, stderr=Console(is_muted=True)))
         enter(swapped(time, sleep=skip))
-        enter(swapped(os, system=_system_without_clearing))
-        enter(swapped(rules, checked_total=self._tripwire))
+        enter(swapped(os, system=not_clearing(os.system)))
+        enter(tripwire(self._refuse_unless_lent))
         enter(self.watchdog)
         self._builtins = dict(_BUILTINS)
         return self
@@ -90,28 +87,24 @@ class Limits(ExitStack):
             "asked": len(self.console.prompts),
         }
 
-    def _tripwire(self, total: int) -> int:
-        """Every Bulgarian rule checks its total, so each passes here, whatever name it goes by."""
-        frame = sys._getframe(1)
-        while frame.f_back and _is_game(frame.f_back.f_code.co_filename):
-            frame = frame.f_back
+    def _refuse_unless_lent(self, frame: FrameType) -> None:
         for_stand_in = frame.f_back and frame.f_back.f_code.co_filename == STAND_IN
-        lent = for_stand_in or frame.f_code.co_name in self._lent
-        if threading.get_ident() == self._thread and not lent:
+        if not (for_stand_in or frame.f_code.co_name in self._lent):
             raise Stopped("uses-the-kit")
-        return _checked_total(total)
 
 
 def skip(*_: object, **__: object) -> None:
     """Does nothing, in place of a sleep or of clearing the screen."""
 
 
-def _system_without_clearing(command: str) -> int:
-    return 0 if command in {"cls", "clear", "pause"} else _system(command)
+def not_clearing(run: Callable[..., Any]) -> Callable[..., Any]:
+    """No other program may be started, but one that clears the screen can be done without."""
 
+    def running(command: object, *arguments: Any, **options: Any) -> Any:
+        is_harmless = re.match(r"\W*(cls|clear|pause|color|$)", str(command))
+        return 0 if is_harmless else run(command, *arguments, **options)
 
-def _is_game(filename: str) -> bool:
-    return filename.startswith(KIT + "bulgarian")
+    return running
 
 
 def _raised_on_purpose(interrupt: KeyboardInterrupt) -> bool:

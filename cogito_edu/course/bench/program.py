@@ -7,24 +7,24 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
-from cogito_edu.bulgarian import rules
-from cogito_edu.course.bench import prompts
 from cogito_edu.course.bench.console import Console
 from cogito_edu.course.bench.limits import Limits
 from cogito_edu.course.bench.rewriting import Compiled, Program
-from cogito_edu.course.bench.source import KIT
 from cogito_edu.course.bench.surroundings import fresh_logging, surroundings
+from cogito_edu.course.bench.tripwire import tripwire
 from cogito_edu.course.bench.variables import Onlooker, site_of
-from cogito_edu.course.bench.watchdog import Stopped
 from cogito_edu.course.runner import Message
+from cogito_edu.running import prompts
+from cogito_edu.running.frames import running_line
+from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.swapping import swapped
 
 LINE = 25  # each line counts as this many letters more, for the work of reading it
 _HANGING = 0.8  # seconds of runs that have to be stopped, after which no more are made
 _SLOW = 0.02  # seconds, for one top-level statement
-_checked_total = rules.checked_total
 
 
 def answer(request: Message) -> Message:
@@ -36,8 +36,8 @@ def answer(request: Message) -> Message:
             with suppress(ImportError):
                 importlib.import_module(library)
     runs: list[Message] = []
-    limits = Limits({}, request["seconds"], request["budget"])
-    limits.console = screen = Screen(request["letters"], request["manner"])
+    screen = Screen(request["letters"], request["manner"])
+    limits = Limits({}, request["seconds"], request["budget"], console=screen)
     with limits, surroundings(screen, set() if request["unseed"] else program.constants):
         plants = request["plant"] or [[]] * len(request["seeds"])
         for seed, plant in zip(request["seeds"], plants, strict=False):
@@ -60,7 +60,7 @@ class Screen(Console):
         self.printed: list[list[str]] = []
         self.seed = 0
         self._letters, self._manner = letters, manner
-        super().__init__(self._typed)
+        super().__init__()
 
     def clear(self) -> None:
         super().clear()
@@ -78,13 +78,10 @@ class Screen(Console):
             raise Stopped("endless-input" if self.prompts.total() > 100 else "endless-printing")
         return super().write(text)
 
-    def _typed(self, prompt: str, times_asked: int) -> str:
+    def _reply(self, prompt: str, times_asked: int) -> str:
         screen = "".join(self.pieces[max(self._read, len(self.pieces) - 40) :])[-600:]
         self._read = len(self.pieces)
-        lines = [_source_at(site) for site in site_of(sys._getframe()).split()]
-        return prompts.reply(
-            prompt, times_asked, screen, "".join(lines[-1:]), self.seed, self._manner
-        )
+        return prompts.reply(prompt, times_asked, screen, running_line(), self.seed, self._manner)
 
 
 class _Run:
@@ -153,9 +150,8 @@ class _Run:
         """The clock starts elsewhere for each seed, and runs fast for programs that wait on it."""
         clock = itertools.count(1.7e9 + self._seed % 10**6 * 97.13, 0.0517).__next__
         main, sys.modules["__main__"] = sys.modules["__main__"], self._module
-        time.time, rules.checked_total = clock, self._tripwire  # `surroundings` restores both
         try:
-            with fresh_logging():
+            with swapped(time, time=clock), tripwire(self._note_the_kit), fresh_logging():
                 yield
         finally:
             sys.modules["__main__"] = main
@@ -172,16 +168,12 @@ class _Run:
                     value[:] = new
         return value
 
-    def _tripwire(self, total: int) -> int:
-        """Notes which of the kit's functions is called, other than by an `assert`."""
-        frame = sys._getframe(1)
-        while frame.f_back and frame.f_back.f_code.co_filename.startswith(KIT + "bulgarian"):
-            frame = frame.f_back
+    def _note_the_kit(self, frame: FrameType) -> None:
+        """Comparing with one of the kit's functions in an `assert` does not count as using it."""
         if not any(_source_at(site).startswith("assert") for site in site_of(frame).split()):
             self._kit.add(frame.f_code.co_name)
             if frame.f_code.co_name == self._request["forbid"]:
                 raise Stopped("uses-the-kit")
-        return _checked_total(total)
 
 
 def _source_at(site: str) -> str:

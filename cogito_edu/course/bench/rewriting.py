@@ -1,16 +1,13 @@
 """Compiling a whole program, with the changes that let it be watched and experimented on."""
 
 import ast
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import count
 from types import CodeType
 from typing import NamedTuple
 
-from cogito_edu.course.bench.source import described, register
+from cogito_edu.course.bench.source import CANNOT_COMPILE, compiled, described, parsed, register
 from cogito_edu.course.runner import Message
-
-_FUTURE_ANNOTATIONS = 0x1000000
 
 
 class Compiled(NamedTuple):
@@ -41,12 +38,10 @@ class Program:
     def _compiled(self, number: int, source: str) -> Compiled:
         filename = register(number, source)
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                tree = ast.parse(source, filename)
-                self._survey(number, tree)
-                return Compiled(number, list(self._statements(number, tree, filename)))
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            tree = parsed(source, filename)
+            self._survey(number, tree)
+            return Compiled(number, list(self._statements(number, tree, filename)))
+        except CANNOT_COMPILE as error:
             return Compiled(number, [], described(error))
 
     def _survey(self, cell: int, tree: ast.Module) -> None:
@@ -70,15 +65,15 @@ class Program:
         if cell > 0 and tree.body and isinstance(last := tree.body[-1], ast.Expr):
             last.value = _call("__show__", last.value, last)  # as a notebook does
         for top in tree.body:
-            module = ast.Module([top], [])
+            nodes = [top]
             for node in list(ast.walk(top)):
                 if self._plant:
                     _plant_in(node)
                 if self._watch:
                     self._watch_in(node)
             if self._watch and not isinstance(top, ast.FunctionDef | ast.Import | ast.ImportFrom):
-                module.body.append(self._look(top))
-            code = compile(ast.fix_missing_locations(module), filename, "exec", _FUTURE_ANNOTATIONS)
+                nodes.append(self._look(top))
+            code = compiled(list(map(ast.fix_missing_locations, nodes)), filename)
             yield f"{cell}:{top.lineno}", code
 
     def _watch_in(self, node: ast.AST) -> None:

@@ -1,21 +1,32 @@
-"""Telling the student's code from ours, and finding their line in a traceback."""
+"""The student's source: compiling it, and finding their line in a traceback."""
 
+import ast
 import linecache
-import os
 import re
 import sys
-from types import TracebackType
+import warnings
+from types import CodeType, TracebackType
 
 from cogito_edu.course.runner import Message
+from cogito_edu.running.frames import KIT, is_students
 
-KIT = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
-STAND_IN = "<stand-in>"
+STAND_IN = KIT + "<stand-in>"
+CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
-_NOT_THEIRS = (KIT, os.path.dirname(os.__file__) + os.sep, "<frozen", STAND_IN)
+_FUTURE_ANNOTATIONS = 0x1000000  # so that a hint naming something never imported does no harm
 
 
-def is_students(filename: str) -> bool:
-    return not filename.startswith(_NOT_THEIRS) and "-packages" + os.sep not in filename
+def parsed(source: str, filename: str = "<unknown>") -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source, filename)
+
+
+def compiled(nodes: list[ast.stmt], filename: str) -> CodeType:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        code: CodeType = compile(ast.Module(nodes, []), filename, "exec", _FUTURE_ANNOTATIONS)
+    return code
 
 
 def register(cell: int, source: str) -> str:

@@ -2,18 +2,16 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import NamedTuple
 
-from cogito_edu.course.bench.source import described, register
+from cogito_edu.course.bench.source import CANNOT_COMPILE, compiled, described, parsed, register
 from cogito_edu.course.runner import Message
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _STARTS_A_BLOCK = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 _NAMED = re.compile(r"^\s*def\s+(\w+)|^(\w+)\s*=", re.MULTILINE)
-_FUTURE_ANNOTATIONS = 0x1000000  # so that a hint naming something never imported does no harm
 
 
 class Statement(NamedTuple):
@@ -42,10 +40,8 @@ def statements(cells: Iterable[tuple[int, str]]) -> Iterator[Statement]:
 
 def _parsed(source: str, filename: str) -> list[ast.stmt] | Message:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(source, filename).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return parsed(source, filename).body
+    except CANNOT_COMPILE as error:
         return described(error)
 
 
@@ -59,10 +55,8 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, str]]:
 def _compiled(node: ast.stmt, filename: str, cell: int, lines: list[str]) -> Statement:
     line = [cell, node.lineno, "".join(lines[node.lineno - 1 : node.lineno]).strip()[:200]]
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            code = compile(ast.Module([node], []), filename, "exec", _FUTURE_ANNOTATIONS)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        code = compiled([node], filename)
+    except CANNOT_COMPILE as error:
         return Statement(None, _defined(node), line, error=described(error))
     return Statement(code, _defined(node), line, isinstance(node, _DEFINITIONS), _is_stub(node))
 

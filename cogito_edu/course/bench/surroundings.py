@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import subprocess
 import sys
 import time
@@ -11,9 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from cogito_edu.bulgarian import rules
 from cogito_edu.course.bench.console import Console
-from cogito_edu.course.bench.swapping import swapped
+from cogito_edu.course.bench.limits import not_clearing
+from cogito_edu.running.swapping import swapped
 
 
 @contextmanager
@@ -32,8 +31,7 @@ def surroundings(screen: Console, constants: set[object]) -> Iterator[None]:
 
     with ExitStack() as stack:
         enter = stack.enter_context
-        enter(swapped(time, time=time.time, time_ns=lambda: int(time.time() * 1e9)))
-        enter(swapped(rules, checked_total=rules.checked_total))
+        enter(swapped(time, time_ns=lambda: int(time.time() * 1e9)))
         enter(swapped(sys, stderr=screen, argv=["program.py"]))
         enter(swapped(os, _exit=sys.exit, urandom=vars(random)["_urandom"]))
         enter(swapped(random.Random, seed=heeding(random.Random.seed, 1)))
@@ -41,12 +39,8 @@ def surroundings(screen: Console, constants: set[object]) -> Iterator[None]:
         if numpy := sys.modules.get("numpy.random"):
             names = ("seed", "default_rng")
             enter(swapped(numpy, **{name: heeding(getattr(numpy, name), 0) for name in names}))
-        enter(swapped(os, system=_not_clearing(os.system)))
-        enter(
-            swapped(
-                subprocess, run=_not_clearing(subprocess.run), call=_not_clearing(subprocess.call)
-            )
-        )
+        names = ("run", "call")
+        enter(swapped(subprocess, **{n: not_clearing(getattr(subprocess, n)) for n in names}))
         if asyncio := sys.modules.get("asyncio"):
             enter(swapped(asyncio, sleep=lambda *_, sleep=asyncio.sleep: sleep(0)))
         enter(warnings.catch_warnings())
@@ -74,16 +68,6 @@ def fresh_logging() -> Iterator[None]:
             logger.handlers, level = before.get(logger, ([], logger.level))
             if level != logger.level:
                 logger.setLevel(level)
-
-
-def _not_clearing(run: Callable[..., Any]) -> Callable[..., Any]:
-    """No other program may be started, but one that clears the screen can be done without."""
-
-    def running(command: object, *arguments: Any, **options: Any) -> Any:
-        is_harmless = re.match(r"\W*(cls|clear|pause|color|$)", str(command))
-        return 0 if is_harmless else run(command, *arguments, **options)
-
-    return running
 
 
 def _is_called_by_student() -> bool:

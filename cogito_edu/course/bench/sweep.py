@@ -8,9 +8,9 @@ from typing import Any
 from cogito_edu.course.bench.calls import Function
 from cogito_edu.course.bench.limits import Limits, skip
 from cogito_edu.course.bench.plain import plain
-from cogito_edu.course.bench.swapping import swapped
 from cogito_edu.course.packing import END, NO, ODD, YES, Batch, as_text, unpack_table
 from cogito_edu.course.runner import Message
+from cogito_edu.running.swapping import swapped
 
 _PILE_SIZES = bytes(range(1, 46))
 

@@ -3,40 +3,13 @@
 import ctypes
 import sys
 import threading
-import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from time import process_time
-from types import FrameType
-from typing import Any
 
-from cogito_edu.course.bench.source import is_students
-from cogito_edu.tracing import call_and_untrace
+from cogito_edu.running.frames import is_students
+from cogito_edu.running.stopping import Stopped, frames_in_call, stoppable
 
 TICK = 0.03
-
-
-class Stopped(BaseException):
-    """Ends the student's call, for the reason that `code` names."""
-
-    def __init__(self, code: str = "never-ends") -> None:
-        super().__init__(code)
-        self.code = code
-        # A bare `except:` would swallow this, so their next line raises it again.
-        for frame in _frames_in_call(sys._getframe()):
-            if is_students(frame.f_code.co_filename):
-                self._trace(frame)
-
-    def _trace(self, frame: FrameType) -> None:
-        sys.settrace(lambda *_: None)
-        frame.f_trace = self._again
-
-    def _again(self, frame: FrameType, event: str, _: object) -> Any:
-        if event != "line":
-            return self._again
-        # Raising makes Python stop tracing and drop `f_trace`, which here starts it again.
-        frame.f_trace = lambda *_: None
-        weakref.finalize(frame.f_trace, self._trace, frame)
-        raise self
 
 
 class Watchdog:
@@ -68,7 +41,7 @@ class Watchdog:
                 self._armed = False
 
         self.progress += 1
-        return call_and_untrace(armed)
+        return stoppable(armed)
 
     def _watch(self) -> None:
         last, seen, in_call, in_all = process_time(), -1, 0.0, 0.0
@@ -85,18 +58,9 @@ class Watchdog:
                 )
 
     def _is_importing(self) -> bool:
-        for frame in _frames_in_call(sys._current_frames().get(self._watched)):
+        for frame in frames_in_call(sys._current_frames().get(self._watched)):
             if is_students(filename := frame.f_code.co_filename) and filename != "<string>":
                 return False
             if filename.startswith("<frozen importlib"):
                 return True
         return False
-
-
-def _frames_in_call(frame: FrameType | None) -> Iterator[FrameType]:
-    """The stack from `frame` out to the watched call, or nothing if there is no such call."""
-    frames = []
-    while frame and frame.f_code is not Watchdog.call.__code__:
-        frames.append(frame)
-        frame = frame.f_back
-    return iter(frames if frame else ())

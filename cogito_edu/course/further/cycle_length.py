@@ -1,7 +1,7 @@
 from random import Random
 
 from cogito_edu import bulgarian
-from cogito_edu.bulgarian.rules import partitions, tallest_first
+from cogito_edu.bulgarian.rules import cycle_entered, partitions
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.positions import cut_into
 from cogito_edu.course.trial import Trial, same_number
@@ -27,8 +27,8 @@ STUB = '''def cycle_length(piles):
 
 
 def right(piles: list[int]) -> int:
-    game = [tallest_first(position) for position in bulgarian.history(piles)]
-    return len(game) - game.index(tallest_first(bulgarian.step(game[-1])))
+    game = bulgarian.history(piles)
+    return len(game) - cycle_entered(game)
 
 
 def draw_cases(chance: Random) -> list[list[list[int]]]:

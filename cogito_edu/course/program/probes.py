@@ -2,10 +2,10 @@
 
 import random
 from collections import Counter
-from itertools import pairwise
 from statistics import fmean
 
 from cogito_edu.bulgarian.rules import CARDS
+from cogito_edu.course.positions import cut_into
 from cogito_edu.course.program.evidence import Evidence, from_variables
 from cogito_edu.course.program.inquiry import BRIEFLY, PATIENCE, SAMPLE, WORK, Inquiry
 from cogito_edu.course.program.links import GOAL, RIGHT, after, link, position
@@ -70,7 +70,8 @@ def _vary_a_fixed_start(inquiry: Inquiry) -> None:
     if more.starts - sample.starts:
         return
     start = inquiry.fixed_start = sample.plays[0].start
-    plant = [[start, _cut_into(len(start), number)] for number in range(GAMES)]
+    count = min(max(len(start), 2), CARDS)  # as in its own start, since that may be written in too
+    plant = [[start, cut_into(count, random.Random(number))] for number in range(GAMES)]
     for experiment in (
         inquiry.experiment._replace(unseed=True),
         inquiry.experiment._replace(plant=plant),
@@ -82,12 +83,6 @@ def _vary_a_fixed_start(inquiry: Inquiry) -> None:
             return
     is_held = any(each.rounds for each in from_variables(sample.runs))
     inquiry.may_be_canned = len(other.starts) > 1 or not is_held
-
-
-def _cut_into(count: int, number: int) -> list[int]:
-    """A start with as many piles as the program's own, whose count may also be written in."""
-    cuts = random.Random(number).sample(range(1, CARDS), min(max(count, 2), CARDS) - 1)
-    return [end - start for start, end in pairwise([0, *sorted(cuts), CARDS])]
 
 
 def _search_the_source(inquiry: Inquiry) -> None:

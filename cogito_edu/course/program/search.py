@@ -1,12 +1,12 @@
 """Finding a way to run the submission so that it plays its game."""
 
-from cogito_edu.course.bench.prompts import MANNERS
 from cogito_edu.course.marks import Cell
 from cogito_edu.course.program.evidence import Evidence, candidates, overshoots
 from cogito_edu.course.program.inquiry import BRIEFLY, PATIENCE, SAMPLE, WORK, Inquiry
 from cogito_edu.course.program.links import RIGHT, link
 from cogito_edu.course.program.runs import Experiment, is_stop, only
 from cogito_edu.course.program.transcript import STUCK
+from cogito_edu.running.prompts import MANNERS
 
 _MAX_ENTRIES = 4
 _MAX_SWITCHES = 16

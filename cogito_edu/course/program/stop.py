@@ -9,6 +9,7 @@ from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import GOAL, is_valid, position
 from cogito_edu.course.program.transcript import STUCK
 from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
+from cogito_edu.words import counted
 
 CRITERIA = (
     Criterion(10, "Games end by themselves, on the final position."),
@@ -132,7 +133,7 @@ def _why_late(
     first = min(endless or late, key=lambda play: (len(play.game.piles), play.start))
     extra, ends = first.game.repeats, [play.game.showings[-1] for play in late if not play.cut]
     seen = f"A game reached {shown(first.last)}, which is final, and then "
-    seen += "never stopped." if endless else f"played {extra} more round{'s' * (extra > 1)}."
+    seen += "never stopped." if endless else f"played {counted(extra, 'more round')}."
     on_time = any(not play.game.repeats and not play.cut for play in won)
     always_late = not on_time and not endless
     if _is_counted(plays):

@@ -6,26 +6,20 @@ import re
 import sys
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from types import FunctionType
 from typing import Any
 
-from cogito_edu.explain.frames import counted
 from cogito_edu.explain.watching.snapshot import printable
+from cogito_edu.running import prompts
+from cogito_edu.running.frames import running_line
+from cogito_edu.running.swapping import swapped, swapped_in
+from cogito_edu.words import counted
 
 LINES_KEPT = 8
 LONGEST_LINE = 200
-
-# What is typed when no answers were given: the first whose pattern is in the prompt.
-_USUAL_ANSWERS = {
-    r"y/n|yes/no|again": "n",
-    r"(many|number of) cards": "45",
-    r"many|number|piles": "5",
-    r"press|hit|continue|next|\benter\W*$": "",
-    r"": "5",
-}
 
 
 class Console(io.TextIOBase):
@@ -33,6 +27,7 @@ class Console(io.TextIOBase):
 
     def __init__(self, typed: Iterable[object]) -> None:
         self._typed = deque(map(str, typed))
+        self._asked: Counter[str] = Counter()
         self._lines = deque([""], LINES_KEPT + 1)  # the last is still being written
         self._line_count = 0
         self._news: dict[str, None] = {}
@@ -47,17 +42,15 @@ class Console(io.TextIOBase):
             self._undo.callback(setattr, self, "_thread", None)
             self.serve(vars(time))
             self.serve(vars(builtins))
-            self._replace(vars(builtins), "input", self._input)
+            self._undo.enter_context(swapped(builtins, input=self._input))
             yield
 
     def serve(self, names: dict[str, Any]) -> None:
         """Reach what a namespace already holds, as after `from time import sleep`."""
-        for name, value in list(names.items()):
-            if value is self._real_sleep:
-                self._replace(names, name, self._sleep)
-            # A notebook's own exit() would end its kernel.
-            elif name in ("exit", "quit") and callable(value) and type(value) is not FunctionType:
-                self._replace(names, name, sys.exit)
+        self._undo.enter_context(swapped_in(names, self._real_sleep, self._sleep))
+        for leave in map(names.get, ("exit", "quit")):  # a notebook's own would end its kernel
+            if callable(leave) and type(leave) is not FunctionType:
+                self._undo.enter_context(swapped_in(names, leave, sys.exit))
 
     def write(self, text: str) -> int:
         if text:
@@ -85,8 +78,9 @@ class Console(io.TextIOBase):
         if self._typed:
             answer = self._typed.popleft()
         else:
-            asked = str(prompt).lower()
-            answer = next(usual for cue, usual in _USUAL_ANSWERS.items() if re.search(cue, asked))
+            asked = str(prompt)
+            self._asked[asked] += 1
+            answer = prompts.reply(asked, self._asked[asked], line=running_line())
         news = self._news.copy()
         self.write(f"{prompt}{answer}\n")
         reply = f"types {answer[:40]!r}" if answer else "presses Enter"
@@ -98,7 +92,3 @@ class Console(io.TextIOBase):
             self._news["would pause, but watch does not wait"] = None
         else:
             self._real_sleep(seconds)
-
-    def _replace(self, names: dict[str, Any], name: str, stand_in: object) -> None:
-        self._undo.callback(names.__setitem__, name, names[name])
-        names[name] = stand_in

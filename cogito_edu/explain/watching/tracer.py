@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import dis
 import inspect
-import os
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from traceback import walk_tb
 from types import CodeType, FrameType
 from typing import Any, NoReturn
@@ -16,7 +14,8 @@ from typing import Any, NoReturn
 from cogito_edu.explain.watching.call import Call
 from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.story import Story
-from cogito_edu.tracing import call_and_untrace
+from cogito_edu.running.frames import is_students
+from cogito_edu.running.stopping import Stopped, stoppable
 
 MOST_STEPS = 50_000
 MOST_HIDDEN_LINES = 1_000_000
@@ -25,16 +24,7 @@ MOST_CALLS = 400
 MOST_ITEMS = 1_000_000
 
 _TOO_LONG = f"was still running after more than {MOST_STEPS:,} steps"
-_LIBRARIES = (
-    f"{Path(os.__file__).parent}{os.sep}",
-    f"{Path(__file__).parents[2]}{os.sep}",
-    "<frozen ",
-)
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-
-
-class Stopped(BaseException):
-    """Raised inside the watched function to end it."""
 
 
 class Tracer:
@@ -45,23 +35,20 @@ class Tracer:
         self._listings: dict[CodeType, Listing] = {}
         self._steps = self._hidden_lines = 0
         self._deadline = time.monotonic() + MOST_SECONDS
-        self._stopping = False
 
     def run(self, function: Callable[[], object]) -> object:
         def traced() -> object:
             sys.settrace(self._on_call)
             return function()
 
-        return call_and_untrace(traced)
+        return stoppable(traced)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
-        if code is not self._watched and _is_library(code.co_filename):
+        if code is not self._watched and not is_students(code.co_filename):
             if self._calls:
                 self._keep_time(frame)
             return None
-        if self._stopping:
-            return self._on_hidden_event
         if code not in self._listings:
             self._listings[code] = Listing(code)
             self._story.console.serve(frame.f_globals)
@@ -87,8 +74,6 @@ class Tracer:
         return not (generated or code.co_name.startswith("<"))
 
     def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if self._stopping:
-            return self._on_hidden_event(frame, event, argument)
         call = self._calls[-1]
         if event == "line" or (event == "opcode" and frame.f_lasti in call.listing.spins):
             statement = call.listing.statement(frame.f_lineno)
@@ -112,7 +97,7 @@ class Tracer:
         """A line that is no step of its own still counts towards the limits."""
         if event in ("line", "opcode"):
             self._hidden_lines += 1
-            if self._stopping or self._hidden_lines > MOST_HIDDEN_LINES:
+            if self._hidden_lines > MOST_HIDDEN_LINES:
                 self._stop(frame, _TOO_LONG)
             self._keep_time(frame)
         return self._on_hidden_event
@@ -134,18 +119,9 @@ class Tracer:
             self._stop(frame, f"was still running after {MOST_SECONDS} seconds")
 
     def _stop(self, frame: FrameType, why: str, blame_loop: bool = True) -> NoReturn:
-        """Raise now, and again at every later line, so that no bare `except:` can carry on."""
-        if not self._stopping:
-            self._stopping = True
+        if not self._story.stop:
             self._story.stopped(why, self._steps if blame_loop else 0)
-
-        def trace_again() -> None:
-            sys.settrace(self._on_call)
-            frame.f_trace = self._on_hidden_event
-
-        # When a trace function raises, Python stops tracing and drops `f_trace`.
-        frame.f_trace = _WhenDropped(trace_again)  # type: ignore[assignment]
-        raise Stopped
+        Stopped().raise_from_trace(frame)
 
 
 def is_fault_of_tracing(error: BaseException) -> bool:
@@ -155,18 +131,6 @@ def is_fault_of_tracing(error: BaseException) -> bool:
     return any(code in tracing for code in passed) and not isinstance(
         error, RecursionError | MemoryError
     )
-
-
-class _WhenDropped:
-    def __init__(self, action: Callable[[], None]) -> None:
-        self._action = action
-
-    def __del__(self) -> None:
-        self._action()
-
-
-def _is_library(file: str) -> bool:
-    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
 
 
 def _operation(frame: FrameType) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from cogito_edu.course.bench.prompts import reply
+from cogito_edu.running.prompts import reply
 
 
 @pytest.mark.parametrize(

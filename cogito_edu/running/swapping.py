@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 
 @contextmanager
@@ -15,3 +16,14 @@ def swapped(owner: object, **attributes: object) -> Iterator[None]:
     finally:
         for name, value in originals.items():
             setattr(owner, name, value)
+
+
+@contextmanager
+def swapped_in(names: dict[str, Any], real: object, stand_in: object) -> Iterator[None]:
+    """For what a namespace holds under any name, as after `from time import sleep`."""
+    found = [name for name, value in names.items() if value is real]
+    names.update(dict.fromkeys(found, stand_in))
+    try:
+        yield
+    finally:
+        names.update(dict.fromkeys(found, real))

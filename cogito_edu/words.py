@@ -1,0 +1,20 @@
+"""Small pieces of wording that many messages share."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+
+def counted(number: int, thing: str) -> str:
+    """`1 card`, `1,000 cards`."""
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], most: int = 10) -> str:
+    """`Ada, Bo and 3 more`."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+
+
+def marked_up(text: str, opening: str = "<code>") -> str:
+    """Plain text as HTML, with what stands between backticks as code."""
+    return re.sub("`([^`]+)`", lambda code: f"{opening}{code[1]}</code>", escape(text))
