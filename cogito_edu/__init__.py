@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from cogito_edu import bulgarian, cogito, explain
     from cogito_edu.course.checking import check
     from cogito_edu.grading.batch import grade
-    from cogito_edu.grading.verdict import check_file
+    from cogito_edu.grading.checking import check_file
     from cogito_edu.views import plots, quiz
     from cogito_edu.views.bulgarian_board import BulgarianBoard
     from cogito_edu.views.cogito_board import CogitoBoard
@@ -34,7 +34,7 @@ _HOMES = {
     "CogitoBoard": "views.cogito_board",
     "bulgarian": "bulgarian",
     "check": "course.checking",
-    "check_file": "grading.verdict",
+    "check_file": "grading.checking",
     "cogito": "cogito",
     "explain": "explain",
     "grade": "grading.batch",

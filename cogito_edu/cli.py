@@ -91,7 +91,7 @@ def bulgarian(start: str | None, seed: int | None) -> None:
 @SEED
 def check(file: Path, set: str, seed: int) -> None:
     """Give the grader's verdict on one notebook or script."""
-    from cogito_edu.grading.verdict import check_file
+    from cogito_edu.grading.checking import check_file
 
     click.echo(str(check_file(file, set=set, seed=seed)))
 
@@ -132,7 +132,7 @@ def grade(path: Path, out: Path, **options: Any) -> None:
 @SET
 def export(system: str, dest: Path, set: str) -> None:
     """Write an autograder zip for Gradescope, or a source notebook for nbgrader, to DEST."""
-    written = import_module(f"cogito_edu.grading.{system}").export(dest.expanduser(), set)
+    written = import_module(f"cogito_edu.grading.exports.{system}").export(dest.expanduser(), set)
     click.echo(f"Wrote {written}")
 
 

@@ -14,16 +14,15 @@ from tqdm.auto import tqdm
 
 from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
 from cogito_edu.course.sets import exercise_set
-from cogito_edu.grading import filling, overrides, pages
-from cogito_edu.grading.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
 from cogito_edu.grading.child import not_enforced
 from cogito_edu.grading.downloads import read_download
-from cogito_edu.grading.folder import ResultsFolder
-from cogito_edu.grading.gradebooks import Gradebook, read_gradebook
-from cogito_edu.grading.marking import Job, Marked, refused, with_doubt
-from cogito_edu.grading.reading import Unreadable
-from cogito_edu.grading.results import Override, Result, Results, grades_csv, results_json
-from cogito_edu.grading.sites import CANVAS
+from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
+from cogito_edu.grading.marking import Job, Marked, mark_files, with_doubt
+from cogito_edu.grading.reports import filling, overrides, pages
+from cogito_edu.grading.reports.folder import ResultsFolder
+from cogito_edu.grading.reports.results import Override, Result, Results, grades_csv, results_json
+from cogito_edu.grading.sites.canvas import CANVAS
+from cogito_edu.grading.sites.gradebook import Gradebook, read_gradebook
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.words import first_few
@@ -119,11 +118,8 @@ def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: boo
 
 def _mark(submission: Submission, job: Job, workers: Workers) -> Marked:
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
-        files = unpack(submission, unpacker, job.set)
-        if not files:
-            nothing = Unreadable("no-file", "No notebook or script was handed in.")
-            return refused(job.set, "", nothing)
-        marked = workers.mark(replace(job, files=files))
+        job = replace(job, files=unpack(submission, unpacker, job.set))
+        marked = workers.mark(job) if job.files else mark_files(job)
     if submission.later and marked.marks.readable:
         message = (
             f"The latest attempt, `{submission.later[0].name}`, holds no code, "

@@ -12,7 +12,7 @@ from cogito_edu import materials
 from cogito_edu.course.bench.source import CANNOT_COMPILE, parsed
 from cogito_edu.course.marks import Cell
 from cogito_edu.course.sets import SET_NAMES
-from cogito_edu.grading.reading import read_cells
+from cogito_edu.grading.formats.code import read_cells
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _PARSED_CHARACTERS = 50_000  # past this, code is compared by its words, which is far quicker

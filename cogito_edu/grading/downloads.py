@@ -6,9 +6,11 @@ from collections.abc import Collection
 from contextlib import closing, suppress
 from pathlib import Path
 
-from cogito_edu.grading.archives import MAX_DOWNLOAD_BYTES, Entry, Unpacker, entry_at, walk
-from cogito_edu.grading.reading import Unreadable
-from cogito_edu.grading.sites import CANVAS, Label, site_labels
+from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, Entry, Unpacker, entry_at, walk
+from cogito_edu.grading.formats.code import Unreadable
+from cogito_edu.grading.sites import site_labels
+from cogito_edu.grading.sites.canvas import CANVAS
+from cogito_edu.grading.sites.labels import Label
 from cogito_edu.grading.submissions import Submission, is_code, is_paperwork
 
 STATE_FOLDER = ".cogito-edu"  # marks a folder of results, which is never part of a download

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cogito_edu import materials
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.sheets import for_excel
+from cogito_edu.grading.formats.sheets import for_excel
 
 _RIGHT = {
     "by_hand": "by_hand = [18, 3, 7, 8, 4, 5]",

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cogito_edu.grading.archives import Entry, Unpacker
-from cogito_edu.grading.reading import Unreadable
-from cogito_edu.grading.sites import Label
+from cogito_edu.grading.formats.archives import Entry, Unpacker
+from cogito_edu.grading.formats.code import Unreadable
+from cogito_edu.grading.sites.labels import Label
 
 MAX_CANDIDATES = 40
 

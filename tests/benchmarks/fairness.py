@@ -5,7 +5,7 @@ import time
 import click
 from tqdm import tqdm
 
-from cogito_edu.grading.verdict import mark_cells
+from cogito_edu.grading.checking import mark_cells
 from tests.course.corpus import ANSWERS, notebook_holding, solved_but
 from tests.course.program.corpus import RIGHT
 

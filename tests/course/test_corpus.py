@@ -1,6 +1,6 @@
 import pytest
 
-from cogito_edu.grading.verdict import mark_cells
+from cogito_edu.grading.checking import mark_cells
 from tests.course.corpus import ANSWERS, SET_OF, checked
 
 

@@ -5,8 +5,8 @@ import json
 import zipfile
 from contextlib import closing
 
-from cogito_edu.grading.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
 from cogito_edu.grading.downloads import read_download
+from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
 from cogito_edu.grading.submissions import unpack
 
 BY_HAND = "by_hand = [18, 3, 7, 8, 4, 5]\n"  # worth 5 points, and marked in an instant

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from cogito_edu.grading import archives
+from cogito_edu.grading.formats import archives
 from tests.grading.handing_in import as_zip, submissions, unpacked, write, zipped
 
 CLUTTER = {

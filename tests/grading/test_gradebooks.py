@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogito_edu.course.marks import Finding, Marks, PartMark
-from cogito_edu.grading.filling import fill
-from cogito_edu.grading.gradebooks import read_gradebook
-from cogito_edu.grading.results import Result
-from cogito_edu.grading.sheets import Sheet, for_excel
+from cogito_edu.grading.formats.sheets import Sheet, for_excel
+from cogito_edu.grading.reports.filling import fill
+from cogito_edu.grading.reports.results import Result
+from cogito_edu.grading.sites.gradebook import read_gradebook
 
 # In each sheet {mark} and {comment} stand where Zoë's go. She has 85 of 100.
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),Cards (77),Current Score

@@ -11,8 +11,8 @@ import pytest
 
 from cogito_edu import check_file, materials
 from cogito_edu.course.sets import SET_NAMES
-from cogito_edu.grading import autograder
-from cogito_edu.grading.gradescope import REQUIREMENTS, export
+from cogito_edu.grading.exports import autograder
+from cogito_edu.grading.exports.gradescope import REQUIREMENTS, export
 from tests.grading.hostile import MISDEEDS, RIGHT, script
 
 TOP_LEVEL = """score execution_time output output_format test_output_format test_name_format

@@ -4,10 +4,10 @@ import pytest
 
 from cogito_edu import materials
 from cogito_edu.course.marks import Cell
-from cogito_edu.grading import verdict
+from cogito_edu.grading import checking
 from cogito_edu.grading.choosing import Code, choose, origin
+from cogito_edu.grading.formats.code import read_cells
 from cogito_edu.grading.marking import Job, mark_files
-from cogito_edu.grading.reading import read_cells
 from tests.grading.handing_in import BY_HAND, IS_VALID, write
 
 STEP = "def step(piles):\n    return piles\n"
@@ -87,7 +87,7 @@ def test_marks_are_kept_for_the_same_code_and_seed_only(job, tmp_path):
 
 def test_a_fault_of_the_grader_is_called_that_and_is_not_kept(job, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(verdict, "mark_cells", lambda *_: 1 / 0)
+        patch.setattr(checking, "mark_cells", lambda *_: 1 / 0)
         marks = mark_files(job({"a.py": BY_HAND})).marks
     assert marks.status == "review"
     assert [finding.code for finding in marks.all_findings] == ["grader-fault"]

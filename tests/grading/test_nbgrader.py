@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 
 from cogito_edu import check_file, materials
 from cogito_edu.course.sets import exercise_set
-from cogito_edu.grading.nbgrader import export
+from cogito_edu.grading.exports.nbgrader import export
 
 GUIDED = ["bulgarian", "further"]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from cogito_edu.grading.overrides import read_overrides
-from cogito_edu.grading.results import Override
+from cogito_edu.grading.reports.overrides import read_overrides
+from cogito_edu.grading.reports.results import Override
 
 POINTS = {"by_hand": 40, "step": 60}
 

@@ -5,11 +5,12 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from cogito_edu.grading.archives import printable
-from cogito_edu.grading.gradebooks import Gradebook, Person
-from cogito_edu.grading.results import Result, tidy
-from cogito_edu.grading.sheets import Row, bare_id, number
-from cogito_edu.grading.sites import BRIGHTSPACE
+from cogito_edu.grading.formats.archives import printable
+from cogito_edu.grading.formats.sheets import Row, bare_id, number
+from cogito_edu.grading.reports.results import Result, tidy
+from cogito_edu.grading.sites.brightspace import BRIGHTSPACE
+from cogito_edu.grading.sites.gradebook import Gradebook
+from cogito_edu.grading.sites.rolls import Person
 from cogito_edu.words import counted
 
 _OUR_COMMENT = re.compile(r"Marked [\d.,]+ of \d+\.( Points lost in: [\w, ]+\.)?")

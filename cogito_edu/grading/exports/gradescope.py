@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cogito_edu import materials
 from cogito_edu.course.sets import exercise_set
-from cogito_edu.grading.exporting import deliver
+from cogito_edu.grading.exports.delivering import deliver
 
 __all__ = ["export"]
 
@@ -22,7 +22,6 @@ REQUIREMENTS = (
     "pyseccomp>=0.1.2",
 )
 
-_PACKAGE = Path(__file__).parents[1]
 _NOT_MARKED = {
     "score": 0,
     "output": "The autograder failed, so this work is not yet marked. Please tell your instructor.",
@@ -50,7 +49,7 @@ venv/bin/python -m pip install --requirement requirements.txt
 
 # Bytecode and matplotlib's list of fonts go into the image, so no submission waits for them.
 venv/bin/python -m compileall -q cogito_edu
-venv/bin/python -c 'import matplotlib.pyplot, cogito_edu.grading.autograder'
+venv/bin/python -c 'import matplotlib.pyplot, cogito_edu.grading.exports.autograder'
 """
 _RUN = """
 python=venv/bin/python
@@ -60,7 +59,7 @@ mkdir -p ../results
 
 # Before, in case this script is killed; and after a failure, whatever that left behind.
 cp not-marked.json "$results"
-timeout 480 "$python" -m cogito_edu.grading.autograder {set} ../submission "$results" ||
+timeout 480 "$python" -m cogito_edu.grading.exports.autograder {set} ../submission "$results" ||
   cp --remove-destination not-marked.json "$results"
 """
 
@@ -83,10 +82,10 @@ def _files(set: str) -> Iterator[tuple[str, bytes]]:
     yield "run_autograder", (_PRELUDE + _RUN.format(set=set)).encode()
     yield "requirements.txt", "".join(f"{line}\n" for line in REQUIREMENTS).encode()
     yield "not-marked.json", json.dumps(_NOT_MARKED).encode()
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        if path.relative_to(_PACKAGE).parts[0] not in {"authoring", "bundled", "views"}:
-            yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
+    for path in sorted(materials.PACKAGE.rglob("*.py")):
+        if path.relative_to(materials.PACKAGE).parts[0] not in {"authoring", "bundled", "views"}:
+            yield path.relative_to(materials.PACKAGE.parent).as_posix(), path.read_bytes()
     # By these the grader tells the answer from the rest, when a whole folder is handed in.
     for path in sorted([*materials.NOTEBOOKS.glob("*.ipynb"), *materials.EXERCISES.glob("*.*")]):
         name = path.relative_to(materials.ROOT).as_posix()
-        yield f"{_PACKAGE.name}/bundled/{name}", path.read_bytes()
+        yield f"{materials.PACKAGE.name}/bundled/{name}", path.read_bytes()

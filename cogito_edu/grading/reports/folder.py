@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from cogito_edu.files import write_atomically
-from cogito_edu.grading import overrides
 from cogito_edu.grading.downloads import STATE_FOLDER
-from cogito_edu.grading.results import Result, Results
+from cogito_edu.grading.reports import overrides
+from cogito_edu.grading.reports.results import Result, Results
 from cogito_edu.words import first_few
 
 _FORMAT = 1

@@ -12,7 +12,7 @@ from cogito_edu import materials
 from cogito_edu.course.engine import GuidedSet
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.sets import exercise_set
-from cogito_edu.grading.exporting import deliver
+from cogito_edu.grading.exports.delivering import deliver
 
 __all__ = ["export"]
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from cogito_edu.course.marks import Finding
-from cogito_edu.grading.results import Result, Results
+from cogito_edu.grading.reports.results import Result, Results
 
 
 class Band(NamedTuple):

@@ -9,8 +9,8 @@ import tokenize
 from io import BytesIO
 
 from cogito_edu.course.marks import Cell
-from cogito_edu.grading.encodings import BOM, encoding_of
-from cogito_edu.grading.magics import plain_cell, plain_lines
+from cogito_edu.grading.formats.encodings import BOM, encoding_of
+from cogito_edu.grading.formats.magics import plain_cell, plain_lines
 
 MAX_FILE_BYTES = 100_000_000
 MAX_CODE_CHARACTERS = 1_000_000

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from cogito_edu.grading.encodings import BOM, encoding_of
+from cogito_edu.grading.formats.encodings import BOM, encoding_of
 
 MAX_SHEET_BYTES = 10_000_000
 

@@ -1,13 +1,14 @@
-"""The grader's verdict on one submission."""
+"""`check_file()`: the grader's marks for one submission, from a confined process."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET, Cell, Finding, Marks, PartMark
 from cogito_edu.course.sets import exercise_set
 from cogito_edu.grading.child import Child
-from cogito_edu.grading.reading import Unreadable, check_size, read_cells
+from cogito_edu.grading.formats.code import Unreadable, check_size, read_cells
 
 
 def check_file(
@@ -34,5 +35,9 @@ def mark_cells(cells: Sequence[Cell], set: str, seed: int) -> Marks:
 
 
 def unreadable(set: str, code: str, message: str) -> Marks:
-    parts = tuple(PartMark(part, 0, points) for part, points in exercise_set(set).points.items())
-    return Marks(set, parts, (Finding(code, message),), readable=False)
+    return replace(unmarked(set), findings=(Finding(code, message),), readable=False)
+
+
+def unmarked(set: str) -> Marks:
+    points = exercise_set(set).points
+    return Marks(set, tuple(PartMark(part, 0, most) for part, most in points.items()))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cogito_edu.course.marks import Finding, Marks, PartMark
-from cogito_edu.grading.sheets import for_excel
+from cogito_edu.grading.formats.sheets import for_excel
 from cogito_edu.words import counted, first_few
 
 FORMAT = 1

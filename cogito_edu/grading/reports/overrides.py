@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from cogito_edu.grading.archives import printable
-from cogito_edu.grading.results import Override, tidy
-from cogito_edu.grading.sheets import Row, Sheet, bare_id, for_excel, number
+from cogito_edu.grading.formats.archives import printable
+from cogito_edu.grading.formats.sheets import Row, Sheet, bare_id, for_excel, number
+from cogito_edu.grading.reports.results import Override, tidy
 
 FILE = "overrides.csv"
 BLANK = for_excel([["student", "score", "note"]])

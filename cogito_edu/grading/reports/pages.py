@@ -13,9 +13,9 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from cogito_edu.course.marks import Cell
-from cogito_edu.grading import overview
 from cogito_edu.grading.marking import GRADER_FAULT, Marked
-from cogito_edu.grading.results import Results
+from cogito_edu.grading.reports import overview
+from cogito_edu.grading.reports.results import Results
 from cogito_edu.words import counted, marked_up
 
 _LEXER = PythonLexer(stripnl=False)
@@ -34,7 +34,7 @@ def write_pages(
     folder: Path, results: Results, marked: Sequence[Marked], unenforced: Sequence[str]
 ) -> None:
     templates = Environment(
-        loader=PackageLoader("cogito_edu.grading"),
+        loader=PackageLoader("cogito_edu.grading.reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

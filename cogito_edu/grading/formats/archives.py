@@ -21,8 +21,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
-from cogito_edu.grading.encodings import encoding_of
-from cogito_edu.grading.reading import MAX_FILE_BYTES, Unreadable, check_size
+from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable, check_size
+from cogito_edu.grading.formats.encodings import encoding_of
 
 MAX_FILES = 20_000
 MAX_DEPTH = 3  # of zips inside zips

@@ -1,4 +1,4 @@
-"""What runs on Gradescope: `python -m cogito_edu.grading.autograder SET SUBMISSION RESULTS`."""
+"""What runs on Gradescope, with the arguments SET SUBMISSION RESULTS."""
 
 import json
 import sys
@@ -12,11 +12,11 @@ from typing import Any
 from cogito_edu.course.card import as_text
 from cogito_edu.course.marks import DEFAULT_SEED, Marks, PartMark
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.archives import MAX_STUDENT_BYTES, Unpacker, walk
 from cogito_edu.grading.child import not_enforced
+from cogito_edu.grading.formats.archives import MAX_STUDENT_BYTES, Unpacker, walk
+from cogito_edu.grading.formats.code import Unreadable
 from cogito_edu.grading.marking import Job, Marked, mark_files, refused
-from cogito_edu.grading.reading import Unreadable
-from cogito_edu.grading.sites import Label
+from cogito_edu.grading.sites.labels import Label
 from cogito_edu.grading.submissions import Submission, unpack
 
 
@@ -28,8 +28,6 @@ def mark_upload(folder: Path, set: str) -> Marked:
         except Unreadable as refusal:
             return refused(set, "", refusal)
         files = unpack(Submission(Label("", ""), tuple(entries), (), ()), unpacker, set)
-        if not files:
-            return refused(set, "", Unreadable("no-file", "No notebook or script was handed in."))
         return mark_files(Job(files, set, DEFAULT_SEED, Path(store)))
 
 

@@ -1,0 +1,52 @@
+"""Marks kept on disk, so that no code is marked twice and a stopped run goes on."""
+
+import hashlib
+import json
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from cogito_edu.course.marks import Cell, Finding, Line, Marks, PartMark
+from cogito_edu.files import write_atomically
+from cogito_edu.materials import PACKAGE
+
+_FORMAT = 1
+
+
+def record_of(store: Path, cells: list[Cell], set: str, seed: int) -> Path:
+    """Where the marks for this code are kept, or will be."""
+    key = json.dumps([_FORMAT, _version(), set, seed, cells])
+    return store / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+
+
+def save(record: Path, marks: Marks) -> None:
+    write_atomically(record, json.dumps(asdict(marks)))
+
+
+def load(record: Path) -> Marks | None:
+    """The kept marks. If they are missing or damaged, marking again makes them anew."""
+
+    def findings(owner: dict[str, Any]) -> tuple[Finding, ...]:
+        return tuple(
+            Finding(**f | {"hints": tuple(f["hints"]), "line": f["line"] and Line(*f["line"])})
+            for f in owner["findings"]
+        )
+
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        marks = json.loads(record.read_bytes())
+        parts = tuple(PartMark(**part | {"findings": findings(part)}) for part in marks["parts"])
+        return Marks(**marks | {"parts": parts, "findings": findings(marks)})
+    return None
+
+
+@cache
+def _version() -> str:
+    """Changes with the code that marks, also between releases, as when an exercise is edited."""
+    digest = hashlib.sha256(sys.version.encode())
+    for folder in "bulgarian", "cogito", "course", "grading", "running":
+        for source in sorted((PACKAGE / folder).rglob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()

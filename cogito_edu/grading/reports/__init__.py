@@ -1,0 +1,1 @@
+"""The folder that `grade` writes: results, pages, the filled gradebook, and overrides."""

@@ -1,0 +1,85 @@
+"""Brightspace: the names in its download, and its grade export."""
+
+import re
+
+from cogito_edu.grading.formats.archives import Entry
+from cogito_edu.grading.formats.sheets import Row
+from cogito_edu.grading.sites.labels import Label, find
+from cogito_edu.grading.sites.rolls import (
+    USERNAME,
+    Item,
+    Person,
+    Roll,
+    both_orders,
+    column_of,
+    other_ids,
+)
+
+BRIGHTSPACE = "Brightspace"
+
+_NAME = re.compile(
+    r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>(?:(?! - ).)*\d{4}(?:(?! - ).)*))"
+    r"(?: - (?P<file>.+))?"
+)
+_CLOCK = re.compile(r"\s(\d?\d)[:_h]?(\d\d)\s*(?:([ap])\.?\s?m\.?)?(?: ?\(\d+\))?$", re.IGNORECASE)
+# English, and where they differ Dutch, French, German, Portuguese and Spanish.
+_MONTHS = [
+    *("jan|ene", "f[eé][bv]", "m[aä]r|maa|mrt", "a[pbv]r", "ma[yi]|mei", "jun|juin"),
+    *("jul|juil", "aug|ao[uû]|ago", "se[pt]", "o[cku]t", "nov", "d[eéi][cz]"),
+]
+_ITEM = re.compile(
+    r"(?P<title>.+?) Points Grade(?P<kind> ?<.*?(?:Max ?Points ?: ?(?P<most>[\d.,]+).*)?>)?",
+    re.IGNORECASE,
+)
+
+
+def labels_of(entries: list[Entry]) -> list[Label | None]:
+    return list(map(_label, entries))
+
+
+def roll(header: Row, rows: list[Row]) -> Roll | None:
+    items = [
+        Item(column, match["title"], match["most"] or "", bool(match["most"] or not match["kind"]))
+        for column, heading in enumerate(header.cells)
+        if (match := _ITEM.fullmatch(heading))
+    ]
+    if not items and column_of(header, "end-of-line indicator") is None:
+        return None
+    first, last = column_of(header, "first ?name"), column_of(header, "last ?name")
+    username = column_of(header, USERNAME)
+    people = [
+        Person(
+            row,
+            "",
+            other_ids(header, row),
+            both_orders(row.cell(first), row.cell(last))
+            or both_orders(row.cell(username).lstrip("#"), ""),
+        )
+        for row in rows
+        if other_ids(header, row)
+    ]
+    return Roll(BRIGHTSPACE, header, items, people)
+
+
+def _label(entry: Entry) -> Label | None:
+    if not (found := find(_NAME, entry)):
+        return None
+    match, file = found
+    when, page = _moment(match["when"]), f"{match['prefix']} - feedback"
+    return Label(match["id"], file, BRIGHTSPACE, match["name"], when=when, page=page)
+
+
+def _moment(text: str) -> tuple[int, ...]:
+    """From `Oct 10, 2025 1022 AM` or `10 oktober 2025 2205`. An unknown form sets no order."""
+    if not (clock := _CLOCK.search(text)):
+        return ()
+    hour, date = int(clock[1]), text[: clock.start()].lower()
+    if clock[3]:
+        hour = hour % 12 + 12 * (clock[3].lower() == "p")
+    months = [n for n, month in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{month})", date)]
+    numbers = [int(number) for number in re.findall(r"\d+", date)]
+    if len(months) == 1 and len(numbers) == 2:
+        return max(numbers), months[0], min(numbers), hour, int(clock[2])
+    if len(numbers) == 3 and numbers[0] > 31:
+        return *numbers, hour, int(clock[2])
+    return ()
