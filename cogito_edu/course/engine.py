@@ -114,11 +114,10 @@ class Marking:
         return self._is_wrong(name) or name in self._work.slow
 
     def _tried(self, exercise: Exercise, stand_ins: dict[str, str]) -> PartMark:
-        self._work.stand_ins = stand_ins
-        trial = exercise.trial(self._work)
-        self._work.stand_ins = {}
+        with self._work.standing_in(stand_ins):
+            trial = exercise.trial(self._work)
         if trial.wrong:
-            score = sum(each.points for each in exercise.criteria if each.is_met(trial))
+            score = sum(each.points for each, is_met in exercise.criteria.items() if is_met(trial))
             told = [findings.main_finding(exercise, trial)]
         else:
             score, told = exercise.points, findings.remarks(exercise, trial)

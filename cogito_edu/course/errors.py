@@ -3,9 +3,7 @@
 import re
 
 from cogito_edu.course.marks import Finding, Line
-from cogito_edu.course.runner import Halted, Message
-
-STOPPED = "Stopped"
+from cogito_edu.course.runner import STOPPED, Halted, Message
 
 # Each is what the code did, then a hint.
 _STOPS = {

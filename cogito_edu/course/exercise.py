@@ -15,7 +15,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Criterion(NamedTuple):
     points: int
     text: str
-    is_met: Test
 
 
 class Mistake(NamedTuple):
@@ -44,7 +43,7 @@ class Exercise:
     uses: tuple[str, ...] = ()  # the earlier parts that an answer may call
     stand_ins: tuple[Callable[..., Any], ...] = ()  # right answers, for marking later parts
     printing_stand_in: Callable[..., Any] | None = None  # one more, for an answer that prints
-    criteria: list[Criterion] = field(default_factory=list)
+    criteria: dict[Criterion, Test] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)
     remarks: list[Mistake] = field(default_factory=list)
     imitations: list[tuple[Mistake, Callable[..., Any]]] = field(default_factory=list)
@@ -57,11 +56,15 @@ class Exercise:
     def is_function(self) -> bool:
         return self.stub.startswith("def ")
 
+    def known(self, code: str) -> Mistake:
+        """The mistake or remark with this code."""
+        return next(each for each in (*self.mistakes, *self.remarks) if each.code == code)
+
     def criterion(self, points: int) -> Callable[[Test], Test]:
         """Points for passing a test. Work with no wrong call meets every criterion."""
 
         def add(test: Test) -> Test:
-            self.criteria.append(Criterion(points, _words(test), test))
+            self.criteria[Criterion(points, _words(test))] = test
             return test
 
         return add

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cogito_edu.course.errors import STOPPED, as_error
+from cogito_edu.course.errors import as_error
 from cogito_edu.course.marks import Cell
-from cogito_edu.course.runner import Halted, Message, Runner
+from cogito_edu.course.runner import STOPPED, Halted, Message, Runner
 
 SPARE_SECONDS = 2.0  # for all the statements that never end
 IMPORT_SECONDS = 8.0

@@ -4,8 +4,9 @@ from typing import Any, Protocol
 
 Message = dict[str, Any]  # anything that JSON can carry
 
+STOPPED = "Stopped"  # the type of error of a call that had to be ended
 # Errors that are too costly to meet again on every case.
-ENDS_A_TRIAL = {"Stopped", "MemoryError", "RecursionError"}
+ENDS_A_TRIAL = {STOPPED, "MemoryError", "RecursionError"}
 
 
 class Halted(Exception):

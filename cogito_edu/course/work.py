@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
@@ -10,6 +11,7 @@ from cogito_edu.course.loading import Loader
 from cogito_edu.course.packing import Batch
 from cogito_edu.course.runner import Halted, Message, Runner
 from cogito_edu.course.trial import Call, Trial
+from cogito_edu.running.swapping import swapped
 
 CALL_SECONDS = 1.0
 LEAST_CALL_SECONDS = 0.2
@@ -24,10 +26,14 @@ class Work:
         self, runner: Runner, seed: int, lent: Collection[str], loader: Loader | None = None
     ) -> None:
         self.loader = loader
-        self.stand_ins: dict[str, str] = {}  # source to use in place of the student's functions
         self.slow: set[str] = set()  # the functions that were tried on fewer cases than planned
         self._runner, self.seed, self._lent = runner, seed, list(lent)
         self._seconds = CALL_SECONDS
+        self._stand_ins: dict[str, str] = {}
+
+    def standing_in(self, sources: dict[str, str]) -> AbstractContextManager[None]:
+        """Inside, these take the place of the student's functions of the same names."""
+        return swapped(self, _stand_ins=sources)
 
     def cases(self, make: Callable[[random.Random], list[Case]]) -> list[Case]:
         """What `make` draws for this seed: the same for every student, so drawn only once."""
@@ -76,7 +82,7 @@ class Work:
     def _ask_of(self, name: str, request: Message, budget: float) -> Message:
         budget *= self._seconds
         limits = {"seconds": self._seconds, "budget": budget, "lent": self._lent}
-        request = request | limits | {"name": name, "stand_ins": self.stand_ins}
+        request = request | limits | {"name": name, "stand_ins": self._stand_ins}
         return self._ask(request, budget + self._seconds + 0.35)
 
     def _ask(self, request: Message, seconds: float) -> Message:

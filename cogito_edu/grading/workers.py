@@ -13,9 +13,9 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 from cogito_edu.grading.marking import Job, Marked, grader_fault, mark_files
+from cogito_edu.materials import PACKAGE
 
 # The path is set before any import: the current folder may hold a student's `random.py`.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -67,7 +67,7 @@ class Workers:
             here = os.getcwd()
             path = [entry for entry in sys.path if os.path.abspath(entry) != here]
             worker = self._workers[threading.get_ident()] = subprocess.Popen(
-                [sys.executable, "-c", _START, *path, str(Path(__file__).parents[2])],
+                [sys.executable, "-c", _START, *path, str(PACKAGE.parent)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )

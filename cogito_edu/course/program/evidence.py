@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cogito_edu.bulgarian.rules import CARDS, Piles
-from cogito_edu.course.bench.variables import MAX_LOOKS
+from cogito_edu.course.bench.program.variables import MAX_LOOKS
 from cogito_edu.course.program import links
-from cogito_edu.course.program.choosing import readings
-from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
+from cogito_edu.course.program.links import FINAL, after, is_valid, link, position
+from cogito_edu.course.program.readings import readings
 from cogito_edu.course.program.runs import Run, is_stop
 from cogito_edu.course.program.transcript import STUCK, Game, Reading
 from cogito_edu.course.readers import HELD, PLAIN, numbers
@@ -50,7 +50,7 @@ class Play:
 
     @property
     def lacks_only_the_end(self) -> bool:
-        return not self.cut and not self.game.is_won and after(self.last) == GOAL
+        return not self.cut and not self.game.is_won and after(self.last) == FINAL
 
 
 class Standing(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cogito_edu.course.errors import STOPPED, explained
+from cogito_edu.course.errors import explained
 from cogito_edu.course.marks import Cell, Finding, Marks, PartMark
 from cogito_edu.course.program import printing, start, step, stop
 from cogito_edu.course.program.evidence import overshoots
@@ -12,7 +12,7 @@ from cogito_edu.course.program.probes import probe
 from cogito_edu.course.program.runs import Experiment, Runs, is_stop
 from cogito_edu.course.program.search import search
 from cogito_edu.course.program.verdict import Verdict, crash, marked
-from cogito_edu.course.runner import Runner
+from cogito_edu.course.runner import STOPPED, Runner
 
 PARTS = {"start": start, "step": step, "stop": stop, "print": printing}
 _KIT_DOES = {"random_piles": ["start"], "step": ["step"], "is_final": ["stop"]}

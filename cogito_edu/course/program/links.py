@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cogito_edu.bulgarian.rules import CARDS, Piles
 
-GOAL = tuple(range(1, 10))
+FINAL = tuple(range(1, 10))
 
 RIGHT = 1.0
 WITH_EMPTY_PILES = 0.8

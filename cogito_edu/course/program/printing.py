@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 
 from cogito_edu.bulgarian.rules import Piles
+from cogito_edu.course.exercise import Criterion
 from cogito_edu.course.marks import Finding
 from cogito_edu.course.program import links, stop
 from cogito_edu.course.program.evidence import Evidence, Play
 from cogito_edu.course.program.inquiry import Inquiry
-from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
+from cogito_edu.course.program.links import FINAL, after, is_valid, link, position
 from cogito_edu.course.program.runs import Run
 from cogito_edu.course.program.transcript import shown_in
-from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, shown
+from cogito_edu.course.program.verdict import Verdict, crash, errors_of, shown
 from cogito_edu.course.readers import Row, numbers
 
 CRITERIA = (
     START := Criterion(4, "The start is printed."),
     ROUNDS := Criterion(5, "So are the piles after each round."),
-    FINAL := Criterion(3, "So is the final position."),
+    END := Criterion(3, "So is the final position."),
     CLEAN := Criterion(3, "They are shown without empty piles, and printing never fails."),
 )
 
@@ -79,11 +80,11 @@ def _against_variables(inquiry: Inquiry) -> Iterator[Verdict]:
     plays = sorted(inquiry.sample.plays, key=lambda play: -len(play.game.piles))[:3]
     seen = [shown_in(_likely_rows(play.run, inquiry.sample.cells)) for play in plays]
     play, printed = plays[0], seen[0]
-    between = [pair for pair in play.rounds if after(pair[0]) != GOAL]
+    between = [pair for pair in play.rounds if after(pair[0]) != FINAL]
     between = between[: 40 if len(play.run.rows) < _ROWS else 3]
     absent = [(a, b) for a, b in between if position(b) not in printed and any(b)]
     has_start = any(position(p.start) in each for p, each in zip(plays, seen, strict=True))
-    has_final = not play.game.is_won or GOAL in printed
+    has_final = not play.game.is_won or FINAL in printed
     halves = [a for a, _ in absent if position(tuple(size - 1 for size in a)) in printed]
     if absent and len(halves) > len(absent) / 2:
         half = tuple(size - 1 for size in halves[0] if size > 1)
@@ -94,7 +95,7 @@ def _against_variables(inquiry: Inquiry) -> Iterator[Verdict]:
         hint = "Where is the `print`, and where is the new pile added?"
         yield Verdict(
             _fault("half-done-rounds", message, hint, play.run),
-            [ROUNDS] + [FINAL] * (not has_final),
+            [ROUNDS] + [END] * (not has_final),
         )
     elif len(absent) > len(between) * 0.8 and _says_much(inquiry, plays):
         message = (
@@ -109,7 +110,7 @@ def _against_variables(inquiry: Inquiry) -> Iterator[Verdict]:
             f"{shown(absent[0][1])}, which was never shown."
         )
         hint = "Is the `print` inside the loop? Indentation decides."
-        unmet = [ROUNDS] + [FINAL] * (not has_final) + [CLEAN] * (not has_start and not has_final)
+        unmet = [ROUNDS] + [END] * (not has_final) + [CLEAN] * (not has_start and not has_final)
         yield Verdict(_fault("rounds-not-printed", message, hint, play.run), unmet)
     elif not has_final:
         yield _no_final(play)
@@ -145,7 +146,7 @@ def _no_start(play: Play, start: Piles, is_unclear: bool) -> Verdict:
 def _no_final(play: Play) -> Verdict:
     message = "The final position is never printed: the output ends one round short of it."
     hint = "Your loop prints and then plays a round. Who prints the result of the last one?"
-    return Verdict(_fault("final-not-printed", message, hint, play.run), [FINAL])
+    return Verdict(_fault("final-not-printed", message, hint, play.run), [END])
 
 
 def _fault(code: str, message: str, hint: str, run: Run) -> Finding:

@@ -8,10 +8,11 @@ from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.course.positions import cut_into
 from cogito_edu.course.program.evidence import Evidence, from_variables
 from cogito_edu.course.program.inquiry import BRIEFLY, PATIENCE, SAMPLE, WORK, Inquiry
-from cogito_edu.course.program.links import GOAL, RIGHT, after, link, position
+from cogito_edu.course.program.links import FINAL, RIGHT, after, link, position
 from cogito_edu.course.program.runs import Experiment, Run, letters, only
 from cogito_edu.course.program.transcript import STUCK, shown_in
 from cogito_edu.course.readers import rows_of
+from cogito_edu.course.runner import STOPPED
 
 GAMES = 120
 DEALS = 700  # a fault on 2% of deals is missed with a chance below one in a million
@@ -46,7 +47,7 @@ def _leave_out_scratch(inquiry: Inquiry) -> None:
 def _costly(run: Run) -> set[str]:
     """The top-level statements that are slow, have to be stopped, or print a lot."""
     rows = Counter(row.site.partition(" ")[0] for row in run.rows)
-    stopped = [error["statement"] for error in run.errors if error["type"] == "Stopped"]
+    stopped = [error["statement"] for error in run.errors if error["type"] == STOPPED]
     return {*run.slow, *stopped, *(top for top, count in rows.items() if count > 20)}
 
 
@@ -90,7 +91,7 @@ def _search_the_source(inquiry: Inquiry) -> None:
     later = {
         after(before) for before, piles in inquiry.sample.rounds if link(before, piles) == RIGHT
     }
-    later = later - {GOAL} or later
+    later = later - {FINAL} or later
     source = "\n".join(cell.source for cell in inquiry.cells).replace("\\n", "\n")
     rows = [row for row in rows_of([("", source[:100_000])]) if sum(map(str.isdigit, row.text)) > 1]
     inquiry.is_canned = bool(later) and len(later & shown_in(rows[:1_000])) > len(later) / 2
@@ -106,10 +107,10 @@ def _lead_to_the_end(inquiry: Inquiry) -> None:
     ):
         return
     number = plays[0].run.number
-    plant = [[plays[0].rounds[0][1], (*GOAL[4:], *GOAL[:4])]] * (number + 1)
+    plant = [[plays[0].rounds[0][1], (*FINAL[4:], *FINAL[:4])]] * (number + 1)
     led = inquiry.rerun(inquiry.experiment._replace(plant=plant, seconds=BRIEFLY), only(number))
     inquiry.passes_the_end = any(
-        GOAL in map(position, play.game.piles[:2]) and (play.cut or not play.game.is_won)
+        FINAL in map(position, play.game.piles[:2]) and (play.cut or not play.game.is_won)
         for play in led.plays
     )
 
@@ -120,7 +121,7 @@ def _line_up_the_end(inquiry: Inquiry) -> None:
     if endless and not inquiry.experiment.plant:
         number = endless[0].run.number
         experiment = inquiry.experiment._replace(
-            plant=[[GOAL, GOAL]] * (number + 1), seconds=BRIEFLY
+            plant=[[FINAL, FINAL]] * (number + 1), seconds=BRIEFLY
         )
         plays = inquiry.rerun(experiment, only(number)).plays
         inquiry.stops_if_sorted = any(not (p.cut or p.error or p.game.repeats) for p in plays[-1:])

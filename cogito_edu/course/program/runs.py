@@ -7,11 +7,11 @@ from functools import cached_property
 from time import thread_time
 from typing import Any, NamedTuple
 
-from cogito_edu.course.bench.program import LINE
-from cogito_edu.course.errors import STOPPED, as_error
+from cogito_edu.course.bench.program.screen import LINE
+from cogito_edu.course.errors import as_error
 from cogito_edu.course.marks import Cell, Line
 from cogito_edu.course.readers import Row, rows_of
-from cogito_edu.course.runner import Halted, Message, Runner
+from cogito_edu.course.runner import STOPPED, Halted, Message, Runner
 
 ALLOWANCE = 7.5  # CPU seconds, theirs and ours, after which no more runs are made
 _START_UP = 2.0  # for importing a large library, which the limits inside the process do not count

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.course.bulgarian.random_piles import exercise
+from cogito_edu.course.exercise import Criterion
 from cogito_edu.course.marks import Finding
 from cogito_edu.course.program.evidence import overshoots
 from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.runs import is_stop
-from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
+from cogito_edu.course.program.verdict import Verdict, crash, errors_of, known, shown
 
 CRITERIA = (
     VARIES := Criterion(10, "The piles change from run to run."),
@@ -52,7 +53,7 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
         finding = known(exercise, "start-not-random", seen + ".", plays[0].run)
         yield Verdict(finding, [VARIES, ALWAYS])
     elif runs >= 100 and len({len(piles) for piles in starts}) == 1:
-        remark = next(each for each in exercise.remarks if each.code == "fixed-number-of-piles")
+        remark = exercise.known("fixed-number-of-piles")
         yield Verdict(Finding(remark.code, remark.message, "remark"))
 
     failed = list(errors_of("start", inquiry))
@@ -79,5 +80,5 @@ def _how_often(starts: list[tuple[int, ...]], inquiry: Inquiry) -> str:
 
 def overshooting(finding: Finding) -> Finding:
     message = "The deal can jump past 45 cards, and then it goes on adding piles for ever."
-    hints = next(each.hints for each in exercise.mistakes if each.code == "total-not-45")
+    hints = exercise.known("total-not-45").hints
     return replace(finding, code="deal-never-ends", message=message, hints=hints)

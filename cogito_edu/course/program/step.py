@@ -7,12 +7,13 @@ from itertools import pairwise
 from cogito_edu import bulgarian
 from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.course.bulgarian.step import exercise
+from cogito_edu.course.exercise import Criterion
 from cogito_edu.course.marks import Finding
 from cogito_edu.course.program.evidence import Evidence
 from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import after, is_valid, position, shrank
 from cogito_edu.course.program.runs import is_stop
-from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
+from cogito_edu.course.program.verdict import Verdict, crash, errors_of, known, shown
 
 CRITERIA = (
     TAKES := Criterion(10, "When no pile runs out, each pile loses one card."),

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from cogito_edu.course.bulgarian.is_final import exercise
+from cogito_edu.course.exercise import Criterion
 from cogito_edu.course.marks import Finding
 from cogito_edu.course.program.evidence import Play
 from cogito_edu.course.program.inquiry import Inquiry
-from cogito_edu.course.program.links import GOAL, is_valid, position
+from cogito_edu.course.program.links import FINAL, is_valid, position
 from cogito_edu.course.program.transcript import STUCK
-from cogito_edu.course.program.verdict import Criterion, Verdict, crash, errors_of, known, shown
+from cogito_edu.course.program.verdict import Verdict, crash, errors_of, known, shown
 from cogito_edu.words import counted
 
 CRITERIA = (
@@ -24,7 +25,7 @@ _LESSON = "05-iteration"
 def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     evidence = inquiry.evidence
     # A deal that is final already is so rare that whether it is seen would be left to chance.
-    plays = [p for p in evidence.plays if is_valid(p.start) and position(p.start) != GOAL]
+    plays = [p for p in evidence.plays if is_valid(p.start) and position(p.start) != FINAL]
     fair = [play for play in plays if play.is_by_the_rules]
     won = [p for p in plays if p.game.is_won and not (0 in p.last and evidence.keeps_empty_piles)]
     # A variable is read in the loop's own test, which may rightly see the end twice.

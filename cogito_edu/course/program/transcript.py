@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.course.program import links
-from cogito_edu.course.program.links import GOAL, after, is_valid, link, position
+from cogito_edu.course.program.links import FINAL, after, is_valid, link, position
 from cogito_edu.course.readers import PLAIN, Reader, Row, Sighting, readers_for
 
 STUCK = 10  # showings of one position in a row, which is more than any echo
@@ -60,7 +60,7 @@ class Game:
 
     @property
     def is_won(self) -> bool:
-        return position(self.piles[-1]) == GOAL
+        return position(self.piles[-1]) == FINAL
 
     @property
     def repeats(self) -> int:
@@ -94,7 +94,7 @@ class Reading:
                         games.append(game := opening)
             elif game.piles and game.is_won:  # a late round, or a new game that takes only one
                 opening = self._opening(rows, last_row + 1, row)
-                if opening.piles and not opening.is_won and after(opening.piles[-1]) == GOAL:
+                if opening.piles and not opening.is_won and after(opening.piles[-1]) == FINAL:
                     games.append(game := opening)
                 elif _is_summary(rows, game, last_row, row):
                     continue
@@ -118,14 +118,14 @@ class Reading:
         """Add the next true positions, for as long as some other line shows them."""
         if until and not _comes_later(position(until), game.piles[-1]):
             until = ()
-            if after(game.piles[-1]) != GOAL:
+            if after(game.piles[-1]) != FINAL:
                 return
         while not game.is_won and sum(game.piles[-1]) == CARDS:
             if (wanted := after(game.piles[-1])) == position(until):
                 return
             nearby = rows[start : min(end + 1, start + NEARBY)]
             readers = [self.main.reader, *PLAIN[:2]]
-            if wanted == GOAL:  # the end is often shown in a way of its own
+            if wanted == FINAL:  # the end is often shown in a way of its own
                 banners = set(rows[:start][-NEARBY:])
                 nearby = [row for row in nearby[:50] if row not in banners]
                 readers += self.readers
@@ -164,7 +164,7 @@ def _is_new_game(game: Game, opening: Game, piles: Piles) -> bool:
     last = game.piles[-1]
     if link(last, piles) >= links.EVERY_PILE_SHRANK and not (game.is_won and is_valid(piles)):
         return False
-    if game.is_won or (after(last) == GOAL and is_valid(piles)):
+    if game.is_won or (after(last) == FINAL and is_valid(piles)):
         return True
     return bool(opening.piles) and link(opening.piles[-1], piles) == links.RIGHT
 

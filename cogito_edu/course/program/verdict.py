@@ -7,18 +7,13 @@ from typing import Any, NamedTuple
 
 from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.course.errors import explained
-from cogito_edu.course.exercise import Exercise
+from cogito_edu.course.exercise import Criterion, Exercise
 from cogito_edu.course.marks import Finding, PartMark
 from cogito_edu.course.program.inquiry import Inquiry
 from cogito_edu.course.program.links import after, is_valid, position
 from cogito_edu.course.program.runs import Run, is_stop
 from cogito_edu.course.program.transcript import STUCK
 from cogito_edu.course.runner import Message
-
-
-class Criterion(NamedTuple):
-    points: int
-    text: str
 
 
 class Verdict(NamedTuple):
@@ -41,7 +36,7 @@ def shown(piles: Piles) -> str:
 
 def known(exercise: Exercise, code: str, seen: str, run: Run, **more: Any) -> Finding:
     """What was `seen`, in the words that the guided set has for the same mistake."""
-    mistake = next(each for each in exercise.mistakes if each.code == code)
+    mistake = exercise.known(code)
     message = f"{seen} {mistake.message}"
     lesson, transcript = mistake.lesson, run.transcript
     return Finding(code, message, hints=mistake.hints, lesson=lesson, transcript=transcript, **more)

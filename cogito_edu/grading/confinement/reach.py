@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cogito_edu import materials
 
-PACKAGE = Path(__file__).resolve().parents[2]
+PACKAGE = materials.PACKAGE.resolve()
 _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store"),
     *("/usr/share/fonts", "/usr/local/share/fonts", "/usr/share/zoneinfo"),

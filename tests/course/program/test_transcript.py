@@ -1,7 +1,7 @@
 import pytest
 
 from cogito_edu import bulgarian
-from cogito_edu.course.program.choosing import readings
+from cogito_edu.course.program.readings import readings
 from cogito_edu.course.program.transcript import shown_in
 from cogito_edu.course.readers import rows_of
 

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.course.program import links
-from cogito_edu.course.program.links import GOAL, is_valid, link, position
+from cogito_edu.course.program.links import FINAL, is_valid, link, position
 from cogito_edu.course.program.transcript import NEARBY, STUCK, Channel, Reading
 from cogito_edu.course.readers import HELD, PLAIN, Reader, Row, Sighting, readers_for
 
@@ -75,8 +75,8 @@ def _score(sequences: list[list[Piles]], plain: bool) -> float:
     # With no rounds to go by, deals that never change or are never played are the next best.
     long = [each[:-1] for each in sequences if len(each) > STUCK]
     stuck = {each[0] for each in long if len(set(map(position, each))) == 1}
-    frozen = sum(is_valid(piles) and position(piles) not in (GOAL, (CARDS,)) for piles in stuck)
-    lasts = {position(each[-1]) for each in sequences if each} - {GOAL, ()}
+    frozen = sum(is_valid(piles) and position(piles) not in (FINAL, (CARDS,)) for piles in stuck)
+    lasts = {position(each[-1]) for each in sequences if each} - {FINAL, ()}
     deals = sum(1 if is_valid(piles) else 0.1 * plain * (len(piles) > 2) for piles in lasts)
     return gain * mean**2 + frozen * 0.2 + deals * 1e-5
 
@@ -105,7 +105,7 @@ def _best(scores: dict[Channel, float], runs: Sequence[Sequence[Row]]) -> Channe
 
     def merit(channel: Channel) -> tuple[float, ...]:
         seen = [channel.sightings(rows) for rows in runs[:2]]
-        finals = sum(position(each.piles) == GOAL for run in seen for each in run)
+        finals = sum(position(each.piles) == FINAL for run in seen for each in run)
         latest = seen[0][0].row if seen[0] and top < 1e-3 else 0
         return finals if channel.label is None else -1, latest, scores[channel]
 

@@ -9,6 +9,8 @@ from numbers import Real
 from types import FrameType
 from typing import Any
 
+from cogito_edu.running.frames import outwards
+
 MAX_LOOKS = 100  # from one place; no game has this many rounds
 _MAX_VISITS = 2_000
 _MAX_PILES = 100
@@ -16,11 +18,11 @@ _MAX_PILES = 100
 
 def site_of(frame: FrameType | None) -> str:
     """The student's calls that led to `frame`, outermost first: "cell:line cell:line"."""
-    calls = []
-    while frame:
-        if (filename := frame.f_code.co_filename).startswith("<cell "):
-            calls.append(f"{filename[6:-1]}:{frame.f_lineno}")
-        frame = frame.f_back
+    calls = [
+        f"{filename[6:-1]}:{each.f_lineno}"
+        for each in outwards(frame)
+        if (filename := each.f_code.co_filename).startswith("<cell ")
+    ]
     return " ".join(dict.fromkeys(reversed(calls)))
 
 
