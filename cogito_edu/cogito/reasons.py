@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cogito_edu.cogito.cards import Card
 from cogito_edu.cogito.rules import FULL_ROW, Layout, Move, layouts_along
 
 
@@ -39,18 +40,26 @@ def _purpose(layouts: list[Layout], moves: Sequence[Move]) -> str:
     heirs = _heirs(layouts, moves)
     for count, turn in enumerate(heirs[:4], start=1):
         if sum(layouts[turn + 1].sorted_counts) > sum(layouts[turn].sorted_counts):
-            heir, goal = moves[heirs[0]].card.face, moves[turn].card.face
+            goal = moves[turn].card.face
             if count == 1:
                 return f"that frees the place where the {goal} gets sorted"
-            return f"that makes room for the {heir}, on the way to sorting the {goal}"
+            return f"{_makes_room(card, moves[heirs[0]].card)}, on the way to sorting the {goal}"
     for turn, later in enumerate(moves[1:], start=1):
         if later.to == (row, column + 1) and layouts[turn][row, column] == card:
             return f"then the {later.card.face} can follow it"
         if heirs and turn == heirs[0]:
-            return f"that makes room for the {later.card.face}"
+            return _makes_room(card, later.card)
     if (left := layouts[0].place_of(card))[1] and (takers := layouts[1].takes(left)):
         return f"that opens a gap for the {takers[0].face}"
     return "the round cannot end while a gap still takes a card"
+
+
+def _makes_room(card: Card, heir: Card) -> str:
+    """The heir may be the very card that this one has just been put after."""
+    if heir != card.above:
+        return f"that makes room for the {heir.face}"
+    where = f"right of the {heir.above.face}" if heir.above else "at the start of its row"
+    return f"that opens a gap {where}, where the {heir.face} goes next"
 
 
 def _heirs(layouts: list[Layout], moves: Sequence[Move]) -> list[int]:

@@ -29,6 +29,8 @@ _STOPS = {
 _EXPLANATIONS = (
     ("^(Indentation|Tab)Error", "Python cannot tell which lines belong together. Check the spaces "
      "at the start of this line and the one above: pasting often loses them."),
+    ("invalid (non-printable )?character", "That character is not Python's. Curly quotes and odd "
+     "spaces come from pasting out of a document or a web page: type the line again."),
     ("^SyntaxError", "Python cannot read this line. Look here and just above for a missing colon, "
      "bracket or quote."),
     ("^UnboundLocalError", "The variable is used before this function has given it a value."),

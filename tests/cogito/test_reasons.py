@@ -23,6 +23,7 @@ def moves_of(layout, cards):
         (["KH 8D QH", ". 9D --"], "8D QH", "that frees the place where the Q♥ gets sorted."),
         (["KH 4C QH 5C 8D 9D --"], "8D 4C QH", "room for the 4♣, on the way to sorting the Q♥."),
         (["2S 5C 8D 9D --"], "8D 4C", "that makes room for the 4♣."),
+        (["2S 10D 8D 9D --"], "8D 9D", "opens a gap right of the 10♦, where the 9♦ goes next."),
         (["2S 8D 9D -- --"], "8D 7D", "then the 7♦ can follow it."),
         (["2S 5C 8D 9D --"], "8D", "that opens a gap for the 4♣."),
         (["2S 8D 9D --"], "8D", "cannot end while a gap still takes a card."),

@@ -69,3 +69,10 @@ def test_unfinished_work_that_prints_is_not_taken_for_a_whole_program():
     trying = "p = [45]\nfor n in range(9):\n  p = step(p)\n  print(p)"
     marks = marked(*STUBS, SOLVED["step"], trying)
     assert (marks.score, marks.status) == (25, "graded")
+
+
+@pytest.mark.parametrize("line", ["\xa0\xa0return piles", "  return \u201cpiles\u201d"])
+def test_a_character_from_a_word_processor_is_named_as_the_cause(line):
+    marks = marked(*(SOLVED | {"step": f"def step(piles):\n{line}"}).values())
+    assert marks.score == 75
+    assert "pasting out of a document" in marks.parts[3].findings[0].message

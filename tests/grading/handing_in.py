@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 from contextlib import closing
 
@@ -33,7 +34,7 @@ def zipped(files, compression=zipfile.ZIP_DEFLATED):
 
 def write(folder, files):
     for name, content in files.items():
-        path = folder / name
+        path = folder / os.fsdecode(name.encode())  # also where the locale is ASCII
         path.parent.mkdir(parents=True, exist_ok=True)
         if name.endswith("/"):
             path.mkdir()
