@@ -18,7 +18,11 @@ from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 SET = click.option(
-    "--set", metavar="SET", default=DEFAULT_SET, show_default=True, help="The exercise set."
+    "--set",
+    metavar="SET",
+    default=DEFAULT_SET,
+    show_default=True,
+    help="bulgarian, further or program.",
 )
 SEED = click.option(
     "--seed", default=DEFAULT_SEED, show_default=True, help="Fixes the random part of marking."
@@ -120,9 +124,11 @@ def grade(path: Path, out: Path, **options: Any) -> None:
         sys.exit(130)
     click.echo(results.summary())
     if results.unchanged:
-        click.echo(f"{results.unchanged} unchanged, or the same as another, and not marked again.")
+        click.echo(f"For {results.unchanged}, the same code had been marked already.")
     click.echo(f"Open {out / 'class.html'}")
-    if results.gradebook:
+    if results.gradebook and results.gradebook.read_bytes() == options["gradebook"].read_bytes():
+        click.echo(f"There is nothing to upload: {results.gradebook} is the sheet as it was.")
+    elif results.gradebook:
         click.echo(f"Upload {results.gradebook}")
 
 

@@ -21,7 +21,7 @@
 #   10  When no pile runs out, those cards form one new pile.
 #   15  Every round comes out right, and empty piles are gone by the next.
 # stop, 25 points
-#   10  Games end by themselves, on the final position.
+#   10  Most games end by themselves, on the final position.
 #    7  No game stops before it.
 #    8  No game plays a round after reaching it, in whatever order.
 # print, 15 points

@@ -7,7 +7,7 @@ from importlib import import_module
 from itertools import islice, product
 from pkgutil import iter_modules
 
-from cogito_edu.course import findings
+from cogito_edu.course import findings, other_set
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.loading import Loader, Statement
 from cogito_edu.course.marks import Cell, Finding, Marks, PartMark
@@ -24,7 +24,6 @@ class GuidedSet:
 
     name: str
     lent: tuple[str, ...] = ()  # the kit's own Bulgarian functions that answers may call
-    doubt: Callable[[Work], Finding | None] = lambda work: None  # about a file as a whole
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -40,18 +39,28 @@ class GuidedSet:
     def mark(self, cells: Sequence[Cell], runner: Runner, seed: int) -> Marks:
         """Load a handed-in file, and mark every part."""
         work = Work(runner, seed, self.lent, Loader(cells, runner, seed, self.lent))
+        reused = list(self._put_functions_back(work))
         marking = Marking(self, work)
         parts = tuple(map(marking.part, self.exercises))
         told = {finding.line for part in parts for finding in part.findings if finding.line}
         remarks = filter(None, map(findings.passed_over, marking.failed))
         untold = islice((remark for remark in remarks if remark.line not in told), MAX_REMARKS)
-        doubt = self.doubt(work) if any(part.score < part.max_score for part in parts) else None
-        return Marks(self.name, parts, (doubt, *untold) if doubt else tuple(untold))
+        is_perfect = all(part.score == part.max_score for part in parts)
+        doubt = None if is_perfect else other_set.doubt(self.name, cells, work)
+        return Marks(self.name, parts, tuple(filter(None, (doubt, *reused, *untold))))
 
     def mark_live(self, runner: Runner, seed: int, parts: Sequence[str]) -> Marks:
         """Mark some parts of what the runner holds already."""
         marking = Marking(self, Work(runner, seed, self.lent))
         return Marks(self.name, tuple(map(marking.part, parts)))
+
+    def _put_functions_back(self, work: Work) -> Iterator[Finding]:
+        """`for step in range(3)` in a scratch cell must not cost the function `step`."""
+        assert work.loader
+        taken = {n for s in work.loader.statements if not s.is_definition for n in s.defines}
+        for name in (name for name in self.exercises if name in taken):
+            if not work.look(name).get("callable") and (taker := work.loader.put_back(name)):
+                yield findings.name_reused(name, taker)
 
 
 class Marking:

@@ -8,7 +8,7 @@ from cogito_edu.course.runner import STOPPED, Halted, Message
 # Each is what the code did, then a hint.
 _STOPS = {
     "never-ends": (
-        "was still running when its time was up, so it was stopped. A loop probably never ends.",
+        "was still running when its time was up. Either a loop never ends, or it is very slow.",
         "Look at the loop's condition. Which line inside the loop can ever make it false?",
     ),
     "endless-printing": (
@@ -75,7 +75,8 @@ _CODES = {
 def explained(error: Message, subject: str) -> Finding:
     """`subject` opens the sentence: "`step([45])`", or "Your program"."""
     kind, text = str(error["type"]), str(error["text"])
-    line = Line(*error["line"]) if error.get("line") else None
+    place = error.get("loop") or error.get("line")
+    line = Line(*place) if place else None
     if kind == STOPPED and text in _STOPS:
         what, hint = _STOPS[text]
         return Finding(text, f"{subject} {what}", hints=(hint,), line=line)

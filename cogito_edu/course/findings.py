@@ -7,7 +7,7 @@ from cogito_edu.course import common_mistakes
 from cogito_edu.course.errors import explained
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.loading import Statement
-from cogito_edu.course.marks import Finding
+from cogito_edu.course.marks import Finding, Line
 from cogito_edu.course.runner import Message
 from cogito_edu.course.trial import Call, Trial, shown
 
@@ -38,7 +38,8 @@ def why_unmarkable(exercise: Exercise, look: Message, failed: list[Statement]) -
         return Finding(
             "not-a-function",
             f"`{name}` should be a function, but it holds `{shown(look['value'])}`. "
-            f"Is there a line such as `{name} = …`? Give that variable another name.",
+            f"Is there a line such as `{name} = …` or `for {name} in …`? Give that variable "
+            "another name, and run the function's cell again.",
         )
     return None
 
@@ -93,6 +94,14 @@ def passed_over(statement: Statement) -> Finding | None:
     finding = explained(statement.error, subject)
     message = f"{finding.message} It was passed over."
     return replace(finding, kind="remark", message=message, hints=())
+
+
+def name_reused(name: str, statement: Statement) -> Finding:
+    message = (
+        f"This line makes `{name}` a variable, and Python then forgets your function. "
+        "It was marked all the same, but give the variable another name."
+    )
+    return Finding("name-reused", message, "remark", line=Line(*statement.line))
 
 
 def _never_entered(call: Call) -> bool:

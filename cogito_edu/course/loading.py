@@ -19,7 +19,7 @@ class Statement:
     """A top-level statement, and how it went."""
 
     defines: list[str]
-    line: list[object]
+    line: list[Any]  # the fields of a `Line`
     is_definition: bool
     is_stub: bool
     error: Message | None
@@ -51,6 +51,15 @@ class Loader:
             self._read()
             for number in self._done:
                 self._ask(number)
+
+    def put_back(self, name: str) -> Statement | None:
+        """Define a function again if later scratch work took its name. Returns that statement."""
+        givers = [number for number in self._done if name in self.statements[number].defines]
+        definitions = [number for number in givers if self.statements[number].is_definition]
+        if not definitions or definitions[-1] == givers[-1]:
+            return None
+        self._run(definitions[-1])
+        return self.statements[givers[-1]]
 
     def _read(self) -> list[list[Any]]:
         reply = self._runner.ask({"do": "read", "cells": self._cells}, 3.0)

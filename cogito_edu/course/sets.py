@@ -7,7 +7,8 @@ from typing import Protocol
 from cogito_edu.course.marks import Cell, Marks
 from cogito_edu.course.runner import Runner
 
-SET_NAMES = ("bulgarian", "program", "further")
+GUIDED_NAMES = ("bulgarian", "further")
+SET_NAMES = (*GUIDED_NAMES, "program")
 
 
 class ExerciseSet(Protocol):

@@ -51,13 +51,16 @@ class Work:
         cases: Sequence[Sequence[Any]],
         keep: int = 400,
         observe: Sequence[str] = (),
+        unseeded: bool = False,
     ) -> Trial:
         """Call a function on each list of arguments, until time runs out or it has to be ended.
 
         `keep` characters of each call's output come back, with its calls of those in `observe`.
+        With `unseeded`, the seeds that it sets are ignored.
         """
         seed = random.Random(f"{self.seed}/{name}").randrange(10**6)
         request = {"do": "call", "cases": cases, "keep": keep, "observe": observe, "seed": seed}
+        request["unseeded"] = unseeded
         try:
             outcomes = self._ask_of(name, request, budget=1.2)["calls"]
         except Halted as halt:

@@ -67,7 +67,7 @@ def origin(code: Code, set: str) -> str:
     return "solution" if solution and solution <= code.statements else ""
 
 
-def choose(files: Sequence[Code], set: str) -> tuple[Code, list[str]]:
+def choose(files: Sequence[Code], set: str) -> tuple[Code, list[Code]]:
     """The likeliest answer (among equals the first), and the other files that might matter."""
     wanted = _published(materials.EXERCISES, set).names
     # A student who zips the whole working folder hands in the lessons and untouched sets too.
@@ -80,7 +80,7 @@ def choose(files: Sequence[Code], set: str) -> tuple[Code, list[str]]:
 
     best = max(own or files, key=promise)
     return best, [
-        code.file
+        code
         for code in own
         if code.statements != best.statements
         and (

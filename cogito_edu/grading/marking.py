@@ -53,12 +53,14 @@ def mark_files(job: Job) -> Marked:
     if not readable:
         return refused(job.set, *refusals[0])
     code, rivals = choose(readable, job.set)
-    record = kept.record_of(job.store, code.cells, job.set, job.seed)
-    earlier = kept.load(record)
-    marks = earlier or _mark(code.cells, job, record)
-    rivals += [file for file, refusal in refusals if refusal.code != "not-python"]
-    if rivals and marks.score < marks.max_score:
-        message = f"`{code.file}` was marked, but the answer may be in `{first_few(rivals, 3)}`."
+    marks, was_kept = _marks_for(code, job)
+    others = [rival.file for rival in rivals]
+    others += [file for file, refusal in refusals if refusal.code != "not-python"]
+    if others and marks.score < marks.max_score:
+        message = f"`{code.file}` was marked, but the answer may be in `{first_few(others, 3)}`."
+        if rivals:
+            which = "That" if len(others) == 1 else "The first"
+            message += f" {which} would get {_marks_for(rivals[0], job)[0].score}."
         marks = with_doubt(marks, "several-files", message)
     shown = _shown(code.cells)
     return Marked(
@@ -68,7 +70,7 @@ def mark_files(job: Job) -> Marked:
         shortened=list(shown) != code.cells,
         fingerprint=code.fingerprint,
         origin=origin(code, job.set),
-        kept=earlier is not None,
+        kept=was_kept,
     )
 
 
@@ -85,14 +87,18 @@ def with_doubt(marks: Marks, code: str, message: str) -> Marks:
     return replace(marks, findings=(*marks.findings, Finding(code, message, "doubt")))
 
 
-def _mark(cells: list[Cell], job: Job, record: Path) -> Marks:
+def _marks_for(code: Code, job: Job) -> tuple[Marks, bool]:
+    """The marks, and whether they were kept from before."""
+    record = kept.record_of(job.store, code.cells, job.set, job.seed)
+    if earlier := kept.load(record):
+        return earlier, True
     try:
-        marks = checking.mark_cells(cells, job.set, job.seed)
+        marks = checking.mark_cells(code.cells, job.set, job.seed)
     except Exception as error:
-        return grader_fault(job.set, f"`{error!r}`")
+        return grader_fault(job.set, f"`{error!r}`"), False
     if not any(finding.code in _NEVER_KEPT for finding in marks.all_findings):
         kept.save(record, marks)
-    return marks
+    return marks, False
 
 
 def _shown(cells: list[Cell]) -> tuple[Cell, ...]:

@@ -4,6 +4,7 @@ import pytest
 
 from cogito_edu.course.bench import Bench
 from cogito_edu.course.bulgarian import BULGARIAN
+from cogito_edu.course.further import FURTHER
 from cogito_edu.course.marks import Cell
 from cogito_edu.materials import SOLUTIONS
 from tests.course.corpus import solved
@@ -56,13 +57,35 @@ def test_lost_indentation_is_named():
         "p = [20, 25]\nwhile True:\n  print(p)\n  p = [len(p)] + [n - 1 for n in p if n > 1]",
         "def game():\n  p = [45]\n  while len(set(p)) < 9:\n"
         "    p = [len(p)] + [n - 1 for n in p if n > 1]\n    print(*p)",
+        "import logging\np = [45]\nfor n in p: logging.warning(p)",
     ],
-    ids=["solved", "endless", "never called"],
+    ids=["solved", "endless", "never called", "none of the names"],
 )
 def test_a_whole_program_is_flagged_for_its_own_set(program):
     marks = marked(program)
     assert marks.status == "review"
     assert "--set program" in marks.findings[0].message
+
+
+@pytest.mark.parametrize(("meant", "marked_in"), [(FURTHER, BULGARIAN), (BULGARIAN, FURTHER)])
+def test_work_on_the_other_guided_set_is_flagged(meant, marked_in):
+    cells = [Cell(*cell) for cell in enumerate(solved(meant.name).values(), 1)]
+    marks = marked_in.mark(cells, Bench(), 0)
+    assert marks.status == "review"
+    assert f"--set {meant.name}" in marks.findings[0].message
+
+
+@pytest.mark.parametrize("scratch", ["for step in range(3): print(step)", "step = step([45])"])
+def test_a_scratch_variable_does_not_cost_the_function_of_its_name(scratch):
+    marks = marked(*SOLVED.values(), scratch)
+    assert (marks.score, marks.status) == (100, "graded")
+    assert [(each.code, each.line.text) for each in marks.findings] == [("name-reused", scratch)]
+
+
+def test_an_endless_loop_is_shown_by_its_first_line():
+    play = "def play(piles):\n  while not is_final(piles):\n    print(step(list(piles)))"
+    [finding] = marked(*(SOLVED | {"play": play}).values()).parts[5].findings
+    assert finding.line.text == "while not is_final(piles):"
 
 
 def test_unfinished_work_that_prints_is_not_taken_for_a_whole_program():

@@ -167,6 +167,43 @@ def test_another_runs_folder_is_refused(tmp_path):
     assert rows(tmp_path / "marks/grades.csv")[0]["student"] == "ada"
 
 
+def test_a_class_marked_in_the_wrong_set_gets_no_zeros_and_can_be_marked_again(tmp_path):
+    solved = (materials.SOLUTIONS / "further.ipynb").read_bytes()
+    files = {f"S_{n}_assignsubmission_file/hw.ipynb": solved for n in (1, 2)}
+    folder, out = write(tmp_path / "class", files), tmp_path / "marks"
+    sheet = write(tmp_path, {"sheet.csv": WORKSHEET}) / "sheet.csv"
+    wrong = grade(folder, out, gradebook=sheet)
+    assert "- S (1), S (2), review: This looks like work on the further set." in wrong.summary()
+    assert wrong.gradebook.read_bytes() == sheet.read_bytes()
+    right = grade(folder, out, gradebook=sheet, set="further")
+    assert [row["Grade"] for row in rows(right.gradebook)[:3]] == ["10", "10", ""]
+    assert "for the bulgarian set, so the last reports are kept" in right.summary()
+
+
+def test_another_classs_sheet_is_called_that(tmp_path):
+    folder = write(tmp_path / "class", {"Ada_77_assignsubmission_file/hw.py": BY_HAND})
+    sheet = write(tmp_path, {"sheet.csv": WORKSHEET}) / "sheet.csv"
+    assert "Is it this class's sheet?" in grade(folder, tmp_path / "out", gradebook=sheet).summary()
+
+
+def test_a_zero_is_listed_with_its_cause_and_counts_as_one_mistake(tmp_path):
+    folder = write(tmp_path / "class", {"ada.py": 'print "Done"'})
+    results = grade(folder, tmp_path / "marks", set="program")
+    assert "- ada, no points: Your program could not be read" in results.summary()
+    text = Page(results.out / "class.html").text
+    assert ("syntax error" in text, "no game" in text) == (True, False)
+
+
+def test_a_review_says_what_settles_it_and_is_silent_once_settled(tmp_path):
+    files = {"ada/a.py": IS_VALID.replace("== 45", "> 0"), "ada/b.py": BY_HAND + IS_VALID}
+    folder, out = write(tmp_path / "class", files), tmp_path / "marks"
+    assert grade(folder, out)["ada"].reason.endswith("`ada/b.py`. That would get 15.")
+    (out / "overrides.csv").write_text("student,score,note\nada,15,Fine", encoding="utf-8")
+    result = grade(folder, out)["ada"]
+    assert "may be in" not in Page(out / result.page).text
+    assert result.note.startswith("Fine. Set in overrides.csv")
+
+
 def test_every_student_gets_a_page_of_their_own_on_any_system(tmp_path):
     students = ["Ada", "ada", "a:a", "a?a", "CON", "é" * 200]
     results = grade(as_zip(tmp_path, {f"{s}/": "" for s in students}), tmp_path / "marks")

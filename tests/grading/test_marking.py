@@ -65,7 +65,8 @@ def test_the_answer_is_picked_out_of_a_whole_working_folder():
 )
 def test_a_file_that_might_matter_is_a_rival(other, rivals):
     first = code("new.py", f"import cards\n{STEP}")
-    assert choose([first, other], "bulgarian") == (first, rivals)
+    chosen, others = choose([first, other], "bulgarian")
+    assert (chosen, [each.file for each in others]) == (first, rivals)
 
 
 def test_a_rival_asks_for_review(job):

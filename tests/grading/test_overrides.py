@@ -54,6 +54,7 @@ def test_what_has_no_effect_is_announced(read):
         ("student,score\nzoë,nan", "must be a number"),
         ("student,step\nzoë,-1", "from 0 to 60"),
         ("student,score,note\nzoë,85,5,Good", "more cells"),
+        ("student,score,note\nzoë,,Nearly right.,20", "add the part's name to the first row"),
         ("student,score\nzoë,1\nzoë,2", "second, different row"),
         ("student,score,by_hand,step\nzoë,90,40,60", "add up to 100"),
     ],

@@ -13,7 +13,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from cogito_edu import bulgarian
-from cogito_edu.course.bench import calls
+from cogito_edu.course.bench import calls, chance
 from cogito_edu.course.bench.inert import replace_notebook_tools
 from cogito_edu.course.bench.limits import Limits
 from cogito_edu.course.bench.plain import plain
@@ -79,6 +79,8 @@ class Bench:
 
     def _call(self, request: Message) -> Message:
         with self._calling(request) as (function, limits):
+            if request["unseeded"]:
+                limits.enter_context(chance.only_seeds((), self.namespace))
             return {"calls": calls.in_detail(function, self.namespace, limits, request)}
 
     def _sweep(self, request: Message) -> Message:

@@ -2,14 +2,15 @@
 
 import random
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from typing import Any
 
-from cogito_edu.running.swapping import swapped
+from cogito_edu.running.frames import is_students
+from cogito_edu.running.swapping import swapped, swapped_in
 
-_seed = random.Random.seed
+_seed, _module_seed = random.Random.seed, random.seed
 _draws = count()
 
 
@@ -47,3 +48,35 @@ def repeatable(variables: Iterable[Any]) -> Iterator[None]:
         stack.enter_context(swapped(random.Random, seed=seed))
         stack.enter_context(swapped(random, _urandom=_entropy, seed=shared.seed))
         yield
+
+
+@contextmanager
+def only_seeds(heeded: Collection[object], namespace: dict[str, Any]) -> Iterator[None]:
+    """Within `repeatable`: any seed of the student's but these gives way to a fresh one."""
+
+    def heeding(seed: Callable[..., Any], place: int = 0) -> Callable[..., Any]:
+        def seeded(*arguments: Any, **options: Any) -> Any:
+            given = next(iter([*arguments[place:], *options.values()]), None)
+            is_heeded = isinstance(given, int | float | str) and given in heeded
+            if is_heeded or given is None or not _is_called_by_student():
+                return seed(*arguments, **options)
+            return seed(*arguments[:place], int.from_bytes(_entropy(4), "big"))
+
+        return seeded
+
+    with ExitStack() as stack:
+        stack.enter_context(swapped(random.Random, seed=heeding(random.Random.seed, 1)))
+        stack.enter_context(swapped(random, seed=heeding(random.seed)))
+        stack.enter_context(swapped_in(namespace, _module_seed, random.seed))
+        if numpy := sys.modules.get("numpy.random"):
+            names = ("seed", "default_rng")
+            stack.enter_context(swapped(numpy, **{n: heeding(getattr(numpy, n)) for n in names}))
+        yield
+
+
+def _is_called_by_student() -> bool:
+    """For a seeding function, which `Random(seed)` reaches through its `__init__`."""
+    frame = sys._getframe(2)
+    if frame.f_code is random.Random.__init__.__code__ and frame.f_back:
+        frame = frame.f_back
+    return is_students(frame.f_code.co_filename)

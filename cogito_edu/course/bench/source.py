@@ -5,10 +5,12 @@ import linecache
 import re
 import sys
 import warnings
+from collections.abc import Iterator
 from types import CodeType, TracebackType
 
 from cogito_edu.course.runner import Message
 from cogito_edu.running.frames import KIT, is_students
+from cogito_edu.running.stopping import Stopped
 
 STAND_IN = KIT + "<stand-in>"
 CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -32,30 +34,50 @@ def compiled(nodes: list[ast.stmt], filename: str) -> CodeType:
 def register(cell: int, source: str) -> str:
     """The file name to compile a cell under, so that its lines can be looked up later."""
     filename = f"<cell {cell}>"
-    linecache.cache[filename] = (len(source), None, source.split("\n"), filename)
+    linecache.cache[filename] = (
+        len(source),
+        None,
+        [f"{line}\n" for line in source.split("\n")],
+        filename,
+    )
     return filename
 
 
 def described(error: BaseException) -> Message:
-    """An exception as plain data: its type, its text, and the student's innermost line."""
+    """An exception as plain data: its type, its text, and the student's innermost line.
+
+    Where a stop found them in just one `while` loop, that is the `loop`.
+    """
     try:
         text = str(error)[:300]
     except Exception:
         text = ""
-    line = _innermost(error.__traceback__)
+    places = list(_students_places(error.__traceback__))
+    line = _line(*places[-1]) if places else None
+    loop = None
+    if isinstance(error, Stopped) and error.code != "uses-the-kit":
+        loops = {loop for place in set(places) for loop in _while_loops_around(*place)}
+        loop = _line(*loops.pop()) if len(loops) == 1 else None
     if isinstance(error, SyntaxError) and (error.filename or "").startswith("<cell "):
         text, line = error.msg, _line(str(error.filename), error.lineno or 1)
-    return {"type": type(error).__name__, "text": text, "line": line}
+    return {"type": type(error).__name__, "text": text, "line": line, "loop": loop}
 
 
-def _innermost(traceback: TracebackType | None) -> list[object] | None:
-    found = None
+def _students_places(traceback: TracebackType | None) -> Iterator[tuple[str, int]]:
     while traceback:
         code = traceback.tb_frame.f_code
         if is_students(code.co_filename) and code.co_filename != "<string>":
-            found = code.co_filename, traceback.tb_lineno or code.co_firstlineno
+            yield code.co_filename, traceback.tb_lineno or code.co_firstlineno
         traceback = traceback.tb_next
-    return _line(*found) if found else None
+
+
+def _while_loops_around(filename: str, number: int) -> list[tuple[str, int]]:
+    try:
+        nodes = ast.walk(parsed("".join(linecache.getlines(filename))))
+    except CANNOT_COMPILE:
+        return []
+    loops = (node for node in nodes if isinstance(node, ast.While))
+    return [(filename, n.lineno) for n in loops if n.lineno <= number <= (n.end_lineno or 0)]
 
 
 def _line(filename: str, number: int) -> list[object]:

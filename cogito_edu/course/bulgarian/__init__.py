@@ -1,6 +1,5 @@
 """The guided set: from one round by hand to the whole program, a function at a time."""
 
-from cogito_edu.course.bulgarian.whole_program import doubt
 from cogito_edu.course.engine import GuidedSet
 
-BULGARIAN = GuidedSet("bulgarian", doubt=doubt)
+BULGARIAN = GuidedSet("bulgarian")

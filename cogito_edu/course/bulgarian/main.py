@@ -1,7 +1,7 @@
 from cogito_edu.bulgarian.rules import tallest_first
 from cogito_edu.course.bulgarian import play
-from cogito_edu.course.bulgarian.printed_game import PrintedGame, first_positions, is_position
 from cogito_edu.course.exercise import Exercise
+from cogito_edu.course.printed_game import PrintedGame, first_positions, is_position
 from cogito_edu.course.trial import Call, Trial
 from cogito_edu.course.work import Work
 

@@ -1,9 +1,9 @@
 from random import Random
 
 from cogito_edu import bulgarian
-from cogito_edu.course.bulgarian.printed_game import PrintedGame, printed_rows, round_shape
 from cogito_edu.course.exercise import Exercise
 from cogito_edu.course.positions import EXAMPLE, FINAL, cut_into
+from cogito_edu.course.printed_game import PrintedGame, printed_rows, round_shape
 from cogito_edu.course.readers import numbers
 from cogito_edu.course.trial import Call, Trial, same_piles, shown
 from cogito_edu.course.work import Work

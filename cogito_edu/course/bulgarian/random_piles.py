@@ -24,6 +24,7 @@ DEALS = 1_000
 # The least varied fair deal, card by card onto two piles, has seven positions that each come up
 # over 3% of the time: a thousand deals miss one of them with a chance below 1e-12.
 VARIED = 6
+UNSEEDED = "other piles, as it deals once its seed is ignored"
 
 
 def right() -> list[int]:
@@ -31,14 +32,24 @@ def right() -> list[int]:
 
 
 def trial(work: Work) -> Trial:
-    deals = work.call("random_piles", [[]] * DEALS)
+    """A deal that never varies may be a good one but for its seed, so it is tried without that."""
+    deals = judged(work.call("random_piles", [[]] * DEALS))
+    if deals.wrong or is_varied(deals):
+        return deals
+    first, kinds = deals[0], positions_in(deals)
+    how = "every time" if kinds == 1 else f"or one of {kinds - 1} others, in {len(deals)} calls"
+    first.complaint = f"returned the piles `{shown(first.value)}` {how}."
+    unseeded = judged(work.call("random_piles", [[]] * DEALS, unseeded=True))
+    if not is_varied(unseeded) or kinds == positions_in(unseeded):
+        return deals
+    first.expected = UNSEEDED
+    return Trial([first, *unseeded])
+
+
+def judged(deals: Trial) -> Trial:
     for deal in deals:
         if fault := fault_in(deal):
             deal.complaint = f"returned `{shown(deal.value)}`{fault}."
-    if not deals.wrong and not is_varied(deals):
-        kinds = positions_in(deals)
-        how = "every time" if kinds == 1 else f"or one of {kinds - 1} others, in {len(deals)} calls"
-        deals[0].complaint = f"returned the piles `{shown(deals[0].value)}` {how}."
     return deals
 
 
@@ -88,7 +99,7 @@ def dealt(trial: Trial) -> Trial:
 @exercise.criterion(5)
 def varies(trial: Trial) -> bool:
     """It returns a list of numbers, and the piles change from call to call."""
-    return bool(dealt(trial))
+    return bool(dealt(trial)) and not seeds_every_deal(trial)
 
 
 @exercise.criterion(5)
@@ -107,6 +118,12 @@ def totals(trial: Trial) -> bool:
 def always(trial: Trial) -> bool:
     """All of that holds on every call, and no call fails."""
     return not trial.wrong
+
+
+@exercise.mistake("A seed restarts the same random numbers. Set it once, outside, or not at all.")
+def seeds_every_deal(trial: Trial) -> bool:
+    """The deal itself would vary, but its seed starts it from the same place each time."""
+    return bool(trial[0].expected == UNSEEDED)
 
 
 @exercise.mistake(

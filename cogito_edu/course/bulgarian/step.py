@@ -138,7 +138,9 @@ def makes_a_pile(trial: Trial) -> bool:
 @exercise.criterion(10)
 def every_position(trial: Trial) -> bool:
     """The piles come out right for every position, with no empty ones."""
-    return trial.whenever_wrong(lambda c: is_in_place(c) and same_piles(c.after[0], c.expected))
+    return trial.whenever_wrong(
+        lambda c: c.value is None and c.expected and same_piles(piles_after(c), c.expected)
+    )
 
 
 @exercise.criterion(5)

@@ -25,6 +25,8 @@ STUB = '''def positions_before(piles):
     """Return a list of the positions that lead to these piles in one round."""
     pass  # Replace this line with your code.'''
 
+MOST_CARDS = 21  # few enough for an answer that tries every position in turn
+
 
 def right(piles: list[int]) -> list[list[int]]:
     before = []
@@ -46,10 +48,11 @@ def same_positions(value: Any, positions: list[list[int]]) -> bool:
 
 
 def draw_cases(chance: Random) -> list[list[list[int]]]:
-    """Every position of up to 11 cards, shuffled, and some of 45."""
+    """Every position of up to 11 cards, shuffled, and some with more."""
     small = [piles for total in range(1, 12) for piles in partitions(total)]
-    cases = [cut_into(5, chance), [1] * 5, *(chance.sample(piles, len(piles)) for piles in small)]
-    return [[piles] for piles in cases + [cut_into(count, chance) for count in range(2, 30)]]
+    larger = [cut_into(count, chance, MOST_CARDS) for count in (5, *range(2, MOST_CARDS))]
+    cases = [larger[0], [1] * 5, *(chance.sample(piles, len(piles)) for piles in small)]
+    return [[piles] for piles in cases + larger[1:]]
 
 
 def trial(work: Work) -> Trial:

@@ -13,7 +13,7 @@ from cogito_edu.course.program.links import FINAL, after, is_valid, link, positi
 from cogito_edu.course.program.runs import Run
 from cogito_edu.course.program.transcript import shown_in
 from cogito_edu.course.program.verdict import Verdict, crash, errors_of, shown
-from cogito_edu.course.readers import Row, numbers
+from cogito_edu.course.readers import PLAIN, Row, numbers
 
 CRITERIA = (
     START := Criterion(4, "The start is printed."),
@@ -110,6 +110,8 @@ def _against_variables(inquiry: Inquiry) -> Iterator[Verdict]:
             f"{shown(absent[0][1])}, which was never shown."
         )
         hint = "Is the `print` inside the loop? Indentation decides."
+        if _repeats_one_position(play.run):
+            hint = "Every line shows the same piles. Do you keep the list itself, or a copy of it?"
         unmet = [ROUNDS] + [END] * (not has_final) + [CLEAN] * (not has_start and not has_final)
         yield Verdict(_fault("rounds-not-printed", message, hint, play.run), unmet)
     elif not has_final:
@@ -126,12 +128,19 @@ def _likely_rows(run: Run, cells: set[str]) -> list[Row]:
 
 def _says_much(inquiry: Inquiry, plays: list[Play]) -> bool:
     """Is there more in the output than a fixed phrase and a few counters for each round?"""
+    if _repeats_one_position(plays[0].run):
+        return False
     texts = {row.text for play in plays for row in play.run.rows}
     rounds = max(len(play.rounds) for play in plays)
     shapes = {re.sub(r"\d+", "0", text) for text in texts}
     digits = sum(char.isdigit() for row in plays[0].run.rows for char in row.text)
     draws = any(_DRAWS.search(cell.source) for cell in inquiry.cells)
     return draws or len(shapes) > 8 + rounds / 8 or digits > 8 * rounds + 40
+
+
+def _repeats_one_position(run: Run) -> bool:
+    seen = [position(each.piles) for each in PLAIN[1](run.rows) if is_valid(each.piles)]
+    return len(seen) > max(len(run.rows) * 0.8, 3) and len(set(seen)) == 1
 
 
 def _no_start(play: Play, start: Piles, is_unclear: bool) -> Verdict:

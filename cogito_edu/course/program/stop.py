@@ -1,6 +1,6 @@
 """The part `stop`: at the first final position, and nowhere else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cogito_edu.course.bulgarian.is_final import exercise
 from cogito_edu.course.exercise import Criterion
@@ -13,7 +13,7 @@ from cogito_edu.course.program.verdict import Verdict, crash, errors_of, known, 
 from cogito_edu.words import counted
 
 CRITERIA = (
-    Criterion(10, "Games end by themselves, on the final position."),
+    ENDS := Criterion(10, "Most games end by themselves, on the final position."),
     NEVER_EARLY := Criterion(7, "No game stops before it."),
     NEVER_LATE := Criterion(8, "No game plays a round after reaching it, in whatever order."),
 )
@@ -37,7 +37,8 @@ def verdicts(inquiry: Inquiry) -> Iterator[Verdict]:
     if inquiry.forced:
         yield from _forced(inquiry, won)
     elif early and (fair or len(early) > len(plays) / 2):
-        unmet = [NEVER_EARLY] if len(won) > len(early) / 9 else CRITERIA
+        unmet: Sequence[Criterion] = [NEVER_EARLY] + [ENDS] * (len(won) < len(early))
+        unmet = unmet if len(won) > len(early) / 9 else CRITERIA
         yield Verdict(_why_early(early, plays), unmet)
     if len(late) > len(won) / 20 and not inquiry.forced:
         endless = [play for play in late if play.game.repeats > STUCK and (play.cut or play.error)]

@@ -67,7 +67,9 @@ def fill(book: Gradebook, results: Sequence[Result]) -> tuple[bytes, list[str]]:
         notices.append(f"An earlier mark on the sheet was replaced for: {'; '.join(replaced)}.")
     if absent := [shown_name(person) for person in book.people if person not in claims]:
         notices.append(f"On the sheet, but with no submission matched: {'; '.join(absent)}.")
-    if book.site == BRIGHTSPACE and any(not people for people in matches.values()):
+    if not claims:
+        notices.append(f"Nobody who handed in is on {book.sheet.name}. Is it this class's sheet?")
+    if book.site == BRIGHTSPACE and not all(matches.values()):
         notices.append(
             "Brightspace is matched by name: export the sheet with first and last names."
         )

@@ -34,7 +34,7 @@ class ResultsFolder:
         last = self._last
         if not last and (found := [name for name in _REPORTS if (self.path / name).exists()]):
             raise self._taken(f"{found[0]}, with no record of the run that wrote it")
-        if last.get("files") and last["set"] != set:
+        if last.get("files") and last["set"] != set and not self._was_the_wrong_set():
             raise self._taken(f"results for the {last['set']} set")
         if last.get("files") and not any(student in last["marks"] for student in students):
             raise self._taken("the results of other students")
@@ -72,7 +72,7 @@ class ResultsFolder:
             if (self.path / name).is_file()
         }
         marks = {r.student: [r.marks.score, r.marks.status, r.fingerprint] for r in results}
-        why = self._changed_marks(marks, results.seed) or self._changed_files(old, new)
+        why = self._changed_marks(marks, results) or self._changed_files(old, new)
         notices = [f"{why}, so the last reports are kept in {self._keep(old)}."] if why else []
         for name in old.keys() - new.keys():
             (self.path / name).unlink()
@@ -87,8 +87,15 @@ class ResultsFolder:
         shutil.rmtree(self._drafts)
         return notices
 
-    def _changed_marks(self, marks: dict[str, list[Any]], seed: int) -> str:
-        last = self._last
+    def _was_the_wrong_set(self) -> bool:
+        """Then most students were sent to review, with the advice to run it again as another."""
+        statuses = [status for _, status, _ in self._last["marks"].values()]
+        return not self._last["overrides"] and 2 * statuses.count("review") > len(statuses)
+
+    def _changed_marks(self, marks: dict[str, list[Any]], results: Results) -> str:
+        last, seed = self._last, results.seed
+        if last["files"] and last["set"] != results.set:
+            return f"The last run was for the {last['set']} set"
         if last["seed"] not in {None, seed}:
             return f"The last run had the seed {last['seed']}"
         if gone := [student for student in last["marks"] if student not in marks]:

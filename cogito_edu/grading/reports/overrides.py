@@ -63,6 +63,11 @@ def _headings(row: Row) -> list[str]:
 def _cells(row: Row, headings: list[str], where: str) -> dict[str, str]:
     cells = {heading: row.cell(column) for column, heading in enumerate(headings)}
     if extra := [cell for cell in row.cells[len(headings) :] if cell]:
+        if number(extra[-1]) is not None:
+            raise ValueError(
+                f"{where} has more cells than the first row. To set a part's mark, add the "
+                "part's name to the first row, as in student,score,note,step."
+            )
         if headings[-1] != "note" or cells["note"].isdigit():
             raise ValueError(
                 f"{where} has more cells than the first row. Put quotes round a value that holds "

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from cogito_edu.course.marks import Finding
 from cogito_edu.grading.reports.results import Result, Results
 
+_ONLY_CONSEQUENCES = {"no-game", "not-seen"}  # of a fault that is listed itself
+
 
 class Band(NamedTuple):
     label: str
@@ -20,7 +22,7 @@ class PartAverage(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    part: str
+    part: str  # empty for the submission as a whole
     example: Finding
     students: list[Result]
 
@@ -51,12 +53,12 @@ def mistakes(results: Results) -> list[Mistake]:
     for result in results:
         if not result.marks.readable or result.origin == "handout":
             continue
-        for part in result.marks.parts:
-            faults = {f.code: f for f in reversed(part.findings) if f.kind == "fault"}
-            for code, fault in faults.items():
-                found.setdefault((part.id, code), Mistake(part.id, fault, [])).students.append(
-                    result
-                )
+        by_part = {part.id: part.findings for part in result.marks.parts}
+        for part, findings in {"": result.marks.findings, **by_part}.items():
+            faults = {f.code: f for f in reversed(findings) if f.kind == "fault"}
+            for code in sorted(faults.keys() - _ONLY_CONSEQUENCES):
+                mistake = found.setdefault((part, code), Mistake(part, faults[code], []))
+                mistake.students.append(result)
     return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -71,20 +71,30 @@ class Result:
         """Why a person has to look, if one does."""
         if self.status == "graded":
             return ""
-        findings = self.marks.all_findings
-        reasons = [f for f in findings if f.kind == "doubt"] or findings[:1]
-        return " ".join(dict.fromkeys(finding.message for finding in reasons))
+        causes = [f for f in self.marks.findings if f.kind == "fault"]
+        doubts = [f for f in self.marks.all_findings if f.kind == "doubt"]
+        return " ".join(dict.fromkeys(finding.message for finding in (*causes, *doubts)))
+
+    @property
+    def why_nothing(self) -> str:
+        """For work that was marked and earned nothing, the first cause."""
+        if self.score or self.status != "graded" or self.override.sets_a_mark:
+            return ""
+        if self.origin == "handout":
+            return "Nothing was added to the handout."
+        return next((f.message for f in self.marks.all_findings if f.kind == "fault"), "")
 
     @property
     def note(self) -> str:
-        notes = [self.override.note, self.reason]
+        notes = [self.reason, self.why_nothing]
         if self.override.sets_a_mark:
             notes.append(f"Set in overrides.csv; the grader gave {self.marks.score}.")
         if self.earlier_attempts:
             notes.append(f"Earlier attempts, not marked: {first_few(self.earlier_attempts)}.")
         if self.other_files:
             notes.append(f"Other files, not marked: {first_few(self.other_files)}.")
-        return " ".join(filter(None, notes))
+        own = self.override.note
+        return " ".join(filter(None, [own + "." * (own[-1:].isalnum() and any(notes)), *notes]))
 
     def __repr__(self) -> str:
         return f"<{self.who}: {self.score} of {self.max_score}, {self.status}>"
@@ -125,7 +135,13 @@ class Results:
 
     def summary(self) -> str:
         """The headline, and all that a person has to act on."""
-        waiting = [f"{r.who}, {r.status}: {r.reason}" for r in self if r.status != "graded"]
+        alike = defaultdict(list)
+        for result in self:
+            if result.status != "graded":
+                alike[f"{result.status}: {result.reason}"].append(result.who)
+            elif result.why_nothing:
+                alike[f"no points: {result.why_nothing}"].append(result.who)
+        waiting = [f"{first_few(students, 5)}, {why}" for why, students in alike.items()]
         return "\n".join([self.headline, *(f"- {line}" for line in (*waiting, *self.notices))])
 
     def __repr__(self) -> str:

@@ -33,8 +33,16 @@ class Screen(Console):
         self._line_is_open = not text.endswith("\n")
         self._room -= len(text) + LINE * text.count("\n")
         if self._room < 0:
+            self._drop_half_a_line()
             raise Stopped("endless-input" if self.prompts.total() > 100 else "endless-printing")
         return super().write(text)
+
+    def _drop_half_a_line(self) -> None:
+        """It could be misread. But a very long one may hold a whole game, and is kept."""
+        site, *pieces = self.printed[-1]
+        lines, end, half = "".join(pieces).rpartition("\n")
+        if len(half) < self._letters / 3:
+            self.printed[-1] = [site, lines + end]
 
     def _reply(self, prompt: str, times_asked: int) -> str:
         screen = "".join(self.pieces[max(self._read, len(self.pieces) - 40) :])[-600:]

@@ -6,10 +6,11 @@ import subprocess
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from cogito_edu.course.bench.chance import only_seeds
 from cogito_edu.course.bench.console import Console
 from cogito_edu.course.bench.limits import not_clearing
 from cogito_edu.running.swapping import swapped
@@ -18,27 +19,12 @@ from cogito_edu.running.swapping import swapped
 @contextmanager
 def surroundings(screen: Console, constants: set[object]) -> Iterator[None]:
     """A seed counts only if it is written in the program: any other, such as the time, varies."""
-
-    def heeding(seed: Callable[..., Any], place: int) -> Callable[..., Any]:
-        def seeded(*arguments: Any, **options: Any) -> Any:
-            given = [*arguments[place:], *options.values()][:1]
-            is_written = given and isinstance(given[0], int | float | str) and given[0] in constants
-            if is_written or all(each is None for each in given) or not _is_called_by_student():
-                return seed(*arguments, **options)
-            return seed(*arguments[:place], int.from_bytes(os.urandom(4), "big"))
-
-        return seeded
-
     with ExitStack() as stack:
         enter = stack.enter_context
         enter(swapped(time, time_ns=lambda: int(time.time() * 1e9)))
         enter(swapped(sys, stderr=screen, argv=["program.py"]))
         enter(swapped(os, _exit=sys.exit, urandom=vars(random)["_urandom"]))
-        enter(swapped(random.Random, seed=heeding(random.Random.seed, 1)))
-        enter(swapped(random, seed=heeding(random.seed, 0)))
-        if numpy := sys.modules.get("numpy.random"):
-            names = ("seed", "default_rng")
-            enter(swapped(numpy, **{name: heeding(getattr(numpy, name), 0) for name in names}))
+        enter(only_seeds(constants, {}))
         names = ("run", "call")
         enter(swapped(subprocess, **{n: not_clearing(getattr(subprocess, n)) for n in names}))
         if asyncio := sys.modules.get("asyncio"):
@@ -68,11 +54,3 @@ def fresh_logging() -> Iterator[None]:
             logger.handlers, level = before.get(logger, ([], logger.level))
             if level != logger.level:
                 logger.setLevel(level)
-
-
-def _is_called_by_student() -> bool:
-    """For a seeding function, which `Random(seed)` reaches through its `__init__`."""
-    frame = sys._getframe(2)
-    if frame.f_code is random.Random.__init__.__code__ and frame.f_back:
-        frame = frame.f_back
-    return frame.f_code.co_filename.startswith("<cell ")
