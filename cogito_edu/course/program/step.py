@@ -78,6 +78,12 @@ def _named(wrong: list[Round], rounds: list[Round], evidence: Evidence) -> Findi
     right = bulgarian.step(size for size in before if size) if sum(before) < 1000 else after(before)
     seen = f"After {shown(before)} came {shown(piles)}; it should be {shown(right)}, in any order."
     watch = f"BulgarianBoard({[size for size in before if size]})" if is_valid(before) else ""
+    if all(position(a) == position(b) for a, b in wrong):
+        seen = f"After {shown(before)} came the same piles again; it should be {shown(right)}."
+        message = f"{seen} The piles never change, so the loop never ends."
+        hint = "Are the new piles worked out, but not kept? Inside the loop, `piles` must get them."
+        finding = known(exercise, "changes-nothing", seen, run, watch=watch)
+        return replace(finding, message=message, hints=(hint,))
     if code := _mistake([pair for pair in rounds if 0 not in pair[0]], wrong):
         return known(exercise, code, seen, run, watch=watch)
     lesson, hints = exercise.lesson, exercise.hints
@@ -88,8 +94,6 @@ def _mistake(rounds: list[Round], wrong: list[Round]) -> str:
     """The code of the known mistake that explains these rounds."""
     if not rounds:
         return ""
-    if all(position(a) == position(b) for a, b in rounds):
-        return "changes-nothing"
     if all(after(a) == position(b) for a, b in rounds) and any(0 in b for _, b in rounds):
         return _way_of_keeping_empty_piles(rounds)
     for mistake, imitate in exercise.imitations:

@@ -100,7 +100,7 @@ class Reading:
                     continue
             game.add(piles, row)
             last_row, replayed = row, 0
-        if games[-1].piles and not cut:
+        if games[-1].piles and not cut and games[-1].repeats < STUCK:
             self._fill(games[-1], rows, max(last_row, games[-1].rows[-1]), len(rows), ())
         return [game for game in games if game.piles]
 
