@@ -15,6 +15,7 @@ from cogito_edu import materials
 from cogito_edu.bulgarian import rules
 from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
 
+CONTENTS = "--ServerApp.contents_manager_class"
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 SET = click.option(
@@ -66,8 +67,11 @@ def lab(arguments: tuple[str, ...]) -> None:
     folder, options = Path(arguments[0]).expanduser().resolve(), arguments[1:]
     materials.copy_missing(folder)
     defaults = [f"--LabApp.default_url=/lab/tree/{materials.START_PAGE}", "--allow-root"]
-    if not any(option.split("=")[0] in {"--ip", "--ServerApp.ip"} for option in options):
+    given = {option.split("=")[0] for option in options}
+    if not given & {"--ip", "--ServerApp.ip"}:
         defaults.append("--ip=localhost")
+    if CONTENTS not in given:
+        defaults.append(f"{CONTENTS}=cogito_edu.views.reopening.Contents")
     command = [sys.executable, "-m", "jupyterlab", *(d for d in defaults if d not in options)]
     os.chdir(folder)
     if sys.platform == "win32":  # where exec would hand the console back while the server runs

@@ -10,6 +10,8 @@ NOTEBOOKS = ROOT / "notebooks"
 EXERCISES = ROOT / "exercises"
 SOLUTIONS = EXERCISES / "solutions"
 START_PAGE = "notebooks/00-start.ipynb"
+# The part of a saved output that needs its kernel.
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def copy_missing(folder: Path) -> list[Path]:

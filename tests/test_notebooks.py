@@ -10,8 +10,7 @@ import pytest
 
 import cogito_edu
 from cogito_edu import bulgarian, cogito
-from cogito_edu.authoring.lessons import WIDGET_VIEW
-from cogito_edu.materials import NOTEBOOKS, ROOT, SOLUTIONS
+from cogito_edu.materials import NOTEBOOKS, ROOT, SOLUTIONS, WIDGET_VIEW
 
 ALL = sorted(NOTEBOOKS.glob("*.ipynb"))
 LESSONS = sorted(NOTEBOOKS.glob("0[1-9]-*.ipynb"))

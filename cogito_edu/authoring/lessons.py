@@ -15,7 +15,6 @@ from cogito_edu import materials
 from cogito_edu.files import write_atomically
 
 CELL_SECONDS = 300
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 _ANY_PYTHON = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -54,7 +53,7 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
         for name in _LEFT_BY_A_RUN:
             cell.metadata.pop(name, None)
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+            output.get("data", {}).pop(materials.WIDGET_VIEW, None)
     return notebook
 
 

@@ -4,8 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from cogito_edu.authoring.lessons import WIDGET_VIEW
-from cogito_edu.materials import NOTEBOOKS, START_PAGE, copy_missing
+from cogito_edu.materials import NOTEBOOKS, START_PAGE, WIDGET_VIEW, copy_missing
 from tests.browser.jupyter import PANEL
 
 pytestmark = pytest.mark.slow
@@ -30,7 +29,8 @@ def opened(lab, name, **options):
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
 def test_a_notebook_reads_untrusted_and_runs_without_an_error(lab, path):
     cells = nbformat.read(path, 4).cells
-    saved = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    shown = [cell for cell in cells if not cell.metadata.get("jupyter", {}).get("outputs_hidden")]
+    saved = [output.get("data", {}) for cell in shown for output in cell.get("outputs", [])]
     stills = [data["text/html"] for data in saved if "text/html" in data]
     notebook = opened(lab, f"notebooks/{path.name}")
     page = notebook.page
@@ -49,6 +49,7 @@ def test_a_notebook_reads_untrusted_and_runs_without_an_error(lab, path):
             assert len(outputs) >= len(cell.outputs), cell.source
             widgets = [output for output in outputs if WIDGET_VIEW in output.get("data", {})]
             expect(notebook.cell(index).locator(LIVE)).to_have_count(len(widgets))
+            expect(notebook.cell(index).locator(".jp-OutputPlaceholder")).to_have_count(0)
     expect(page.locator(FAULTS)).to_have_count(0)
     assert notebook.errors == []
 
