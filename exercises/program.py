@@ -30,4 +30,11 @@
 #    3  So is the final position.
 #    3  They are shown without empty piles, and printing never fails.
 #
-# To see your marks before you hand it in:  cogito-edu check program.py --set program
+# Write it below, and save it. To try it, choose File > New > Notebook, and run this there:
+#
+#     %run program.py
+#
+# To see your marks before you hand in this file, run this in that notebook:
+#
+#     from cogito_edu import check_file
+#     check_file("program.py", set="program")

@@ -5,10 +5,11 @@ Positions are written tallest pile first. A final position counts as a cycle of 
 Garden of Eden   a position that no round can lead to, so it can only be a start
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from cogito_edu.bulgarian.rules import CARDS, Piles, checked_total, partitions
+from cogito_edu.bulgarian.rules import CARDS, Piles, checked_total, partitions, tallest_first
 
 MAX_LISTED = 55
 
@@ -22,6 +23,13 @@ class Survey(NamedTuple):
     cycles: list[list[int]]
 
 
+class ByPosition(dict[Piles, int]):
+    """Piles may be looked up in any order, and as a list."""
+
+    def __getitem__(self, piles: Iterable[int]) -> int:
+        return super().__getitem__(tallest_first(piles))
+
+
 def all_positions(total: int = CARDS) -> list[Piles]:
     """Every way to split `total` cards into piles, from one tall pile to many single cards."""
     return list(partitions(listable(total)))
@@ -30,7 +38,7 @@ def all_positions(total: int = CARDS) -> list[Piles]:
 def all_rounds(total: int = CARDS) -> dict[Piles, int]:
     """For every position, the rounds it takes to become final or to enter a cycle."""
     survey = _survey(listable(total))
-    return dict(zip(survey.positions, survey.rounds, strict=True))
+    return ByPosition(zip(survey.positions, survey.rounds, strict=True))
 
 
 def cycles(total: int = CARDS) -> list[list[Piles]]:
@@ -90,4 +98,4 @@ def _survey(total: int) -> Survey:
 
 def _next(position: Piles) -> Piles:
     """`step`, tallest first, without the checks on its input that take most of its time."""
-    return tuple(sorted([len(position), *[size - 1 for size in position if size > 1]])[::-1])
+    return tallest_first([len(position), *[size - 1 for size in position if size > 1]])

@@ -97,7 +97,7 @@ def _ways_out(layout: Layout, card: Card, waiting: tuple[Link, ...]) -> Iterator
         elif (in_the_way := layout[link.wants]) is None:
             yield _played_backwards(links)
         elif in_the_way == card:
-            why = f"The {card.face} already follows the card above it, so it has nowhere to go."
+            why = f"The {card.face} already follows the next higher card, so it has nowhere to go."
             yield Chain(links, (), why, "settled")
         elif in_the_way in (earlier.card for earlier in waiting):
             why = f"The chain loops: the {in_the_way.face} is itself waiting for the {card.face}."

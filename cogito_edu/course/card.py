@@ -19,8 +19,8 @@ _SIGNS = {
 
 
 def as_text(marks: Marks) -> str:
-    blocks = [_part_text(part) for part in marks.parts] if marks.readable else []
-    blocks += [_finding_text(finding) for finding in marks.findings]
+    blocks = [_finding_text(finding) for finding in marks.findings]
+    blocks += [_part_text(part) for part in marks.parts] if marks.readable else []
     if len(marks.parts) > 1:
         blocks.append(_total(marks))
     return "\n".join(blocks)
@@ -29,8 +29,8 @@ def as_text(marks: Marks) -> str:
 def as_html(marks: Marks) -> str:
     """Inline styles and theme variables only, which an untrusted notebook keeps."""
     is_whole_set = len(marks.parts) > 1
-    blocks = [_part_html(part, is_whole_set) for part in marks.parts] if marks.readable else []
-    blocks += [_finding_html(finding) for finding in marks.findings]
+    blocks = [_finding_html(finding) for finding in marks.findings]
+    blocks += [_part_html(part, is_whole_set) for part in marks.parts] if marks.readable else []
     if is_whole_set:
         bar = f'<progress value="{marks.score}" max="{marks.max_score}" aria-label="Marks so far">'
         blocks.insert(0, f"<div><b>{_total(marks)}</b> &nbsp; {bar}</progress></div>")
@@ -93,7 +93,8 @@ def _finding_html(finding: Finding) -> str:
         )
     hints = ""
     for number, hint in reversed(list(enumerate(finding.hints, 1))):
-        hints = _folded(f"Hint {number} of {len(finding.hints)}", _marked_up(hint) + hints)
+        title = f"Hint {number} of {len(finding.hints)}" if finding.hints[1:] else "Hint"
+        hints = _folded(title, _marked_up(hint) + hints)
     return html + hints
 
 

@@ -1,13 +1,17 @@
 """`check()`: marking what a notebook holds now, in its own kernel."""
 
+import re
 import sys
+from dataclasses import replace
 from typing import Any
 
 from cogito_edu.course.bench import Bench
 from cogito_edu.course.bulgarian import BULGARIAN
 from cogito_edu.course.engine import GuidedSet
 from cogito_edu.course.further import FURTHER
+from cogito_edu.course.history import in_the_light_of
 from cogito_edu.course.marks import DEFAULT_SEED, Marks
+from cogito_edu.running.frames import running_line
 
 GUIDED_SETS = (BULGARIAN, FURTHER)
 _WHOLE_SET: Any = object()
@@ -37,11 +41,14 @@ def check(answer: object = _WHOLE_SET, *, set: str | None = None) -> Marks:
     before = {name: namespace[name] for name in answers if name in namespace}
     try:
         namespace.update(answers)
-        return chosen.mark_live(Bench(namespace), DEFAULT_SEED, parts)
+        marks = chosen.mark_live(Bench(namespace), DEFAULT_SEED, parts)
     finally:
         for name in answers:
             namespace.pop(name, None)
         namespace.update(before)
+    if history := namespace.get("_ih"):  # IPython's `In`, under a name that nobody reuses
+        return replace(marks, parts=tuple(in_the_light_of(history, each) for each in marks.parts))
+    return marks
 
 
 def _part_of(
@@ -51,7 +58,8 @@ def _part_of(
     homes = {part: each for each in sets for part in each.exercises}
     own_name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
     holders = [part for part in homes if part in variables and variables[part] is answer]
-    is_value = isinstance(answer, list | tuple)
+    is_a_result = re.search(rf"check\(\s*({'|'.join(homes)})\(", running_line())
+    is_value = isinstance(answer, list | tuple) and not is_a_result
     for part in (own_name, *holders, "by_hand" if is_value else None):
         if part and part in homes:
             return homes[part], part

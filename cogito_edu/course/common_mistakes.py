@@ -28,20 +28,27 @@ def returns_text(trial: Trial) -> bool:
 
 
 def uses_none(trial: Trial) -> bool:
-    """A line such as `piles = piles.sort()` is the usual cause."""
+    """A line such as `piles = piles.sort()` or `piles = piles.append(3)` is the usual cause."""
     call = trial.simplest
     return bool(
         call.error and "NoneType" in call.error["text"] and None not in (call.arguments or [])
     )
 
 
+def none_for_false(trial: Trial) -> bool:
+    """For some piles it reaches its end with no `return`, and so gives `None`. An `if` takes that
+    as false, but `return False` says what you mean."""
+    return any(call.expected is False and call.value is None for call in trial)
+
+
+REMARKS = [named(none_for_false, (), "")]
 MISTAKES = [
     named(prints_instead_of_returning, ("Find the `print` that shows your answer.",), LESSON),
     named(returns_nothing, ("What does the function's last line hand back?",), LESSON),
     named(returns_text, ("Look for quotes, an f-string or `str(…)` after `return`.",), LESSON),
     named(
         uses_none,
-        ("`piles.sort()` changes the list where it is, and `sorted(piles)` makes a new one.",),
+        ("Those change the list where it is, so write them without `piles =` in front.",),
         LESSON,
     ),
 ]

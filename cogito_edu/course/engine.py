@@ -43,11 +43,15 @@ class GuidedSet:
         marking = Marking(self, work)
         parts = tuple(map(marking.part, self.exercises))
         told = {finding.line for part in parts for finding in part.findings if finding.line}
-        remarks = filter(None, map(findings.passed_over, marking.failed))
+        remarks = filter(
+            None, (findings.passed_over(each, self.exercises) for each in marking.failed)
+        )
         untold = islice((remark for remark in remarks if remark.line not in told), MAX_REMARKS)
         is_perfect = all(part.score == part.max_score for part in parts)
         doubt = None if is_perfect else other_set.doubt(self.name, cells, work)
-        return Marks(self.name, parts, tuple(filter(None, (doubt, *reused, *untold))))
+        is_blank = all(p.findings and p.findings[0].code == findings.NOT_STARTED for p in parts)
+        blank = findings.NO_ANSWERS if is_blank and not doubt else None
+        return Marks(self.name, parts, tuple(filter(None, (doubt, blank, *reused, *untold))))
 
     def mark_live(self, runner: Runner, seed: int, parts: Sequence[str]) -> Marks:
         """Mark some parts of what the runner holds already."""
@@ -134,7 +138,7 @@ class Marking:
                 message = f"It is slow, so it was tried only {len(trial)} times."
                 slow = Finding("slow", message, "remark")
                 told.append(replace(slow, kind="doubt") if len(trial) < TOO_FEW_CALLS else slow)
-        if names := ", ".join(f"`{name}`" for name in stand_ins if self._is_wrong(name)):
-            message = f"So that a mistake costs once, right code stood in here for your {names}."
+        if names := " and ".join(f"`{name}`" for name in stand_ins if self._is_wrong(name)):
+            message = f"This was tried with working code in place of your {names}."
             told.append(Finding("stand-in", message, "remark"))
         return PartMark(exercise.id, score, exercise.points, tuple(told))

@@ -9,7 +9,8 @@ from cogito_edu.course.runner import STOPPED, Halted, Message
 _STOPS = {
     "never-ends": (
         "was still running when its time was up. Either a loop never ends, or it is very slow.",
-        "Look at the loop's condition. Which line inside the loop can ever make it false?",
+        "Look at a `while` loop's condition: which line inside it can ever make that false? "
+        "A `for` loop never ends if it adds to the list that it is walking through.",
     ),
     "endless-printing": (
         "kept on printing, so it was stopped. A loop probably never ends.",
@@ -33,23 +34,35 @@ _EXPLANATIONS = (
      "spaces come from pasting out of a document or a web page: type the line again."),
     ("^SyntaxError", "Python cannot read this line. Look here and just above for a missing colon, "
      "bracket or quote."),
+    ("^UnboundLocalError.*'(sum|list|len|min|max|range|sorted|random|step)'", "Your variable has "
+     "the name of something that this line needs, and hides it. Give the variable another name."),
     ("^UnboundLocalError", "The variable is used before this function has given it a value."),
-    ("^NameError", "Python does not know that name. Check its spelling, and that the line which "
-     "defines or imports it is in the file."),
+    ("^NameError.*'(true|false|none)'", "`True`, `False` and `None` begin with a capital."),
+    ("^NameError.*'random'", "Put `import random` at the top, and run it."),
+    ("^NameError.*'(randint|randrange|choice|shuffle|sample)'", "That belongs to `random`: write "
+     "`random.` in front of it."),
+    ("^NameError", "Python does not know that name. Check its spelling, and that an earlier line "
+     "gives it a value, with `=`, `for`, `def` or `import`."),
+    ("(function|method)' object is not subscriptable", "A call takes round brackets, not square "
+     "ones, as in `piles.append(3)`."),
+    ("concatenate (str|list .not .str)|for \\+: '\\w+' and 'str'", "`+` cannot join text to a "
+     'number or a list. Give `print` them apart: `print("Round", piles)`.'),
     ("NoneType", "A value here is `None`. That is what `.sort()`, `.append()` and `.remove()` give "
      "back, and so does a function with no `return`."),
     ("object is not callable", "That name holds a value, not a function. Did you use the same "
-     "name, such as `sum` or `list`, for a variable?"),
+     "name, such as `sum` or `list`, for a variable? A notebook remembers it even once the line "
+     "is gone: choose Kernel ▸ Restart Kernel and Run All Cells."),
     ("positional argument", "The call and the `def` line disagree on the number of values."),
     ("^IndexError", "The list has no item at that place. Places count from 0, and a list that "
-     "loses items in a loop gets shorter."),
+     "loses items gets shorter. In `for i in piles`, `i` is a pile's size and not its place."),
     ("empty range|low >= high|must be positive|larger than population",
      "It asked for a random number when there was none left to choose from, as in "
      "`randint(1, 0)`."),
     ("not in list", "The list does not hold the value that this line looks for."),
     ("(empty sequence|argument is empty)", "The list is empty here."),
-    ("invalid literal for int", "That text is not a number. Nobody types at `input()` when work is "
-     "marked: use the function's parameters."),
+    ("invalid literal for int.*''", "That text is not a number. Nobody types at "
+     "`input()` when work is marked: use the function's parameters."),
+    ("invalid literal for int", "That text is not a number, so `int` cannot make it one."),
     ("^RecursionError", "The function keeps calling itself and never reaches a case that stops."),
     ("^MemoryError", "It used more memory than is allowed. Does a list keep growing?"),
     ("^SystemExit", "That ends the whole program. To leave a function, use `return`."),

@@ -1,5 +1,6 @@
 """From the evidence for a part to what the student is told."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -13,6 +14,11 @@ from cogito_edu.course.trial import Call, Trial, shown
 
 MAX_TRANSCRIPT = 4_000
 NOT_STARTED = "not-started"
+NO_ANSWERS = Finding(
+    "no-answers",
+    "This file has no answers in it. If you have written some, save it and try again.",
+    "remark",
+)
 
 
 def why_unmarkable(exercise: Exercise, look: Message, failed: list[Statement]) -> Finding | None:
@@ -59,7 +65,7 @@ def main_finding(exercise: Exercise, trial: Trial) -> Finding:
         finding = Finding("wrong-answer", f"`{call}` {call.complaint}")
     finding = replace(
         finding,
-        hints=finding.hints + exercise.hints,
+        hints=finding.hints if finding.code == "exception" else finding.hints + exercise.hints,
         watch=_watch_line(call),
         lesson=exercise.lesson,
         transcript=call.printed[:MAX_TRANSCRIPT],
@@ -79,12 +85,14 @@ def main_finding(exercise: Exercise, trial: Trial) -> Finding:
 
 
 def remarks(exercise: Exercise, trial: Trial) -> list[Finding]:
-    return [Finding(r.code, r.message, "remark") for r in exercise.remarks if r.shows_in(trial)]
+    known = (*exercise.remarks, *common_mistakes.REMARKS)
+    return [Finding(each.code, each.message, "remark") for each in known if each.shows_in(trial)]
 
 
-def passed_over(statement: Statement) -> Finding | None:
-    """A remark on a top-level statement that failed."""
-    if not statement.error or statement.error["text"] == "uses-the-kit":
+def passed_over(statement: Statement, parts: Iterable[str]) -> Finding | None:
+    """A remark on a top-level statement that failed, unless for want of one of the `parts`."""
+    told = {"uses-the-kit", *(f"name '{part}' is not defined" for part in parts)}
+    if not statement.error or statement.error["text"] in told:
         return None
     text = str(statement.line[2])[:60].replace("`", "'") if statement.line else ""
     is_readable = text and "Syntax" not in statement.error["type"]

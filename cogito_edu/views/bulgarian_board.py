@@ -11,7 +11,7 @@ from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.playthrough import Playthrough
 from cogito_edu.explain.prediction import fault_in
 from cogito_edu.views.film import panels, still_html
-from cogito_edu.views.widget import Widget, module, stylesheet
+from cogito_edu.views.widget import RUN_TO_PLAY, Widget, module, stylesheet
 
 
 class BulgarianBoard(Widget):
@@ -139,7 +139,7 @@ class BulgarianBoard(Widget):
         }
 
     def _still(self) -> str:
-        return still_html("Bulgarian Solitaire", self._frame())
+        return still_html("Bulgarian Solitaire", self._frame()) + RUN_TO_PLAY
 
 
 def _total(text: str) -> int:

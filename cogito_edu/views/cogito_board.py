@@ -18,7 +18,7 @@ from cogito_edu.views.cogito_picture import draw
 from cogito_edu.views.cogito_places import spots
 from cogito_edu.views.cogito_remarks import Remark
 from cogito_edu.views.cogito_sitting import Goal, Sitting
-from cogito_edu.views.widget import Widget, module, stylesheet
+from cogito_edu.views.widget import RUN_TO_PLAY, Widget, module, stylesheet
 from cogito_edu.words import counted
 
 STALE = "The cards had just changed, so that was not played."
@@ -92,7 +92,7 @@ class CogitoBoard(Widget):
 
     def _still(self) -> str:
         picture = draw(Table(self.game.layout)).img(str(self.game.layout))
-        return f"<p><b>{escape(self._title())}</b></p>{picture}<p><i>Run the cell to play.</i></p>"
+        return f"<p><b>{escape(self._title())}</b></p>{picture}{RUN_TO_PLAY}"
 
     def _answer(self, request: dict[str, Any]) -> None:
         """Do what the browser asks. It always gets one answer, and any error is shown in it."""

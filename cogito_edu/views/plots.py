@@ -40,8 +40,8 @@ def game(piles: Iterable[int], *, ax: Axes | None = None) -> Axes:
     dealt = [(0, size) for size in positions[0]]
     made = [(round, position[-1]) for round, position in enumerate(positions) if round]
     for births, marker, colour, label in [
-        (dealt, "s", ORANGE, "A pile at the start"),
-        (made, "o", BLUE, "A new pile"),
+        (dealt, "s", BLUE, "A pile at the start"),
+        (made, "o", ORANGE, "A new pile"),
     ]:
         for born, size in births:
             age = min(size, len(positions) - 1 - born)

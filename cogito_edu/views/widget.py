@@ -7,6 +7,7 @@ from typing import Any
 import anywidget
 
 STATIC = Path(__file__).parent / "static"
+RUN_TO_PLAY = "<p><i>Run the cell to play.</i></p>"
 
 _RELATIVE_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
 

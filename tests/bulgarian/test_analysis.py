@@ -80,3 +80,8 @@ def test_a_total_is_a_whole_number(listing, total):
 def test_the_game_loads_no_library():
     code = "import sys, cogito_edu.bulgarian; print(*{'numpy', 'tqdm'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def test_rounds_can_be_looked_up_for_piles_as_they_lie():
+    rounds = bulgarian.all_rounds(45)
+    assert rounds[[20, 5, 1, 9, 10]] == 39 == rounds[bulgarian.step([20, 5, 1, 9, 10])] + 1

@@ -174,3 +174,39 @@ def step(piles):
 """
     [finding] = checked(solved_but(step=source), "check(step)").all_findings
     assert (finding.code, sys.exc_info()) == ("never-ends", (None, None, None))
+
+
+def test_a_cell_that_failed_to_run_does_not_pass_on_its_older_version():
+    variables = notebook_holding(solved_but(by_hand="by_hand = []"))
+    variables["_ih"] = ["", "def step(piles):\n    return sum(piles) = 45"]
+    [part] = eval("check(step)", variables).parts
+    assert (part.score, str(part.findings[0].line)) == (0, "cell [1], line 2")
+    assert "run it again" in part.findings[0].message
+    variables["_ih"].append("def step(piles): pass")
+    assert eval("check(step)", variables).score == 25
+    assert "run its cell" in repr(eval("check(by_hand)", variables))
+
+
+def test_what_a_function_returned_is_not_taken_for_by_hand():
+    def step(piles):
+        return piles
+
+    with pytest.raises(ValueError, match="without brackets"):
+        check(step([1, 2]))
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("return true", "begin with a capital"),
+        ("return randint(1, 2)", "write `random.` in front"),
+        ("sum = sum(piles)", "Give the variable another name"),
+        ("piles.append[1]", "round brackets"),
+        ("print('Round ' + piles)", "Give `print` them apart"),
+        ("print(1 + 'a')", "Give `print` them apart"),
+        ("return int('Q')", "`int` cannot make it one"),
+    ],
+)
+def test_a_common_error_names_its_cure(line, advice):
+    marks = checked(solved_but(step=f"def step(piles):\n    {line}"), "check(step)")
+    assert advice in marks.all_findings[0].message

@@ -43,6 +43,15 @@ def test_a_syntax_error_in_a_script_costs_only_its_function():
     assert (marks.score, finding.code, finding.line.text) == (75, "syntax-error", "if size > 1")
 
 
+def test_calls_of_a_part_that_is_not_there_are_no_further_faults():
+    marks = marked(*(SOLVED | {"step": "def step(piles)"}).values(), "step([45])", "main()")
+    assert (marks.score, marks.findings) == (75, ())
+
+
+def test_an_untouched_handout_asks_whether_it_was_saved():
+    assert "save it and try again" in marked(*STUBS).findings[0].message
+
+
 def test_lost_indentation_is_named():
     flat = "\n".join(line.strip() for line in SOLVED["step"].splitlines())
     marks = marked(*(SOLVED | {"step": flat}).values())

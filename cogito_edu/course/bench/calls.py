@@ -1,7 +1,7 @@
 """Calling one of the student's functions on a list of cases, and noting all that happens."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 from cogito_edu.course.bench.limits import Limits
@@ -50,6 +50,7 @@ def _plain_call(function: Function, arguments: list[object]) -> object:
 def _observed(name: str, function: Function, calls: list[Message]) -> Function:
     """`function`, noting what each call was given or else made, and the calls within it."""
 
+    @wraps(function)
     def observed(*arguments: object, **options: object) -> object:
         if len(calls) >= MAX_INNER_CALLS:
             return function(*arguments, **options)

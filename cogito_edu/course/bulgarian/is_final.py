@@ -154,12 +154,13 @@ def never_final(piles: list[int]) -> bool:
 
 @exercise.mistake(
     "A `return` ends the function at once, even in the middle of a loop.",
-    "One missing size is enough to answer `False`. You know `True` only after the whole loop.",
+    "Each size needs an `in piles` of its own. One missing size is enough to answer `False`, "
+    "but you know `True` only after asking about them all.",
     lesson="05-iteration",
 )
 def returns_inside_the_loop(trial: Trial) -> bool:
     """It decides after looking at one size. Is there a `return` that ends the loop on its first
-    turn?"""
+    turn? Or a test such as `1 and 2 in piles`, which asks only about the 2?"""
     first_turns = (
         lambda piles: 1 in piles,
         lambda piles: 9 in piles,

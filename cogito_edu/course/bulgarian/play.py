@@ -209,6 +209,16 @@ def stops_late(trial: Trial) -> bool:
 
 
 @exercise.mistake(
+    "`is_final` alone is the function itself. `is_final(piles)` calls it, and gives its answer.",
+    lesson="04-lists-and-functions",
+)
+def never_asks(trial: Trial) -> bool:
+    """It plays no round, and never calls `is_final`."""
+    silent = long_games(trial).share(lambda call: not call.inner and 1 in lacks(call)) == 1
+    return silent and not trial.simplest.error and trial.simplest.printed.count("\n") < 4
+
+
+@exercise.mistake(
     "An `if` runs its lines once, and a `return` leaves the loop. What repeats until the end?",
     "The loop should go on while the piles are not final, however many rounds that takes.",
 )

@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 from cogito_edu import bulgarian
 from cogito_edu.course.exercise import Exercise
@@ -151,6 +152,13 @@ def start_not_random(trial: Trial) -> bool:
 def returns_inside_the_loop(trial: Trial) -> bool:
     """It only ever deals one pile. Is the `return` inside the loop?"""
     return trial.share(lambda deal: is_numbers(deal.value) and len(deal.value) == 1) == 1
+
+
+@exercise.mistake("Where is the list made? Each call needs a new, empty one.")
+def keeps_the_last_deal(trial: Trial) -> bool:
+    """The piles of the call before are still in the list."""
+    deals = [deal.value for deal in trial[:10] if is_numbers(deal.value) and deal.value]
+    return len(deals) > 5 and all(a == b[: len(a)] != b for a, b in pairwise(deals))
 
 
 @exercise.mistake(

@@ -6,7 +6,7 @@ from cogito_edu.course.work import Work
 
 STATEMENT = """
 Now the rules of Cogito. A card is text: its rank, then its suit, as in `"QH"` or `"10S"`. A gap is
-`"--"`. So `card[-1]` is the suit and `card[:-1]` is the rank.
+`"--"`. So `card[-1]` is the suit and `card[:-1]`, which is all but the last character, is the rank.
 
 Write `fits(card, left)`, which says whether `card` may go into a gap that has `left` on its left.
 For a leftmost gap, `left` is `None`.
