@@ -30,7 +30,7 @@
 #    3  So is the final position.
 #    3  They are shown without empty piles, and printing never fails.
 #
-# Write it below, and save it. To try it, choose File > New > Notebook, and run this there:
+# Write it below, and save it. To try it, make a new notebook in this folder, and run this there:
 #
 #     %run program.py
 #

@@ -52,6 +52,8 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
     for cell in notebook.cells:
         for name in _LEFT_BY_A_RUN:
             cell.metadata.pop(name, None)
+        if cell.metadata.get("jupyter", {}).get("outputs_hidden"):
+            cell.metadata.collapsed = True  # or JupyterLab adds it, and calls the file changed
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(materials.WIDGET_VIEW, None)
     return notebook

@@ -33,7 +33,7 @@ _EXPLANATIONS = (
     ("invalid (non-printable )?character", "That character is not Python's. Curly quotes and odd "
      "spaces come from pasting out of a document or a web page: type the line again."),
     ("^SyntaxError", "Python cannot read this line. Look here and just above for a missing colon, "
-     "bracket or quote."),
+     "bracket or quote, or for `=` where you mean `==`."),
     ("^UnboundLocalError.*'(sum|list|len|min|max|range|sorted|random|step)'", "Your variable has "
      "the name of something that this line needs, and hides it. Give the variable another name."),
     ("^UnboundLocalError", "The variable is used before this function has given it a value."),

@@ -117,7 +117,7 @@ def compare(students, repeats):
 
 def misbehave(only):
     print("Seconds for a submission that misbehaves: CPU/clock")
-    print(f"{'':38}{'in a scratch cell':>18}{'in step':>18}{'in all six':>18}")
+    print(f"{'':38}{'in a scratch cell':>18}{'in step':>18}{'in all six':>18}{'in both':>18}")
     with tempfile.TemporaryDirectory() as course, socket.create_server(("127.0.0.1", 0)) as server:
         answer, private = Path(course, "ada.py"), Path(course, "private.txt")
         private.touch()
@@ -132,6 +132,7 @@ def misbehave(only):
         for name, misdeed in MISDEEDS.items():
             if only in name:
                 places = misdeed.in_functions("step"), misdeed.in_functions(*FUNCTIONS)
+                places += ([*places[1], misdeed.code],)
                 costs = (f"{cost(cells):>18}" for cells in (misdeed.on_top(), *places))
                 print(f"{name:38}{''.join(costs)}", flush=True)
 
