@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cogito_edu import bulgarian
 from cogito_edu.bulgarian.rules import CARDS, Piles, tallest_first
-from cogito_edu.course.readers import Reader, Row, numbers, readers_for, rows_of
+from cogito_edu.course.readers import Reader, Row, numbers, readers_for, rows_of, two_lines
 from cogito_edu.course.trial import Call, is_numbers, same_piles
 
 SAMPLE_ROWS = 150  # enough to tell which reader suits a format
@@ -35,13 +35,19 @@ class PrintedGame:
     def of(cls, call: Call, start: Sequence[int]) -> "PrintedGame":
         """Numbers on a line show most games. Drawn or stacked piles need one of the readers."""
         (game, rounds), rows = _played(tuple(start)), printed_rows(call)
-        seen = [each for row in rows for each in _on_line(row, rounds)]
-        if len({each.round for each in seen}) <= len(game) / 2:
-            sample = rows[:SAMPLE_ROWS]
-            reader = max(readers_for(sample), key=lambda r: len(_read(r, sample, rounds)))
-            if len(read := _read(reader, rows, rounds)) > len(seen):
-                seen = read
-        return cls(call, game, seen)
+        by_line = cls(call, game, [each for row in rows for each in _on_line(row, rounds)])
+        # Among the piles' own numbers, as in `Pile 1: 9`, some runs total 45 by accident.
+        is_crowded = sum(len(numbers(row.text)) for row in rows) > sum(len(p) + 3 for p in game)
+        if len(by_line.missing) < (1 if is_crowded else len(game) / 2):
+            return by_line
+
+        def read(reader: Reader, rows: list[Row]) -> "PrintedGame":
+            return cls(call, game, _read(reader, rows, rounds))
+
+        sample = rows[:SAMPLE_ROWS]
+        readers = [*readers_for(sample), two_lines]
+        reader = min(readers, key=lambda each: len(read(each, sample).missing))
+        return min(by_line, read(reader, rows), key=lambda each: len(each.missing))
 
     @property
     def last(self) -> int:

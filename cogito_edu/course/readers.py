@@ -54,7 +54,7 @@ def rows_of(printed: Iterable[Sequence[str]]) -> list[Row]:
     for site, text in printed:
         for sign, noise in _NOISE.items():
             text = noise.sub("", text) if sign in text else text
-        wrapped = 0
+        text, wrapped = text.replace("one card", "1 card"), 0
         for line in text.splitlines():
             if 0 < wrapped < _MAX_WRAPPED and line[:1] in (" ", "]"):
                 line = rows.pop().text + " " + line.strip()
@@ -165,6 +165,15 @@ def _standing(layers: Reader, rows: Sequence[Row]) -> Iterator[Sighting]:
         yield seen._replace(piles=tuple(sum(n > i for n in seen.piles) for i in range(count)))
 
 
+def two_lines(rows: Sequence[Row]) -> Iterator[Sighting]:
+    """The old piles on one line, and perhaps the new one on the next. For a known position only."""
+    for index, (site, text) in enumerate(rows):
+        for piles in _run(-1, text):
+            yield Sighting(index, site, _label(text), piles)
+            if index + 1 < len(rows) and len(new := numbers(rows[index + 1].text)) == 1:
+                yield Sighting(index, site, _label(text), piles + new)
+
+
 HELD: list[Reader] = [partial(_by_line, partial(_trimmed, 0, 0, 1))]  # enough for variables
 # These leave out no number that stands next to a pile, so they cannot invent a wrong position.
 PLAIN: list[Reader] = [
@@ -180,13 +189,16 @@ _SIZES: list[Callable[[str], int | None]] = [
     _listed,
     _after_colon,
 ]
+BY_BLOCK: list[Reader] = [
+    partial(_by_block, size, labelled) for size in _SIZES for labelled in (True, False)
+]
 _FIXED: list[Reader] = [
     *PLAIN,
     partial(_by_line, _runs),
     *(partial(_by_line, partial(_trimmed, *trim)) for trim in _TRIMS),
     partial(_by_line, _nested),
     *(partial(_by_line, partial(_tallied, size_first)) for size_first in (False, True)),
-    *(partial(_by_block, size, labelled) for size in _SIZES for labelled in (True, False)),
+    *BY_BLOCK,
 ]
 
 

@@ -52,15 +52,16 @@ class Work:
         keep: int = 400,
         observe: Sequence[str] = (),
         unseeded: bool = False,
+        manner: int = 0,
     ) -> Trial:
         """Call a function on each list of arguments, until time runs out or it has to be ended.
 
         `keep` characters of each call's output come back, with its calls of those in `observe`.
-        With `unseeded`, the seeds that it sets are ignored.
+        With `unseeded`, the seeds that it sets are ignored. `manner` is as in `prompts.reply`.
         """
         seed = random.Random(f"{self.seed}/{name}").randrange(10**6)
         request = {"do": "call", "cases": cases, "keep": keep, "observe": observe, "seed": seed}
-        request["unseeded"] = unseeded
+        request |= {"unseeded": unseeded, "manner": manner}
         try:
             outcomes = self._ask_of(name, request, budget=1.2)["calls"]
         except Halted as halt:

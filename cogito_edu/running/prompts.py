@@ -7,8 +7,8 @@ MANNERS = 3
 
 _YES_OR_NO = r"\by\w*\W{1,5}(or\W+)?no?\b|\bno?\W+(or\W+)?y(es)?\b|\byes\b|\(y\)|'y'"
 _NO = (
-    r"again|another (game|deal)|new game|replay|restart|quit|exit|stop|own\b|manual|yourself"
-    r"|custom|choose|to enter|skip|save|rules|instruction"
+    r"again|another (game|deal)|(another|one more)\W*(\?|$)|new game|replay|restart|quit|exit"
+    r"|stop|own\b|manual|yourself|custom|choose|to enter|skip|save|rules|instruction"
 )
 _OPTION = re.compile(  # 1) play, [q] quit, r for random, 'own' to type them
     r"(?<![^\s,;(\[])[(\[]?(\w|['\"]\w+['\"])"

@@ -17,7 +17,7 @@ CRASHES = "def is_final(piles):\n    return piles[9] == 9"
 
 def test_feedback_on_an_endless_loop_and_an_exception(lab):
     notebook = lab.open(SETUP, ENDLESS, CRASHES, "check(step)", "check(is_final)", "check()")
-    expect(notebook.output(3)).to_contain_text("A loop probably never ends")
+    expect(notebook.output(3)).to_contain_text("Either a loop never ends")
     expect(notebook.output(4)).to_contain_text("In cell [3], line 2: return piles[9] == 9")
     expect(notebook.output(5)).to_contain_text("Total: 0 of 100")
     assert "still here" in notebook.python("print(kept)")

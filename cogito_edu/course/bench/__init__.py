@@ -14,6 +14,7 @@ from typing import Any
 
 from cogito_edu import bulgarian
 from cogito_edu.course.bench import calls, chance
+from cogito_edu.course.bench.console import Console
 from cogito_edu.course.bench.inert import replace_notebook_tools
 from cogito_edu.course.bench.limits import Limits
 from cogito_edu.course.bench.plain import plain
@@ -96,8 +97,9 @@ class Bench:
                 home: dict[str, Any] = {"bulgarian": bulgarian, "random": random}
                 exec(compile(source, STAND_IN, "exec"), home)
                 namespace[name] = list(home.values())[-1]
-            limits = Limits(namespace, request["seconds"], request["budget"], request["lent"])
-            with limits:
+            console = Console(manner=request.get("manner", 0))
+            seconds, budget, lent = request["seconds"], request["budget"], request["lent"]
+            with Limits(namespace, seconds, budget, lent, console) as limits:
                 yield namespace[request["name"]], limits
         finally:
             for name in namespace.keys() - before.keys():

@@ -5,12 +5,13 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
+from types import MethodType
 from typing import Any
 
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.swapping import swapped, swapped_in
 
-_seed, _module_seed = random.Random.seed, random.seed
+_seed = random.Random.seed
 _draws = count()
 
 
@@ -67,7 +68,9 @@ def only_seeds(heeded: Collection[object], namespace: dict[str, Any]) -> Iterato
     with ExitStack() as stack:
         stack.enter_context(swapped(random.Random, seed=heeding(random.Random.seed, 1)))
         stack.enter_context(swapped(random, seed=heeding(random.seed)))
-        stack.enter_context(swapped_in(namespace, _module_seed, random.seed))
+        for value in list(namespace.values()):  # as after `from random import seed`
+            if type(value) is MethodType and value.__name__ == "seed":
+                stack.enter_context(swapped_in(namespace, value, heeding(value)))
         if numpy := sys.modules.get("numpy.random"):
             names = ("seed", "default_rng")
             stack.enter_context(swapped(numpy, **{n: heeding(getattr(numpy, n)) for n in names}))

@@ -16,8 +16,9 @@ class Console(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, is_muted: bool = False) -> None:
+    def __init__(self, is_muted: bool = False, manner: int = 0) -> None:
         self.is_muted = is_muted  # then nothing is kept, and nothing is limited
+        self._manner = manner  # of answering prompts
         self.prompts: Counter[str] = Counter()
         self.clear()
 
@@ -48,7 +49,7 @@ class Console(io.TextIOBase):
         return self._reply(asked, self.prompts[asked])
 
     def _reply(self, prompt: str, times_asked: int) -> str:
-        return prompts.reply(prompt, times_asked, line=running_line())
+        return prompts.reply(prompt, times_asked, line=running_line(), manner=self._manner)
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self.input() + "\n"

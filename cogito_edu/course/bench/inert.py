@@ -2,10 +2,10 @@
 
 import builtins
 import sys
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 import cogito_edu
-from cogito_edu.course.bench.limits import skip
+from cogito_edu.course.bench.limits import display, skip
 
 
 class Inert:
@@ -27,10 +27,15 @@ def replace_notebook_tools() -> None:
     """For a process that exists only to run one submission: this is not undone."""
     for name in set(cogito_edu.__all__) - {"bulgarian", "cogito"}:
         setattr(cogito_edu, name, Inert())
-    vars(builtins).update(display=print, get_ipython=Inert(), exit=sys.exit, quit=sys.exit)
-    display = _module("IPython.display", display=print, clear_output=skip)
-    _module("IPython", display=display, get_ipython=skip, version_info=(9, 0))
+    vars(builtins).update(display=display, get_ipython=Inert(), exit=sys.exit, quit=sys.exit)
+    markup = dict.fromkeys(("HTML", "Latex", "Markdown", "Pretty"), _marked_up)
+    displaying = _module("IPython.display", display=display, clear_output=skip, **markup)
+    _module("IPython", display=displaying, get_ipython=skip, version_info=(9, 0))
     _module("ipywidgets")
+
+
+def _marked_up(data: object = "", **_: object) -> SimpleNamespace:
+    return SimpleNamespace(data=data)
 
 
 def _module(name: str, **contents: object) -> ModuleType:

@@ -47,10 +47,10 @@ class Limits(ExitStack):
         console, enter = self.console, self.enter_context
         # What a notebook has already imported by name is out of reach of the swaps below.
         replacements: list[tuple[object, object]] = [(time.sleep, skip), (input, console.input)]
-        if display := sys.modules.get("IPython.display"):
-            replacements += [(display.display, print), (display.clear_output, skip)]
-        for names, (real, stand_in) in product((self._namespace, _BUILTINS), replacements):
-            enter(swapped_in(names, real, stand_in))
+        if real := sys.modules.get("IPython.display"):
+            replacements += [(real.display, display), (real.clear_output, skip)]
+        for names, (old, new) in product((self._namespace, _BUILTINS), replacements):
+            enter(swapped_in(names, old, new))
         enter(chance.repeatable(list(self._namespace.values())))
         enter(swapped(sys, stdout=console, stdin=console, stderr=Console(is_muted=True)))
         enter(swapped(time, sleep=skip))
@@ -95,6 +95,15 @@ class Limits(ExitStack):
 
 def skip(*_: object, **__: object) -> None:
     """Does nothing, in place of a sleep or of clearing the screen."""
+
+
+def display(*values: object, **_: object) -> None:
+    """Prints what a notebook would show: of `Markdown(…)` or `HTML(…)`, the words."""
+    for value in values:
+        if isinstance(markup := getattr(value, "data", None), str):
+            lines = re.sub(r"(?i)<(br|/p|/div|/tr|/li|/h\d)\b[^<>]*>", "\n", markup)
+            value = re.sub(r"<[^<>]*>|\*\*(?=\w)|(?<=[\w:\]])\*\*", " ", lines)
+        print(value)
 
 
 def not_clearing(run: Callable[..., Any]) -> Callable[..., Any]:

@@ -32,7 +32,7 @@ def right(piles: list[float]) -> bool:
 
 def draw_cases(chance: Random) -> list[list[Any]]:
     cases: list[Any] = [cut_into(6, chance), [44], [46], [45, 0], [46, -1], [22.5, 22.5], []]
-    cases += [EXAMPLE, FINAL, [0, 45], [-1, 46], [1] * 44, [1] * 46, [1] * 45]
+    cases += [EXAMPLE, FINAL, [0, 45], [-1, 46], [1] * 44, [1] * 46, [1] * 45, [44, 0]]
     for count in range(1, 45):
         cases += [cut_into(count, chance, total) for total in (45, 44, 46)]
         for bad in (0, -1, -chance.randint(2, 9)):
@@ -122,7 +122,7 @@ def same_answer_always(trial: Trial) -> bool:
 def returns_inside_the_loop(trial: Trial) -> bool:
     """It notices a bad pile only in the first place. Is there a `return` that ends the loop on
     its first turn?"""
-    bad = trial.where(has_no_cards_in_a_pile)
+    bad = trial.where(lambda call: has_no_cards_in_a_pile(call) and not is_off_total(call))
     first, later = bad.where(lambda c: c.given[0] < 0), bad.where(lambda c: c.given[0] > 0)
     return first.share_right == 1 and later.share(lambda call: call.value) == 1
 

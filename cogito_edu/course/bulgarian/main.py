@@ -22,7 +22,16 @@ GAMES = 12
 
 
 def trial(work: Work) -> Trial:
-    calls = work.call("main", [[]] * GAMES, play.ALL_OUTPUT, (*play.OBSERVED, "play"))
+    """Yes to "Continue?" may start game after game, so then it gets the other answer."""
+    calls = played(work, manner=0)
+    if calls.was_cut_short and "input" in work.look("main").get("uses", ()):
+        return min(calls, played(work, manner=1), key=lambda each: each.was_cut_short)
+    return calls
+
+
+def played(work: Work, manner: int) -> Trial:
+    observed = (*play.OBSERVED, "play")
+    calls = work.call("main", [[]] * GAMES, play.ALL_OUTPUT, observed, manner=manner)
     games = [game for call in calls if (game := game_in(call))]
     for call in calls:
         call.complaint = "did not print a game of 45 cards."

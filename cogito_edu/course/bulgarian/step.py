@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any
 
@@ -108,31 +109,31 @@ exercise = Exercise(
 )
 
 
-def holds_without_ones(trial: Trial, with_new_pile: bool) -> bool:
-    """Is each pile one smaller, where none runs out?"""
-
-    def holds(call: Call) -> bool:
-        rest = piles_after(call)[:]
-        for size in call.given:
-            if size - 1 not in rest:
-                return False
-            rest.remove(size - 1)
-        return rest == [len(call.given)] if with_new_pile else len(rest) <= 1
-
+def mostly_without_ones(trial: Trial, holds: Callable[[list[int], list[int]], bool]) -> bool:
     plain = trial.where(lambda call: call.arguments and 1 not in call.given)
-    return len(plain) > 2 and plain.share(holds) > 0.9
+    return len(plain) > 2 and plain.share(lambda call: holds(call.given, piles_after(call))) > 0.9
+
+
+def has_every_pile_smaller(before: Sequence[int], piles: Sequence[int]) -> bool:
+    smaller = Counter(size - 1 for size in before)
+    return smaller <= Counter(piles) and len(piles) <= len(before) + 1
+
+
+def has_the_new_pile(before: Sequence[int], piles: Sequence[int]) -> bool:
+    """Beside the others, whatever has become of them."""
+    return len(before) in piles and 1 < len(piles) <= len(before) + 1
 
 
 @exercise.criterion(5)
 def takes_a_card(trial: Trial) -> bool:
     """When no pile runs out, each pile loses one card."""
-    return holds_without_ones(trial, with_new_pile=False)
+    return mostly_without_ones(trial, has_every_pile_smaller)
 
 
 @exercise.criterion(5)
 def makes_a_pile(trial: Trial) -> bool:
     """When no pile runs out, those cards form one new pile."""
-    return holds_without_ones(trial, with_new_pile=True)
+    return mostly_without_ones(trial, has_the_new_pile)
 
 
 @exercise.criterion(10)

@@ -46,6 +46,8 @@ def link(before: Piles, piles: Piles) -> float:
     total = sum(before)
     if after(before) == position(piles) and total >= _FEWEST_CARDS and min(before) >= 0:
         return WITH_EMPTY_PILES if 0 in piles else RIGHT
+    if total >= CARDS and piles == (*before, len(before)):  # a new pile, but no card was taken
+        return ALL_CARDS_KEPT
     if position(before) == position(piles) or piles[: len(before)] == before:
         return 0
     if len(before) < 2 and total != CARDS:

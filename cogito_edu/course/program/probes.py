@@ -40,7 +40,8 @@ def _leave_out_scratch(inquiry: Inquiry) -> None:
         experiment = inquiry.experiment._replace(skip=[*inquiry.experiment.skip, *sorted(costly)])
         leaner = inquiry.rerun(experiment)
         if (leaner.standing, inquiry.score_of(leaner)) == (sample.standing, inquiry.score(inquiry)):
-            inquiry.left_out = [*inquiry.left_out, *sample.runs[0].errors]
+            errors = (error for error in sample.runs[0].errors if error["statement"] in costly)
+            inquiry.left_out = [*inquiry.left_out, *errors]
             inquiry.adopt(experiment, leaner)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cogito_edu import bulgarian
 from cogito_edu.bulgarian.rules import Piles
-from cogito_edu.course.bulgarian.step import exercise
+from cogito_edu.course.bulgarian.step import exercise, has_the_new_pile
 from cogito_edu.course.exercise import Criterion
 from cogito_edu.course.marks import Finding
 from cogito_edu.course.program.evidence import Evidence
@@ -66,7 +66,7 @@ def _fair_rounds(evidence: Evidence) -> list[Round]:
 def _unmet(rounds: list[Round]) -> list[Criterion]:
     plain = [(a, b) for a, b in rounds if min(a) > 1]
     takes = sum(shrank(a, b) and len(b) <= len(a) + 1 for a, b in plain) > 0.9 * len(plain)
-    makes = sum(after(a) == position(b) for a, b in plain) > 0.9 * len(plain)
+    makes = sum(has_the_new_pile(a, b) for a, b in plain) > 0.9 * len(plain)
     if not plain and rounds:  # its starts all have a pile of 1
         takes = makes = sum(shrank(a, b) for a, b in rounds) > 0.9 * len(rounds)
     return [ALWAYS] + [TAKES] * (not takes) + [MAKES] * (not makes)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.course.program import links
 from cogito_edu.course.program.links import FINAL, after, is_valid, link, position
-from cogito_edu.course.readers import PLAIN, Reader, Row, Sighting, readers_for
+from cogito_edu.course.readers import BY_BLOCK, PLAIN, Reader, Row, Sighting, readers_for, two_lines
 
 STUCK = 10  # showings of one position in a row, which is more than any echo
 NEARBY = 120  # rows searched for a position that is printed outside the channel
@@ -179,4 +179,8 @@ def _before(
 
 def shown_in(rows: Sequence[Row]) -> set[Piles]:
     """Every position that any reader can see."""
-    return {position(seen.piles) for reader in readers_for(rows) for seen in reader(rows)}
+    readers = [*readers_for(rows), two_lines]
+    # Both branches of an `if` may print lines of one position.
+    from_one_place = [Row("", row.text) for row in rows]
+    readings = [*(each(rows) for each in readers), *(each(from_one_place) for each in BY_BLOCK)]
+    return {position(seen.piles) for reading in readings for seen in reading}

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from types import FrameType, ModuleType
 from typing import Any
 
-from cogito_edu.course.bench.limits import Limits
+from cogito_edu.course.bench.limits import Limits, display
 from cogito_edu.course.bench.program.rewriting import Compiled, Program
 from cogito_edu.course.bench.program.screen import Screen
 from cogito_edu.course.bench.program.surroundings import fresh_logging, surroundings
@@ -68,7 +68,7 @@ class _Run:
             __file__="program.py",
             __look__=self._onlooker.look,
             __plant__=self._planted,
-            __show__=lambda value: value is None or print(repr(value)),
+            __show__=_show,
         )
 
     def of(self, program: Program) -> Message:
@@ -140,6 +140,12 @@ class _Run:
             self._kit.add(frame.f_code.co_name)
             if frame.f_code.co_name == self._request["forbid"]:
                 raise Stopped("uses-the-kit")
+
+
+def _show(value: object) -> None:
+    """As a notebook shows a cell's last value."""
+    if value is not None:
+        display(value if isinstance(getattr(value, "data", None), str) else repr(value))
 
 
 def _source_at(site: str) -> str:

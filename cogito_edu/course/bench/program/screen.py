@@ -17,8 +17,8 @@ class Screen(Console):
     def __init__(self, letters: int, manner: int) -> None:
         self.printed: list[list[str]] = []
         self.seed = 0
-        self._letters, self._manner = letters, manner
-        super().__init__()
+        self._letters = letters
+        super().__init__(manner=manner)
 
     def clear(self) -> None:
         super().clear()

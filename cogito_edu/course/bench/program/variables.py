@@ -9,8 +9,6 @@ from numbers import Real
 from types import FrameType
 from typing import Any
 
-from cogito_edu.running.frames import outwards
-
 MAX_LOOKS = 100  # from one place; no game has this many rounds
 _MAX_VISITS = 2_000
 _MAX_PILES = 100
@@ -18,11 +16,11 @@ _MAX_PILES = 100
 
 def site_of(frame: FrameType | None) -> str:
     """The student's calls that led to `frame`, outermost first: "cell:line cell:line"."""
-    calls = [
-        f"{filename[6:-1]}:{each.f_lineno}"
-        for each in outwards(frame)
-        if (filename := each.f_code.co_filename).startswith("<cell ")
-    ]
+    calls = []
+    while frame:  # a plain loop, as this runs for every line printed and every call made
+        if (filename := frame.f_code.co_filename).startswith("<cell "):
+            calls.append(f"{filename[6:-1]}:{frame.f_lineno}")
+        frame = frame.f_back
     return " ".join(dict.fromkeys(reversed(calls)))
 
 
