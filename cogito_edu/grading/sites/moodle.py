@@ -5,14 +5,7 @@ import re
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row, bare_id, number
 from cogito_edu.grading.sites.labels import Label, find
-from cogito_edu.grading.sites.rolls import (
-    Item,
-    Person,
-    Roll,
-    both_orders,
-    column_of,
-    other_ids,
-)
+from cogito_edu.grading.sites.rolls import Item, Person, Roll, both_orders, column_of, other_ids
 
 MOODLE = "Moodle"
 
