@@ -2,9 +2,11 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from http.client import HTTPConnection
 
 import nbformat
@@ -13,6 +15,12 @@ import pytest
 from nbformat import v4
 
 from cogito_edu.materials import START_PAGE, WIDGET_VIEW
+
+
+def is_listening(port):
+    with suppress(ConnectionRefusedError), socket.create_connection(("localhost", port)):
+        return True
+    return False
 
 
 @pytest.fixture
@@ -26,7 +34,11 @@ def server(tmp_path):
             while not list(runtime.glob("jpserver-*-open.html")):
                 assert process.poll() is None
                 time.sleep(0.1)
-            yield process, json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+            info = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+            while not is_listening(info["port"]):  # it writes those files a moment earlier
+                assert process.poll() is None
+                time.sleep(0.1)
+            yield process, info
         finally:
             for each in [*psutil.Process(process.pid).children(recursive=True), process]:
                 each.kill()

@@ -34,12 +34,8 @@ def compiled(nodes: list[ast.stmt], filename: str) -> CodeType:
 def register(cell: int, source: str) -> str:
     """The file name to compile a cell under, so that its lines can be looked up later."""
     filename = f"<cell {cell}>"
-    linecache.cache[filename] = (
-        len(source),
-        None,
-        [f"{line}\n" for line in source.split("\n")],
-        filename,
-    )
+    lines = [f"{line}\n" for line in source.split("\n")]
+    linecache.cache[filename] = (len(source), None, lines, filename)
     return filename
 
 
