@@ -22,7 +22,8 @@ def test_feedback_on_an_endless_loop_and_an_exception(lab):
     expect(notebook.output(5)).to_contain_text("Total: 0 of 100")
     assert "still here" in notebook.python("print(kept)")
 
-    first, second = (notebook.output(4).get_by_text(f"Hint {n} of 2") for n in (1, 2))
+    expect(notebook.output(4)).not_to_contain_text("Hint")
+    first, second = (notebook.output(3).get_by_text(f"Hint {n} of 3") for n in (1, 2))
     expect(second).to_be_hidden()
     first.click()
     expect(second).to_be_visible()
