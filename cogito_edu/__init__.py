@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from cogito_edu.grading.checking import check_file
     from cogito_edu.views import plots, quiz
     from cogito_edu.views.bulgarian_board import BulgarianBoard
-    from cogito_edu.views.cogito_board import CogitoBoard
+    from cogito_edu.views.cogito.board import CogitoBoard
     from cogito_edu.views.stepper import show, watch
 
 __all__ = [
@@ -31,7 +31,7 @@ __all__ = [
 # Each name loads on first use, so that marking never pays for Jupyter, NumPy or matplotlib.
 _HOMES = {
     "BulgarianBoard": "views.bulgarian_board",
-    "CogitoBoard": "views.cogito_board",
+    "CogitoBoard": "views.cogito.board",
     "bulgarian": "bulgarian",
     "check": "course.checking",
     "check_file": "grading.checking",

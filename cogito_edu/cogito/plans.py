@@ -99,4 +99,7 @@ def _plan(layout: Layout, effort: int, scatter: bool) -> Plan:
         return Plan(layout, (), "win" if layout.is_won else "impossible")
     from cogito_edu.cogito.coach.rounds import play_round  # NumPy loads here, and only if asked
 
-    return Plan(layout, *play_round(layout, effort, scatter))
+    moves, complete = play_round(layout, effort, scatter)
+    if layouts_along(layout, moves)[-1].is_won:
+        return Plan(layout, moves, "win")
+    return Plan(layout, moves, "impossible" if complete else "no win found")

@@ -9,24 +9,24 @@ import anywidget
 STATIC = Path(__file__).parent / "static"
 RUN_TO_PLAY = "<p><i>Run the cell to play.</i></p>"
 
-_RELATIVE_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_RELATIVE_IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+\.js)";\n', re.MULTILINE)
 
 
-def module(name: str) -> str:
+def module(name: str | Path) -> str:
     """An ES module with its relative imports written into it, as anywidget cannot follow them."""
-    sources: dict[str, str] = {}
+    sources: dict[Path, str] = {}
 
-    def gather(name: str) -> None:
-        source = (STATIC / name).read_text(encoding="utf-8")
+    def gather(path: Path) -> None:
+        source = path.read_text(encoding="utf-8")
         for imported in _RELATIVE_IMPORT.findall(source):
-            gather(imported)
-        sources.setdefault(name, _RELATIVE_IMPORT.sub("", source))
+            gather((path.parent / imported).resolve())
+        sources.setdefault(path, _RELATIVE_IMPORT.sub("", source))
 
-    gather(name)
+    gather(STATIC / name)
     return "\n".join(sources.values())
 
 
-def stylesheet(name: str) -> str:
+def stylesheet(name: str | Path) -> str:
     return "\n".join((STATIC / each).read_text(encoding="utf-8") for each in ("widget.css", name))
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from cogito_edu import cogito
 from cogito_edu.cogito.rules import PLACES
 from tests.browser.board import Board
-from tests.views.deal import DEAL, LAYOUTS, MOVES, REDEAL
+from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES, REDEAL
 
 pytestmark = pytest.mark.slow
 

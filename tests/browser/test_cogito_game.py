@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.board import Board
-from tests.views.deal import DEAL, LAYOUTS, MOVES, REDEAL
+from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES, REDEAL
 
 
 def test_a_deal_is_played_through_a_redeal_to_a_win_by_clicking(lab):

@@ -5,10 +5,10 @@ import pytest
 
 from cogito_edu.views.widget import STATIC, module
 
-SCRIPTS = sorted(path.name for path in STATIC.glob("*.js"))
+SCRIPTS = sorted(STATIC.parent.rglob("*.js"))
 
 
-@pytest.mark.parametrize("name", SCRIPTS)
+@pytest.mark.parametrize("name", SCRIPTS, ids=lambda path: path.name)
 def test_a_module_stands_alone_and_declares_no_name_twice(name):
     source = module(name)
     assert not re.search(r"^import\b", source, re.MULTILINE)

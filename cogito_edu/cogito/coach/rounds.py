@@ -6,7 +6,6 @@ from cogito_edu.cogito.coach import weights
 from cogito_edu.cogito.coach.judging import Score, ending_cost
 from cogito_edu.cogito.coach.search import MAX_MOVES, WON, search
 from cogito_edu.cogito.coach.tidying import played_out, tidied
-from cogito_edu.cogito.plans import Verdict
 from cogito_edu.cogito.rules import Layout, Move
 
 # Each effort adds a search: its width and depth. Few wins take over 130 moves, so the searches
@@ -23,17 +22,15 @@ SEARCHES = (
 )
 
 
-def play_round(layout: Layout, effort: int, scatter: bool) -> tuple[tuple[Move, ...], Verdict]:
+def play_round(layout: Layout, effort: int, scatter: bool) -> tuple[tuple[Move, ...], bool]:
+    """Moves to the end of the round, and whether every position was looked at."""
     learned = weights.load()
     score, cost = Score(learned.pairs), partial(ending_cost, learned.further_rounds[int(scatter)])
-    findings = []
+    endings = []
     for width, depth in SEARCHES[:effort]:
-        findings.append(search(layout, width, score, cost, depth))
-        if findings[-1].cost == WON or findings[-1].complete:
+        endings.append(search(layout, width, score, cost, depth))
+        if endings[-1].cost == WON or endings[-1].complete:
             break
-    best = min(findings, key=lambda finding: finding.cost)
-    moves, end = played_out(layout, best.moves)
-    moves = tidied(layout, moves)
-    if end.is_won:
-        return moves, "win"
-    return moves, "impossible" if findings[-1].complete else "no win found"
+    best = min(endings, key=lambda ending: ending.cost)
+    moves, _ = played_out(layout, best.moves)
+    return tidied(layout, moves), endings[-1].complete

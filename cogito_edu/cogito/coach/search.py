@@ -20,7 +20,7 @@ MAX_MOVES = 220
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Finding(NamedTuple):
+class Ending(NamedTuple):
     """The moves to the cheapest end of the round that a search met."""
 
     cost: int
@@ -41,9 +41,7 @@ class _Step(NamedTuple):
         return cls(parents.astype(np.int32), cards.astype(np.uint8), spots.astype(np.uint8))
 
 
-def search(
-    layout: Layout, width: int, score: Judge, cost: Judge, depth: int = MAX_MOVES
-) -> Finding:
+def search(layout: Layout, width: int, score: Judge, cost: Judge, depth: int = MAX_MOVES) -> Ending:
     """Keep the `width` positions with the highest `score`, until a win or until none can move.
 
     `cost` judges the positions that have no move, and is WON for a win. No line of play
@@ -53,7 +51,7 @@ def search(
     seen = _empty_table(width)
     _first_seen(keys, seen)
     steps: list[_Step] = []
-    best, complete = Finding(NO_ENDING, (), False), True
+    best, complete = Ending(NO_ENDING, (), False), True
     while len(beam) and len(steps) < depth:
         moves = positions.legal_moves(beam)
         keys = positions.keys_after(keys, moves)
@@ -65,7 +63,7 @@ def search(
         kept, ended = np.flatnonzero(live), np.flatnonzero(~live)
         if len(ended) and (costs := cost(beam.take(ended, axis=0))).min() < best.cost:
             last = _Step.of(moves.only(ended[[costs.argmin()]]))
-            best = Finding(int(costs.min()), _trace([*steps, last]), False)
+            best = Ending(int(costs.min()), _trace([*steps, last]), False)
             if best.cost == WON:
                 return best
         if len(kept) > width:

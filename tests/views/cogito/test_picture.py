@@ -5,8 +5,8 @@ import pytest
 from cogito_edu.cogito.cards import DECK
 from cogito_edu.cogito.rules import PLACES
 from cogito_edu.explain.table import Arrow, Table
-from cogito_edu.views.cogito_picture import corner, draw
-from tests.views.deal import LAYOUTS, REDEAL
+from cogito_edu.views.cogito.picture import corner, draw
+from tests.views.cogito.deal import LAYOUTS, REDEAL
 
 
 def sprites(table):

@@ -7,7 +7,7 @@ import pytest
 from cogito_edu import CogitoBoard, cogito
 from cogito_edu.cogito import Game
 from cogito_edu.cogito.rules import PLACES
-from tests.views.deal import DEAL, LAYOUTS, MOVES, REDEAL
+from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES, REDEAL
 
 
 def ask(board, control, *values, revision=None):
@@ -17,7 +17,7 @@ def ask(board, control, *values, revision=None):
     board._handle_custom_msg(request | {"values": list(values)}, [])
     assert board._view["answered"] == request["id"]
     assert not board._view["thinking"]
-    json.dumps(board._view)
+    assert "null" not in json.dumps(board._view)  # Pyodide would deliver it as undefined
     return board._view["remark"]["text"]
 
 

@@ -1,4 +1,4 @@
-"""A sitting at the Cogito board: the game in play, the tally, and what each control does."""
+"""A session at the Cogito board: the game in play, the tally, and what each control does."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,9 +7,9 @@ from cogito_edu import cogito
 from cogito_edu.cogito import Game, IllegalMove, Layout, Move
 from cogito_edu.cogito.dealing import first_layout
 from cogito_edu.cogito.rules import PLACES
-from cogito_edu.views import cogito_remarks as remarks
-from cogito_edu.views.autosave import Autosave
-from cogito_edu.views.cogito_remarks import Advice, Remark
+from cogito_edu.views.cogito import remarks
+from cogito_edu.views.cogito.autosave import Autosave
+from cogito_edu.views.cogito.remarks import Advice, Remark
 from cogito_edu.words import counted
 
 MAX_DEAL_DIGITS = 18
@@ -22,7 +22,7 @@ class Goal(NamedTuple):
     is_met: Callable[[Layout], object]
 
 
-class Sitting:
+class BoardSession:
     """Calls `show` whenever there is something new to see, whoever caused it."""
 
     def __init__(
@@ -35,7 +35,7 @@ class Sitting:
         self.is_thinking = False
         # One for each game, None until it is won. The game in play is the last.
         self._rounds_won_in = [game.round if game.layout.is_won else None]
-        self._sit_at(game)
+        self._take_up(game)
         self.is_solved = self._meets_goal()
         self.dismiss()
 
@@ -145,7 +145,7 @@ class Sitting:
         else:
             self.say(f"After Restart or a new deal, a new round {gaps}.")
 
-    def _sit_at(self, game: Game) -> None:
+    def _take_up(self, game: Game) -> None:
         self.game, self.scatter = game, game.scatter
         self._advice = Advice(game.scatter)
         self._turns, self._round = len(game.history), game.round
@@ -153,7 +153,7 @@ class Sitting:
 
     def _replace(self, game: Game, note: str) -> None:
         self._stop_observing()
-        self._sit_at(game)
+        self._take_up(game)
         self._changed(note)
 
     def _from_the_start(self) -> Game:

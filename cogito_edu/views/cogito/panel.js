@@ -1,8 +1,8 @@
 // Everything round the table: the score above it, and the buttons and remarks below.
 
-import { button, control, element, enable } from "./controls.js";
+import { button, control, element, enable } from "../static/controls.js";
 
-/** @import { View } from "./cogito_board.js" */
+/** @import { View } from "./board.js" */
 
 const SILENCE =
   "Python has not answered. If the kernel is busy, your moves will be played when it is free. " +
@@ -61,14 +61,14 @@ export function cogitoPanel(view, player) {
   const thoughts = element("ol", { class: "cogito-thoughts" });
   const warning = element("p", { class: "cogito-warning", role: "alert" });
 
-  const isPuzzle = view.goal !== null;
+  const isPuzzle = Boolean(view.goal);
   const above = isPuzzle
     ? element(
         "p",
         { class: "cogito-goal" },
         element("strong", {}, "Puzzle"),
         " ",
-        ...spelt(view.goal ?? ""),
+        ...spelt(view.goal),
       )
     : row(
         element("div", { class: "cogito-score" }, round, sorted),

@@ -1,10 +1,10 @@
 // The table: the picture, and over it a grid of buttons that takes touches, drags and keys.
 
-import { dealOut, rejoice } from "./cogito_flourishes.js";
-import { control, element } from "./controls.js";
-import { canvas } from "./picture.js";
+import { control, element } from "../static/controls.js";
+import { canvas } from "../static/picture.js";
+import { dealOut, rejoice } from "./flourishes.js";
 
-/** @import { View } from "./cogito_board.js" */
+/** @import { View } from "./board.js" */
 
 const DRAG_AFTER_PIXELS = 8;
 const BANNER_MS = 2500;
@@ -107,7 +107,7 @@ export function cogitoTable(view, player) {
   /** @param {PointerEvent} down @param {number} start */
   function drag(down, start) {
     dragged = false;
-    const card = sprite(cards[start] ?? "");
+    const card = sprite(cards[start]);
     if (!card || down.button !== 0 || !down.isPrimary) return;
     const gesture = new AbortController();
     const scale = view.picture[0] / svg.getBoundingClientRect().width;
@@ -165,7 +165,7 @@ export function cogitoTable(view, player) {
       button.setAttribute("aria-pressed", String(place === selected));
       button.classList.toggle("cogito-partner", isPartner);
       button.classList.toggle("cogito-taken", isPartner && Boolean(spot?.card && cards[place]));
-      sprite(cards[place] ?? "")?.classList.toggle("cogito-selected", place === selected);
+      sprite(cards[place])?.classList.toggle("cogito-selected", place === selected);
     }
   }
 
@@ -186,7 +186,7 @@ export function cogitoTable(view, player) {
    * @param {number} start @param {number} end
    */
   function slide(start, end) {
-    [cards[start], cards[end]] = [null, cards[start]];
+    [cards[start], cards[end]] = ["", cards[start]];
     repaint();
   }
 

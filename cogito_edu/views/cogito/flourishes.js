@@ -1,9 +1,9 @@
 // What the cards do at a redeal and at a win. Under reduced motion they do nothing.
 
-import { element } from "./controls.js";
-import { glideTime } from "./picture.js";
+import { element } from "../static/controls.js";
+import { glideTime } from "../static/picture.js";
 
-/** @import { View } from "./cogito_board.js" */
+/** @import { View } from "./board.js" */
 /** @typedef {(key: string) => SVGGElement | undefined} FindSprite */
 
 const CONFETTI = 36;
@@ -24,7 +24,7 @@ export function dealOut(table, sprite, before, after) {
   });
   for (const [index, { card, corner }] of loose.entries()) {
     const leaves = 0.35 + (0.45 * index) / loose.length;
-    sprite(card ?? "")?.animate(
+    sprite(card)?.animate(
       {
         transform: [at(origins.get(card)?.corner ?? corner), pile, pile, at(corner), at(corner)],
         offset: [0, 0.25, leaves, leaves + 0.2, 1],
@@ -44,10 +44,7 @@ export function rejoice(table, sprite, view) {
   if (!beat) return;
   for (const [place, { card }] of view.spots.entries()) {
     const delay = beat * (1 + (place % view.columns) / 5);
-    sprite(card ?? "")?.animate(
-      { translate: ["0 0", "0 -12px", "0 0"] },
-      { duration: 2 * beat, delay },
-    );
+    sprite(card)?.animate({ translate: ["0 0", "0 -12px", "0 0"] }, { duration: 2 * beat, delay });
   }
   for (let count = 0; count < CONFETTI; count++) {
     const piece = element(

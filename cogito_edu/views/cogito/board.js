@@ -1,24 +1,25 @@
 // The Cogito board: what the player's touches, keys and buttons mean. The rules stay in Python.
 
-import { cogitoPanel } from "./cogito_panel.js";
-import { cogitoTable } from "./cogito_table.js";
-import { element } from "./controls.js";
-import { kernelLine } from "./kernel_line.js";
+import { element } from "../static/controls.js";
+import { kernelLine } from "../static/kernel_line.js";
+import { cogitoPanel } from "./panel.js";
+import { cogitoTable } from "./table.js";
 
 /**
- * A place, as cogito_places.py describes it.
- * @typedef {{card: string | null, label: string, sorted: boolean, partners: number[],
+ * A place, as places.py describes it. A gap's card is empty.
+ * @typedef {{card: string, label: string, sorted: boolean, partners: number[],
  *   corner: [number, number]}} Spot
  */
 
 /**
- * All that the board shows. Python replaces it whole (cogito_board.py).
+ * All that the board shows. Python replaces it whole (board.py).
+ * It holds no None, which arrives as null from one kernel and as undefined from another.
  * @typedef {object} View
  * @property {number} revision Counts changes of position. A request names the one it was made in.
  * @property {string} answered The id of the last request that Python finished.
  * @property {boolean} stale That request came too late for its position, and was dropped.
  * @property {boolean} thinking The coach is at work, so the answer will be slow.
- * @property {import("./picture.js").Picture} picture
+ * @property {import("../static/picture.js").Picture} picture
  * @property {Spot[]} spots
  * @property {number} columns
  * @property {[number, number]} cardSize
@@ -26,7 +27,7 @@ import { kernelLine } from "./kernel_line.js";
  * @property {number} shuffles Counts deals and redeals.
  * @property {string} deal Empty if the game began from a layout.
  * @property {number} round
- * @property {string | null} goal A puzzle has one.
+ * @property {string} goal Empty unless this is a puzzle.
  * @property {string} victory Empty until the game is won or the puzzle solved.
  * @property {boolean} stuck
  * @property {boolean} canUndo
@@ -139,7 +140,7 @@ function render({ model, el }) {
     const explain = () => act(() => line.ask("why", place));
     /** @type {Record<string, () => void>} */
     const keys = { u: () => request("undo"), r: () => request("redo"), w: explain, p: playShown };
-    if (view.goal === null) {
+    if (!view.goal) {
       keys.h = () => request("hint");
       keys.n = () => request("new round");
     }

@@ -4,13 +4,13 @@ from typing import TypedDict
 
 from cogito_edu.cogito.cards import KING, Card
 from cogito_edu.cogito.rules import COLUMNS, PLACES, ROWS, Layout, Place, place_name
-from cogito_edu.views.cogito_picture import corner
+from cogito_edu.views.cogito.picture import corner
 
 
 class Spot(TypedDict):
     """A place as the browser sees it. Places are numbered as in `PLACES`."""
 
-    card: str | None  # the key of its sprite
+    card: str  # the key of its sprite; empty for a gap
     label: str  # for a screen reader
     sorted: bool
     partners: list[int]  # where a card belongs, or where a gap's card lies
@@ -35,7 +35,7 @@ def _spot(layout: Layout, place: Place) -> Spot:
         partners = [at for at in partners if column or at[1]]
         label = f"gap, {place_name(place)}, {_need(layout, place)}"
     return Spot(
-        card=str(card) if card else None,
+        card=str(card) if card else "",
         label=label,
         sorted=is_sorted,
         partners=[PLACES.index(partner) for partner in partners],

@@ -1,0 +1,1 @@
+"""The Cogito board: its Python, JavaScript and CSS."""
