@@ -147,6 +147,17 @@ def export(system: str, dest: Path, set: str) -> None:
 
 
 @main.command()
+@click.argument("dest", type=click.Path(path_type=Path))
+@SET
+def handout(dest: Path, set: str) -> None:
+    """Write all that students need to DEST, a folder or a .zip. It never overwrites."""
+    from cogito_edu.authoring.handout import write_handout
+
+    write_handout(dest.expanduser(), set)
+    click.echo(f"Wrote {dest}. Its README.txt tells students how to start.")
+
+
+@main.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def sample_class(folder: Path) -> None:
     """Write a made-up class's download and gradebook to DIR, to try `grade` on."""

@@ -41,3 +41,15 @@ def test_a_wheel_carries_everything_and_keeps_its_solutions_from_students(tmp_pa
 
     shown = "from cogito_edu import *; print(len(CogitoBoard(7)._esm), len(BulgarianBoard()._css))"
     assert all(map(int, run(command.with_name("python"), "-c", shown).split()))
+
+    # A handout made by that kit, installed in its place.
+    run(command, "handout", "handout")
+    [wheel] = tmp_path.glob("handout/*.whl")
+    run(
+        uv, "pip", "install", "--quiet", "--python", "venv", "--reinstall-package=cogito-edu", wheel
+    )
+    assert not list((tmp_path / "venv").rglob("cogito_edu/**/solutions/*.ipynb"))
+    assert "is complete" in run(command, "init", "handout")
+    assert "Total: 0 of 100" in run(command, "check", "handout/exercises/bulgarian.ipynb")
+    assert "Total: 100 of 100" in run(command, "check", "class/ada.ipynb")
+    assert all(map(int, run(command.with_name("python"), "-c", shown).split()))

@@ -1,0 +1,91 @@
+"""`cogito-edu handout`: all that students need for one set, as a folder or a zip."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cogito_edu import materials
+from cogito_edu.authoring import links
+from cogito_edu.authoring.wheel import files_in, kit_wheel, zipped
+from cogito_edu.course.sets import exercise_set
+from cogito_edu.files import write_atomically
+
+README = "README.txt"
+INSTRUCTORS_NOTEBOOK = "10-instructor"
+
+_TITLES = {
+    "bulgarian": "Write Bulgarian Solitaire",
+    "further": "Going further",
+    "program": "Bulgarian Solitaire, the whole program",
+}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What a set gives to a handout."""
+
+    name: str
+    title: str
+    lessons: Sequence[str]  # such as "05-iteration"
+    hand_in: str  # the path of the file that students fill in
+    files: Mapping[str, bytes]  # that file, and any that it needs, by their paths in the handout
+
+
+def assignment(set: str) -> Assignment:
+    name = exercise_set(set).name
+    files = {
+        f"exercises/{path.name}": path.read_bytes()
+        for path in materials.EXERCISES.glob(f"{name}.*")
+    }
+    if not files:
+        raise ValueError(
+            f"This copy of the kit came in a handout, which lacks the {name} set. "
+            "Install the whole kit."
+        )
+    return Assignment(name, _TITLES[name], lessons(), min(files), files)
+
+
+def lessons() -> list[str]:
+    """Every lesson that can be handed out."""
+    others = {Path(materials.START_PAGE).stem, INSTRUCTORS_NOTEBOOK}
+    return sorted({path.stem for path in materials.NOTEBOOKS.glob("*.ipynb")} - others)
+
+
+def handout_files(assignment: Assignment) -> dict[str, bytes]:
+    """Every file of the handout, by its path there. The same kit and set give the same bytes."""
+    pages = _pages(assignment)
+    wheel_name, wheel = kit_wheel(pages)
+    template = Path(__file__).with_name("handout_readme.txt").read_text(encoding="utf-8")
+    readme = template.format(title=assignment.title, wheel=wheel_name, hand_in=assignment.hand_in)
+    return {README: readme.encode(), wheel_name: wheel, **pages}
+
+
+def write_handout(dest: Path, set: str) -> None:
+    """Write a zip if `dest` ends in `.zip`, and otherwise a folder. Nothing is ever replaced."""
+    files = handout_files(assignment(set))
+    if dest.suffix.lower() == ".zip":
+        folder, files = dest.parent, {dest.name: zipped(files)}
+        is_taken = dest.exists() and not (dest.is_file() and dest.read_bytes() == files[dest.name])
+    else:
+        # Whatever else lay in the folder would be handed out with it.
+        folder = dest
+        is_taken = dest.is_file() or not files_in(dest).items() <= files.items()
+    if is_taken:
+        raise ValueError(
+            f"{dest} exists and is not this handout. Move it away, or choose another name."
+        )
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / name, content)
+
+
+def _pages(assignment: Assignment) -> dict[str, bytes]:
+    paths = [materials.START_PAGE, *(f"notebooks/{name}.ipynb" for name in assignment.lessons)]
+    pages = {path: (materials.ROOT / path).read_bytes() for path in paths} | {**assignment.files}
+    pages[materials.START_PAGE] = links.start_page(
+        pages[materials.START_PAGE], pages, {assignment.hand_in: assignment.title}
+    )
+    return {
+        path: links.without_dead_links(path, content, pages) if path.endswith(".ipynb") else content
+        for path, content in pages.items()
+    }

@@ -1,0 +1,82 @@
+"""Fitting notebooks to a handout that holds only some of the kit's files: no link is left dead."""
+
+import posixpath
+import re
+import string
+from collections.abc import Collection, Mapping
+from urllib.parse import quote, unquote
+
+import nbformat
+from nbformat import NotebookNode
+
+from cogito_edu.materials import START_PAGE
+
+CONTENTS_HEADING = "## The lessons"
+
+# Code comes first, so that `rules[0](piles)` is not taken for a link.
+_CODE_OR_LINK = re.compile(
+    r"(?P<ticks>`+)[\s\S]*?(?P=ticks)"
+    r"|(?<![!\\])\[(?P<text>[^\]]*)\]\((?![a-z]+:|#)(?P<target>[^)#]+)[^)]*\)"
+)
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
+
+
+def without_dead_links(path: str, content: bytes, present: Collection[str]) -> bytes:
+    """The notebook at `path`, in which a link to a file that is not `present` is plain text."""
+
+    def mended(match: re.Match[str]) -> str:
+        dead = match["target"] and _resolved(match["target"], path) not in present
+        return match["text"] if dead else match[0]
+
+    notebook = _read(content)
+    for cell in _prose(notebook):
+        cell.source = _CODE_OR_LINK.sub(mended, cell.source)
+    return _written(notebook)
+
+
+def start_page(content: bytes, present: Collection[str], exercises: Mapping[str, str]) -> bytes:
+    """The kit's start page, which now lists the lessons that are `present`, and `exercises`.
+
+    `exercises` gives each file's title by its path. A paragraph about an absent file is left out.
+    """
+
+    def is_alive(text: str) -> bool:
+        targets = filter(None, (match["target"] for match in _CODE_OR_LINK.finditer(text)))
+        return all(_resolved(target, START_PAGE) in present for target in targets)
+
+    notebook = _read(content)
+    for cell in _prose(notebook):
+        before, heading, contents = cell.source.partition(CONTENTS_HEADING)
+        blocks = list(filter(is_alive, before.strip().split("\n\n")))
+        if heading:
+            rows = re.findall(r"^\|.*\]\(\d[^)]*\).*", contents, re.MULTILINE)
+            if lessons := list(filter(is_alive, rows)):
+                introduction = contents.strip().split("\n\n")[0]
+                table = "\n".join(["| Lesson | You will |", "|:--|:--|", *lessons])
+                blocks += [heading, introduction, table]
+            blocks += ["## What you hand in", *map(_link, exercises, exercises.values())]
+        cell.source = "\n\n".join(filter(None, blocks))
+    notebook.cells = [cell for cell in notebook.cells if cell.source]
+    return _written(notebook)
+
+
+def _link(path: str, title: str) -> str:
+    text = _PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", " ".join(title.split()))
+    return f"[**{text}**]({quote(posixpath.relpath(path, posixpath.dirname(START_PAGE)))})"
+
+
+def _resolved(target: str, page: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(target)))
+
+
+def _prose(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+
+
+def _read(content: bytes) -> NotebookNode:
+    notebook: NotebookNode = nbformat.reads(content.decode(), as_version=4)
+    return notebook
+
+
+def _written(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
