@@ -131,11 +131,11 @@ class Lab:
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), path)
         return self.open_file(path, run=run, **options)
 
-    def open_file(self, path, *, run=False, app="lab", **profile):
+    def open_file(self, path, *, run=False, app="lab", mac=False, **profile):
         """A notebook file, or a copy if it lies outside `folder`.
 
-        `app="notebook"` is Notebook 7. Other options go to Playwright's `new_context`,
-        such as `has_touch`, `reduced_motion` and `viewport`.
+        `app="notebook"` is Notebook 7, and with `mac` its shortcuts are a Mac's. Other options go
+        to Playwright's `new_context`, such as `has_touch`, `reduced_motion` and `viewport`.
         """
         if self.folder not in Path(path).parents:
             path = shutil.copy(path, self.folder)
@@ -145,6 +145,9 @@ class Lab:
         profile = {"viewport": {"width": 1280, "height": 1000}} | profile
         notebook = Notebook(self.browser.new_context(**profile).new_page())
         self.notebooks.append(notebook)
+        if mac:
+            platform = "Object.defineProperty(navigator, 'platform', {value: 'MacIntel'})"
+            notebook.page.add_init_script(platform)
         notebook.page.goto(f"{self.url}{route}/{name}?token={self.token}")
         notebook.wait_for_kernel()
         if app == "lab":

@@ -1,7 +1,8 @@
 // The Bulgarian board (bulgarian_board.py). Python plays the rounds and judges the predictions.
 
-import { button, control, element } from "./controls.js";
+import { button, element } from "./controls.js";
 import { kernelLine } from "./kernel_line.js";
+import { mount } from "./keyboard.js";
 import { canvas } from "./picture.js";
 import { transport } from "./transport.js";
 
@@ -35,6 +36,7 @@ function render({ model, el }) {
     (request) => model.send(request),
     (silent) => {
       silence.textContent = silent ? SILENCE : "";
+      root.toggleAttribute("data-run-again", silent);
       if (!silent) return;
       controls.stop();
       controls.set(view.round, view.rounds);
@@ -73,29 +75,28 @@ function render({ model, el }) {
   const silence = element("p", { class: "cogito-remark cogito-refused", role: "alert" });
   const stage = element("div", { class: "cogito-stage", tabindex: "0", role: "group" }, svg);
   stage.setAttribute("aria-label", "The piles. The arrow keys step.");
-  control(stage).addEventListener("keydown", controls.onKey);
-  el.append(
+  const root = element(
+    "div",
+    {
+      class: "cogito-widget cogito-stepper cogito-bulgarian",
+      role: "group",
+      "aria-label": "Bulgarian Solitaire",
+    },
+    controls.node,
+    stage,
+    caption,
+    guess.node,
+    element("div", {}, remark, silence),
+    start.node,
     element(
       "div",
-      {
-        class: "cogito-widget cogito-stepper cogito-bulgarian",
-        role: "group",
-        "aria-label": "Bulgarian Solitaire",
-      },
-      controls.node,
-      stage,
-      caption,
-      guess.node,
-      element("div", {}, remark, silence),
-      start.node,
-      element(
-        "div",
-        { class: "cogito-row" },
-        total.node,
-        element("div", { class: "cogito-row" }, order, predict),
-      ),
+      { class: "cogito-row" },
+      total.node,
+      element("div", { class: "cogito-row" }, order, predict),
     ),
   );
+  root.addEventListener("keydown", controls.onKey);
+  mount(el, root);
 
   /** @param {View} [before] */
   function draw(before) {
@@ -140,7 +141,7 @@ function render({ model, el }) {
  * @param {(text: string) => void} submit
  */
 function entry(label, action, submit) {
-  const field = control(element("input", { class: "cogito-field", autocomplete: "off" }));
+  const field = element("input", { class: "cogito-field", autocomplete: "off" });
   field.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.defaultPrevented) submit(field.value);
   });

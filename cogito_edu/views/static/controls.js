@@ -1,4 +1,4 @@
-// Building a widget's elements, and keeping its keys apart from the notebook's shortcuts.
+// Building a widget's elements.
 
 /**
  * An element with these attributes and children. A string child is text, never markup.
@@ -15,24 +15,12 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
- * Makes a focusable element safe in a notebook: no key pressed on it is a notebook shortcut,
- * and Escape gives the focus back to the cell, unless an earlier listener used that key.
- * Every focusable element needs this: the notebook does not look at the containers.
+ * Keeps the notebook's shortcuts from one element. Inside `mount` (keyboard.js) none needs this.
  * @template {HTMLElement} Control
  * @param {Control} node
  */
 export function control(node) {
   node.setAttribute("data-lm-suppress-shortcuts", "true");
-  node.addEventListener("keydown", (event) => {
-    // Someone who means to run the cell should not press the focused button.
-    if (event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey)) {
-      event.preventDefault();
-    } else if (event.key === "Escape" && !event.defaultPrevented) {
-      const cell = node.closest(".jp-Cell");
-      if (cell instanceof HTMLElement) cell.focus({ preventScroll: true });
-      else node.blur();
-    }
-  });
   return node;
 }
 
@@ -47,7 +35,7 @@ export function button(label, press, attributes = {}) {
     node.focus({ preventScroll: true }); // Safari would leave the focus on the cell.
     if (node.getAttribute("aria-disabled") !== "true") press();
   });
-  return control(node);
+  return node;
 }
 
 /**

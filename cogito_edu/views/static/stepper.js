@@ -1,6 +1,7 @@
 // The stepper (stepper.py). It holds its whole film, and never speaks to the kernel.
 
-import { control, element } from "./controls.js";
+import { element } from "./controls.js";
+import { mount } from "./keyboard.js";
 import { canvas } from "./picture.js";
 import { transport } from "./transport.js";
 
@@ -65,7 +66,6 @@ function render({ model, el }) {
     ...canvases.map(({ svg }) => svg),
     text,
   );
-  control(stage).addEventListener("keydown", controls.onKey);
   const root = element(
     "div",
     { class: "cogito-widget cogito-stepper", role: "group", "aria-label": title },
@@ -76,7 +76,8 @@ function render({ model, el }) {
   );
   const width = firstPanels.reduce((sum, [width]) => sum + width + GAP, 0);
   root.style.maxWidth = `${Math.max(width, LEAST_ROOM)}px`;
-  el.append(root);
+  root.addEventListener("keydown", controls.onKey);
+  mount(el, root);
   controls.set(0, frames.length - 1);
   go(0);
   return controls.stop;

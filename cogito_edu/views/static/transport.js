@@ -1,6 +1,6 @@
 // First, back, play, forward, last and a slider: the controls of anything that has frames.
 
-import { button, control, element, enable } from "./controls.js";
+import { button, element, enable } from "./controls.js";
 
 const ICONS = {
   First: "M3 3h2v10H3zM13 3v10L6 8z",
@@ -28,7 +28,7 @@ export function transport({ go, pause, name }) {
   });
   const forward = iconButton("Forward", () => jump(frame + 1));
   const end = iconButton("Last", () => jump(last));
-  const slider = control(element("input", { type: "range", min: "0", "aria-label": "Go to" }));
+  const slider = element("input", { type: "range", min: "0", "aria-label": "Go to" });
   slider.addEventListener("input", () => jump(slider.valueAsNumber));
   const counter = element("span", { class: "cogito-counter" });
   const node = element("div", { class: "cogito-row cogito-transport" });
@@ -36,14 +36,14 @@ export function transport({ go, pause, name }) {
 
   /** The arrow keys, Home, End and the space bar. @param {KeyboardEvent} event */
   function onKey(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const typing = event.target instanceof HTMLInputElement && event.target !== slider;
+    if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
     const to = { ArrowLeft: frame - 1, ArrowRight: frame + 1, Home: 0, End: last }[event.key];
     if (to !== undefined) jump(to);
     else if (event.key === " " && !(event.target instanceof HTMLButtonElement)) play.click();
     else return;
     event.preventDefault();
   }
-  node.addEventListener("keydown", onKey);
 
   /** @param {number} to */
   function jump(to) {
