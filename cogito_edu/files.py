@@ -1,23 +1,49 @@
-"""Writing a file so that a crash never leaves half of it."""
+"""Paths as people type them, and writing a file so that a crash never leaves half of it."""
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+
+def typed_path(typed: str | os.PathLike[str]) -> Path:
+    """The path, with a leading `~` made the home folder. Raises `ValueError` if it is none."""
+    path = Path(typed)
+    if not os.path.lexists(path):
+        path = Path(os.path.expanduser(path))
+        name = "".join(Path(typed).parts[:1])
+        # Windows makes up a home for any name.
+        if name.startswith("~") and not os.path.exists(os.path.expanduser(name)):
+            raise ValueError(f"{name} is nobody's home folder. Did you mean ~/{name[1:]}?")
+    try:
+        path.resolve()
+    except RuntimeError:
+        raise ValueError(f"{path} is a link that leads back to itself.") from None
+    return path
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """An `OSError` inside is told as one of `path`: a failed write names no file by itself."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Give `path` the new content (text as UTF-8), or leave it exactly as it was."""
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    with naming(path):
+        try:
+            with draft.open("xb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -93,7 +93,7 @@ def grade(
     (drafts / "grades.csv").write_bytes(grades_csv(results))
     pages.write_pages(drafts, results, marked, unenforced)
     notices += folder.publish(results)
-    return replace(results, notices=tuple(notices), unchanged=sum(done.kept for done in marked))
+    return replace(results, notices=tuple(notices), unchanged=sum(done.cached for done in marked))
 
 
 def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: bool) -> list[Marked]:

@@ -2,11 +2,11 @@
 
 import json
 import os
-import signal
 import sys
 
 from cogito_edu.course.runner import Halted, Message
 from cogito_edu.grading.confinement import inside, libraries
+from cogito_edu.grading.confinement.faults import ChildFault, cause_of_death
 from cogito_edu.grading.confinement.process import LONGEST_REPLY, Process, linux_guards
 from cogito_edu.grading.confinement.watchdog import MEGABYTE, Watchdog, out_of_memory
 
@@ -18,10 +18,6 @@ _START_SECONDS = 30.0
 _MOST_PATIENCE, _LEAST_PATIENCE = 2.0, 0.5
 
 
-class ChildFault(RuntimeError):
-    """The child could not start, or the bench itself failed: never the student's fault."""
-
-
 class Child:
     """Runs one submission. The process starts at the first `ask`, and afresh after a `Halted`.
 
@@ -31,6 +27,7 @@ class Child:
     def __init__(self) -> None:
         self._process: Process | None = None
         self._patience = _MOST_PATIENCE
+        self.halts: set[str] = set()  # the code of each `Halted` so far
 
     def __enter__(self) -> "Child":
         return self
@@ -45,7 +42,7 @@ class Child:
             process.close()
 
     def ask(self, request: Message, seconds: float) -> Message:
-        """The bench's answer, or `Halted` if the child dies or goes over a limit."""
+        """The bench's answer, or `Halted` if the child ends itself or goes over a limit."""
         ticket = os.urandom(inside.TICKET_LENGTH // 2).hex().encode()
         message = ticket + json.dumps(request).encode() + b"\n"
         try:
@@ -55,11 +52,14 @@ class Child:
             line = process.exchange(message, watchdog)
             watchdog.check_size()
             if not line.endswith(b"\n") and len(line) < LONGEST_REPLY:
-                raise _death(process.exit_status())
+                status = process.exit_status()
+                raise _garbled() if status is None else cause_of_death(status)
             return _reply(line, ticket)
         except BaseException as error:
-            if isinstance(error, Halted) and error.code == "blocked":
-                self._patience = max(self._patience / 2, _LEAST_PATIENCE)
+            if isinstance(error, Halted):
+                self.halts.add(error.code)
+                if error.code == "blocked":
+                    self._patience = max(self._patience / 2, _LEAST_PATIENCE)
             self.close()
             raise
 
@@ -96,15 +96,6 @@ def _reply(line: bytes, ticket: bytes) -> Message:
 
 def _garbled() -> Halted:
     return Halted("garbled-reply", "interfered with the pipe that carries its answers to be marked")
-
-
-def _death(status: int | None) -> Halted:
-    if status is None:
-        return _garbled()
-    if 0 <= status < 0xC0000000:  # from there up, Windows reports a crash
-        return Halted("ended-python", f"shut Python down (exit status {status}) before it was done")
-    names = {-number: number.name for number in signal.Signals}
-    return Halted("crashed-python", f"crashed Python itself ({names.get(status, hex(status))})")
 
 
 def not_enforced() -> list[str]:

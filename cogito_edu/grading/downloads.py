@@ -24,7 +24,7 @@ def read_download(
     """The submissions at `path`, to be read while `unpacker` is open, and the files left over."""
     if not path.exists():
         raise ValueError(f"There is no file or folder at {path}.")
-    top = entry_at(path.resolve(), (path.name,))
+    top = entry_at(path)
     if top.is_folder:
         entries = walk(path.resolve(), skip, STATE_FOLDER)
     elif top.is_zip:

@@ -4,16 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cogito_edu.course.marks import Cell, Finding, Marks
-from cogito_edu.grading import checking, kept
+from cogito_edu.grading import cache, checking
 from cogito_edu.grading.choosing import Code, choose, origin
 from cogito_edu.grading.formats.code import MAX_CODE_CHARACTERS, Unreadable, read_cells
 from cogito_edu.words import first_few
 
-GRADER_FAULT = "grader-fault"
 SHOWN_CHARACTERS = 60_000
-
-# A process that is killed from outside, as when the batch is, looks just like one that crashed.
-_NEVER_KEPT = {GRADER_FAULT, "crashed-python"}
 
 
 @dataclass(frozen=True)
@@ -21,7 +17,7 @@ class Job:
     files: tuple[tuple[str, Path | Unreadable], ...]  # each one's name, and where it lies
     set: str
     seed: int
-    store: Path
+    cache: Path
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,7 @@ class Marked:
     shortened: bool = False
     fingerprint: str = ""
     origin: str = ""
-    kept: bool = False  # whether the marks come from the store
+    cached: bool = False
 
 
 def mark_files(job: Job) -> Marked:
@@ -53,14 +49,14 @@ def mark_files(job: Job) -> Marked:
     if not readable:
         return refused(job.set, *refusals[0])
     code, rivals = choose(readable, job.set)
-    marks, was_kept = _marks_for(code, job)
+    marks, cached = _marks_for(code, job)
     others = [rival.file for rival in rivals]
     others += [file for file, refusal in refusals if refusal.code != "not-python"]
     if others and marks.score < marks.max_score:
         message = f"`{code.file}` was marked, but the answer may be in `{first_few(others, 3)}`."
-        if rivals:
+        if rivals and checking.is_marked(rivals_marks := _marks_for(rivals[0], job)[0]):
             which = "That" if len(others) == 1 else "The first"
-            message += f" {which} would get {_marks_for(rivals[0], job)[0].score}."
+            message += f" {which} would get {rivals_marks.score}."
         marks = with_doubt(marks, "several-files", message)
     shown = _shown(code.cells)
     return Marked(
@@ -70,7 +66,7 @@ def mark_files(job: Job) -> Marked:
         shortened=list(shown) != code.cells,
         fingerprint=code.fingerprint,
         origin=origin(code, job.set),
-        kept=was_kept,
+        cached=cached,
     )
 
 
@@ -78,26 +74,21 @@ def refused(set: str, file: str, refusal: Unreadable) -> Marked:
     return Marked(file, checking.unreadable(set, refusal.code, str(refusal)))
 
 
-def grader_fault(set: str, cause: str) -> Marks:
-    message = f"The grader failed, through no fault of this work, which is not yet marked: {cause}"
-    return with_doubt(checking.unmarked(set), GRADER_FAULT, message)
-
-
 def with_doubt(marks: Marks, code: str, message: str) -> Marks:
     return replace(marks, findings=(*marks.findings, Finding(code, message, "doubt")))
 
 
 def _marks_for(code: Code, job: Job) -> tuple[Marks, bool]:
-    """The marks, and whether they were kept from before."""
-    record = kept.record_of(job.store, code.cells, job.set, job.seed)
-    if earlier := kept.load(record):
+    """The marks, and whether they come from the cache."""
+    record = cache.record_of(job.cache, code.cells, job.set, job.seed)
+    if earlier := cache.load(record):
         return earlier, True
     try:
         marks = checking.mark_cells(code.cells, job.set, job.seed)
     except Exception as error:
-        return grader_fault(job.set, f"`{error!r}`"), False
-    if not any(finding.code in _NEVER_KEPT for finding in marks.all_findings):
-        kept.save(record, marks)
+        return checking.grader_fault(job.set, f"`{error!r}`"), False
+    if checking.is_marked(marks):
+        cache.save(record, marks)
     return marks, False
 
 

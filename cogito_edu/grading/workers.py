@@ -14,12 +14,14 @@ import sys
 import threading
 from contextlib import suppress
 
-from cogito_edu.grading.marking import Job, Marked, grader_fault, mark_files
+from cogito_edu.grading.checking import grader_fault
+from cogito_edu.grading.marking import Job, Marked, mark_files
 from cogito_edu.materials import PACKAGE
 
 # The path is set before any import: the current folder may hold a student's `random.py`.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _SECONDS_TO_STOP = 15
+_ATTEMPTS = 2
 
 
 def usable_cores() -> int:
@@ -35,17 +37,23 @@ class Workers:
         self._closed = False
 
     def mark(self, job: Job) -> Marked:
-        worker = self._own_worker()
-        assert worker.stdin
-        assert worker.stdout
-        try:
-            worker.stdin.write(pickle.dumps(job))
-            worker.stdin.flush()
-            marked: Marked = pickle.load(worker.stdout)  # ours: no student's code runs in a worker
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            cause = f"its process ended with status {worker.wait()}."
-            return Marked(job.files[0][0], grader_fault(job.set, cause))
-        return marked
+        """Raises the `OSError` of a file that the worker could not read or write."""
+        for _ in range(_ATTEMPTS):
+            worker = self._own_worker()
+            assert worker.stdin
+            assert worker.stdout
+            try:
+                worker.stdin.write(pickle.dumps(job))
+                worker.stdin.flush()
+                # The pickle is ours: no student's code runs in a worker.
+                answer: Marked | OSError = pickle.load(worker.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                cause = f"Its process ended with status {worker.wait()}."
+                continue
+            if isinstance(answer, OSError):
+                raise answer
+            return answer
+        return Marked(job.files[0][0], grader_fault(job.set, cause))
 
     def close(self) -> None:
         with self._lock:
@@ -89,6 +97,15 @@ def _see_off(worker: "subprocess.Popen[bytes]") -> None:
             worker.kill()
 
 
+def _answer(job: Job) -> Marked | OSError:
+    try:
+        return mark_files(job)
+    except OSError as error:
+        return error
+    except Exception as error:
+        return Marked(job.files[0][0], grader_fault(job.set, f"`{error!r}`"))
+
+
 def serve() -> None:
     """A worker's life: answer jobs until the batch hangs up, is interrupted or is killed."""
     jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
@@ -113,10 +130,6 @@ def serve() -> None:
         signal.signal(signal.SIGINT, stop)
         threading.Thread(target=listen, daemon=True).start()
         while job := jobs.get():
-            try:
-                marked = mark_files(job)
-            except Exception as error:
-                marked = Marked(job.files[0][0], grader_fault(job.set, f"`{error!r}`"))
-            answers.write(pickle.dumps(marked))
+            answers.write(pickle.dumps(_answer(job)))
             answers.flush()
     os._exit(0)  # the listener may still hold its pipe's lock, which would stall a normal exit

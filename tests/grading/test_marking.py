@@ -75,18 +75,18 @@ def test_a_rival_asks_for_review(job):
     assert "broken.ipynb" in marked.marks.findings[-1].message
 
 
-def test_marks_are_kept_for_the_same_code_and_seed_only(job, tmp_path):
+def test_marks_are_cached_for_the_same_code_and_seed_only(job, tmp_path):
     source = "by_hand = [1]\nprint(oops)"
     first, again = mark_files(job({"a.py": source})), mark_files(job({"b.py": source}))
-    assert (first.kept, again.kept, again.marks) == (False, True, first.marks)
+    assert (first.cached, again.cached, again.marks) == (False, True, first.marks)
     assert any(finding.line for finding in again.marks.all_findings)
     (record,) = tmp_path.glob("*.json")
     record.write_bytes(json.dumps({"parts": [3]}).encode())
     assert mark_files(job({"a.py": source})) == first
-    assert not mark_files(job({"a.py": source}, seed=1)).kept
+    assert not mark_files(job({"a.py": source}, seed=1)).cached
 
 
-def test_a_fault_of_the_grader_is_called_that_and_is_not_kept(job, monkeypatch):
+def test_a_fault_of_the_grader_is_called_that_and_is_not_cached(job, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(checking, "mark_cells", lambda *_: 1 / 0)
         marks = mark_files(job({"a.py": BY_HAND})).marks

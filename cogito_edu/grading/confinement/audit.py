@@ -6,6 +6,7 @@ It stops accidents on every system. It cannot stop code that sets out to get rou
 import os
 import sys
 from collections.abc import Callable, Iterable
+from types import FrameType
 from typing import Any, NoReturn
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -37,6 +38,7 @@ def refuse(deed: str) -> NoReturn:
 
 def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> None:
     """Guard this process for the rest of its life."""
+    on_windows = sys.platform == "win32"
     own = _folded([scratch])
     may_read = own | _folded(readable)
     may_list = may_read | _folded(listable)
@@ -85,7 +87,7 @@ def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> N
     }
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in guards:
+        if event in guards and not (on_windows and _is_pairing_sockets(event)):
             guards[event](*arguments)
 
     sys.addaudithook(hook)
@@ -94,6 +96,17 @@ def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> N
 
         # multiprocessing starts its processes through this, which raises no event.
         _posixsubprocess.fork_exec = refusing(_PROGRAM)  # type: ignore[assignment]
+
+
+def _is_pairing_sockets(event: str) -> bool:
+    """asyncio wakes itself through a pair of sockets, which Windows joins over the loopback."""
+    if not event.startswith("socket.") or "socket" not in sys.modules:
+        return False
+    pairing = sys.modules["socket"].socketpair.__code__
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code is not pairing:
+        frame = frame.f_back
+    return frame is not None
 
 
 def _folded(paths: Iterable[str]) -> set[str]:

@@ -16,6 +16,8 @@ from cogito_edu.grading.confinement import audit
 READY = b"ready\n"
 TICKET_LENGTH = 16
 ANSWER, FAULT, OUT_OF_MEMORY = b"=", b"!", b"M"  # the byte after the ticket
+# Windows gives a killed process an ordinary exit status, so one that the code chose has these bits.
+OWN_EXIT = 0x0C060000
 
 
 def main() -> None:
@@ -29,6 +31,9 @@ def main() -> None:
     sys.dont_write_bytecode = True
     site.setquit()  # `exit` and `help`, which a Python started with -S lacks
     site.sethelper()
+    if sys.platform == "win32":
+        leave = os._exit
+        os._exit = lambda status: leave(OWN_EXIT | status & 0xFF)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)

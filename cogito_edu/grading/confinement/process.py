@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -14,6 +13,7 @@ import psutil
 from cogito_edu.grading.confinement import inside, reach, sweeper
 from cogito_edu.grading.confinement.libraries import MATPLOTLIB_FOLDER
 from cogito_edu.grading.confinement.watchdog import DISK, GLANCE, MEGABYTE, MEMORY, Watchdog
+from cogito_edu.temporary import TemporaryFolder
 
 PORTABLE = "COGITO_EDU_PORTABLE"
 LONGEST_REPLY = 16 * MEGABYTE
@@ -27,7 +27,8 @@ _PYTHON = sys._base_executable if sys.platform == "win32" else sys.executable  #
 # Ctrl-C is for the grader. A child that died of it would look like the student's fault.
 _APART: dict[str, Any]
 if sys.platform == "win32":
-    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    # With a hidden console it would have a console host, which looks like a program of its own.
+    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.DETACHED_PROCESS}
 else:
     _APART = {"start_new_session": True}
 _loading = threading.Lock()
@@ -47,10 +48,10 @@ class Process:
     def __init__(self) -> None:
         self._talk: threading.Thread | None = None
         with ExitStack() as undo:
-            folder = tempfile.TemporaryDirectory(prefix="cogito-edu-", ignore_cleanup_errors=True)
-            self.scratch = os.path.realpath(folder.name)
-            undo.callback(folder.cleanup)
-            self._sweeper = _spawn(*_sweeper_command(), self.scratch)
+            folder = TemporaryFolder()
+            self.scratch = str(folder.path)
+            undo.callback(folder.close)
+            self._sweeper = _spawn(*_sweeper_command(), str(folder.outer))
             undo.callback(_end, self._sweeper)
             self._settings = self._start()
             undo.callback(self._kill)

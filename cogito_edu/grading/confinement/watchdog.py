@@ -9,6 +9,7 @@ from contextlib import suppress
 import psutil
 
 from cogito_edu.course.runner import Halted
+from cogito_edu.grading.confinement.faults import ChildFault
 
 MEGABYTE = 2**20
 MEMORY = 512 * MEGABYTE
@@ -22,18 +23,17 @@ _HEADCOUNT = 1.0  # seconds between searches for child processes, which read the
 # counts as blocked while it uses less than this share of a core.
 _SEES_THE_QUEUE = sys.platform == "linux"
 _STIRRING = 0.02
+_PAUSED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
 
 def out_of_memory() -> Halted:
     return Halted("out-of-memory", f"used more than {MEMORY // MEGABYTE} MB of memory")
 
 
-def _blocked() -> Halted:
-    return Halted("blocked", "waited for something that never came, and was stopped")
-
-
 class Watchdog:
-    """Watches one request. Its methods raise `Halted` once the child has gone over a limit."""
+    """Watches one request. Its methods raise `Halted` once the child has gone over a limit,
+    and `ChildFault` if the machine does not let it run.
+    """
 
     def __init__(self, child: psutil.Process, scratch: str, seconds: float, patience: float):
         self._child, self._scratch = child, scratch
@@ -48,7 +48,7 @@ class Watchdog:
         gap, self._last_look = min(now - self._last_look, 4 * GLANCE), now
         self._elapsed += gap
         if self._elapsed > 60 + 30 * self._seconds:
-            raise _blocked()
+            raise ChildFault("The process that ran it got almost no time on this machine.")
         with suppress(psutil.Error), self._child.oneshot():  # a death shows as a closed pipe
             self._check_time(gap)
             if self._elapsed > self._next_headcount + _HEADCOUNT:
@@ -86,7 +86,14 @@ class Watchdog:
         else:
             self._idle += gap
         if self._idle > self._patience:
-            raise _blocked()
+            if self._is_paused():
+                raise ChildFault("The process that ran it was paused.")
+            raise Halted("blocked", "waited for something that never came, and was stopped")
+
+    def _is_paused(self) -> bool:
+        with suppress(psutil.Error, OSError):
+            return self._child.status() in _PAUSED
+        return False
 
     def _is_asleep(self) -> bool:
         """Whether no thread is running, or waiting for its turn at a core or the disk."""

@@ -22,13 +22,13 @@ from cogito_edu.grading.submissions import Submission, unpack
 
 def mark_upload(folder: Path, set: str) -> Marked:
     """Mark the answer among the files that one student uploaded."""
-    with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker, tempfile.TemporaryDirectory() as store:
+    with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker, tempfile.TemporaryDirectory() as cache:
         try:
             entries = walk(folder, (), "pyvenv.cfg")
         except Unreadable as refusal:
             return refused(set, "", refusal)
         files = unpack(Submission(Label("", ""), tuple(entries), (), ()), unpacker, set)
-        return mark_files(Job(files, set, DEFAULT_SEED, Path(store)))
+        return mark_files(Job(files, set, DEFAULT_SEED, Path(cache)))
 
 
 def results(marked: Marked, seconds: float) -> dict[str, Any]:

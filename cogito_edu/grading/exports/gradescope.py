@@ -13,8 +13,10 @@ from cogito_edu.grading.exports.delivering import deliver
 
 __all__ = ["export"]
 
-# What the child's confinement needs, and what answers may import.
+# What the grader needs, and what answers may import.
 REQUIREMENTS = (
+    "chardet>=7",
+    "filelock>=3.15",
     "matplotlib>=3.8",
     "numpy>=1.26",
     "psutil>=5.9",

@@ -6,23 +6,22 @@ Nothing is ever unpacked under a name that an archive chose, so no archive can w
 import errno
 import os
 import re
-import shutil
 import stat
 import struct
-import tempfile
 import threading
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
 from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable, check_size
-from cogito_edu.grading.formats.encodings import encoding_of
+from cogito_edu.grading.formats.text import OF_FILE_NAMES, encoding_of
+from cogito_edu.temporary import TemporaryFolder
 
 MAX_FILES = 20_000
 MAX_DEPTH = 3  # of zips inside zips
@@ -35,7 +34,9 @@ _CLUTTER = re.compile(
     r"|Thumbs\.db|desktop\.ini|Icon",
     re.IGNORECASE,
 )
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+_SHORTAGES = {errno.EMFILE, errno.ENFILE, errno.ENOMEM}  # the machine's, and no fault of a file
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -93,10 +94,16 @@ class Entry:
                     with _OPENING:
                         member.close()
         except _DAMAGE as error:
-            if getattr(error, "errno", None) == errno.ENOSPC:
-                raise  # the instructor's disk, not the student's file
+            if getattr(error, "errno", None) in _SHORTAGES:
+                raise
             cause = getattr(error, "strerror", None) or "its zip is damaged"
             raise Unreadable("damaged-file", f"`{self.name}` cannot be read: {cause}.") from None
+
+    def pieces(self) -> Iterator[bytes]:
+        """The content, so that an error in the loop that takes it is not laid to this file."""
+        with self.open() as file:
+            while piece := file.read(2**20):
+                yield piece
 
 
 _OPENING = threading.Lock()  # a ZipFile locks its reads, but not its count of open members
@@ -109,12 +116,14 @@ class Unpacker:
         self._max_bytes = max_bytes
         self._bytes = self._files = 0
         self._zips: list[zipfile.ZipFile] = []
-        self._scratch = tempfile.TemporaryDirectory(prefix="cogito-edu-")
+        self._folder: TemporaryFolder | None = None
+        self._copies = 0
 
     def close(self) -> None:
         for archive in self._zips:
             archive.close()
-        self._scratch.cleanup()
+        if self._folder:
+            self._folder.close()
 
     def on_disk(self, entry: Entry) -> Path:
         """Where another process can read this file."""
@@ -122,12 +131,19 @@ class Unpacker:
             check_size(entry.size, entry.name)
         elif entry.size > self._max_bytes:
             raise self._too_large(entry)
-        with entry.open() as content:
-            if isinstance(entry.source, Path):
+        if isinstance(entry.source, Path):
+            with entry.open():
                 return entry.source
-            with tempfile.NamedTemporaryFile(dir=self._scratch.name, delete=False) as copy:
-                shutil.copyfileobj(content, copy)
-        return Path(copy.name)
+        self._folder = self._folder or TemporaryFolder()
+        self._copies += 1
+        copy = self._folder.path / str(self._copies)
+        try:
+            with copy.open("wb") as file:
+                file.writelines(entry.pieces())
+        except OSError as error:
+            cause = f"{error.strerror}, while copying {entry.path} to the temporary folder"
+            raise OSError(error.errno, cause, str(copy)) from None
+        return copy
 
     def unzip(self, entry: Entry, under: tuple[str, ...]) -> list[Entry]:
         """What the zip holds, clutter aside, as if it lay in the folder `under`."""
@@ -138,7 +154,9 @@ class Unpacker:
             files, index_bytes = _index_size(path)
             crowded = self._files + files > MAX_FILES or index_bytes > _MAX_INDEX_BYTES
             archive = None if crowded else zipfile.ZipFile(path)
-        except _DAMAGE:
+        except _DAMAGE as error:
+            if getattr(error, "errno", None) in _SHORTAGES:
+                raise
             message = f"`{entry.name}` is not a whole zip: it is damaged or cut off."
             raise Unreadable("damaged-zip", message) from None
         if archive is None:
@@ -146,11 +164,12 @@ class Unpacker:
         self._zips.append(archive)
         self._files += len(archive.infolist())
         entries = []
-        for info in archive.infolist():
-            whole = _parts(info)
+        for info, name in zip(archive.infolist(), _names(archive), strict=True):
+            whole = _parts(name)
             # Clutter still shows that its folder is there, and the folder may be a student's.
             parts = tuple(takewhile(lambda part: not _CLUTTER.fullmatch(part), whole))
-            mode, size = (_mode(info), info.file_size) if parts == whole else (stat.S_IFDIR, 0)
+            is_folder = parts != whole or name.endswith(("/", "\\"))
+            mode, size = (stat.S_IFDIR, 0) if is_folder else (_mode(info), info.file_size)
             if parts:
                 entries.append(
                     Entry((*under, *parts), (archive, info), mode, size, entry.depth + 1)
@@ -170,9 +189,13 @@ class Unpacker:
         return Unreadable("too-large", f"`{entry.name}` is too large: it unpacks to over {limit}.")
 
 
-def entry_at(path: Path, parts: tuple[str, ...]) -> Entry:
+def entry_at(path: Path) -> Entry:
+    return _spelt([_entry(path.resolve(), (path.name,))])[0]
+
+
+def _entry(path: Path, parts: tuple[str, ...]) -> Entry:
     status = path.lstat()
-    return Entry(tuple(map(printable, parts)), path, status.st_mode, status.st_size)
+    return Entry(parts, path, status.st_mode, status.st_size)
 
 
 def walk(folder: Path, skip: Collection[Path], marker: str) -> list[Entry]:
@@ -186,7 +209,7 @@ def walk(folder: Path, skip: Collection[Path], marker: str) -> list[Entry]:
         for path in sorted(waiting.pop().iterdir()):
             if _CLUTTER.fullmatch(printable(path.name)) or path in skip:
                 continue
-            entry = entry_at(path, path.relative_to(folder).parts)
+            entry = _entry(path, path.relative_to(folder).parts)
             if entry.is_folder and os.path.exists(path / marker):
                 continue
             entries.append(entry)
@@ -194,14 +217,36 @@ def walk(folder: Path, skip: Collection[Path], marker: str) -> list[Entry]:
                 waiting.append(path)
         if len(entries) > MAX_FILES:
             raise _too_many(folder.name)
-    return entries
+    return _spelt(entries)
 
 
 def printable(name: str) -> str:
     """One spelling for each name, with nothing in it that a terminal would act on."""
-    raw = name.encode(errors="surrogateescape" if os.name == "posix" else "replace")
-    whole = raw.decode(encoding_of(raw), "replace")
-    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", whole))
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", name))
+
+
+def _spelt(entries: list[Entry]) -> list[Entry]:
+    """With text in place of the names on disk that the system could not decode."""
+    raw = sorted({part for entry in entries for part in entry.parts if _UNDECODED.search(part)})
+    text = dict(zip(raw, _decoded(list(map(os.fsencode, raw))), strict=True))
+    return [replace(e, parts=tuple(printable(text.get(p, p)) for p in e.parts)) for e in entries]
+
+
+def _names(archive: zipfile.ZipFile) -> list[str]:
+    """A name that is not flagged as UTF-8 is in whichever code page its maker had."""
+    raw = [info for info in archive.infolist() if not info.flag_bits & 0x800]
+    # `filename` has lost the second byte of a Japanese letter, if that looks like a separator.
+    text = dict(zip(raw, _decoded([i.orig_filename.encode("cp437") for i in raw]), strict=True))
+    return [text.get(info, info.orig_filename) for info in archive.infolist()]
+
+
+def _decoded(names: list[bytes]) -> list[str]:
+    """Names are too short to judge one by one."""
+    sample = b"\n".join(re.sub(rb"[\0-\x1f]", b"", name) for name in names if not name.isascii())
+    encoding = encoding_of(sample, OF_FILE_NAMES)
+    texts = (name.decode(encoding, "surrogateescape") for name in names)
+    # A byte that fits no letter may be all that tells two students apart.
+    return [_UNDECODED.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:X}", text) for text in texts]
 
 
 def _too_many(name: str) -> Unreadable:
@@ -227,16 +272,10 @@ def _check_packing(info: zipfile.ZipInfo, name: str) -> None:
         raise Unreadable("unusual-zip", f"`{name}` is zipped by a method other than Deflate.")
 
 
-def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
-    name = info.filename
-    if not info.flag_bits & 0x800:  # macOS and others write UTF-8 without saying so
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+def _parts(name: str) -> tuple[str, ...]:
     parts = [part for part in re.split(r"[/\\]", printable(name)) if part.strip(".")]
     return tuple(part if len(part) < 256 else f"{part[:200]}…{part[-50:]}" for part in parts)
 
 
 def _mode(info: zipfile.ZipInfo) -> int:
-    if info.filename.endswith(("/", "\\")):
-        return stat.S_IFDIR
     return stat.S_IFLNK if stat.S_ISLNK(info.external_attr >> 16) else stat.S_IFREG

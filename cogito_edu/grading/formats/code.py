@@ -5,12 +5,10 @@ A file is known by what is in it; its name only settles doubts.
 
 import json
 import re
-import tokenize
-from io import BytesIO
 
 from cogito_edu.course.marks import Cell
-from cogito_edu.grading.formats.encodings import BOM, encoding_of
 from cogito_edu.grading.formats.magics import plain_cell, plain_lines
+from cogito_edu.grading.formats.text import BOM, OF_CODE, encoding_of
 
 MAX_FILE_BYTES = 100_000_000
 MAX_CODE_CHARACTERS = 1_000_000
@@ -85,13 +83,7 @@ def _text(data: bytes, name: str) -> str:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise Unreadable("not-python", f"`{name}` is {kind}. {_HAND_IN}")
-    try:
-        declared, _ = tokenize.detect_encoding(BytesIO(data[:400]).readline)
-        encoding = encoding_of(data, "cp1252" if declared == "utf-8" else declared)
-        text = data.decode(encoding, "replace")
-    except (SyntaxError, LookupError, UnicodeError):
-        text = data.decode(encoding_of(data), "replace")
-    text = text.lstrip(BOM).rstrip("\0\x1a")
+    text = data.decode(encoding_of(data, OF_CODE), "replace").lstrip(BOM).rstrip("\0\x1a")
     if not text or text.isspace():
         raise Unreadable("empty-file", f"`{name}` is empty. Save your work and hand it in again.")
     if "\0" in text:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from cogito_edu.grading.formats.encodings import BOM, encoding_of
+from cogito_edu.grading.formats.text import BOM, OF_SHEETS, encoding_of
 
 MAX_SHEET_BYTES = 10_000_000
 
@@ -34,6 +34,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Sheet:
     name: str
+    data: bytes
     text: str
     encoding: str
     separator: str
@@ -46,13 +47,13 @@ class Sheet:
         data = path.read_bytes()
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise ValueError(f"{path.name} is a workbook or a zip. Download or save it as CSV.")
-        encoding = encoding_of(data)
+        encoding = encoding_of(data, OF_SHEETS)
         try:
             text = data.decode(encoding, "surrogateescape")
         except UnicodeError:
             raise ValueError(f"{path.name} is damaged: it is not whole {encoding} text.") from None
         separator = max(",;\t|", key=lambda mark: _regularity(_rows(text[:100_000], mark)))
-        return cls(path.name, text, encoding, separator, _rows(text, separator))
+        return cls(path.name, data, text, encoding, separator, _rows(text, separator))
 
     def with_cells(self, changes: Mapping[Row, Mapping[int, str]]) -> bytes:
         """The file with these cells changed, each quoted as it was, and all else untouched."""
@@ -66,11 +67,16 @@ class Sheet:
                     start, stop = row.spans[column]
                     was_quoted = self.text[start:stop].lstrip().startswith('"')
                     edits.append((start, stop, self._quoted(cells[column], was_quoted)))
-        pieces, done = [], 0
+        # The rest is copied as bytes, since some code pages can write one letter in two ways.
+        pieces, done, data = [], 0, io.BytesIO(self.data)
         for start, stop, text in sorted(edits, key=lambda edit: edit[0]):
-            pieces += [self.text[done:start], text]
+            pieces += [data.read(len(self._encoded(self.text[done:start]))), self._encoded(text)]
+            data.read(len(self._encoded(self.text[start:stop])))
             done = stop
-        return "".join([*pieces, self.text[done:]]).encode(self.encoding, "surrogateescape")
+        return b"".join([*pieces, data.read()])
+
+    def _encoded(self, text: str) -> bytes:
+        return text.encode(self.encoding, "surrogateescape")
 
     def _quoted(self, text: str, always: bool = False) -> str:
         needed = always or self.separator in text or '"' in text

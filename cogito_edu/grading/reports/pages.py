@@ -13,7 +13,8 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from cogito_edu.course.marks import Cell
-from cogito_edu.grading.marking import GRADER_FAULT, Marked
+from cogito_edu.grading.checking import GRADER_FAULT
+from cogito_edu.grading.marking import Marked
 from cogito_edu.grading.reports import overview
 from cogito_edu.grading.reports.results import Results
 from cogito_edu.words import counted, marked_up

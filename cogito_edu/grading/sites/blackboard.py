@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from cogito_edu.grading.formats.archives import Entry, printable
 from cogito_edu.grading.formats.code import Unreadable
-from cogito_edu.grading.formats.encodings import BOM, encoding_of
 from cogito_edu.grading.formats.sheets import Row, bare_id
+from cogito_edu.grading.formats.text import BOM, OF_SHEETS, encoding_of
 from cogito_edu.grading.sites.labels import Label, find
 from cogito_edu.grading.sites.rolls import (
     USERNAME,
@@ -99,5 +99,5 @@ def _students(entries: list[Entry]) -> dict[str, tuple[str, str]]:
 def _receipt(entry: Entry) -> re.Match[str] | None:
     with suppress(Unreadable), entry.open() as file:
         start = file.read(1000)
-        return _RECEIPT.match(start.decode(encoding_of(start), "replace").lstrip(BOM))
+        return _RECEIPT.match(start.decode(encoding_of(start, OF_SHEETS), "replace").lstrip(BOM))
     return None

@@ -1,11 +1,11 @@
-"""Marks kept on disk, so that no code is marked twice and a stopped run goes on."""
+"""Marks cached on disk, so that no code is marked twice and a stopped run goes on."""
 
 import hashlib
 import json
 import sys
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +16,10 @@ from cogito_edu.materials import PACKAGE
 _FORMAT = 1
 
 
-def record_of(store: Path, cells: list[Cell], set: str, seed: int) -> Path:
-    """Where the marks for this code are kept, or will be."""
+def record_of(folder: Path, cells: list[Cell], set: str, seed: int) -> Path:
+    """Where the marks for this code are cached, or will be."""
     key = json.dumps([_FORMAT, _version(), set, seed, cells])
-    return store / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+    return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 
 def save(record: Path, marks: Marks) -> None:
@@ -27,7 +27,7 @@ def save(record: Path, marks: Marks) -> None:
 
 
 def load(record: Path) -> Marks | None:
-    """The kept marks. If they are missing or damaged, marking again makes them anew."""
+    """The cached marks. If they are missing or damaged, marking again makes them anew."""
 
     def findings(owner: dict[str, Any]) -> tuple[Finding, ...]:
         return tuple(
@@ -42,7 +42,7 @@ def load(record: Path) -> Marks | None:
     return None
 
 
-@cache
+@lru_cache
 def _version() -> str:
     """Changes with the code that marks, also between releases, as when an exercise is edited."""
     digest = hashlib.sha256(sys.version.encode())
