@@ -7,6 +7,7 @@ from cogito_edu.cogito.game import Game
 from cogito_edu.cogito.plans import DEFAULT_EFFORT, Plan, par, plan, winnable_deal
 from cogito_edu.cogito.races import Race, race, redeals
 from cogito_edu.cogito.reasons import reason
+from cogito_edu.cogito.reviews import Review, review
 from cogito_edu.cogito.rules import IllegalMove, Layout, Move
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Move",
     "Plan",
     "Race",
+    "Review",
     "backward_chain",
     "bots",
     "forward_chain",
@@ -27,5 +29,6 @@ __all__ = [
     "race",
     "reason",
     "redeals",
+    "review",
     "winnable_deal",
 ]

@@ -111,18 +111,24 @@ class Game:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the whole game, with what can be redone, as JSON."""
-        first, *later = self._moments
-        turns = [moment.move for moment in later]
-        saves.write(Path(path), saves.Save(self.deal, self.scatter, first.layout, turns, self._now))
+        saves.write(Path(path), self.to_save())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Game:
         """Read a saved game, replaying it through the rules."""
         with saves.reporting_damage(Path(path)):
-            save = saves.read(Path(path))
-            game = cls(save.deal, layout=save.start, scatter=save.scatter)
-            for move in save.turns:
-                game.play(move) if move else game.new_round()
+            return cls.from_save(saves.read(Path(path)))
+
+    def to_save(self) -> saves.Save:
+        first, *later = self._moments
+        turns = [moment.move for moment in later]
+        return saves.Save(self.deal, self.scatter, first.layout, turns, self._now)
+
+    @classmethod
+    def from_save(cls, save: saves.Save) -> Game:
+        game = cls(save.deal, layout=save.start, scatter=save.scatter)
+        for move in save.turns:
+            game.play(move) if move else game.new_round()
         game._go_to(save.played)
         return game
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import random
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import count
 from numbers import Integral
 from typing import Literal
 
-from cogito_edu.cogito.game import RANDOM_DEALS, Game
+from cogito_edu.cogito.game import Game
 from cogito_edu.cogito.rules import Layout, Move, layouts_along
+from cogito_edu.cogito.slices import Slices, as_part, finished
 from cogito_edu.words import counted
 
 EFFORTS = range(1, 9)
@@ -63,43 +61,67 @@ def plan(layout: Layout, effort: int = DEFAULT_EFFORT, *, scatter: bool = False)
     Each step of `effort`, from 1 to 8, lets the search work longer before it gives up.
     The same layout and effort always give the same plan. `scatter` says how the game redeals.
     """
-    if not isinstance(layout, Layout):
-        raise ValueError(
-            f"The coach plans from a Layout, such as game.layout, not a {type(layout).__name__}."
-        )
-    if isinstance(effort, bool) or not isinstance(effort, Integral) or effort not in EFFORTS:
-        raise ValueError(f"Effort is a whole number from 1 to {EFFORTS[-1]}, not {effort!r}.")
-    return _plan(layout, int(effort), bool(scatter))
+    return finished(plan_in_slices(layout, effort, scatter))
 
 
 def par(deal: int | Game, effort: int = DEFAULT_EFFORT, *, scatter: bool = False) -> int:
     """How many rounds the coach needs for a deal number, or for a game from its start."""
-    if isinstance(deal, Game):
-        game = Game(deal.deal, layout=deal.history[0].layout, scatter=deal.scatter or scatter)
-    else:
-        game = Game(deal, scatter=scatter)
-    while not (planned := plan(game.layout, effort, scatter=game.scatter)).wins:
-        for move in planned.moves:
-            game.play(move)
-        game.new_round()
-    return game.round
+    return finished(par_in_slices(deal, effort, scatter))
 
 
 def winnable_deal(start: int | None = None) -> int:
     """A deal that the coach wins in one round: the first from `start` that it finds easily."""
-    if start is None:
-        start = random.SystemRandom().choice(RANDOM_DEALS)
-    # A higher effort begins with the same searches, so the default coach wins this deal too.
-    return next(deal for deal in count(Game(start).deal) if plan(Game(deal).layout, 2).wins)
+    return finished(winnable_deal_in_slices(start))
 
 
-@lru_cache(maxsize=32)  # Par, a hint and Watch all ask about the same layout.
-def _plan(layout: Layout, effort: int, scatter: bool) -> Plan:
+def plan_in_slices(layout: Layout, effort: int, scatter: bool) -> Slices[Plan]:
+    if not isinstance(layout, Layout):
+        raise ValueError(
+            f"The coach plans from a Layout, such as game.layout, not a {type(layout).__name__}."
+        )
+    effort = checked_effort(effort)
     if not layout.moves():
         return Plan(layout, (), "win" if layout.is_won else "impossible")
+    yield 0.0  # The next line can take seconds, so let the caller say that work has begun.
     from cogito_edu.cogito.coach.rounds import play_round  # NumPy loads here, and only if asked
 
-    moves, complete = play_round(layout, effort, scatter)
+    moves, complete = yield from play_round(layout, effort, bool(scatter))
     if layouts_along(layout, moves)[-1].is_won:
         return Plan(layout, moves, "win")
     return Plan(layout, moves, "impossible" if complete else "no win found")
+
+
+def par_in_slices(deal: int | Game, effort: int, scatter: bool) -> Slices[int]:
+    if isinstance(deal, Game):
+        game = Game(deal.deal, layout=deal.history[0].layout, scatter=deal.scatter or scatter)
+    else:
+        game = Game(deal, scatter=scatter)
+    while True:
+        planning = plan_in_slices(game.layout, effort, game.scatter)
+        planned = yield from _as_attempt(planning, game.round - 1)
+        if planned.wins:
+            return game.round
+        for move in planned.moves:
+            game.play(move)
+        game.new_round()
+
+
+def winnable_deal_in_slices(start: int | None = None) -> Slices[int]:
+    first = deal = Game(start).deal
+    # A higher effort begins with the same searches, so the default coach wins this deal too.
+    while not (
+        yield from _as_attempt(plan_in_slices(Game(deal).layout, 2, False), deal - first)
+    ).wins:
+        deal += 1
+    return deal
+
+
+def checked_effort(effort: int) -> int:
+    if isinstance(effort, bool) or not isinstance(effort, Integral) or effort not in EFFORTS:
+        raise ValueError(f"Effort is a whole number from 1 to {EFFORTS[-1]}, not {effort!r}.")
+    return int(effort)
+
+
+def _as_attempt(planning: Slices[Plan], failures: int) -> Slices[Plan]:
+    """Nobody knows how many attempts it will take, so each stands for half of what is left."""
+    return as_part(planning, 1 - 0.5**failures, 1 - 0.5 ** (failures + 1))

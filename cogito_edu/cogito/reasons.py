@@ -1,68 +1,98 @@
-"""Why a move in a plan is worth playing, in one sentence."""
+"""Why a move in a plan is worth playing: first as claims that can be checked, then in words.
+
+A claim is true as soon as the move is played, or else its kind and its words say "later".
+"""
 
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from cogito_edu.cogito.cards import Card
 from cogito_edu.cogito.rules import FULL_ROW, Layout, Move, layouts_along
 
+LONGEST_CHAIN = 4  # a player cannot see how a move helps one further off than this
+
+Kind = Literal[
+    "wins",
+    "finishes",  # its row
+    "sorts",  # the card, and `others` after it
+    "heads",  # `others`, which become sorted after a king that was so already
+    "was sorted",  # the card is a leftmost king, and leaves `others`, sorted until now, behind
+    "frees",  # the place that was left takes the card, which would be sorted there
+    "makes room",  # the place that was left takes the card
+    "unseats",  # the place that was left takes the card, a sorted king, which later goes there
+    "can follow",  # the place right of the moved card is a gap, and takes the card
+    "later fills",  # the card is the next to take the place that was left
+    "later follows",  # the card goes right of the moved card, which has stayed
+    "later sorts",  # the card, unsorted now, is sorted by the chain of gaps that the move opens
+    "later must move",  # the card is sorted now, and that chain moves it
+    "must play",  # nothing more is gained than getting nearer the end of the round
+]
+
+
+class Claim(NamedTuple):
+    kind: Kind
+    card: Card
+    others: int = 0  # cards
+
 
 def reason(layout: Layout, moves: Sequence[Move]) -> str:
     """What the first of these moves is for, judged by the moves that follow it."""
+    why = "; ".join(_words(claim, moves[0]) for claim in claims(layout, moves))
+    card, (row, _) = moves[0]
+    where = f"after the {card.above.face}" if card.above else f"at the start of row {row + 1}"
+    return f"Put the {card.face} {where}: {why}."
+
+
+def claims(layout: Layout, moves: Sequence[Move]) -> list[Claim]:
     if not moves:
         raise ValueError("There is no move to give a reason for.")
-    layouts = layouts_along(layout, moves)
-    card, above = moves[0].card, moves[0].card.above
-    where = f"after the {above.face}" if above else f"at the start of row {moves[0].to[0] + 1}"
-    return f"Put the {card.face} {where}: {_gain(layouts, moves) or _purpose(layouts, moves)}."
-
-
-def _gain(layouts: list[Layout], moves: Sequence[Move]) -> str | None:
-    """What the first move achieves by itself, if anything."""
-    before, after = layouts[:2]
-    card, (row, _) = moves[0]
-    gained = sum(after.sorted_counts) - sum(before.sorted_counts)
-    if after.is_won:
-        return "that wins the game"
-    if before.is_leftmost_king(card):
-        return f"its suit moves there, and leaves row {before.place_of(card)[0] + 1} to another"
-    if gained <= 0:
-        return None
-    if after.sorted_counts[row] == FULL_ROW:
-        return f"that finishes row {row + 1}"
-    return (
-        "that sorts it" if gained == 1 else f"that sorts it and the {_cards(gained - 1)} after it"
-    )
-
-
-def _purpose(layouts: list[Layout], moves: Sequence[Move]) -> str:
-    """Which later move needs the first one."""
+    before, after, *_ = layouts = layouts_along(layout, moves)
     card, (row, column) = moves[0]
-    heirs = _heirs(layouts, moves)
-    for count, turn in enumerate(heirs[:4], start=1):
-        if sum(layouts[turn + 1].sorted_counts) > sum(layouts[turn].sorted_counts):
-            goal = moves[turn].card.face
-            if count == 1:
-                return f"that frees the place where the {goal} gets sorted"
-            return f"{_makes_room(card, moves[heirs[0]].card)}, on the way to sorting the {goal}"
-    for turn, later in enumerate(moves[1:], start=1):
-        if later.to == (row, column + 1) and layouts[turn][row, column] == card:
-            return f"then the {later.card.face} can follow it"
-        if heirs and turn == heirs[0]:
-            return _makes_room(card, later.card)
-    if (left := layouts[0].place_of(card))[1] and (takers := layouts[1].takes(left)):
-        return f"that opens a gap for the {takers[0].face}"
-    return "the round cannot end while a gap still takes a card"
+    if after.is_won:
+        return [Claim("wins", card)]
+    followers = after.sorted_counts[row] - column - 1
+    if before.is_sorted(card):
+        left_behind = before.sorted_counts[before.place_of(card)[0]] - 1
+        gain = [Claim("heads", card, followers)] if followers else _purpose(layouts, moves)
+        return [Claim("was sorted", card, left_behind), *gain]
+    if after.sorted_counts[row] == FULL_ROW:
+        return [Claim("finishes", card)]
+    if after.is_sorted(card):
+        return [Claim("sorts", card, followers)]
+    return _purpose(layouts, moves) or [Claim("must play", card)]
 
 
-def _makes_room(card: Card, heir: Card) -> str:
-    """The heir may be the very card that this one has just been put after."""
-    if heir != card.above:
-        return f"that makes room for the {heir.face}"
-    where = f"right of the {heir.above.face}" if heir.above else "at the start of its row"
-    return f"that opens a gap {where}, where the {heir.face} goes next"
+def _purpose(layouts: list[Layout], moves: Sequence[Move]) -> list[Claim]:
+    """Which later move needs the first one."""
+    before, after = layouts[:2]
+    card, (row, column) = moves[0]
+    left = before.place_of(card)
+    chain = _chain_of_gaps(layouts, moves)
+    goal = next((t for t in chain[:LONGEST_CHAIN] if layouts[t + 1].is_sorted(moves[t].card)), None)
+    if goal is None:
+        for turn, later in enumerate(moves[: chain[0] if chain else None]):
+            if later.to == (row, column + 1) and layouts[turn][row, column] == card:
+                return [Claim("later follows" if after[later.to] else "can follow", later.card)]
+    if not chain:
+        takers = after.takes(left) if left[1] else ()
+        return [Claim("makes room", taker) for taker in takers]
+
+    heir = moves[chain[0]].card
+    is_free = heir != card and heir in after.takes(left)
+    if is_free and after.is_sorted(heir):
+        return [Claim("unseats", heir)]
+    room = Claim("makes room" if is_free else "later fills", heir)
+    if goal is None:
+        return [room]
+    target = moves[goal].card
+    if before.is_sorted(target):
+        return [room] if before.is_sorted(card) else [room, Claim("later must move", target)]
+    if is_free and after.after(Move(heir, left)).is_sorted(heir):
+        return [Claim("frees", heir)]
+    return [room, Claim("later sorts", target)]
 
 
-def _heirs(layouts: list[Layout], moves: Sequence[Move]) -> list[int]:
+def _chain_of_gaps(layouts: list[Layout], moves: Sequence[Move]) -> list[int]:
     """The turns that fill the gap the first move leaves, then the gap that opens, and so on."""
     turns, gap = [], layouts[0].place_of(moves[0].card)
     for turn, move in enumerate(moves):
@@ -72,5 +102,42 @@ def _heirs(layouts: list[Layout], moves: Sequence[Move]) -> list[int]:
     return turns
 
 
-def _cards(count: int) -> str:
-    return "card" if count == 1 else f"{count} cards"
+def _words(claim: Claim, move: Move) -> str:
+    card, is_itself = f"the {claim.card.face}", claim.card == move.card
+    cards = "the card" if claim.others == 1 else f"the {claim.others} cards"
+    match claim.kind:
+        case "wins":
+            return "that wins the game"
+        case "finishes":
+            return f"that finishes row {move.to[0] + 1}"
+        case "sorts":
+            return f"that sorts it and {cards} after it" if claim.others else "that sorts it"
+        case "heads":
+            return f"that sorts {cards} after its new place"
+        case "was sorted":
+            cost = f", which unsorts {cards} after it" if claim.others else ""
+            return f"it is sorted already, but has to move{cost}"
+        case "frees":
+            return f"that frees the place where {card} gets sorted"
+        case "makes room" if claim.card == move.card.above:
+            above = claim.card.above  # The moved card has just been put after this one.
+            gap = f"gap right of the {above.face}" if above else "leftmost gap"
+            return f"that opens a {gap}, where {card} can go"
+        case "makes room":
+            return f"that makes room for {card}"
+        case "unseats":
+            return f"that makes room for {card}, which is sorted but has to move later"
+        case "can follow":
+            return f"then {card} can follow it"
+        case "later fills" if is_itself:
+            return "it only steps aside, and later comes back"
+        case "later fills":
+            return f"later {card} takes the place that it leaves"
+        case "later follows":
+            return f"later {card} follows it there"
+        case "later sorts":
+            return f"that helps to sort {card} later"
+        case "later must move":
+            return f"later {card}, which is sorted now, has to move"
+        case "must play":
+            return "the round cannot end while a gap still takes a card"

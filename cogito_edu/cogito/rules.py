@@ -138,6 +138,10 @@ class Layout:
         """How many cards are sorted in each row, from 0 to 12."""
         return tuple(_sorted_count(row) for row in self.rows)
 
+    def is_sorted(self, card: Card) -> bool:
+        row, column = self.place_of(card)
+        return column < self.sorted_counts[row]
+
     @property
     def is_won(self) -> bool:
         return all(count == FULL_ROW for count in self.sorted_counts)

@@ -1,4 +1,7 @@
-"""The file that holds a saved game: its start, and every turn taken since."""
+"""The file that holds a saved game: its start, and every turn taken since.
+
+A board adds `watched` and `earlier` when it has any. A reader of format 1 may ignore both.
+"""
 
 import json
 import re
@@ -16,6 +19,7 @@ MAX_BYTES = 2_000_000
 NEW_ROUND = "new round"
 
 _FIELDS = {"deal": int, "scatter": bool, "start": list, "turns": list, "played": int}
+_OPTIONAL = {"watched": int, "earlier": dict}  # lists of these
 
 
 class Save(NamedTuple):
@@ -24,12 +28,12 @@ class Save(NamedTuple):
     start: Layout
     turns: list[Move | None]  # None is a new round
     played: int  # the turns after this many were undone
+    watched: tuple[int, ...] = ()  # the turns that the coach took, counted from 0
+    earlier: tuple["Save", ...] = ()  # games that were set aside for this one, the latest first
 
 
 def write(path: Path, save: Save) -> None:
-    turns = [f"{t.card} {t.to[0]:d},{t.to[1]:d}" if t else NEW_ROUND for t in save.turns]
-    fields = save._asdict() | {"start": str(save.start).splitlines(), "turns": turns}
-    text = json.dumps({"game": "cogito", "format": FORMAT, **fields}, indent=1) + "\n"
+    text = json.dumps({"game": "cogito", "format": FORMAT, **_fields(save)}, indent=1) + "\n"
     if len(text) > MAX_BYTES:
         raise ValueError(f"This game is too long to save: the limit is {MAX_BYTES:,} bytes.")
     write_atomically(path, text)
@@ -42,12 +46,9 @@ def read(path: Path) -> Save:
         saved = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise ValueError(f"It is cut short, or is not JSON ({error}).") from None
-    _require_fields(saved)
-    start = Layout.parse("\n".join(map(str, saved["start"])))
-    turns = [_turn(text) for text in saved["turns"]]
-    if not 0 <= saved["played"] <= len(turns):
-        raise ValueError(f"It has {len(turns)} turns, but says {saved['played']} were played.")
-    return Save(saved["deal"], saved["scatter"], start, turns, saved["played"])
+    _require_format(saved)
+    earlier = tuple(map(_save, _optional(saved, "earlier")))
+    return _save(saved)._replace(earlier=earlier)
 
 
 @contextmanager
@@ -59,7 +60,7 @@ def reporting_damage(path: Path) -> Iterator[None]:
         raise ValueError(f"{path} cannot be opened as a saved game. {error}") from None
 
 
-def _require_fields(saved: Any) -> None:
+def _require_format(saved: Any) -> None:
     if not isinstance(saved, dict) or saved.get("game") != "cogito":
         raise ValueError("It holds something other than a game of Cogito.")
     if saved.get("format") != FORMAT:
@@ -67,9 +68,34 @@ def _require_fields(saved: Any) -> None:
             f"Its format is {saved.get('format')!r}, and this version reads format {FORMAT}. "
             "A newer cogito-edu may open it."
         )
+
+
+def _fields(save: Save) -> dict[str, object]:
+    fields = save._asdict() | {
+        "start": str(save.start).splitlines(),
+        "turns": [f"{t.card} {t.to[0]:d},{t.to[1]:d}" if t else NEW_ROUND for t in save.turns],
+        "earlier": [_fields(each) for each in save.earlier],
+    }
+    return {name: value for name, value in fields.items() if value or name in _FIELDS}
+
+
+def _save(saved: dict[str, Any]) -> Save:
     for name, kind in _FIELDS.items():
         if type(saved.get(name)) is not kind:
             raise ValueError(f"Its {name!r} is missing or damaged.")
+    start = Layout.parse("\n".join(map(str, saved["start"])))
+    turns = [_turn(text) for text in saved["turns"]]
+    if not 0 <= saved["played"] <= len(turns):
+        raise ValueError(f"It has {len(turns)} turns, but says {saved['played']} were played.")
+    watched = tuple(_optional(saved, "watched"))
+    return Save(saved["deal"], saved["scatter"], start, turns, saved["played"], watched)
+
+
+def _optional(saved: dict[str, Any], name: str) -> list[Any]:
+    items = saved.get(name, [])
+    if type(items) is not list or any(type(item) is not _OPTIONAL[name] for item in items):
+        raise ValueError(f"Its {name!r} is damaged.")
+    return items
 
 
 def _turn(text: object) -> Move | None:

@@ -1,4 +1,4 @@
-"""The coach beside four simple players, on the same deals, and what more effort buys.
+"""The coach beside four simple players, on the same deals.
 
     uv run python -m tests.benchmarks.coach [--deals 200] [--first 1] [--effort N] [--scatter]
 
@@ -10,16 +10,12 @@ import sys
 from collections import Counter
 from statistics import fmean, stdev
 from time import process_time
-from typing import NamedTuple
-from unittest.mock import patch
 
 import psutil
 from tqdm import tqdm
 
 from cogito_edu import cogito
 from cogito_edu.cogito import bots
-from cogito_edu.cogito.coach import rounds
-from cogito_edu.cogito.coach.search import search
 
 PEERS = [bots.random_move, bots.greedy, bots.backward, bots.forward]
 
@@ -29,37 +25,15 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), process_time() - start
 
 
-class Round(NamedTuple):
-    plan: cogito.Plan
-    seconds: float
-    searches: list[float]  # the seconds of each search that it took
-
-    def at(self, effort):
-        """Won, and seconds, at a lower effort: that does the same but for the last searches."""
-        skipped = self.searches[effort:]
-        return self.plan.wins and not skipped, self.seconds - sum(skipped)
-
-
-def coach_round(layout, effort, scatter):
-    searches = []
-
-    def timed_search(*arguments):
-        finding, seconds = timed(search, *arguments)
-        searches.append(seconds)
-        return finding
-
-    with patch.object(rounds, "search", timed_search):
-        return Round(*timed(cogito.plan, layout, effort, scatter=scatter), searches)
-
-
 def coach_game(deal, effort, scatter):
-    """The coach's rounds for a deal, each replayed through the rules."""
+    """The plan for each round of a deal, replayed through the rules, and its CPU seconds."""
     game, played = cogito.Game(deal, scatter=scatter), []
     while not game.layout.is_won:
         if played:
             game.new_round()
-        played.append(coach_round(game.layout, effort, scatter))
-        for move in played[-1].plan.moves:
+        plan, seconds = timed(cogito.plan, game.layout, effort, scatter=scatter)
+        played.append((plan, seconds))
+        for move in plan.moves:
             game.play(move)
     return played
 
@@ -91,7 +65,7 @@ def main():
     games = [
         coach_game(deal, options.effort, options.scatter) for deal in tqdm(deals, disable=None)
     ]
-    plans, seconds, _ = zip(*(game[0] for game in games), strict=True)
+    plans, seconds = zip(*(game[0] for game in games), strict=True)
     print(f"Deals {deals[0]} to {deals[-1]}, effort {options.effort}")
     print(f"First rounds: {dict(Counter(plan.verdict for plan in plans))}")
     median, most = sorted(seconds)[len(deals) // 2], max(seconds)
@@ -101,16 +75,11 @@ def main():
     print(f"Peak memory: {peak_megabytes():.0f} MB\n")
 
     print("player             one round     mean rounds  most  CPU s a game")
-    a_game = fmean(sum(played.seconds for played in game) for game in games)
+    a_game = fmean(sum(spent for _, spent in game) for game in games)
     print_player("coach", [len(game) for game in games], a_game)
     for bot in PEERS:
         race, spent = timed(cogito.race, bot, deals, scatter=options.scatter)
         print_player(bot.__name__, race.rounds[bot.__name__], spent / len(deals))
-
-    print("\neffort  one round  CPU s a fresh deal")
-    for effort in range(1, options.effort + 1):
-        wins, spent = zip(*(game[0].at(effort) for game in games), strict=True)
-        print(f"{effort:6}{fmean(wins):11.1%}{fmean(spent):20.2f}")
 
 
 if __name__ == "__main__":

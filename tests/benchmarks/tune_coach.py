@@ -21,6 +21,7 @@ from cogito_edu.cogito.coach.judging import Score, ending_cost, tables
 from cogito_edu.cogito.coach.positions import GAP, SPOTS, TWO, WALL
 from cogito_edu.cogito.coach.search import WON, search
 from cogito_edu.cogito.dealing import redeal
+from cogito_edu.cogito.slices import finished
 
 FIRST_DEAL = 10**9  # far above the deals that people play and the benchmark uses
 UNIT = 100  # a stored weight of 100 multiplies the odds of being chosen by e
@@ -68,7 +69,9 @@ def contests(layout, width, score, rng):
         beams.append(beam)
         return score(beam)
 
-    found = search(layout, width, recording, lambda ends: 48 - positions.sorted_counts(ends).sum(0))
+    found = finished(
+        search(layout, width, recording, lambda ends: 48 - positions.sorted_counts(ends).sum(0))
+    )
     if found.cost > 48 - NEAR_WIN:
         return False, []
     path = accumulate(found.moves, Layout.after, initial=layout)
@@ -161,7 +164,7 @@ def tune_endings(learned, options, deals, rng):
         starts, ends = [random_counts(rng) for _ in range(options.games)], []
         for counts in tqdm(starts, leave=False, disable=None):
             layout = redealt(counts, next(deals), scatter)
-            for move in search(layout, options.width, score, cost).moves:
+            for move in finished(search(layout, options.width, score, cost)).moves:
                 layout = layout.after(move)
             ends.append(layout.sorted_counts)
         both.append(further_rounds(np.array(starts), np.array(ends)))

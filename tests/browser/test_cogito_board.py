@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from cogito_edu import cogito
 from cogito_edu.cogito.rules import PLACES
 from tests.browser.board import Board
-from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES, REDEAL
+from tests.browser.jupyter import PANEL
+from tests.views.cogito.deal import DEAL, LAYOUTS, LOST, MOVES, REDEAL, lost_game
 
 pytestmark = pytest.mark.slow
 
@@ -156,18 +157,22 @@ def test_a_game_is_played_by_keys(board_from):
     expect(board.root.locator(":focus")).to_have_attribute("aria-label", re.compile("^gap"))
 
 
-def test_no_key_on_any_control_reaches_the_notebook(notebook, board_from):
+def test_no_key_after_a_click_anywhere_reaches_the_notebook(notebook, board_from):
     board = board_from(at(REDEAL))
-    board.root.locator("summary").click()
-    notebook.page.keyboard.press("Escape")
+    keyboard, summary = notebook.page.keyboard, board.root.locator("summary")
+    summary.click()
     before, stops = notebook.contents().cells, 0
+    for part in [".cogito-commentary p", ".cogito-score", ".cogito-keys", ".cogito-below > div"]:
+        keyboard.press("Escape")
+        expect(notebook.cell(0)).to_be_focused()
+        board.root.locator(part).first.click()
+        keyboard.type("rddm")
     board.root.locator("input").first.focus()
     while board.root.locator(":focus").count():
-        notebook.page.keyboard.type("ddaxm00")
-        for key in ["Shift+Enter", "Control+Enter", "ArrowDown", "Tab"]:
-            notebook.page.keyboard.press(key)
+        keyboard.type("ddaxm00")
+        keyboard.press("Tab")
         stops += 1
-    assert stops == 14
+    assert stops == 15
     assert notebook.contents().cells == before
     board.expect_layout(STUCK)
 
@@ -175,11 +180,20 @@ def test_no_key_on_any_control_reaches_the_notebook(notebook, board_from):
     expect(board.root.locator(".cogito-place:focus")).to_have_count(1)
     board.button("New round").press("Enter")
     expect(board.root.locator(".cogito-place:focus")).to_have_count(1)
-    notebook.page.keyboard.press("Escape")
-    expect(notebook.cell(0)).to_be_focused()
 
 
-def test_hints_lead_to_a_win(board_from):
+def test_from_the_board_ctrl_s_saves_and_shift_enter_moves_on(notebook, board):
+    board.play(KING_MOVE, start=START)
+    board.page.keyboard.press("Control+s")
+    board.page.wait_for_function(f"!{PANEL}.model.dirty")
+    board.button("Undo").press("Shift+Enter")
+    board.page.wait_for_function(f"{PANEL}.content.activeCellIndex === 1")
+    assert notebook.python("print(len(board.game.history))") == "2"
+
+
+@pytest.mark.parametrize("width", [1100, 390])
+def test_hints_lead_to_a_win_that_one_click_too_many_does_not_wipe(notebook, board_from, width):
+    notebook.page.set_viewport_size({"width": width, "height": 1600})
     board = board_from(at(-4))
     board.button("Hint").click()
     expect(board.remark).to_contain_text("The coach sees a win in 3 moves.")
@@ -187,6 +201,59 @@ def test_hints_lead_to_a_win(board_from):
     for left in ["2 moves", "1 move", "You won in 1 round!"]:
         board.button("Play it").click()
         expect(board.remark).to_contain_text(left)
+    board.page.mouse.down()
+    board.page.mouse.up()
+    assert notebook.python("print(board.solved)") == "True"
+    expect(board.button("Play another")).to_be_visible()
+    notebook.page.set_viewport_size({"width": 1100, "height": 1600})
+
+
+def test_a_long_search_shows_progress_and_stops(notebook, board_from):
+    board = board_from(12)
+    notebook.python(
+        "from cogito_edu.cogito.coach import rounds\n"
+        "usual, rounds.SEARCHES = rounds.SEARCHES, [(1, 220)] * 4 + [(2, 220)]\n"
+        "def endless(*_):\n    while True: yield 0.5"
+    )
+    board.button("Hint").click()
+    expect(board.remark).to_contain_text("found no win")
+    notebook.python("search, rounds.search = rounds.search, endless")
+    for stop in [board.button("Stop").click, lambda: board.page.keyboard.press("Escape")]:
+        board.button("Think harder").click()
+        expect(board.root.get_by_role("progressbar")).to_have_js_property("value", 0.5)
+        stop()
+        expect(board.remark).to_have_text("The coach has stopped.")
+        expect(board.root.get_by_role("progressbar")).to_be_hidden()
+        board.button("Hint").click()
+    notebook.python("rounds.SEARCHES, rounds.search = usual, search")
+
+
+def test_a_lost_round_is_reviewed_and_the_game_is_kept(notebook, board_from):
+    game = lost_game()
+    review, start = cogito.review(game), game.history[0].layout
+    board = board_from(f"layout={str(start)!r}")
+    board.play(*(moment.move for moment in game.history[1:]), start=start)
+    board.button("Where did I lose the win?").click()
+    board.expect_layout(review.layout)
+    expect(board.root).to_contain_text("Review of round 1")
+    assert notebook.axe() == []
+    board.click_through(review.played, start=review.layout)
+    expect(board.remark).to_contain_text("Try another.")
+    board.expect_layout(review.layout)
+    board.play(review.better[0], start=review.layout)
+    expect(board.remark).to_contain_text("Yes!")
+    board.button("Back to my game").click()
+    board.expect_layout(LOST)
+
+
+def test_a_students_rule_decides_what_is_offered(notebook, board_from):
+    board = board_from(f"{DEAL}, fits=lambda card, left: card == '9S'")
+    expect(board.root).to_contain_text("Your fits and the rules disagree.")
+    board.place(KING_MOVE.to).click()
+    expect(board.remark).to_contain_text('fits("9S", None) returned True, but the rules say no.')
+    board.expect_layout(START)
+    board.play(MOVE, start=START)
+    assert notebook.axe() == []
 
 
 @pytest.mark.parametrize("kind", ["backward", "forward"])
@@ -210,19 +277,21 @@ def test_why_draws_a_chain_and_plays_it(board, kind):
 
 
 def test_watch_plays_until_it_is_paused_and_stops_at_a_win(notebook, board_from):
-    board = board_from(at(-10))
+    board = board_from(at(-7))
     board.button("Watch").click()
     expect(board.button("Undo")).to_be_enabled()
-    board.button("Pause").click()
+    board.page.keyboard.press("Escape")
+    expect(board.button("Watch")).to_be_focused()
     board.page.wait_for_timeout(500)
     played = notebook.python("print(len(board.game.history))")
     board.page.wait_for_timeout(2000)
     assert notebook.python("print(len(board.game.history))") == played
-    board.button("Watch").click()
-    expect(board.remark).to_contain_text("You won")
+    for label in ["Watch", "Pause", "Watch"]:
+        board.button(label).click()
+    expect(board.remark).to_contain_text("The coach won")
     expect(board.button("Watch")).to_be_disabled()
     board.button("Play another").click()
-    expect(board.root).to_contain_text("Won 1 of 2 games")
+    expect(board.root).to_contain_text("Won 0 of 1 game; 1 watched, not counted")
 
 
 def test_a_deal_number_is_entered(board):
@@ -239,6 +308,17 @@ def test_a_deal_number_is_entered(board):
     board.button("New deal").click()
     expect(field).not_to_have_value("8")
     board.expect_layout(cogito.Game(int(field.input_value())).layout)
+
+
+def test_a_game_that_a_new_deal_replaced_is_taken_up_again(board):
+    board.play(KING_MOVE, start=START)
+    for way_back in [f"Back to deal {DEAL}, 1 move", "Undo", f"Return to deal {DEAL}, 1 move"]:
+        board.button("New deal").click()
+        expect(board.root.get_by_label("Deal", exact=True)).not_to_have_value(str(DEAL))
+        if way_back.startswith("Return"):
+            board.root.locator("summary").click()
+        board.button(way_back).click()
+        board.expect_layout(LAYOUTS[1])
 
 
 def test_the_options_under_more(notebook, board_from):

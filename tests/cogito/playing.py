@@ -18,6 +18,17 @@ def play_to_the_end_of_the_round(game):
     return game
 
 
+def every_end(layout):
+    """The won and stuck layouts that can be reached, by plain exhaustive search."""
+    seen, waiting = {layout}, [layout]
+    while waiting:
+        here = waiting.pop()
+        new = {here.after(move) for move in here.moves()} - seen
+        seen |= new
+        waiting += new
+    return [end for end in seen if not end.moves()]
+
+
 @st.composite
 def games(draw):
     """A game some way into random play, redeals included."""

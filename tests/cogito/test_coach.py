@@ -82,9 +82,9 @@ def test_any_round_can_be_played_to_its_end(layout):
 def test_a_search_cut_short_claims_nothing(monkeypatch):
     monkeypatch.setattr(rounds, "SEARCHES", [(200, 2)])
     layout = Game(1).layout
-    moves, verdict = rounds.play_round(layout, 1, False)
-    assert verdict == "no win found"
-    assert replayed(layout, moves).is_stuck
+    planned = plans.plan(layout, 1)
+    assert planned.verdict == "no win found"
+    assert planned.end.is_stuck
 
 
 def test_each_effort_has_a_search():

@@ -5,6 +5,7 @@ import pytest
 
 from cogito_edu.cogito import Game, IllegalMove, par, plan, reason, redeals, winnable_deal
 from cogito_edu.cogito.coach import weights
+from tests.cogito.playing import every_end
 from tests.cogito.positions import arranged, replayed
 
 WON = redeals((12, 12, 12, 12), 1)[0]
@@ -16,17 +17,6 @@ ENDGAMES = [
     for layout in redeals(counts, 4, scatter=scatter)
     if layout.moves()
 ] + redeals((0, 10, 11, 12), 3, scatter=True)[1:]
-
-
-def every_end(layout):
-    """The won and stuck layouts that can be reached, by plain exhaustive search."""
-    seen, waiting = {layout}, [layout]
-    while waiting:
-        here = waiting.pop()
-        new = {here.after(move) for move in here.moves()} - seen
-        seen |= new
-        waiting += new
-    return [end for end in seen if not end.moves()]
 
 
 @pytest.mark.parametrize("scatter", [False, True])

@@ -49,8 +49,11 @@ def test_format_1_opens_however_an_editor_saved_it(encoding, tmp_path):
         (json.dumps(SAVED | {"start": SAVED["start"][1:]}), "has 3"),
         (json.dumps(SAVED | {"turns": ["2H 1,4"], "played": 1}), "cannot go there"),
         (json.dumps(SAVED | {"turns": [5], "played": 1}), "neither a move"),
+        (json.dumps(SAVED | {"earlier": [7]}), "'earlier' is damaged"),
+        (json.dumps(SAVED | {"earlier": [{}]}), "'deal' is missing"),
+        (json.dumps(SAVED | {"watched": "all"}), "'watched' is damaged"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_a_damaged_save_is_named_with_its_fault(text, why, tmp_path):
     path = tmp_path / "game.json"

@@ -1,12 +1,13 @@
 """Playing a round: search wider and wider until a win turns up, then tidy the moves."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from cogito_edu.cogito.coach import weights
 from cogito_edu.cogito.coach.judging import Score, ending_cost
-from cogito_edu.cogito.coach.search import MAX_MOVES, WON, search
+from cogito_edu.cogito.coach.search import MAX_MOVES, WON, Ending, search
 from cogito_edu.cogito.coach.tidying import played_out, tidied
 from cogito_edu.cogito.rules import Layout, Move
+from cogito_edu.cogito.slices import Slices, as_part
 
 # Each effort adds a search: its width and depth. Few wins take over 130 moves, so the searches
 # that take most of the default effort's time stop there.
@@ -22,15 +23,26 @@ SEARCHES = (
 )
 
 
-def play_round(layout: Layout, effort: int, scatter: bool) -> tuple[tuple[Move, ...], bool]:
+def play_round(layout: Layout, effort: int, scatter: bool) -> Slices[tuple[tuple[Move, ...], bool]]:
     """Moves to the end of the round, and whether every position was looked at."""
     learned = weights.load()
     score, cost = Score(learned.pairs), partial(ending_cost, learned.further_rounds[int(scatter)])
-    endings = []
+    known, endings = _known_endings(layout, scatter), []
+    done, work = 0, sum(size[0] for size in SEARCHES[:effort] if size not in known)
     for width, depth in SEARCHES[:effort]:
-        endings.append(search(layout, width, score, cost, depth))
+        if (width, depth) not in known:
+            searching = search(layout, width, score, cost, depth)
+            known[width, depth] = yield from as_part(searching, done / work, (done + width) / work)
+            done += width
+        endings.append(known[width, depth])
         if endings[-1].cost == WON or endings[-1].complete:
             break
     best = min(endings, key=lambda ending: ending.cost)
     moves, _ = played_out(layout, best.moves)
     return tidied(layout, moves), endings[-1].complete
+
+
+@lru_cache(maxsize=256)
+def _known_endings(layout: Layout, scatter: bool) -> dict[tuple[int, int], Ending]:
+    """What each search of this layout has found, so that a higher effort repeats none of them."""
+    return {}

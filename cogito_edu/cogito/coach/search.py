@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cogito_edu.cogito.coach import positions
 from cogito_edu.cogito.coach.positions import Bytes, Indices, Keys, Moves
 from cogito_edu.cogito.rules import Layout, Move
+from cogito_edu.cogito.slices import Slices
 
 Judge = Callable[[Bytes], NDArray[np.int32]]
 
@@ -16,6 +17,7 @@ WON = 0
 NO_ENDING = 2**31
 # A king can lead its suit from row to row and back, so a search needs a limit besides its memory.
 MAX_MOVES = 220
+USUAL_MOVES = 70  # only to guess how far a search has come
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -41,7 +43,9 @@ class _Step(NamedTuple):
         return cls(parents.astype(np.int32), cards.astype(np.uint8), spots.astype(np.uint8))
 
 
-def search(layout: Layout, width: int, score: Judge, cost: Judge, depth: int = MAX_MOVES) -> Ending:
+def search(
+    layout: Layout, width: int, score: Judge, cost: Judge, depth: int = MAX_MOVES
+) -> Slices[Ending]:
     """Keep the `width` positions with the highest `score`, until a win or until none can move.
 
     `cost` judges the positions that have no move, and is WON for a win. No line of play
@@ -53,6 +57,7 @@ def search(layout: Layout, width: int, score: Judge, cost: Judge, depth: int = M
     steps: list[_Step] = []
     best, complete = Ending(NO_ENDING, (), False), True
     while len(beam) and len(steps) < depth:
+        yield 1 - 0.25 ** (len(steps) / USUAL_MOVES)
         moves = positions.legal_moves(beam)
         keys = positions.keys_after(keys, moves)
         new = _first_seen(keys, seen)

@@ -3,7 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
+from cogito_edu.cogito import saves
 from cogito_edu.cogito.game import Game
+from cogito_edu.cogito.saves import Save
 
 
 class Autosave:
@@ -15,23 +17,25 @@ class Autosave:
         self.path = Path(path).expanduser().absolute()
         self._known: bytes | None = None
 
-    def resume(self) -> Game | None:
+    def resume(self) -> Save | None:
         """The saved game, or None if there is no file yet."""
         if not self.path.exists():
             return None
         try:
-            game = Game.load(self.path)
+            with saves.reporting_damage(self.path):
+                save = saves.read(self.path)
+                Game.from_save(save)  # only the rules can tell that every turn is legal
         except ValueError as error:
             advice = "The file was left as it is. Move it away, or save under another name."
             raise ValueError(f"{error} {advice}") from None
         self._known = self.path.read_bytes()
-        return game
+        return save
 
-    def write(self, game: Game) -> None:
+    def write(self, save: Save) -> None:
         if self.path.exists() and self.path.read_bytes() != self._known:
             raise ValueError(
                 f"{self.path.name} was changed by something else, and is left as it is. "
                 "Run the cell again to open it."
             )
-        game.save(self.path)
+        saves.write(self.path, save)
         self._known = self.path.read_bytes()

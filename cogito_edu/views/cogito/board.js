@@ -2,6 +2,7 @@
 
 import { element } from "../static/controls.js";
 import { kernelLine } from "../static/kernel_line.js";
+import { mount } from "../static/keyboard.js";
 import { cogitoPanel } from "./panel.js";
 import { cogitoTable } from "./table.js";
 
@@ -11,6 +12,8 @@ import { cogitoTable } from "./table.js";
  *   corner: [number, number]}} Spot
  */
 
+/** @typedef {{label: string, control: string, values: number[], primary: boolean}} Offer */
+
 /**
  * All that the board shows. Python replaces it whole (board.py).
  * It holds no None, which arrives as null from one kernel and as undefined from another.
@@ -18,7 +21,8 @@ import { cogitoTable } from "./table.js";
  * @property {number} revision Counts changes of position. A request names the one it was made in.
  * @property {string} answered The id of the last request that Python finished.
  * @property {boolean} stale That request came too late for its position, and was dropped.
- * @property {boolean} thinking The coach is at work, so the answer will be slow.
+ * @property {boolean} thinking The coach has work left, and does a slice of it for each "think".
+ * @property {number} progress How much of that work is done, from 0 to 1.
  * @property {import("../static/picture.js").Picture} picture
  * @property {Spot[]} spots
  * @property {number} columns
@@ -27,14 +31,20 @@ import { cogitoTable } from "./table.js";
  * @property {number} shuffles Counts deals and redeals.
  * @property {string} deal Empty if the game began from a layout.
  * @property {number} round
+ * @property {boolean} reviewing The table shows a second try, and not the player's own game.
+ * @property {number} roundToReview
  * @property {string} goal Empty unless this is a puzzle.
  * @property {string} victory Empty until the game is won or the puzzle solved.
- * @property {boolean} stuck
  * @property {boolean} canUndo
+ * @property {boolean} canRestart
  * @property {boolean} canRedo
  * @property {boolean} scatter
  * @property {string} tally
+ * @property {string[]} earlier The games that were set aside, the latest first.
  * @property {string} saveFault
+ * @property {string[]} comparison Of a student's own rule with the real one, if there is one.
+ * @property {boolean} disagrees
+ * @property {Offer[]} offers
  * @property {{text: string, tone: string, thoughts: string[], moves: [number, number][]}} remark
  */
 
@@ -57,7 +67,7 @@ function render({ model, el }) {
     (message) => model.send(message),
     (silent) => panel.warn(silent),
   );
-  const table = cogitoTable(view, { touch, drop, key });
+  const table = cogitoTable(view, { touch, drop });
   const panel = cogitoPanel(view, {
     request,
     toggleWhy,
@@ -67,6 +77,7 @@ function render({ model, el }) {
   });
   const board = element("div", { class: "cogito-widget cogito-board" });
   board.append(panel.above, table.node, panel.below);
+  board.addEventListener("keydown", (event) => key(event) && event.preventDefault());
 
   /** The player takes over from any autoplay. @param {() => void} action */
   function act(action) {
@@ -113,7 +124,10 @@ function render({ model, el }) {
       line.ask("why", place);
     } else {
       selected = place;
-      prompt = "A leftmost gap takes any king. Touch the one you want.";
+      const choice = view.comparison.length
+        ? "Your `fits` allows several cards there."
+        : "A leftmost gap takes any king.";
+      prompt = `${choice} Touch the one you want.`;
     }
   }
 
@@ -135,8 +149,10 @@ function render({ model, el }) {
     line.ask("move", start, end);
   }
 
-  /** @param {KeyboardEvent} event @param {number} place */
-  function key(event, place) {
+  /** Says whether the key was used. @param {KeyboardEvent} event */
+  function key(event) {
+    const place = table.cursor();
+    const isTyping = event.target instanceof HTMLInputElement && event.key !== "Escape";
     const explain = () => act(() => line.ask("why", place));
     /** @type {Record<string, () => void>} */
     const keys = { u: () => request("undo"), r: () => request("redo"), w: explain, p: playShown };
@@ -146,9 +162,10 @@ function render({ model, el }) {
     }
     if (asking) keys.escape = toggleWhy;
     if (selected !== null) keys.escape = () => act(() => choose(selected ?? place));
+    if (view.thinking) keys.escape = () => request("stop");
     if (autoplay) keys.escape = () => act(() => {});
     const action = keys[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return false;
+    if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return false;
     action();
     return true;
   }
@@ -166,7 +183,7 @@ function render({ model, el }) {
   function toggleWatch() {
     if (autoplay?.watching) return act(() => {});
     startAutoplay(true, () => {
-      if (!view.victory) line.ask("coach");
+      if (!view.victory && !view.thinking) line.ask("coach");
       return !view.victory;
     });
   }
@@ -205,8 +222,10 @@ function render({ model, el }) {
   }
 
   function stopAutoplay() {
-    clearTimeout(autoplay?.timer);
+    const run = autoplay;
+    clearTimeout(run?.timer);
     autoplay = null;
+    if (run?.watching) line.inTurn(() => view.thinking && line.ask("stop"));
   }
 
   function showChoices() {
@@ -218,15 +237,16 @@ function render({ model, el }) {
     const next = model.get("_view");
     if (next.revision !== view.revision) [selected, prompt] = [null, ""];
     const failed = next.answered !== view.answered && next.remark.tone === "refusal";
-    if (next.victory || failed) stopAutoplay();
     view = next;
+    if (view.victory || failed) stopAutoplay();
     table.show(view);
     panel.show(view);
     line.hear(view);
+    if (view.thinking) line.inTurn(() => view.thinking && line.ask("think"));
     showChoices();
   }
 
-  el.append(board);
+  mount(el, board);
   show();
   model.on("change:_view", show);
   return () => {

@@ -5,24 +5,33 @@ from collections.abc import Callable
 from html import escape
 from os import PathLike
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import traitlets
 
 from cogito_edu.cogito import Game, Layout
 from cogito_edu.cogito.cards import DECK
+from cogito_edu.cogito.own_rule import Fits
 from cogito_edu.cogito.rules import COLUMNS, PLACES
+from cogito_edu.cogito.slices import Slices
 from cogito_edu.explain.table import Table
 from cogito_edu.views import cards
 from cogito_edu.views.cogito.autosave import Autosave
+from cogito_edu.views.cogito.coaching import Coaching
+from cogito_edu.views.cogito.games import PlayerGames, title
 from cogito_edu.views.cogito.picture import draw
 from cogito_edu.views.cogito.places import spots
-from cogito_edu.views.cogito.remarks import Remark
+from cogito_edu.views.cogito.remarks import Offer, Remark, comparison
 from cogito_edu.views.cogito.session import BoardSession, Goal
 from cogito_edu.views.widget import RUN_TO_PLAY, Widget, module, stylesheet
-from cogito_edu.words import counted
+from cogito_edu.words import marked_up
 
 STALE = "The cards had just changed, so that was not played."
+RUN_TO_RESUME = (
+    "<p><i>Run the cell to play. A game that you have begun goes on where you left it.</i></p>"
+)
+THINKING_SECONDS = 0.25  # for each "think" that the browser sends; between two, it can be stopped
 _NAMES = {card.face: card.name for card in DECK}
 
 
@@ -34,6 +43,7 @@ class CogitoBoard(Widget):
     scatter   whether a new round shuffles the gaps in with the cards
     save      a file that keeps the game after each move; if it exists, its game is resumed
     goal      makes the board a puzzle: a sentence, and a function that tests a layout
+    fits      your own rule, `fits(card, left)`: the board offers the moves that it allows
     """
 
     _esm = module(Path(__file__).with_name("board.js"))
@@ -48,17 +58,23 @@ class CogitoBoard(Widget):
         scatter: bool = False,
         save: str | PathLike[str] | None = None,
         goal: tuple[str, Callable[[Layout], object]] | None = None,
+        fits: Fits | None = None,
     ) -> None:
         start = Layout.parse(layout) if isinstance(layout, str) else layout
         game = Game(deal, layout=start, scatter=scatter)
-        autosave = None if save is None else Autosave(save)
-        resumed = autosave.resume() if autosave else None
-        self._session = BoardSession(resumed or game, _as_goal(goal), autosave, self._show)
-        if autosave and resumed:
-            other = "" if deal in (None, resumed.deal) else f" For deal {deal}, enter it above."
-            self._session.say(f"Resumed the game in {autosave.path.name}.{other}")
-        elif autosave:
-            autosave.write(game)
+        if not (fits is None or callable(fits)):
+            raise ValueError(
+                f"Give your function with no brackets, as in fits=my_fits, not {fits!r}."
+            )
+        puzzle = _as_goal(goal)
+        games = PlayerGames(game, None if save is None else Autosave(save))
+        self._session = BoardSession(games, puzzle, fits, self._show)
+        self._coaching = Coaching(self._session)
+        other = "" if deal in (None, games.game.deal) else f" For deal {deal}, enter it above."
+        if games.autosave and games.resumed and (games.is_begun or other):
+            self._session.say(f"Resumed the game in {games.autosave.path.name}.{other}")
+        self._work: Slices[None] | None = None  # what the coach has yet to finish
+        self._progress = 0.0
         self._answering, self._answered, self._stale = False, "", False
         self._showing = threading.RLock()
         super().__init__(_view=self._describe())
@@ -67,7 +83,7 @@ class CogitoBoard(Widget):
     @property
     def game(self) -> Game:
         """The game on the board. Play it from Python and the board follows."""
-        return self._session.game
+        return self._session.games.game
 
     @game.setter
     def game(self, game: Game) -> None:
@@ -81,88 +97,123 @@ class CogitoBoard(Widget):
         return self._session.is_solved
 
     def __repr__(self) -> str:
-        return f"{self._title()}\n{self.game.layout}"
+        return "\n".join([self._title(), str(self.game.layout), *self._comparison()])
 
     def _title(self) -> str:
         session = self._session
         if session.goal:
             return f"Puzzle: {session.goal.sentence}"
-        deal = "" if session.deal is None else f"deal {session.deal}, "
+        deal = "" if session.games.deal is None else f"deal {session.games.deal}, "
         sorted_cards = sum(self.game.layout.sorted_counts)
         return f"Cogito Solitaire: {deal}round {self.game.round}, {sorted_cards} of 48 sorted"
 
+    def _comparison(self) -> tuple[str, ...]:
+        return comparison(self._session.ruling) if self._session.ruling else ()
+
     def _still(self) -> str:
         picture = draw(Table(self.game.layout)).img(str(self.game.layout))
-        return f"<p><b>{escape(self._title())}</b></p>{picture}{RUN_TO_PLAY}"
+        notes = "".join(f"<p>{marked_up(line)}</p>" for line in self._comparison())
+        run = RUN_TO_RESUME if self._session.games.autosave else RUN_TO_PLAY
+        return f"<p><b>{escape(self._title())}</b></p>{picture}{notes}{run}"
 
     def _answer(self, request: dict[str, Any]) -> None:
         """Do what the browser asks. It always gets one answer, and any error is shown in it."""
         session, self._answering = self._session, True
-        stale = request["revision"] != session.revision and request["control"] != "ping"
+        control, stale = request["control"], False
         try:
-            if stale:
-                session.remark = Remark(STALE, "refusal")
-            else:
-                self._controls()[request["control"]](*request["values"])
+            if control == "think":
+                self._think(THINKING_SECONDS)
+            elif control != "ping":
+                self._work, self._progress = None, 0.0
+                if stale := request["revision"] != session.revision:
+                    raise ValueError(STALE)
+                self._work = self._controls()[control](*request["values"])
+                self._think(0)
         except ValueError as refusal:
-            session.remark = Remark(str(refusal), "refusal")
+            self._work, session.remark = None, Remark(str(refusal), "refusal")
         except (Exception, KeyboardInterrupt) as error:  # Jupyter would hide it in its log
-            session.remark = Remark(f"Python stopped with {error!r}.", "refusal")
-        self._answering = False
-        self._answered, self._stale = request["id"], stale
-        self._show()
+            self._work, session.remark = None, Remark(f"Python stopped with {error!r}.", "refusal")
+        self._answering, self._answered, self._stale = False, request["id"], stale
+        self._publish()
 
-    def _controls(self) -> dict[str, Callable[..., None]]:
-        session = self._session
+    def _controls(self) -> dict[str, Callable[..., Slices[None] | None]]:
+        session, coaching = self._session, self._coaching
         return {
-            "move": session.move,
-            "undo": self.game.undo,
-            "redo": self.game.redo,
+            "move": coaching.move,
+            "undo": session.undo,
+            "redo": session.on_table.redo,
             "restart": session.restart,
-            "new round": self.game.new_round,
+            "new round": session.new_round,
             "new deal": session.new_deal,
-            "winnable deal": session.winnable_deal,
+            "go back": session.go_back,
             "scatter": session.choose_scatter,
-            "hint": session.hint,
-            "follow hint": session.follow_hint,
             "why": session.why,
             "dismiss": session.dismiss,
-            "coach": session.coach,
-            "par": session.par,
-            "ping": lambda: None,
+            "hint": coaching.hint,
+            "follow hint": coaching.follow_hint,
+            "coach": coaching.take_turn,
+            "par": coaching.par,
+            "winnable deal": coaching.winnable_deal,
+            "review": coaching.review,
+            "leave review": session.leave_review,
+            "stop": lambda: session.say("The coach has stopped."),
         }
 
+    def _think(self, seconds: float) -> None:
+        """Do one slice of the coach's work, and more while there is time."""
+        deadline = monotonic() + seconds
+        while work := self._work:
+            if (progress := next(work, None)) is None:
+                self._work = None
+            else:
+                self._progress = progress
+            if monotonic() >= deadline:
+                break
+
     def _show(self) -> None:
-        if self._answering and not self._session.is_thinking:
-            return  # The answer will show it.
+        """The position has changed. If a request did that, its answer will show it."""
+        if not self._answering:
+            self._work = None
+            self._publish()
+
+    def _publish(self) -> None:
         # Jupyter may deliver a request on one thread while a cell plays the game on another.
         with self._showing:
             self._view = self._describe()
 
     def _describe(self) -> dict[str, Any]:
-        session, game, remark = self._session, self.game, self._session.remark
-        won = "Solved!" if session.goal else f"Won in {counted(game.round, 'round')}!"
+        session, games, remark = self._session, self._session.games, self._session.remark
+        game, ruling, retry = session.on_table, session.ruling, session.retry
+        offers = [Offer("Stop", "stop")] if self._work else [*remark.offers, *session.offers]
+        is_over = games.game.layout.is_stuck or games.game.round == 1
         return {
             "revision": session.revision,
             "answered": self._answered,
             "stale": self._stale,
-            "thinking": session.is_thinking,
+            "thinking": self._work is not None,
+            "progress": self._progress,
             "picture": draw(Table(game.layout, remark.lit, remark.arrows)),
-            "spots": spots(game.layout),
+            "spots": spots(game.layout, ruling.allowed if ruling else game.layout.moves()),
             "columns": COLUMNS,
             "cardSize": [cards.WIDTH, cards.HEIGHT],
             "names": _NAMES,
             "shuffles": session.shuffles,
-            "deal": "" if session.deal is None else str(session.deal),
-            "round": game.round,
+            "deal": "" if games.deal is None else str(games.deal),
+            "round": retry.review.round if retry else game.round,
+            "reviewing": retry is not None,
+            "roundToReview": games.game.round if is_over else games.game.round - 1,
             "goal": session.goal.sentence if session.goal else "",
-            "victory": won if session.is_solved else "",
-            "stuck": game.layout.is_stuck,
-            "canUndo": game.can_undo,
+            "victory": session.victory,
+            "canUndo": game.can_undo or session.undo_goes_back,
+            "canRestart": game.can_undo,
             "canRedo": game.can_redo,
             "scatter": session.scatter,
-            "tally": session.tally,
-            "saveFault": session.save_fault,
+            "tally": games.tally,
+            "earlier": [title(save) for save in games.earlier],
+            "saveFault": games.save_fault,
+            "comparison": self._comparison(),
+            "disagrees": bool(ruling and (ruling.fault or ruling.disputed)),
+            "offers": [offer._asdict() for offer in offers],
             "remark": {
                 "text": remark.text,
                 "tone": remark.tone,

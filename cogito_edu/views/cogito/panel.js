@@ -1,8 +1,8 @@
 // Everything round the table: the score above it, and the buttons and remarks below.
 
-import { button, control, element, enable } from "../static/controls.js";
+import { button, element, enable } from "../static/controls.js";
 
-/** @import { View } from "./board.js" */
+/** @import { Offer, View } from "./board.js" */
 
 const SILENCE =
   "Python has not answered. If the kernel is busy, your moves will be played when it is free. " +
@@ -17,7 +17,7 @@ const KEYS = {
   W: "why?",
   P: "play what is shown",
   N: "new round",
-  Esc: "back to the notebook",
+  Esc: "stop, or back to the notebook",
 };
 
 /**
@@ -37,11 +37,15 @@ export function cogitoPanel(view, player) {
   const hint = asks("Hint", "hint", { title: "Show the coach's next move" });
   const why = button("Why?", player.toggleWhy, { title: "Show the chain of a card or a gap" });
   const watch = button("Watch", player.toggleWatch, { class: "cogito-button cogito-watch" });
-  const newRound = asks("New round", "new round", primary);
   const playAgain = asks("Play another", "new deal", primary);
   const playShown = button("", player.playShown, primary);
+  const review = button("", () => player.request("review", view.roundToReview));
+  const offers = element("span", { class: "cogito-offers" });
+  const progress = element("progress", { "aria-label": "The coach's progress" });
+  const earlier = row();
+  const comparison = element("div", { class: "cogito-comparison", "aria-live": "polite" });
 
-  const deal = control(element("input", { class: "cogito-field", inputmode: "numeric" }));
+  const deal = element("input", { class: "cogito-field", inputmode: "numeric" });
   deal.value = view.deal;
   deal.addEventListener("focus", () => deal.select());
   deal.addEventListener("keydown", (event) => {
@@ -51,7 +55,7 @@ export function cogitoPanel(view, player) {
     const isTyped = deal.value !== view.deal && deal.value.trim() !== "";
     player.request("new deal", isTyped ? deal.value : null);
   });
-  const scatter = control(element("input", { type: "checkbox" }));
+  const scatter = element("input", { type: "checkbox" });
   scatter.addEventListener("change", () => player.request("scatter", scatter.checked));
 
   const round = element("strong");
@@ -80,12 +84,14 @@ export function cogitoPanel(view, player) {
   const more = element(
     "details",
     {},
-    control(element("summary", {}, "More", tally)),
+    element("summary", {}, "More", tally),
     row(
       asks("Winnable deal", "winnable deal", { title: "A deal that can be won in one round" }),
       asks("Par", "par", { title: "How many rounds the coach needs for this deal" }),
+      review,
       element("label", {}, scatter, " Scattered gaps (harder)"),
     ),
+    earlier,
     element("div", { class: "cogito-row cogito-keys" }, ...keys),
   );
   const below = element(
@@ -97,10 +103,12 @@ export function cogitoPanel(view, player) {
       "div",
       { class: "cogito-commentary" },
       element("div", { role: "status" }, thoughts, remark),
-      newRound,
-      playAgain,
-      playShown,
+      progress,
+      element("span", { class: "cogito-actions" }, offers, playShown),
     ),
+    // Apart from Play it, so that one click too many on the winning move does not deal again.
+    playAgain,
+    comparison,
     isPuzzle ? "" : more,
   );
   let silent = false;
@@ -111,12 +119,13 @@ export function cogitoPanel(view, player) {
   }
 
   /**
-   * Text in which each card looks like a card, and is read out by its name.
+   * Text in which each card looks like a card and is read out by its name, and `code` is code.
    * @param {string} text
    */
   function spelt(text) {
-    return text.split(/((?:10|[2-9JQK])[♠♥♦♣])/).map((part, index) => {
+    return text.split(/(`[^`]+`|(?:10|[2-9JQK])[♠♥♦♣])/).map((part, index) => {
       if (index % 2 === 0) return part;
+      if (part.startsWith("`")) return element("code", {}, part.slice(1, -1));
       const colour = /[♥♦]/.test(part) ? "cogito-face cogito-red" : "cogito-face";
       return element("span", { class: colour, role: "img", "aria-label": view.names[part] }, part);
     });
@@ -138,6 +147,22 @@ export function cogitoPanel(view, player) {
   function offer(node, isOffered) {
     if (!isOffered && node.matches(":focus")) player.leave();
     node.hidden = !isOffered;
+  }
+
+  /**
+   * Buttons that stay on offer stay in the page, as they may be half way through a click.
+   * @param {HTMLElement} node @param {Offer[]} wanted
+   */
+  function offerAll(node, wanted) {
+    const key = JSON.stringify(wanted);
+    if (node.dataset.offers === key) return;
+    node.dataset.offers = key;
+    if (node.matches(":focus-within")) player.leave();
+    node.replaceChildren(
+      ...wanted.map(({ label, control, values, primary: isPrimary }) =>
+        button(label, () => player.request(control, ...values), isPrimary ? primary : {}),
+      ),
+    );
   }
 
   function warn(isSilent = silent) {
@@ -166,17 +191,31 @@ export function cogitoPanel(view, player) {
     if (next.revision !== view.revision) deal.value = next.deal;
     view = next;
     const cards = view.spots.filter((spot) => spot.card);
-    round.textContent = `Round ${view.round}`;
+    round.textContent = `${view.reviewing ? "Review of round" : "Round"} ${view.round}`;
     sorted.textContent = `${cards.filter((spot) => spot.sorted).length} of ${cards.length} sorted`;
     tally.textContent = view.tally;
     scatter.checked = view.scatter;
     enable(undo, view.canUndo);
-    enable(restart, view.canUndo);
+    enable(restart, view.canRestart);
     enable(redo, view.canRedo);
     enable(hint, !view.victory);
-    enable(watch, !view.victory);
-    offer(newRound, view.stuck && !isPuzzle);
-    offer(playAgain, Boolean(view.victory) && !isPuzzle);
+    enable(watch, !view.victory && !view.reviewing);
+    offer(playAgain, Boolean(view.victory) && !isPuzzle && !view.reviewing);
+    offerAll(offers, view.offers);
+    offerAll(
+      earlier,
+      view.earlier.map((title, index) => {
+        return { label: `Return to ${title}`, control: "go back", values: [index], primary: false };
+      }),
+    );
+    review.textContent = `Review round ${view.roundToReview}`;
+    progress.hidden = !view.thinking;
+    progress.value = view.progress;
+    write(
+      comparison,
+      view.comparison.map((line) => element("p", {}, ...spelt(line))),
+    );
+    comparison.classList.toggle("cogito-disagrees", view.disagrees);
     warn();
   }
 

@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from cogito_edu.cogito.cards import KING, Card
-from cogito_edu.cogito.rules import COLUMNS, PLACES, ROWS, Layout, Place, place_name
+from cogito_edu.cogito.cards import KING, KINGS, Card
+from cogito_edu.cogito.rules import COLUMNS, PLACES, ROWS, Layout, Move, Place, place_name
 from cogito_edu.views.cogito.picture import corner
 
 
@@ -17,23 +17,24 @@ class Spot(TypedDict):
     corner: tuple[int, int]
 
 
-def spots(layout: Layout) -> list[Spot]:
-    return [_spot(layout, place) for place in PLACES]
+def spots(layout: Layout, offered: list[Move]) -> list[Spot]:
+    """`offered` is the legal moves, unless a student's own rule decides."""
+    return [_spot(layout, place, offered) for place in PLACES]
 
 
-def _spot(layout: Layout, place: Place) -> Spot:
+def _spot(layout: Layout, place: Place, offered: list[Move]) -> Spot:
     row, column = place
     is_sorted = column < layout.sorted_counts[row]
     if card := layout[place]:
-        partners = _homes(layout, card)
-        can_move = any(layout[home] is None for home in partners)
+        gaps = [move.to for move in offered if move.card == card]
+        partners = gaps or [home for home in _homes(layout, card) if layout[home]]
         label = f"{card.name}, {place_name(place)}" + ", sorted" * is_sorted
-        label += ", can move" * can_move
+        label += ", can move" * bool(gaps)
     else:
         # A king that is leftmost already may come here too, but is not what the player is after.
-        partners = [layout.place_of(each) for each in layout.takes(place)]
-        partners = [at for at in partners if column or at[1]]
-        label = f"gap, {place_name(place)}, {_need(layout, place)}"
+        taken = [move.card for move in offered if move.to == place]
+        partners = [layout.place_of(c) for c in taken if column or not layout.is_leftmost_king(c)]
+        label = f"gap, {place_name(place)}, {_need(taken)}"
     return Spot(
         card=str(card) if card else "",
         label=label,
@@ -55,10 +56,10 @@ def _homes(layout: Layout, card: Card) -> list[Place]:
     return free if free or at in leftmost else taken
 
 
-def _need(layout: Layout, gap: Place) -> str:
-    match layout.takes(gap):
+def _need(taken: list[Card]) -> str:
+    match taken:
         case []:
             return "useless"
         case [card]:
             return f"takes the {card.name}"
-    return "takes any king"
+    return "takes any king" if tuple(taken) == KINGS else f"takes {len(taken)} cards"

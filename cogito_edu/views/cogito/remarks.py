@@ -1,14 +1,24 @@
-"""What the board says: about the last move, about a chain, and as a hint."""
+"""What the board says: about the last move, about a chain, and about a student's rule."""
 
 from typing import Literal, NamedTuple
 
 from cogito_edu import cogito
 from cogito_edu.cogito import Game, Layout, Move
-from cogito_edu.cogito.rules import Place, layouts_along
+from cogito_edu.cogito.own_rule import Ruling
+from cogito_edu.cogito.rules import Place, place_name
 from cogito_edu.explain.table import Arrow, link_arrows, move_arrows
-from cogito_edu.words import counted
+from cogito_edu.words import first_few
 
 WELCOME = "Touch a card, then a gap. A gap takes the next lower card of the suit on its left."
+
+
+class Offer(NamedTuple):
+    """A button beside a remark, and the request that it makes."""
+
+    label: str
+    control: str
+    values: tuple[int, ...] = ()
+    primary: bool = False
 
 
 class Remark(NamedTuple):
@@ -20,6 +30,7 @@ class Remark(NamedTuple):
     arrows: tuple[Arrow, ...] = ()
     thoughts: tuple[str, ...] = ()  # numbered as the arrows are
     moves: tuple[tuple[Place, Place], ...] = ()  # offered to be played, each from and to
+    offers: tuple[Offer, ...] = ()
 
 
 def last_turn(game: Game, went_back: bool) -> str:
@@ -46,33 +57,44 @@ def why(layout: Layout, place: Place) -> Remark:
     return Remark(chain.conclusion, "plain", (place,), arrows, thoughts, moves)
 
 
-class Advice:
-    """The coach's latest plan, kept so that a player who follows it never waits again."""
+def comparison(ruling: Ruling) -> tuple[str, ...]:
+    """A verdict on a student's rule, and then a line for each gap that it gets wrong."""
+    if ruling.fault:
+        return (f"No move is offered, because {ruling.fault}",)
+    lines = []
+    for gap in ruling.layout.gaps:
+        wrong = [move for move in ruling.disputed if move.to == gap]
+        extra = [move for move in wrong if ruling.answers[move]]
+        missed = [move for move in wrong if not ruling.answers[move]]
+        for moves, verb, rules in (missed, "refuses", "allow"), (extra, "allows", "refuse"):
+            if moves:
+                cards = first_few([move.card.face for move in moves], 4)
+                lines.append(
+                    f"{_gap(ruling.layout, gap)} it {verb} {cards}, which the rules {rules}: "
+                    f"{ruling.quote(moves[0])}."
+                )
+    if not lines:
+        return ("Your `fits` agrees with the rules about these four gaps.",)
+    return ("Your `fits` and the rules disagree.", *lines)
 
-    def __init__(self, scatter: bool) -> None:
-        self._scatter = scatter
-        self._rest: dict[Layout, tuple[Move, ...]] = {}
-        self._verdict = ""
 
-    def is_ready(self, layout: Layout) -> bool:
-        return layout in self._rest
+def objection(ruling: Ruling, move: Move) -> str:
+    """Why a move is not played, if the student's rule has a part in that."""
+    if ruling.fault:
+        return "Your `fits` gave no answer, so nothing can move. Mend it, and run this cell again."
+    if move not in ruling.disputed:
+        return ""
+    if why_not := ruling.layout.why_not(move):
+        return f"Your {ruling.quote(move)}, but the rules say no. {why_not}"
+    return (
+        f"The rules let the {move.card.face} go there, but your {ruling.quote(move)}, "
+        "so it stays where it is."
+    )
 
-    def moves(self, layout: Layout) -> tuple[Move, ...]:
-        """What the coach would play from here to the end of the round."""
-        if not self.is_ready(layout):
-            plan = cogito.plan(layout, scatter=self._scatter)
-            on_the_way = enumerate(layouts_along(layout, plan.moves)[:-1])
-            self._rest = {then: plan.moves[played:] for played, then in on_the_way}
-            self._verdict = plan.verdict
-        return self._rest[layout]
 
-    def hint(self, layout: Layout) -> Remark:
-        moves = self.moves(layout)
-        outlook = {
-            "win": f"The coach sees a win in {counted(len(moves), 'move')}.",
-            "no win found": "The coach found no win this round, and is preparing the next.",
-            "impossible": "This round cannot be won, so the coach is preparing the next.",
-        }[self._verdict]
-        start, end = layout.place_of(moves[0].card), moves[0].to
-        text = f"{cogito.reason(layout, moves)} {outlook}"
-        return Remark(text, lit=(start, end), arrows=(Arrow(start, end),), moves=((start, end),))
+def _gap(layout: Layout, gap: Place) -> str:
+    row, column = gap
+    if not column:
+        return f"At the start of row {row + 1}"
+    left = layout[row, column - 1]
+    return f"Right of the {left.face}" if left else f"Right of a gap, in {place_name(gap)},"

@@ -1,15 +1,14 @@
-"""A session at the Cogito board: the game in play, the tally, and what each control does."""
+"""A session at the Cogito board: what lies on the table, what is said of it, and moving on it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cogito_edu import cogito
-from cogito_edu.cogito import Game, IllegalMove, Layout, Move
-from cogito_edu.cogito.dealing import first_layout
+from cogito_edu.cogito import Game, IllegalMove, Layout, Move, Review
+from cogito_edu.cogito.own_rule import Fits, Ruling, ruling
 from cogito_edu.cogito.rules import PLACES
 from cogito_edu.views.cogito import remarks
-from cogito_edu.views.cogito.autosave import Autosave
-from cogito_edu.views.cogito.remarks import Advice, Remark
+from cogito_edu.views.cogito.games import PlayerGames, title
+from cogito_edu.views.cogito.remarks import Offer, Remark
 from cogito_edu.words import counted
 
 MAX_DEAL_DIGITS = 18
@@ -22,155 +21,177 @@ class Goal(NamedTuple):
     is_met: Callable[[Layout], object]
 
 
+class Retry(NamedTuple):
+    """A second try at a position that a review found. It is a game of its own, and is not kept."""
+
+    review: Review
+    effort: int
+    game: Game
+
+
 class BoardSession:
-    """Calls `show` whenever there is something new to see, whoever caused it."""
+    """Calls `show` whenever the position changes, whoever caused it."""
 
     def __init__(
-        self, game: Game, goal: Goal | None, autosave: Autosave | None, show: Callable[[], None]
+        self, games: PlayerGames, goal: Goal | None, fits: Fits | None, show: Callable[[], None]
     ) -> None:
-        self.goal, self._autosave, self._show = goal, autosave, show
+        self.games, self.goal, self._fits, self._show = games, goal, fits, show
+        games.on_change = self._follow_own_game
+        self.retry: Retry | None = None
         self.revision = 0  # counts changes of position
         self.shuffles = 0  # counts the deals and redeals among them
-        self.save_fault = ""
-        self.is_thinking = False
-        # One for each game, None until it is won. The game in play is the last.
-        self._rounds_won_in = [game.round if game.layout.is_won else None]
-        self._take_up(game)
+        self.scatter = games.game.scatter  # as it is ticked, which may wait for a restart
+        self._look_at_table()
         self.is_solved = self._meets_goal()
         self.dismiss()
 
     @property
-    def deal(self) -> int | None:
-        """The deal's number, unless the game began from a layout of its own."""
-        game = self.game
-        return game.deal if game.history[0].layout == first_layout(game.deal) else None
+    def on_table(self) -> Game:
+        return self.retry.game if self.retry else self.games.game
 
     @property
-    def tally(self) -> str:
-        won = [rounds for rounds in self._rounds_won_in if rounds]
-        games = f"Won {len(won)} of {counted(len(self._rounds_won_in), 'game')}"
-        mean = f" ({sum(won) / len(won):.1f} a game)" if len(won) > 1 else ""
-        return f"{games}, in {counted(sum(won), 'round')}{mean}" if won else games
+    def victory(self) -> str:
+        """The words on the banner, if it is up."""
+        if self.retry:
+            return "That wins the round!" if self.on_table.layout.is_won else ""
+        if not self.is_solved:
+            return ""
+        if self.goal:
+            return "Solved!"
+        game, watched = self.games.game, self.games.watched
+        rounds = counted(game.round, "round")
+        if len(game.history) - 2 in watched:
+            return f"The coach won in {rounds}."
+        return f"Won in {rounds}, with the coach." if watched else f"You won in {rounds}!"
+
+    @property
+    def offers(self) -> list[Offer]:
+        """The ways on from this position, whatever was last said of it."""
+        if self.retry:
+            is_open = not (self.retry.game.can_undo or self.remark.moves)
+            tell = [Offer("Show the better move", "hint")] if is_open else []
+            return [*tell, Offer("Back to my game", "leave review")]
+        game, offers = self.games.game, []
+        if self.games.offers_way_back and not self.goal:
+            offers.append(Offer(f"Back to {title(self.games.earlier[0])}", "go back", (0,)))
+        if game.layout.is_stuck and not self.goal:
+            if game.history[-1].move:
+                offers.append(Offer("Where did I lose the win?", "review", (game.round,)))
+            offers.append(Offer("New round", "new round", primary=True))
+        return offers
+
+    def say(self, note: str, offers: tuple[Offer, ...] = ()) -> None:
+        """Remark on something, and then on whether play has come to an end."""
+        if self.on_table.layout.is_stuck and not self.victory:
+            way_on = "Undo, or restart." if self.goal or self.retry else "Time for a new round."
+            note = f"{note} All four gaps are useless. {way_on}"
+        text = f"{note} {self.victory}".strip()
+        self.remark = Remark(text, "success" if self.victory else "plain", offers=offers)
 
     def start(self, game: Game, note: str) -> None:
-        """Put another game on the table. One that was never begun leaves no trace in the tally."""
-        if self.game.can_undo or self.game.can_redo or self._rounds_won_in[-1]:
-            self._rounds_won_in.append(None)
-        self.shuffles += 1
-        self._replace(game, note)
+        self.games.take_up(game)
+        self._dealt(note)
 
-    def say(self, note: str) -> None:
-        """Remark on something, and then on whether play has come to an end."""
-        if self.is_solved:
-            end = "Solved!" if self.goal else f"You won in {counted(self.game.round, 'round')}!"
-            self.remark = Remark(f"{note} {end}".strip(), "success")
-        elif self.game.layout.moves():
-            self.remark = Remark(note)
-        else:
-            way_on = "Undo, or restart." if self.goal else "Time for a new round."
-            self.remark = Remark(f"{note} All four gaps are useless. {way_on}".strip())
+    def play(self, move: Move) -> None:
+        if self.ruling and (objection := remarks.objection(self.ruling, move)):
+            raise IllegalMove(objection)
+        self.on_table.play(move)
 
-    # The controls. Each either changes the game or makes a remark.
+    def try_again(self, review: Review, effort: int) -> None:
+        self.retry = Retry(
+            review, effort, Game(layout=review.layout, scatter=self.games.game.scatter)
+        )
+        self.retry.game.observe(self._follow_table)
+        self._changed("")
+
+    # The controls. Each either changes the position or makes a remark.
 
     def move(self, start: int, end: int) -> None:
-        card = self.game.layout[PLACES[start]]
+        card = self.on_table.layout[PLACES[start]]
         if card is None:
             raise IllegalMove("There is no card there to move.")
-        self.game.play(Move(card, PLACES[end]))
+        self.play(Move(card, PLACES[end]))
 
     def why(self, place: int) -> None:
-        self.remark = remarks.why(self.game.layout, PLACES[place])
+        self.remark = remarks.why(self.on_table.layout, PLACES[place])
 
     def dismiss(self) -> None:
-        self.say(remarks.WELCOME if self.game.layout.moves() and not self.is_solved else "")
+        self.say(remarks.WELCOME if self.on_table.layout.moves() and not self.victory else "")
 
-    def hint(self) -> None:
-        layout = self.game.layout
-        if layout.moves():
-            self._plan()
-            self.remark = self._advice.hint(layout)
+    @property
+    def undo_goes_back(self) -> bool:
+        """Right after a new deal, that is the thing to undo."""
+        return self.games.offers_way_back and not (self.games.is_begun or self.retry or self.goal)
+
+    def undo(self) -> None:
+        if self.undo_goes_back:
+            self.go_back(0)
         else:
-            self.dismiss()
-
-    def follow_hint(self) -> None:
-        """Play the move that is hinted at, and show the next."""
-        if self.game.layout.moves():
-            self.game.play(self._plan()[0])
-        self.hint()
-
-    def coach(self) -> None:
-        """Let the coach take one turn."""
-        layout = self.game.layout
-        if not layout.moves():
-            self.game.new_round()
-            return
-        moves = self._plan()
-        self.game.play(moves[0])
-        self.say(cogito.reason(layout, moves))
-
-    def par(self) -> None:
-        self._think("The coach is playing this deal from the start…")
-        rounds = counted(cogito.par(self.game), "round")
-        self.say(f"Par is {rounds}: that is what the coach needs.")
+            self.on_table.undo()
 
     def restart(self) -> None:
-        if self.scatter == self.game.scatter:
-            self.game.restart()
+        if self.retry or self.scatter == self.games.game.scatter:
+            self.on_table.restart()
         else:
-            self._replace(self._from_the_start(), "Back at the start.")
+            self.games.change_scatter(self.scatter, played=0)
+            self._changed("Back at the start.")
+
+    def new_round(self) -> None:
+        if self.retry:
+            raise IllegalMove("A review is of one round. Go back to your game for the next.")
+        self.games.game.new_round()
 
     def new_deal(self, number: str | None = None) -> None:
         digits = None if number is None else "".join(number.replace(",", "").split())
         if digits is not None and not (digits.isdecimal() and len(digits) <= MAX_DEAL_DIGITS):
             raise ValueError(f"A deal number is a whole number of up to {MAX_DEAL_DIGITS} digits.")
         game = Game(int(digits) if digits else None, scatter=self.scatter)
-        self.start(game, f"Deal {game.deal}.")
+        if game.deal == self.games.deal:
+            self.say(f"This is deal {game.deal} already. Restart goes back to its start.")
+        else:
+            self.start(game, f"Deal {game.deal}.")
 
-    def winnable_deal(self) -> None:
-        self._think("The coach is looking for a deal it can win…")
-        game = Game(cogito.winnable_deal(), scatter=self.scatter)
-        self.start(game, f"Deal {game.deal} can be won in one round.")
+    def go_back(self, index: int) -> None:
+        name = title(self.games.earlier[index])
+        self.games.go_back(index)
+        self._dealt(f"Back at {name}.")
+
+    def leave_review(self) -> None:
+        self.retry = None
+        self._changed("Back in your game, as you left it.")
 
     def choose_scatter(self, scatter: bool) -> None:
         """The option matters only at a redeal, so in round 1 it can still apply to this game."""
-        self.scatter = scatter
+        self.scatter, game = scatter, self.games.game
         gaps = "scatters the gaps" if scatter else "puts each gap right after its row's sorted run"
-        if self.game.round == 1:
-            game = self._from_the_start()
-            for move in filter(None, (moment.move for moment in self.game.history)):
-                game.play(move)
-            self._replace(game, f"A new round now {gaps}.")
-        elif scatter == self.game.scatter:
+        if scatter == game.scatter:
             self.say(f"A new round {gaps}.")
+        elif game.round == 1:
+            self.games.change_scatter(scatter, played=len(game.history) - 1)
+            self._changed(f"A new round now {gaps}.")
         else:
             self.say(f"After Restart or a new deal, a new round {gaps}.")
 
-    def _take_up(self, game: Game) -> None:
-        self.game, self.scatter = game, game.scatter
-        self._advice = Advice(game.scatter)
-        self._turns, self._round = len(game.history), game.round
-        self._stop_observing = game.observe(self._follow_game)
-
-    def _replace(self, game: Game, note: str) -> None:
-        self._stop_observing()
-        self._take_up(game)
+    def _dealt(self, note: str) -> None:
+        self.retry, self.scatter = None, self.games.game.scatter
+        self.shuffles += 1
         self._changed(note)
 
-    def _from_the_start(self) -> Game:
-        return Game(self.game.deal, layout=self.game.history[0].layout, scatter=self.scatter)
+    def _follow_own_game(self) -> None:
+        if self.retry:  # Python has played the game behind the review.
+            self.retry = None
+            self._changed("Your game has changed, so the review is closed.")
+        else:
+            self._follow_table()
 
-    def _follow_game(self) -> None:
-        game = self.game
-        went_back = len(game.history) < self._turns
+    def _follow_table(self) -> None:
+        game = self.on_table
         self.shuffles += game.round > self._round
-        self._turns, self._round = len(game.history), game.round
-        self._changed(remarks.last_turn(game, went_back))
+        self._changed(remarks.last_turn(game, went_back=len(game.history) < self._turns))
 
     def _changed(self, note: str) -> None:
         self.revision += 1
-        if self.game.layout.is_won:
-            self._rounds_won_in[-1] = self.game.round
-        self._save()
+        self._look_at_table()
         self.is_solved, self.remark = False, Remark(note)
         try:
             self.is_solved = self._meets_goal()
@@ -178,25 +199,11 @@ class BoardSession:
         finally:  # A puzzle's test is the teacher's code, and the move stands even if it fails.
             self._show()
 
+    def _look_at_table(self) -> None:
+        game = self.on_table
+        self._turns, self._round = len(game.history), game.round
+        self.ruling: Ruling | None = ruling(self._fits, game.layout) if self._fits else None
+
     def _meets_goal(self) -> bool:
-        layout = self.game.layout
+        layout = self.games.game.layout
         return bool(self.goal.is_met(layout)) if self.goal else layout.is_won
-
-    def _save(self) -> None:
-        """A file that cannot be written is reported, and does not stop the game."""
-        try:
-            if self._autosave:
-                self._autosave.write(self.game)
-            self.save_fault = ""
-        except (ValueError, OSError) as error:
-            self.save_fault = f"The game is not being saved. {error}"
-
-    def _plan(self) -> tuple[Move, ...]:
-        if not self._advice.is_ready(self.game.layout):
-            self._think("The coach is thinking…")
-        return self._advice.moves(self.game.layout)
-
-    def _think(self, text: str) -> None:
-        self.is_thinking, self.remark = True, Remark(text)
-        self._show()
-        self.is_thinking = False

@@ -1,6 +1,6 @@
 // The table: the picture, and over it a grid of buttons that takes touches, drags and keys.
 
-import { control, element } from "../static/controls.js";
+import { element } from "../static/controls.js";
 import { canvas } from "../static/picture.js";
 import { dealOut, rejoice } from "./flourishes.js";
 
@@ -12,8 +12,7 @@ const BANNER_MS = 2500;
 /**
  * Places are numbered row by row, from 0.
  * @param {View} view
- * @param {{touch(place: number): void, drop(start: number, end: number): void,
- *   key(event: KeyboardEvent, place: number): boolean}} player `key` says if it used the key.
+ * @param {{touch(place: number): void, drop(start: number, end: number): void}} player
  */
 export function cogitoTable(view, player) {
   const { svg, paint, sprite } = canvas();
@@ -29,7 +28,7 @@ export function cogitoTable(view, player) {
   let cursor = 0;
   let dragged = false;
 
-  // After a click that just misses a card, the next key must not be a notebook shortcut.
+  // After a click that just misses a card, the arrow keys should still work.
   svg.addEventListener("mousedown", (event) => {
     event.preventDefault();
     focus();
@@ -55,9 +54,9 @@ export function cogitoTable(view, player) {
     button.addEventListener("focus", () => button.matches(":focus-visible") && point(place));
     button.addEventListener("blur", () => pointed === place && point(null));
     button.addEventListener("keydown", (event) => {
-      if (steer(event, place) || player.key(event, place)) event.preventDefault();
+      if (steer(event, place)) event.preventDefault();
     });
-    return control(button);
+    return button;
   }
 
   function grid() {
@@ -215,5 +214,5 @@ export function cogitoTable(view, player) {
     if (view.victory && !before.victory) rejoice(node, sprite, view);
   }
 
-  return { node, show, select, slide, focus };
+  return { node, show, select, slide, focus, cursor: () => cursor };
 }

@@ -5,7 +5,7 @@
 /** @typedef {{revision: number, answered: string, stale: boolean, thinking: boolean}} Answer */
 
 const PATIENCE_MS = 2500;
-const PATIENCE_WITH_COACH_MS = 60_000;
+const PATIENCE_WITH_COACH_MS = 20_000;
 
 /**
  * @param {(request: object) => void} send
@@ -17,6 +17,7 @@ export function kernelLine(send, onSilence) {
   /** @type {Set<string>} The request that is out, and any pings sent after it. */
   const unanswered = new Set();
   let revision = 0;
+  let patience = PATIENCE_MS;
   let overdue = false;
   let timer = 0;
 
@@ -26,17 +27,12 @@ export function kernelLine(send, onSilence) {
     onSilence(silent);
   }
 
-  /** @param {number} patience */
-  function expectAnswer(patience) {
-    clearTimeout(timer);
-    timer = setTimeout(() => report(true), patience);
-  }
-
   /** @param {string} control @param {unknown[]} values */
   function ask(control, ...values) {
     const id = Math.random().toString(36).slice(2);
     unanswered.add(id);
-    expectAnswer(PATIENCE_MS);
+    clearTimeout(timer);
+    timer = setTimeout(() => report(true), patience);
     try {
       send({ id, revision, control, values });
     } catch {
@@ -55,15 +51,13 @@ export function kernelLine(send, onSilence) {
   /** @param {Answer} answer */
   function hear(answer) {
     revision = answer.revision;
+    patience = answer.thinking ? PATIENCE_WITH_COACH_MS : PATIENCE_MS;
     if (unanswered.has(answer.answered)) {
       unanswered.clear();
       clearTimeout(timer);
       report(false);
       if (answer.stale) waiting.length = 0;
       while (!unanswered.size && waiting.length) waiting.shift()?.();
-    } else if (unanswered.size && answer.thinking) {
-      report(false);
-      expectAnswer(PATIENCE_WITH_COACH_MS);
     }
   }
 

@@ -1,6 +1,7 @@
 """One whole game, pinned: deal 14, won in its second round."""
 
-from cogito_edu.cogito import Card, Game
+from cogito_edu.cogito import Card, Game, redeals
+from tests.cogito.playing import play_to_the_end_of_the_round
 
 DEAL = 14
 # A card has one place to go, except a king, which is followed by its row. | is the redeal.
@@ -27,3 +28,11 @@ MOMENTS = _played()
 MOVES = [moment.move for moment in MOMENTS[1:]]  # None is the redeal
 LAYOUTS = [moment.layout for moment in MOMENTS]  # each before the move of the same index
 REDEAL = MOVES.index(None)
+
+
+def lost_game():
+    """A short round that could have been won."""
+    return play_to_the_end_of_the_round(Game(layout=redeals((8, 8, 9, 9), 2)[1]))
+
+
+LOST = lost_game().layout

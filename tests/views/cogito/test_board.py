@@ -1,31 +1,12 @@
 """The board's Python half, driven by the requests that the browser sends."""
 
-import json
-
 import pytest
 
 from cogito_edu import CogitoBoard, cogito
 from cogito_edu.cogito import Game
 from cogito_edu.cogito.rules import PLACES
 from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES, REDEAL
-
-
-def ask(board, control, *values, revision=None):
-    """Send a request as the browser does. Returns what the board then says."""
-    revision = board._view["revision"] if revision is None else revision
-    request = {"id": f"{control}{values}", "revision": revision, "control": control}
-    board._handle_custom_msg(request | {"values": list(values)}, [])
-    assert board._view["answered"] == request["id"]
-    assert not board._view["thinking"]
-    assert "null" not in json.dumps(board._view)  # Pyodide would deliver it as undefined
-    return board._view["remark"]["text"]
-
-
-def play(board, move, **options):
-    if move is None:
-        return ask(board, "new round")
-    start = board.game.layout.place_of(move.card)
-    return ask(board, "move", PLACES.index(start), PLACES.index(move.to), **options)
+from tests.views.cogito.requests import ask, play
 
 
 def test_a_whole_game_is_told_as_it_goes():
@@ -140,44 +121,6 @@ def test_scattered_gaps_apply_at_once_in_round_1_and_later_at_a_restart():
     assert board.game.scatter
     ask(board, "restart")
     assert (board.game.scatter, board.game.layout) == (False, LAYOUTS[REDEAL - 1])
-
-
-def test_following_hints_asks_the_coach_once(monkeypatch):
-    asked, plan = [], cogito.plan
-    monkeypatch.setattr(cogito, "plan", lambda *a, **k: asked.append(a) or plan(*a, **k))
-    board = CogitoBoard(layout=LAYOUTS[-9])
-    while not board.solved:
-        assert "The coach sees a win" in ask(board, "hint")
-        ask(board, "move", *board._view["remark"]["moves"][0])
-    ask(board, "undo")
-    ask(board, "hint")
-    assert len(asked) == 1
-
-
-def test_a_double_click_on_the_last_hint_is_harmless():
-    board = CogitoBoard(layout=LAYOUTS[-2])
-    assert [ask(board, "follow hint") for _ in range(2)] == ["You won in 1 round!"] * 2
-
-
-def test_the_coach_says_that_it_is_thinking_before_it_answers():
-    board, shown = CogitoBoard(layout=LAYOUTS[-3]), []
-    board.observe(lambda change: shown.append(change.new["thinking"]), "_view")
-    ask(board, "coach")
-    assert shown == [True, False]
-
-
-def test_the_coach_starts_a_new_round_when_it_is_stuck():
-    board = CogitoBoard(DEAL, layout=LAYOUTS[REDEAL])
-    assert "new round" in ask(board, "hint")
-    ask(board, "coach")
-    assert board.game.layout == LAYOUTS[REDEAL + 1]
-
-
-def test_par_is_for_the_game_from_its_start():
-    board = CogitoBoard(layout=LAYOUTS[-4])
-    play(board, MOVES[-3])
-    assert "Par is 1 round" in ask(board, "par")
-    assert board.game.layout == LAYOUTS[-3]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS[::15])

@@ -1,0 +1,104 @@
+"""A student's own `fits(card, left)`, asked about a layout and held beside the real rules."""
+
+from __future__ import annotations
+
+import io
+import reprlib
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from types import FrameType
+from typing import Any, NamedTuple
+
+from cogito_edu.cogito.cards import DECK
+from cogito_edu.cogito.rules import GAP, Layout, Move
+from cogito_edu.running.frames import is_students
+from cogito_edu.running.stopping import Stopped, stoppable
+
+MAX_STEPS = 200_000  # of Python, for one call
+
+Fits = Callable[[str, str | None], object]
+
+
+class Ruling(NamedTuple):
+    """What a student's rule says of every card and gap in one layout."""
+
+    layout: Layout
+    answers: dict[Move, object]  # empty if there is a fault
+    fault: str = ""  # why the rule could not be asked
+
+    @property
+    def allowed(self) -> list[Move]:
+        return [move for move, answer in self.answers.items() if answer]
+
+    @property
+    def disputed(self) -> list[Move]:
+        """The moves that only one of the student's rule and the real one allows."""
+        legal = self.layout.moves()
+        return [move for move, answer in self.answers.items() if bool(answer) != (move in legal)]
+
+    def quote(self, move: Move) -> str:
+        return f"`{_call(self.layout, move)}` returned `{self.answers[move]}`"
+
+
+def ruling(fits: Fits, layout: Layout) -> Ruling:
+    answers = {}
+    for move in (Move(card, gap) for gap in layout.gaps for card in DECK):
+        card, left = _arguments(layout, move)
+        if card == left:
+            continue
+        try:
+            answers[move] = _within_step_limit(fits, card, left)
+        except Stopped:
+            fault = "did not finish, so it was stopped. Is there a loop that cannot end?"
+        except _NoAnswer as answer:
+            fault = f"returned `{answer}`. It should return `True` or `False`."
+        except (Exception, SystemExit) as error:
+            fault = f"stopped{_where(error)} with `{type(error).__name__}: {error!s:.200}`."
+        else:
+            continue
+        return Ruling(layout, {}, f"`{_call(layout, move)}` {fault}")
+    return Ruling(layout, answers)
+
+
+class _NoAnswer(Exception):
+    """The text "False" would count as yes."""
+
+
+def _arguments(layout: Layout, move: Move) -> tuple[str, str | None]:
+    card, (row, column) = move
+    return str(card), str(layout[row, column - 1] or GAP) if column else None
+
+
+def _call(layout: Layout, move: Move) -> str:
+    return f"fits{_arguments(layout, move)}".replace("'", '"')
+
+
+def _within_step_limit(fits: Fits, card: str, left: str | None) -> object:
+    steps = 0
+
+    def count(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal steps
+        frame.f_trace_opcodes = is_students(frame.f_code.co_filename)  # for `while True: pass`
+        steps += 1
+        if steps > MAX_STEPS:
+            Stopped().raise_from_trace(frame)
+        return count
+
+    def traced() -> object:
+        sys.settrace(count)
+        return fits(card, left)
+
+    with redirect_stdout(io.StringIO()):  # it is called some 190 times for each layout
+        answer = stoppable(traced)
+    if isinstance(answer, str):
+        raise _NoAnswer(reprlib.repr(answer))
+    return None if answer is None else bool(answer)
+
+
+def _where(error: BaseException) -> str:
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_students(f.filename)]
+    if not frames:
+        return ""
+    return f" at line {frames[-1].lineno}" + (f", `{frames[-1].line}`," if frames[-1].line else "")
