@@ -93,7 +93,6 @@ def test_a_lesson_opens_with_a_task_asks_for_predictions_and_leads_on(path):
     assert first.cell_type == "code"
     predictions = [cell for cell in cells(path, "code") if "quiz." in cell.source]
     assert len(predictions) >= 3
-    assert all(map(is_folded, predictions))
     assert "## What you can do now" in prose(path)
     assert {following.name for following in LESSONS[LESSONS.index(path) + 1 :][:1]} <= set(
         links(path)

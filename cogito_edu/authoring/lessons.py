@@ -1,5 +1,6 @@
 """Refresh notebooks' saved outputs: `python -m cogito_edu.authoring.lessons [NOTEBOOK...]`."""
 
+import os
 from copy import deepcopy
 from pathlib import Path
 
@@ -43,8 +44,10 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
         record_timing=False,
         store_widget_state=False,
     )
+    # Started from inside a notebook, the kernel would inherit this and save each still twice.
+    environment = {name: value for name, value in os.environ.items() if name != "JPY_SESSION_NAME"}
     try:
-        client.execute(cwd=str(folder), cleanup_kc=True)
+        client.execute(cwd=str(folder), env=environment, cleanup_kc=True)
     except (CellExecutionError, TimeoutError) as error:
         raise ValueError(str(error)) from None
     notebook.metadata.pop("widgets", None)

@@ -1,16 +1,18 @@
 """Plots of Bulgarian Solitaire. Each draws on `ax`, or on a new figure, and returns its axes."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, count
-
-from matplotlib import pyplot
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from typing import TYPE_CHECKING
 
 from cogito_edu import bulgarian
 from cogito_edu.bulgarian.analysis import listable
 from cogito_edu.bulgarian.rules import CARDS, Piles
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 __all__ = ["cycles", "dealing", "game", "rounds", "tree"]
 
@@ -153,10 +155,13 @@ def _goal(total: int) -> str:
 def _labelled(
     ax: Axes | None, title: str, x: str, y: str, size: tuple[float, float] = (7, 3.2)
 ) -> Axes:
+    # A browser's Python must fetch matplotlib, so a lesson waits for it only once it draws.
+    from matplotlib import pyplot, ticker
+
     if ax is None:
         ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
     ax.set(title=title, xlabel=x, ylabel=y)
     ax.spines[["top", "right"]].set_visible(False)
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(ticker.MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     return ax

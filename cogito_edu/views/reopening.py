@@ -1,6 +1,7 @@
 """For the Jupyter server: a notebook that is reopened shows its widgets' still copies.
 
-Its widgets went with their kernel, and JupyterLab would show "model not found" for each.
+Its widgets went with their kernel. Those that were saved with no spare still (see widget.py), as
+version 0.1 saved them, would each show "model not found".
 """
 
 from typing import Any

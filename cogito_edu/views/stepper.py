@@ -59,7 +59,7 @@ class Stepper(Widget):
         shell = get_ipython()
         if shell and self._shown_after is not shell.last_execution_result:
             self._shown_after = shell.last_execution_result
-            shell.display_pub.publish(*self._repr_mimebundle_())
+            super()._ipython_display_()
 
 
 def show(explainer: Explainer) -> Stepper:

@@ -1,10 +1,13 @@
-"""What every widget needs: its files from static/, and a still copy for where it cannot run."""
+"""What every widget needs: its files from static/, and still copies for where it cannot run."""
 
+import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 import anywidget
+from IPython.display import display
 
 STATIC = Path(__file__).parent / "static"
 RUN_TO_PLAY = "<p><i>Run the cell to play.</i></p>"
@@ -40,3 +43,17 @@ class Widget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         live, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         return live | {"text/html": self._still(), "text/plain": repr(self)}, metadata
+
+    def _ipython_display_(self) -> None:
+        """The live view and, where a browser will save it, a hidden spare still.
+
+        The view dies with its kernel. JupyterLab then reopens its output as "model not found",
+        whatever else that holds, so the spare needs an output of its own.
+        """
+        data, metadata = self._repr_mimebundle_()
+        display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
+        if "JPY_SESSION_NAME" in os.environ or sys.platform == "emscripten":
+            style = (STATIC / "spare.css").read_text(encoding="utf-8")
+            inside = f"<style>{style}</style>{data['text/html']}"
+            spare = f'<div class="cogito-spare" hidden="hidden">{inside}</div>'
+            display({"text/html": spare}, raw=True)  # type: ignore[no-untyped-call]

@@ -184,7 +184,7 @@ class Notebook:
         return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
 
     def output(self, index):
-        return self.cell(index).locator(".jp-OutputArea-output")
+        return self.cell(index).locator(".jp-OutputArea-output:not(:has(.cogito-spare))")
 
     def command(self, name, **arguments):
         """Run one of JupyterLab's commands, such as `docmanager:save`, to its end."""

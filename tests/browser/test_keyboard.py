@@ -11,6 +11,7 @@ pytestmark = pytest.mark.slow
 WIDGETS = [
     "from cogito_edu import *\nshow(explain.one_round([3, 1]))",
     "BulgarianBoard([3, 1])",
+    "quiz.ask('one big pile')",
 ]
 
 

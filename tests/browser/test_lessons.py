@@ -9,7 +9,7 @@ from tests.browser.jupyter import PANEL
 
 pytestmark = pytest.mark.slow
 
-LIVE = ".jp-OutputArea-output .cogito-widget, .jp-OutputArea-output .widget-vbox"
+LIVE = ".jp-OutputArea-output .cogito-widget"
 FAULTS = ", ".join(
     [
         ".jp-OutputArea-output[data-mime-type='application/vnd.jupyter.stderr']",
@@ -65,18 +65,5 @@ def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(lab):
 
     notebook.run_all()
     page.get_by_role("radio", name="What it was before").check()
-    expect(page.locator(".widget-vbox").get_by_role("status")).to_contain_text("✓ Yes.")
+    expect(page.locator(".cogito-question").get_by_role("status")).to_contain_text("✓ Yes.")
     assert notebook.errors == []
-
-
-def test_shift_enter_runs_a_folded_prediction_without_unfolding_it(lab):
-    notebook = opened(lab, "notebooks/07-algorithm-design.ipynb")
-    page, question = notebook.page, notebook.cell(2)
-    page.get_by_role("paragraph").filter(has_text="Play it on paper").click()
-    for next_cell in (1, 2, 3):
-        page.keyboard.press("Shift+Enter")
-        page.wait_for_function(f"{PANEL}.content.activeCellIndex === {next_cell}")
-
-    question.get_by_role("button", name="Check my guess").click()
-    expect(question.get_by_role("status")).to_contain_text("higher than 0")
-    expect(question.get_by_text("answer=")).to_be_hidden()

@@ -1,0 +1,217 @@
+"""The questions about programming."""
+
+from cogito_edu.views.quiz.kinds import Choice, Guess, what_it_prints
+
+QUESTIONS: dict[str, Choice | Guess] = {
+    # Lesson 4
+    "an index": what_it_prints(
+        """
+        piles = [6, 2, 9]
+        print(piles[1])
+        """,
+        {
+            6: "That is `piles[0]`. Counting starts at 0.",
+            2: "Index 0 is the 6, so index 1 is the 2.",
+            9: "That is `piles[2]`.",
+        },
+    ),
+    "comparing lists": what_it_prints(
+        "print([7, 2] == [2, 7])",
+        {
+            True: "On the table these are the same piles. But Python compares place by place.",
+            False: "Two lists are equal only if they hold the same items in the same order.",
+        },
+    ),
+    "double": what_it_prints(
+        """
+        def double(size):
+            print(size * 2)
+
+        answer = double(4)
+        print(answer)
+        """,
+        {
+            8: "There are two calls to `print`, so there are two lines.",
+            "8, then None": "The 8 went to the screen, and nothing came back to `answer`.",
+            "8, then 8": "The function shows 8. But does it hand anything back?",
+        },
+    ),
+    "sort": what_it_prints(
+        """
+        piles = [3, 1, 2]
+        piles = piles.sort()
+        print(piles)
+        """,
+        {
+            None: "The piles are lost! Write `piles = sorted(piles)`, or just `piles.sort()`.",
+            "[1, 2, 3]": "The list was sorted. But then `piles` was given what `sort` returns.",
+            "[3, 1, 2]": "Look at what the second line stores in `piles`.",
+        },
+    ),
+    "pass a card": Choice(
+        "What does this print?",
+        {
+            "[4, 1, 7]": "The answer was thrown away. To keep it, "
+            "write `piles = pass_a_card(piles)`.",
+            "[3, 1, 8]": "The function returned that, but nobody kept it.",
+        },
+        answer="[4, 1, 7]",
+        code="""
+        piles = [4, 1, 7]
+        pass_a_card(piles)
+        print(piles)
+        """,
+    ),
+    # Lesson 5
+    "doubling in a loop": what_it_prints(
+        """
+        piles = [3, 5]
+        for size in piles:
+            size = size * 2
+        print(piles)
+        """,
+        {
+            "[3, 5]": "Giving `size` a new value does not change the list it came from.",
+            "[6, 10]": "Only the variable `size` was changed. Nothing was stored in the list.",
+        },
+    ),
+    "mend all_tall": Choice(
+        "How would you mend `all_tall`? Choose, then try it above.",
+        {
+            "Move return True left, to line up with for": "One short pile is enough to say no. "
+            "You can say yes only after the loop has seen them all.",
+            "Swap True and False": "It would still stop at the first pile.",
+            "Move return True right, into the if": "It would never run: `return "
+            "False` comes first.",
+        },
+        answer="Move return True left, to line up with for",
+    ),
+    "counting pupils": what_it_prints(
+        """
+        pages = [3, 0, 2]
+        pages.remove(0)
+        pupils = len(pages)
+        print(pupils)
+        """,
+        {
+            3: "There are three pupils, but the list had already shrunk when it was measured.",
+            2: "A pupil went missing. If you need a fact about the old list, get it first.",
+        },
+    ),
+    "halving one card": what_it_prints(
+        """
+        size = 1
+        while size > 1:
+            size = size // 2
+            print(size)
+        """,
+        {
+            0: "The question comes before the first turn. Is 1 more than 1?",
+            "nothing": "The answer is `False` straight away, so the loop runs no times.",
+            1: "The `print` is inside the loop. Does the loop run at all?",
+        },
+    ),
+    "take pairs": Choice(
+        "What will `watch(take_pairs, 5)` do? Choose, then try it above.",
+        {
+            "Stop when size is 1": "1 is not 0, so the loop goes on.",
+            "Stop when size is -1": "-1 is not 0 either.",
+            "Go on until watch gives up": "It jumps from 1 to -1. `while size > 0` would stop.",
+        },
+        answer="Go on until watch gives up",
+    ),
+    # Lesson 6
+    "randint": Choice(
+        "Which numbers can `random.randint(1, 3)` give?",
+        {
+            "1 or 2": "That is what `range(1, 3)` holds. `randint` is different.",
+            "1, 2 or 3": "Both ends are included, unlike in `range`.",
+            "0, 1, 2 or 3": "It never goes below its first number.",
+        },
+        answer="1, 2 or 3",
+    ),
+    "a seeded die": Choice(
+        "What is wrong with this die?",
+        {
+            "It always rolls the same number": "Every call starts the recipe again. "
+            "Set a seed once, outside your function, or not at all.",
+            "Nothing": "Imagine calling it twice. Where does the recipe start each time?",
+            "It always rolls a 7": "The seed is not the result. The roll is still from 1 to 6.",
+        },
+        answer="It always rolls the same number",
+        code="""
+        def die():
+            random.seed(7)
+            return random.randint(1, 6)
+        """,
+    ),
+    "nothing left": Choice(
+        "Suppose nothing is left, and the program still calls `random.randint(1, 0)`. "
+        "What happens?",
+        {
+            "It gives 0": "It must give a number that is at least 1 and at most 0.",
+            "It stops with an error": "There is no such number, so you get a `ValueError`. "
+            "Check that something is left before you take from it.",
+            "It gives 0 or 1": "Python does not swap the two ends for you.",
+        },
+        answer="It stops with an error",
+    ),
+    "ways to deal": Choice(
+        "Does the way you deal change how long a game lasts, on average?",
+        {
+            "No: random is random": "Each way makes some positions likelier than others.",
+            "Yes, by about one round": "By more than that. Run the next cell.",
+            "Yes, by more than ten rounds": "Run the next cell to see which way is quickest.",
+        },
+        answer="Yes, by more than ten rounds",
+    ),
+    # Lesson 7
+    "Robin Hood": Guess(
+        "How many rounds does Robin Hood take from 8, 1, 3?",
+        answer=4,
+        why="The piles go 7, 2, 3, then 6, 3, 3, then 5, 4, 3, then 4, 4, 4.",
+        up_to=10,
+    ),
+    "equal piles": Choice(
+        'Suppose we stop when "all piles are equal". What happens from 3, 2?',
+        {
+            "It never stops": "Five cards cannot make two equal piles. "
+            "One card hops back and forth.",
+            "It stops at once": "3 and 2 are not equal, so a round is played.",
+            "It stops after one round": "After one round the piles are 2, 3. Are they equal?",
+        },
+        answer="It never stops",
+    ),
+    "an invariant": Choice(
+        "Which of these is an invariant of Bulgarian Solitaire?",
+        {
+            "The number of piles": "One pile of 45 becomes two piles: 44 and 1.",
+            "The number of cards": "And here is a second: every pile has at least one card. "
+            "Together they say what a valid position is.",
+            "The size of the tallest pile": "One pile of 45 shrinks to 44.",
+        },
+        answer="The number of cards",
+    ),
+    "a friend's test": Choice(
+        'A friend\'s test for the end of Bulgarian Solitaire is "there are nine piles". '
+        "Which example shows that it is wrong?",
+        {
+            "1, 2, 3, 4, 5, 6, 7, 8, 9": "The test says yes, and yes is right.",
+            "20, 25": "The test says no, and no is right.",
+            "5, 5, 5, 5, 5, 5, 5, 5, 5": "The test says yes, but this is no staircase.",
+        },
+        answer="5, 5, 5, 5, 5, 5, 5, 5, 5",
+    ),
+    "until nothing changes": Choice(
+        'Another plan for stopping Bulgarian Solitaire: "play and print rounds until one changes '
+        'nothing". What goes wrong?',
+        {
+            "It plays too many rounds": "It must play past the staircase to see that "
+            "nothing changes. "
+            "Test the position you have, before you play another round.",
+            "It stops too early": "Before the staircase, every round changes something.",
+            "Nothing": "Think of a start that is already final. How many rounds should be played?",
+        },
+        answer="It plays too many rounds",
+    ),
+}
