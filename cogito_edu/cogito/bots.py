@@ -14,15 +14,18 @@ Strategy = Callable[[Layout], Move]
 
 def useful_moves(layout: Layout) -> list[Move]:
     """The legal moves, but for a king's hop between leftmost places, which can go on for ever."""
-    moves = [move for move in layout.moves() if not layout.is_leftmost_king(move.card)]
-    if not moves:
+    return [move for move in layout.moves() if not layout.is_leftmost_king(move.card)]
+
+
+def _choices(layout: Layout) -> list[Move]:
+    if not (moves := useful_moves(layout)):
         raise IllegalMove("There is no move to choose: the round is over.")
     return moves
 
 
 def random_move(layout: Layout) -> Move:
     """Any move. The layout is the seed, so a race can be repeated."""
-    moves = useful_moves(layout)
+    moves = _choices(layout)
     # Of all the generator's methods, only random() is promised to stay the same across Pythons.
     return moves[int(random.Random(str(layout)).random() * len(moves))]
 
@@ -34,7 +37,7 @@ def greedy(layout: Layout) -> Move:
         after = layout.after(move)
         return sum(after.sorted_counts), sum(bool(after.takes(gap)) for gap in after.gaps)
 
-    return max(useful_moves(layout), key=merit)
+    return max(_choices(layout), key=merit)
 
 
 def backward(layout: Layout) -> Move:
@@ -65,7 +68,7 @@ def coach_at(effort: int, *, scatter: bool = False) -> Strategy:
             moves = plan(layout, effort, scatter=scatter).moves
             planned.clear()
             planned.update(zip(layouts_along(layout, moves), moves, strict=False))
-        return planned.get(layout) or useful_moves(layout)[0]
+        return planned.get(layout) or _choices(layout)[0]
 
     return coach
 

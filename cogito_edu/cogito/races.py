@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
 from statistics import fmean
+from traceback import extract_tb
 from types import FrameType
 from typing import TYPE_CHECKING
 
@@ -160,12 +161,21 @@ def _ask(strategy: Strategy, layout: Layout) -> Move:
     except Stopped:
         raise _Fault("it never chose a move. Is there a loop that cannot end?") from None
     except Exception as error:
-        raise _Fault(f"it raised {type(error).__name__}: {error}") from error
+        raise _Fault(f"it raised {type(error).__name__}: {error}{_where(error)}") from error
     if move is None:
         raise _Fault("it returned None, not a move. Does every path end in a return?")
     if why := layout.why_not(move):
         raise _Fault(f"it returned an illegal move. {why}")
     return move
+
+
+def _where(error: Exception) -> str:
+    """The last line of the player's own that the error passed through."""
+    theirs = [each for each in extract_tb(error.__traceback__) if is_students(each.filename)]
+    if not theirs:
+        return ""
+    last = theirs[-1]
+    return f"\n  on line {last.lineno}, in {last.name}" + (f": {last.line}" if last.line else "")
 
 
 def _within_step_limit(strategy: Strategy, layout: Layout) -> Move:

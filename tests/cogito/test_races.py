@@ -113,6 +113,24 @@ def test_a_faulty_strategy_is_stopped_and_the_others_race_on(strategy, says, mon
     assert sys.gettrace() is tracer
 
 
+def test_a_stuck_layout_has_no_useful_moves_so_they_can_be_counted():
+    def roomiest(layout):
+        moves = bots.useful_moves(layout)
+        return max(moves, key=lambda move: len(bots.useful_moves(layout.after(move))))
+
+    assert bots.useful_moves(arranged("2S --", "2H --", "2D --", "2C --")) == []
+    assert race(roomiest, redeals((9, 9, 9, 9), 3)).faults == {}
+
+
+def test_an_error_names_the_players_own_line():
+    def score(layout):
+        return layout.after("nonsense")
+
+    fault = race({"mine": lambda layout: score(layout)}, [1]).faults["mine"]
+    line = score.__code__.co_firstlineno + 1
+    assert fault.endswith(f'on line {line}, in score: return layout.after("nonsense")')
+
+
 def test_asking_the_coach_does_not_count_as_an_endless_loop(monkeypatch):
     monkeypatch.setattr(races, "MAX_STEPS", 200_000)
     coach = bots.coach_at(2)
