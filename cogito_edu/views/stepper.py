@@ -80,6 +80,6 @@ def watch(
 ) -> Stepper:
     """Step through your own function, line by line: `watch(step, [43, 1, 1])`.
 
-    It is given copies of the arguments. `typed` holds the answers to its `input` calls.
+    The arguments are left as they were. `typed` holds the answers to its `input` calls.
     """
     return show(run(function, *args, typed=typed, **kwargs))

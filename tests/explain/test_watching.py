@@ -5,13 +5,14 @@ import itertools
 import random
 import sys
 import time
+from collections import Counter, deque
 from dataclasses import dataclass
 from time import sleep
 
 import numpy as np
 import pytest
 
-from cogito_edu import bulgarian
+from cogito_edu import bulgarian, cogito
 from cogito_edu.course.bench.limits import Limits
 from cogito_edu.explain import run
 from cogito_edu.explain.watching import story, tracer
@@ -91,6 +92,126 @@ def test_the_callers_list_is_never_changed():
     run(drop_empty, piles)
     run(drop_empty, piles=piles)
     assert piles == [0, 3]
+
+
+class Pile:
+    made = 0
+
+    def __init__(self, size):
+        self.size = size
+
+
+TABLE = {"piles": [3, 1]}
+SPARE = Pile(1)
+
+
+def test_an_argument_that_is_also_read_from_outside_is_one_thing_and_is_put_back():
+    def grow(piles, pile, counts):
+        piles.append(2)
+        pile.size += 1
+        counts.update("ab")
+        return len(TABLE["piles"]), SPARE.size, pile is SPARE
+
+    counts = Counter("aa")
+    assert run(grow, TABLE["piles"], SPARE, counts=counts).summary == "grow returns (3, 2, True)."
+    assert (TABLE, SPARE.size, counts) == ({"piles": [3, 1]}, 1, {"a": 2})
+
+
+def test_an_argument_that_cannot_be_put_back_is_copied_and_watch_says_so():
+    sizes = np.array([4, 1])
+    explainer = run(lambda sizes, game: sizes.fill(0), sizes, cogito.Game(7))
+    assert explainer.frames[0].caption.endswith(". It has a copy of the ndarray, not yours.")
+    assert list(sizes) == [4, 1]
+
+
+def test_a_change_is_seen_where_the_picture_does_not_show_it():
+    @dataclass(slots=True)
+    class Local:
+        sizes: deque
+
+    def count_one():
+        Pile.made += 1
+
+    def changes(counts, table, pile, local, sizes):
+        counts[50] += 1
+        table[12] += 1
+        pile.size = 4
+        local.sizes[90] = 1
+        sizes[1000] = 1
+        counts[50] = 1
+        SPARE.size += 1
+        SPARE.size -= 1
+        Pile.made += 1
+        count_one()
+        del table
+        items = iter([1])
+        next(items)
+
+    given = [0] * 73, dict.fromkeys(range(13), 0), Pile(3), Local(deque([0] * 99)), np.zeros(2000)
+    said = dict(told(run(changes, *given)))
+    assert said["counts[50] += 1"] == "changes counts."
+    assert said["table[12] += 1"] == "changes table."
+    assert said["pile.size = 4"] == "sets pile to <Pile size=4>."
+    assert said["local.sizes[90] = 1"] == "changes local."
+    assert said["sizes[1000] = 1"] == "changes sizes."
+    assert said["counts[50] = 1"] == "changes no variable."
+    assert said["SPARE.size += 1"] == "sets SPARE to <Pile size=2>."
+    assert said["del table"] == "deletes table."
+    assert said["count_one()"] == "runs."
+    assert [line for line, words in told(run(changes, *given)) if "no variable" in words] == [
+        "counts[50] = 1"
+    ]
+
+
+def test_an_if_on_one_line_says_which_way_it_went():
+    def first_tall(piles):
+        for size in piles:
+            if size == 0: continue  # noqa: E701  # fmt: skip
+            if size > 5: break  # noqa: E701  # fmt: skip
+        if size > 5: return  # noqa: E701  # fmt: skip
+        print("none")
+
+    said = [words for line, words in told(run(first_tall, [0, 1, 6])) if line.startswith("if")]
+    skipped = "finds its test False, so the rest of it is skipped."
+    assert said == [
+        "goes on to the loop's next turn.",
+        *[skipped] * 3,
+        "breaks out of the loop.",
+        "first_tall returns None.",
+    ]
+
+
+def test_a_prompt_is_laid_to_the_line_that_asks():
+    def half(size):
+        result = size // 2
+        return result + int(input())
+
+    def main():
+        size = half(int(input()))
+        return size + 1
+
+    said = [words for _, words in told(run(main, typed=[8, 1]))]
+    assert said[1].endswith("(watch types '8' for you), and calls half, with size = 8.")
+    assert said[2:6] == [
+        "sets result to 4.",
+        "asks for input (watch types '1' for you).",
+        "half returns 5.",
+        "sets size to 5.",
+    ]
+
+
+def test_a_long_for_loop_is_not_called_endless_unless_its_list_grows(impatient):
+    def long():
+        for _ in range(30000):
+            pass
+
+    def growing(piles):
+        for size in piles:
+            piles.append(size)
+
+    assert run(long).title == "long() is too long to follow"
+    assert "endless" not in run(long).summary
+    assert "may be endless" in run(growing, [1]).summary
 
 
 @pytest.mark.parametrize(

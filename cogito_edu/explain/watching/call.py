@@ -1,14 +1,13 @@
 """One call of a watched function: where it has got to, and what each statement did."""
 
 import ast
-import textwrap
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import NamedTuple
 
+from cogito_edu.explain.watching.contents import contents
 from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.snapshot import Variable, variable
 
-_PLAIN_DATA = (int, float, str, list, tuple, set, dict)
 _OUTCOMES: dict[type[ast.AST], tuple[str, str]] = {
     ast.If: ("its block is skipped", "its block runs"),
     ast.While: ("the loop ends", "the loop goes on"),
@@ -28,16 +27,24 @@ class Loop(NamedTuple):
     length: int  # and how long it was then
 
 
+class Seen(NamedTuple):
+    text: str
+    contents: bytes | None
+    which_list: int
+
+
 class Call:
     def __init__(self, frame: FrameType, listing: Listing, shown: bool) -> None:
         self.frame, self.listing, self.shown = frame, listing, shown
         self.statement = listing.heading  # the one that is running
         self.loops: dict[Statement, Loop] = {}  # those it is inside, outermost first
         self.error: str | None = None  # the kind of error that the statement raised
-        self._last_seen: dict[str, Variable] = {}
+        self.is_seen_in_full = True  # whatever the statement changed shows in the variables
+        self._last_seen: dict[str, Seen] = {}
+        self._seen_before = self._last_seen
 
     def start(self, statement: Statement, step: int) -> None:
-        self.statement, self.error = statement, None
+        self.statement, self.error, self.is_seen_in_full = statement, None, True
         for loop in [loop for loop in self.loops if loop != statement]:
             if statement.line not in loop.body:
                 del self.loops[loop]
@@ -48,10 +55,14 @@ class Call:
             self.loops[statement] = Loop(step, 1, walked, _length(walked))
 
     def outside(self) -> dict[str, object]:
-        """The plain data that it uses from outside itself."""
+        """The data that it uses from outside itself."""
         names = self.frame.f_globals
-        used = self.listing.global_names
-        return {name: names[name] for name in used if isinstance(names.get(name), _PLAIN_DATA)}
+        used = (name for name in self.listing.global_names if name in names)
+        return {name: names[name] for name in used if _is_data(names[name])}
+
+    def reaches_outside(self) -> bool:
+        """It may change something that its callers do not show."""
+        return self.listing.may_change_others or bool(self.outside())
 
     def values(self) -> dict[str, object]:
         """Its own variables in the order they first appeared, then those from outside."""
@@ -68,17 +79,22 @@ class Call:
             for loop, (_, turns, walked, _) in self.loops.items()
             if following is None or following == loop or following.line in loop.body
         }
-        last_seen, self._last_seen = self._last_seen, {}
+        self._seen_before, self._last_seen = self._last_seen, {}
         first_names: dict[int, str] = {}
         variables = []
         for name, value in values.items():
-            if isinstance(value, list) and first_names.setdefault(id(value), name) != name:
-                seen = Variable(name, f"the same list as {first_names[id(value)]}")
-            else:
-                seen = variable(name, value)
-            self._last_seen[name] = seen
-            changed = seen != last_seen.get(name)
-            variables.append(seen._replace(changed=changed, cursor=cursors.get(id(value))))
+            shown, is_list = variable(name, value), isinstance(value, list)
+            now = self._last_seen[name] = Seen(shown.text, contents(value), is_list and id(value))
+            before = self._seen_before.get(name)
+            changed = now != before
+            if is_list and first_names.setdefault(id(value), name) != name:
+                shown = Variable(name, f"the same list as {first_names[id(value)]}")
+                changed = before is None or now.which_list != before.which_list
+            variables.append(shown._replace(changed=changed, cursor=cursors.get(id(value))))
+        if any(seen.contents is None for seen in self._last_seen.values()):
+            self.is_seen_in_full = False
+        if not values.keys() >= set(self.statement.stores_in):
+            self.is_seen_in_full = False
         return tuple(variables)
 
     def effects(self, variables: tuple[Variable, ...], following: Statement | None) -> list[str]:
@@ -87,19 +103,44 @@ class Call:
         if self.error:
             return [f"raises {self.error}"]
         enters = following is not None and following.line in statement.body
-        settings = [
-            f"{each.name} to {textwrap.shorten(each.text, 60, placeholder=' ...')}"
-            for each in variables
-            if each.changed or (enters and each.name in statement.targets)
-        ]
-        sets = [f"sets {' and '.join(settings)}"] if settings else []
+        sets = self._changes(variables, statement.targets if enters else ())
         if statement.holds_its_body:
-            return sets
+            return sets + self._jump(following) if statement.kind is ast.If else sets
         if statement.kind is ast.For:
             return ["takes the next item", *sets] if enters else [*sets, self._end_of_items()]
         if statement.kind in _OUTCOMES:
             return [*sets, f"finds its test {enters}, so {_OUTCOMES[statement.kind][enters]}"]
         return [_QUIET_EFFECTS[statement.kind]] if statement.kind in _QUIET_EFFECTS else sets
+
+    def may_be_endless(self, statement: Statement) -> bool:
+        """For a `for`, only a list that grows while it is walked is a sign of that."""
+        loop = self.loops[statement]
+        return statement.kind is ast.While or _length(loop.walked) > loop.length
+
+    def _changes(self, variables: tuple[Variable, ...], targets: tuple[str, ...]) -> list[str]:
+        settings, unshown = [], []
+        for name, text, _, changed, _ in variables:
+            before, now = self._seen_before.get(name), self._last_seen[name]
+            if before and before.contents != now.contents and _short(before.text) == _short(text):
+                unshown.append(name)
+            elif changed or name in targets:
+                settings.append(f"{name} to {_short(text)}")
+        gone = [name for name in self._seen_before if name not in self._last_seen]
+        deleted = gone if self.statement.ends_with is ast.Delete else []
+        verbs = {"sets": settings, "changes": unshown, "deletes": deleted}
+        return [f"{verb} {' and '.join(names)}" for verb, names in verbs.items() if names]
+
+    def _jump(self, following: Statement | None) -> list[str]:
+        """What `if test: continue` did. Only the line that comes next can tell."""
+        last = self.statement.ends_with
+        if last is ast.Continue and following and following.line <= self.statement.line:
+            return ["goes on to the loop's next turn"]
+        if last is ast.Break and (loop := next(reversed(self.loops), None)):
+            stays = following and (following == loop or following.line in loop.body)
+            if not stays:
+                return [_QUIET_EFFECTS[ast.Break]]
+        jumps = last in (ast.Continue, ast.Break, ast.Return, ast.Raise)
+        return ["finds its test False, so the rest of it is skipped"] if jumps else []
 
     def _end_of_items(self) -> str:
         _, _, walked, length = self.loops[self.statement]
@@ -109,5 +150,13 @@ class Call:
         return ends
 
 
+def _is_data(value: object) -> bool:
+    return not (callable(value) or isinstance(value, ModuleType))
+
+
 def _length(walked: object) -> int:
     return len(walked) if isinstance(walked, list) else 0
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:56].rpartition(' ')[0] or text[:56]} ..."

@@ -7,6 +7,7 @@ statements, so those are the steps that a learner sees.
 import ast
 import dis
 import inspect
+import re
 from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import NamedTuple
@@ -24,6 +25,8 @@ class Statement(NamedTuple):
     body: range = range(0)  # the lines that an `if` or a loop controls
     targets: tuple[str, ...] = ()  # the names that a `for` gives each item
     walks: str = ""  # the name of the list that a `for` walks through
+    last: type[ast.AST] | None = None  # the kind that ends its line, if that holds its body too
+    stores_in: tuple[str, ...] = ()  # the names whose items or attributes it assigns
 
     @property
     def line(self) -> int:
@@ -37,6 +40,11 @@ class Statement(NamedTuple):
     def holds_its_body(self) -> bool:
         """As in `while True: pass`."""
         return bool(self.body) and self.body[0] in self.lines
+
+    @property
+    def ends_with(self) -> type[ast.AST]:
+        """Its own kind, or for `if done: break` that of the `break`."""
+        return self.last or self.kind
 
 
 class Listing:
@@ -56,6 +64,9 @@ class Listing:
         statements = [_statement(n) for n in nodes if isinstance(n, ast.stmt | ast.ExceptHandler)]
         self.comprehension_names = _comprehension_names(nodes)
         self._statements = {line: each for each in reversed(statements) for line in each.lines}
+        self.may_change_others = bool(code.co_freevars) or any(
+            op.opname in ("STORE_GLOBAL", "STORE_ATTR") for op in dis.get_instructions(code)
+        )
         self.heading = statements[0] if statements else self.statement(first)
 
         lines = [printable(line.rstrip().expandtabs(4)) for line in lines]
@@ -82,11 +93,13 @@ def _statement(node: ast.stmt | ast.ExceptHandler) -> Statement:
     parts = list(ast.iter_child_nodes(node))
     own = [part for part in parts if not isinstance(part, _BLOCKS)]
     if own == parts:
-        return Statement(range(node.lineno, _end(node) + 1), type(node))
+        return Statement(range(node.lineno, _end(node) + 1), type(node), stores_in=_owners(node))
     end = max([node.lineno, *(_end(inner) for part in own for inner in ast.walk(part))])
     inside: list[ast.stmt] = getattr(node, "body", [])
     body = range(inside[0].lineno, _end(inside[-1]) + 1) if inside else range(0)
     heading = Statement(range(node.lineno, end + 1), type(node), body)
+    if heading.holds_its_body:
+        heading = heading._replace(last=type(inside[-1]), stores_in=_owners(node))
     if not isinstance(node, ast.For):
         return heading
     walked = node.iter
@@ -95,6 +108,15 @@ def _statement(node: ast.stmt | ast.ExceptHandler) -> Statement:
     return heading._replace(
         targets=tuple(_bound(ast.walk(node.target))),
         walks=walked.id if isinstance(walked, ast.Name) else "",
+    )
+
+
+def _owners(node: ast.AST) -> tuple[str, ...]:
+    """`table` for `table[0].size = 4`."""
+    return tuple(
+        re.split(r"\W", ast.unparse(part))[0]
+        for part in ast.walk(node)
+        if isinstance(part, ast.Attribute | ast.Subscript) and not isinstance(part.ctx, ast.Load)
     )
 
 

@@ -1,6 +1,5 @@
 """The explainer behind `watch`."""
 
-import copy
 import inspect
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any
 
 from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.watching.console import Console
+from cogito_edu.explain.watching.lending import lent
 from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, variable, written
 from cogito_edu.explain.watching.story import FRAMES_IN_FULL, Story, with_article
 from cogito_edu.explain.watching.tracer import Tracer, is_fault_of_tracing
@@ -20,7 +20,7 @@ def run(
     typed: Iterable[object] = (),
     **kwargs: object,
 ) -> Explainer:
-    """Run `function` on copies of the arguments, with a frame for each line that it runs.
+    """Run `function`, with a frame for each line that it runs. Its arguments are left as they were.
 
     `typed` holds the answers to its `input` calls. An error or an endless loop is the last frame.
     """
@@ -32,13 +32,23 @@ def run(
     inner = _innermost(function)
     given = [*map(written, args), *(f"{name}={written(value)}" for name, value in kwargs.items())]
     call = f"{getattr(inner, '__name__', type(inner).__name__).strip('<>')}({', '.join(given)})"
-    args, kwargs = _copied(args, kwargs)
 
     story = Story(Console([typed] if isinstance(typed, str | int) else typed))
     tracer = Tracer(story, getattr(inner, "__code__", None))
+    originals = [*args, *kwargs.values()]
+    with lent(originals) as values:
+        pairs = zip(originals, values, strict=True)
+        story.copied = [
+            type(original).__name__ for original, value in pairs if value is not original
+        ]
+        named = dict(zip(kwargs, values[len(args) :], strict=True))
+        return _followed(call, partial(function, *values[: len(args)], **named), story, tracer)
+
+
+def _followed(call: str, function: Callable[[], object], story: Story, tracer: Tracer) -> Explainer:
     try:
         with story.console.connected():
-            value = tracer.run(partial(function, *args, **kwargs))
+            value = tracer.run(function)
     except BaseException as error:
         if isinstance(error, KeyboardInterrupt) or (not story.stop and is_fault_of_tracing(error)):
             raise
@@ -46,7 +56,7 @@ def run(
             return _failed(call, story, error)
     if story.stop:
         story.keep_only(FRAMES_IN_FULL)
-        return _told(f"{call} did not finish", story, story.stop, story.stop)
+        return _told(f"{call} {story.outcome}", story, story.stop, story.stop)
     if story.last_return and story.last_return[0] is value:
         last = story.last_return[1]
     else:
@@ -87,18 +97,3 @@ def _innermost(function: Any) -> Any:
     while isinstance(function := inspect.unwrap(function), partial):
         function = function.func
     return function
-
-
-def _copied(
-    args: tuple[object, ...], kwargs: dict[str, object]
-) -> tuple[tuple[object, ...], dict[str, object]]:
-    """Copies, with one list given twice still being one list."""
-    copies: dict[int, object] = {}
-
-    def copied(value: object) -> object:
-        try:
-            return copy.deepcopy(value, copies)
-        except (TypeError, copy.Error):  # a generator, a module or an open file
-            return value
-
-    return tuple(map(copied, args)), {name: copied(value) for name, value in kwargs.items()}

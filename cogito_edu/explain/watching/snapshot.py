@@ -46,6 +46,15 @@ class _Brief(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
         return super().repr_int(x, level) if x.bit_length() < 2000 else "a huge number"
 
+    def repr_instance(self, x: Any, level: int) -> str:
+        """An object with no `__repr__` of its own shows its attributes."""
+        has_own = any("__repr__" in vars(kind) for kind in type(x).__mro__[:-1])
+        if has_own or not getattr(x, "__dict__", None):
+            return super().repr_instance(x, level)
+        pairs = islice(vars(x).items(), 12 if level > 0 else 0)
+        shown = ", ".join(f"{name}={self.repr1(value, level - 1)}" for name, value in pairs)
+        return f"<{type(x).__name__} {shown or '...'}>"
+
     def repr_dict(self, x: dict[Any, Any], level: int) -> str:
         """Unlike reprlib's, in the order that `print` shows."""
         pairs = islice(x.items(), 12 if level > 0 else 0)

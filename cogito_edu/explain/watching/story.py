@@ -24,6 +24,8 @@ class Story:
         self.last_return: tuple[object, Frame] | None = None
         self.last_error: tuple[BaseException, Snapshot] | None = None
         self.stop: Frame | None = None
+        self.outcome = "did not finish"  # if it was stopped
+        self.copied: list[str] = []  # the types of the arguments that it has only a copy of
         self._shown: set[Listing] = set()
 
     def enter(self, frame: FrameType, listing: Listing) -> None:
@@ -31,6 +33,9 @@ class Story:
         recursive = caller is not None and caller.listing is listing and caller.shown
         in_full = len(self.frames) < FRAMES_IN_FULL and (caller is None or caller.shown)
         call = Call(frame, listing, in_full or recursive or listing not in self._shown)
+        if call.reaches_outside():
+            for each in self.calls:
+                each.is_seen_in_full = False
         self.calls.append(call)
         self._shown.add(listing)
         if not self._is_recording():
@@ -38,12 +43,13 @@ class Story:
         variables = call.variables()
         parameters = [each for each in variables if each.name in frame.f_locals]
         given = " and ".join(f"{each.name} = {each.text}" for each in parameters)
-        opening = (
-            f"Line {caller.statement.line} calls {listing.name}"
-            if caller
-            else f"{listing.name} starts"
-        )
-        self._add(f"{opening}, with {given}." if given else f"{opening}.", variables)
+        if caller:
+            did = ", and ".join([*self.console.news(), f"calls {listing.name}"])
+            opening, copies = f"Line {caller.statement.line} {did}", ""
+        else:
+            opening = f"{listing.name} starts"
+            copies = "".join(f" It has a copy of the {kind}, not yours." for kind in self.copied)
+        self._add((f"{opening}, with {given}." if given else f"{opening}.") + copies, variables)
 
     def finished_statement(self, following: Statement | None) -> None:
         call = self.calls[-1]
@@ -53,16 +59,19 @@ class Story:
         effects = self.console.news() + call.effects(variables, following)
         if not effects and call.statement.is_loop:
             return  # Pythons disagree on how often a loop on a single line is entered
-        did = ", and ".join(effects) or ("changes no variable" if call.listing.text else "runs")
+        is_sure = call.listing.text and call.is_seen_in_full
+        did = ", and ".join(effects) or ("changes no variable" if is_sure else "runs")
         self._add(f"Line {call.statement.line} {did}.", variables)
 
     def returned(self, value: object) -> None:
         call = self.calls[-1]
         # Without its source, a statement's kind is unknown.
-        explicit = call.statement.kind in (ast.Return, ast.stmt) or value is not None
+        explicit = call.statement.ends_with in (ast.Return, ast.stmt) or value is not None
         if not explicit:
             self.finished_statement(None)
             call.loops.clear()
+        elif self._is_recording() and (news := self.console.news()):
+            self._add(f"Line {call.statement.line} {', and '.join(news)}.", call.variables())
         if (recording := self._is_recording()) or len(self.calls) == 1:
             variables = (*call.variables(), variable("returned", value)._replace(changed=True))
             ending = (
@@ -84,21 +93,22 @@ class Story:
             self.last_error = error, self._snapshot(call.variables(), failed=True)
 
     def stopped(self, why: str, steps: int) -> None:
-        """Point at the innermost loop, if there is one, that took most of these steps."""
+        """Of the loops that took most of these steps, blame the innermost, or an endless one."""
         caption = f"It {why}, so watch stopped it."
         suspects = [
-            (depth, statement)
+            (call.may_be_endless(statement), depth, loop.began, statement)
             for depth, call in enumerate(self.calls, 1)
             for statement, loop in call.loops.items()
             if loop.began < steps / 2 and loop.turns > FEW_TURNS
         ]
         if suspects:
-            depth, endless = suspects[-1]
+            may_be_endless, depth, _, statement = max(suspects, key=lambda each: each[:3])
             del self.calls[depth:]
-            self.calls[-1].statement = endless
-            caption += (
-                f" It kept going round the loop on line {endless.line}, which may be endless."
-            )
+            self.calls[-1].statement = statement
+            verdict = "may be endless" if may_be_endless else "is too long to follow"
+            caption += f" It kept going round the loop on line {statement.line}, which {verdict}."
+            if not may_be_endless:
+                self.outcome = verdict
         seen = self.calls[-1].variables() if self.calls else ()
         variables = tuple(each._replace(changed=False) for each in seen)
         self.stop = Frame(caption, self._snapshot(variables, failed=True))

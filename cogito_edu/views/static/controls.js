@@ -15,16 +15,6 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
- * Keeps the notebook's shortcuts from one element. Inside `mount` (keyboard.js) none needs this.
- * @template {HTMLElement} Control
- * @param {Control} node
- */
-export function control(node) {
-  node.setAttribute("data-lm-suppress-shortcuts", "true");
-  return node;
-}
-
-/**
  * @param {string} label
  * @param {() => void} press
  * @param {Record<string, string>} [attributes]

@@ -1,0 +1,73 @@
+"""Lending a watched function its arguments, and leaving the caller's as they were.
+
+A copy would not be the list that a global name holds too, and the call could then end differently.
+"""
+
+import copy
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import ModuleType
+from typing import Any
+
+_CHANGEABLE = (list, deque, dict, set)
+_CONTAINERS = (*_CHANGEABLE, tuple, frozenset)
+
+
+@contextmanager
+def lent(arguments: list[object]) -> Iterator[list[object]]:
+    """The arguments themselves, put back afterwards. One that cannot be put back is copied."""
+    parts = [_parts(argument) for argument in arguments]
+    kept = [own for own in parts if all(map(_can_be_put_back, own.values()))]
+    copies = {key: part for own in kept for key, part in own.items()}  # each stands for itself
+    with ExitStack() as afterwards:
+        for part in copies.values():
+            if isinstance(part, _CHANGEABLE):
+                afterwards.callback(_refill, part, _items(part))
+        yield [_copied(argument, copies) for argument in arguments]
+
+
+def _parts(whole: object) -> dict[int, object]:
+    """It and all that it holds, by id."""
+    parts: dict[int, object] = {}
+    waiting = [whole]
+    while waiting:
+        if id(part := waiting.pop()) in parts or type(part) in (int, float, str):
+            continue
+        parts[id(part)] = part
+        if isinstance(part, _CONTAINERS):
+            waiting += part.values() if isinstance(part, dict) else part
+        if hasattr(part, "__dict__") and not _is_code(part):
+            waiting.append(vars(part))
+    return parts
+
+
+def _can_be_put_back(part: object) -> bool:
+    is_plain = type(part).__new__ is object.__new__ and not getattr(part, "__slots__", None)
+    return is_plain or isinstance(part, _CONTAINERS) or _is_code(part) or _copied(part, {}) is part
+
+
+def _is_code(part: object) -> bool:
+    return isinstance(part, ModuleType) or hasattr(part, "__qualname__")
+
+
+def _items(container: Any) -> list[Any]:
+    return [*container, *container.values()] if isinstance(container, dict) else [*container]
+
+
+def _refill(container: Any, items: list[Any]) -> None:
+    if list(map(id, _items(container))) == list(map(id, items)):
+        return
+    container.clear()
+    if isinstance(container, dict):
+        half = len(items) // 2
+        container.update(dict(zip(items[:half], items[half:], strict=True)))
+    else:
+        (container.update if isinstance(container, set) else container.extend)(items)
+
+
+def _copied(value: object, copies: dict[int, object]) -> object:
+    try:
+        return copy.deepcopy(value, copies)
+    except (TypeError, copy.Error):  # a generator or an open file
+        return value
