@@ -1,8 +1,9 @@
 """A Jupyter teaching kit built on two card games: Cogito Solitaire and Bulgarian Solitaire."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+# Not from `typing`: under `python -m`, what that imports may be a file in the current folder.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cogito_edu import bulgarian, cogito, explain
     from cogito_edu.course.checking import check

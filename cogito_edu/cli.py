@@ -14,10 +14,21 @@ import click
 from cogito_edu import materials
 from cogito_edu.bulgarian import rules
 from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
+from cogito_edu.files import typed_path
+
+
+class TypedPath(click.Path):
+    """A shell leaves the `~` in `--out=~/marks` as it is, and Windows leaves every one."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = typed_path(value)
+        super().convert(path, param, ctx)
+        return path
+
 
 CONTENTS = "--ServerApp.contents_manager_class"
-FOLDER = click.Path(file_okay=False, path_type=Path)
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = TypedPath(file_okay=False)
+FILE = TypedPath(exists=True, dir_okay=False)
 SET = click.option(
     "--set",
     metavar="SET",
@@ -54,7 +65,7 @@ def main() -> None:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def init(folder: Path) -> None:
     """Copy the lessons and exercises to DIR. Files already there are left alone."""
-    copies = materials.copy_missing(folder.expanduser())
+    copies = materials.copy_missing(folder)
     click.echo(f"Copied {len(copies)} files to {folder}." if copies else f"{folder} is complete.")
 
 
@@ -64,7 +75,7 @@ def lab(arguments: tuple[str, ...]) -> None:
     """Copy what is missing to DIR (default ~/cogito-edu-work) and open JupyterLab there."""
     if not arguments or arguments[0].startswith("-"):
         arguments = ("~/cogito-edu-work", *arguments)
-    folder, options = Path(arguments[0]).expanduser().resolve(), arguments[1:]
+    folder, options = typed_path(arguments[0]).resolve(), arguments[1:]
     materials.copy_missing(folder)
     defaults = [f"--LabApp.default_url=/lab/tree/{materials.START_PAGE}", "--allow-root"]
     given = {option.split("=")[0] for option in options}
@@ -105,7 +116,7 @@ def check(file: Path, set: str, seed: int) -> None:
 
 
 @main.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", type=TypedPath(exists=True))
 @click.option("--out", metavar="DIR", type=FOLDER, required=True, help="Where the reports go.")
 @SET
 @click.option(
@@ -138,22 +149,22 @@ def grade(path: Path, out: Path, **options: Any) -> None:
 
 @main.command()
 @click.argument("system", type=click.Choice(["gradescope", "nbgrader"]))
-@click.argument("dest", type=click.Path(path_type=Path))
+@click.argument("dest", type=TypedPath())
 @SET
 def export(system: str, dest: Path, set: str) -> None:
     """Write an autograder zip for Gradescope, or a source notebook for nbgrader, to DEST."""
-    written = import_module(f"cogito_edu.grading.exports.{system}").export(dest.expanduser(), set)
+    written = import_module(f"cogito_edu.grading.exports.{system}").export(dest, set)
     click.echo(f"Wrote {written}")
 
 
 @main.command()
-@click.argument("dest", type=click.Path(path_type=Path))
+@click.argument("dest", type=TypedPath())
 @SET
 def handout(dest: Path, set: str) -> None:
     """Write all that students need to DEST, a folder or a .zip. It never overwrites."""
     from cogito_edu.authoring.handout import write_handout
 
-    write_handout(dest.expanduser(), set)
+    write_handout(dest, set)
     click.echo(f"Wrote {dest}. Its README.txt tells students how to start.")
 
 
@@ -163,7 +174,7 @@ def sample_class(folder: Path) -> None:
     """Write a made-up class's download and gradebook to DIR, to try `grade` on."""
     from cogito_edu.grading.sample_class import write_sample_class
 
-    download, gradebook = write_sample_class(folder.expanduser())
+    download, gradebook = write_sample_class(folder)
     command = ["cogito-edu", "grade", download, "--out", folder / "marks", "--gradebook", gradebook]
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     click.echo(f"Wrote a made-up class. To mark it:\n{join(map(str, command))}")

@@ -2,8 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -23,27 +21,19 @@ def typed_path(typed: str | os.PathLike[str]) -> Path:
     return path
 
 
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """An `OSError` inside is told as one of `path`: a failed write names no file by itself."""
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-
-
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Give `path` the new content (text as UTF-8), or leave it exactly as it was."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
-    with naming(path):
-        try:
-            with draft.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    try:
+        with draft.open("xb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)

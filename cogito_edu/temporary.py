@@ -1,8 +1,12 @@
 """Temporary folders that do not outlast their owner for long, even if that is killed."""
 
 import shutil
+import signal
+import sys
 import tempfile
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -24,6 +28,28 @@ class TemporaryFolder:
     def close(self) -> None:
         self._lock.release()
         self._folder.cleanup()
+
+
+@contextmanager
+def tidying_up_when_ended() -> Iterator[None]:
+    """Inside, `kill` or a closed terminal ends the program as `sys.exit` does, not on the spot."""
+    endings = [each for each in signal.Signals if each.name in {"SIGTERM", "SIGHUP", "SIGBREAK"}]
+    unhandled = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
+    if threading.current_thread() is not threading.main_thread():
+        unhandled = []
+
+    def end(number: int, _: object) -> None:
+        for each in unhandled:  # a second one would cut the tidying short
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    try:
+        for each in unhandled:
+            signal.signal(each, end)
+        yield
+    finally:
+        for each in unhandled:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def remove_abandoned() -> None:

@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 
 import pytest
@@ -73,6 +74,32 @@ def test_grade_refuses_bad_options_before_it_writes_anything(options, cause, tmp
     assert result.exit_code == 1
     assert cause in result.stderr
     assert not (tmp_path / "marks").exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grade ada.py --out=~marks",
+        "grade ada.py --out=loop/marks",
+        "grade ada.py --out=ada.py/marks",
+        "grade ada.py --out=marks --gradebook=~typo/sheet.csv",
+        "grade loop --out=marks",
+        "check ~typo",
+        "init ~typo",
+        "init loop",
+        "lab ~typo",
+        "sample-class ~typo",
+        "export gradescope ~typo",
+        "export nbgrader loop",
+    ],
+)
+def test_a_bad_path_is_named_without_a_traceback(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, {"ada.py": BY_HAND}))
+    (tmp_path / "loop").symlink_to("loop")
+    result = run(*command.split())
+    assert isinstance(result.exception, SystemExit)
+    assert re.search("Error: .*(~marks|~typo|loop|ada.py)", result.stderr)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["ada.py", "loop"]
 
 
 def test_export_says_what_it_wrote(tmp_path):

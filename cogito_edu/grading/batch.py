@@ -1,35 +1,40 @@
 """Marking a whole class: from the course site's download to its gradebook."""
 
 import os
-import re
 import sys
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
+from itertools import chain
 
 from tqdm.auto import tqdm
 
+from cogito_edu import temporary
 from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
 from cogito_edu.course.sets import exercise_set
+from cogito_edu.files import typed_path
+from cogito_edu.grading.checking import is_marked
 from cogito_edu.grading.child import not_enforced
 from cogito_edu.grading.downloads import read_download
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
 from cogito_edu.grading.marking import Job, Marked, mark_files, with_doubt
+from cogito_edu.grading.own_files import OwnFiles
 from cogito_edu.grading.reports import filling, overrides, pages
 from cogito_edu.grading.reports.folder import ResultsFolder
 from cogito_edu.grading.reports.results import Override, Result, Results, grades_csv, results_json
+from cogito_edu.grading.sites import moodle
 from cogito_edu.grading.sites.canvas import CANVAS
-from cogito_edu.grading.sites.gradebook import Gradebook, read_gradebook
+from cogito_edu.grading.sites.gradebook import read_gradebook
+from cogito_edu.grading.sites.labels import Label
+from cogito_edu.grading.sites.matching import RowMatch, match
+from cogito_edu.grading.sites.names import likeness
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.words import first_few
 
 __all__ = ["grade"]
-
-_UNFIT_FOR_A_FILE_NAME = re.compile(r'[<>:"/\\|?*]|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I)
 
 
 def grade(
@@ -50,49 +55,59 @@ def grade(
     leaves out the progress bar and the warning about what this machine does not enforce.
     Code that was marked in `out` before is not marked again.
     """
-    source, folder = Path(path).expanduser(), ResultsFolder(Path(out).expanduser())
+    source, folder = typed_path(path), ResultsFolder(typed_path(out))
     points = exercise_set(set).points
     if jobs is not None and jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {jobs}.")
     if column is not None and gradebook is None:
         raise ValueError("--column names a column of the gradebook, so give --gradebook too.")
-    if source.resolve() == folder.path.resolve():
-        raise ValueError("--out is the submissions' folder. Give the reports their own.")
-    sheet = None if gradebook is None else Path(gradebook).expanduser()
-    book = sheet and read_gradebook(sheet, column)
+    sheet = None if gradebook is None else typed_path(gradebook)
+    own_files = OwnFiles(source, folder.path, sheet)
+    book = read_gradebook(sheet, column) if sheet else None
     unenforced = not_enforced()
+    temporary.remove_abandoned()
 
-    with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as unpacker:
-        skip = {place.resolve() for place in (folder.path, sheet) if place}
-        submissions, ignored = read_download(source, unpacker, set, skip)
-        students = dict.fromkeys(submission.label.student for submission in submissions)
-        folder.claim(set, students)
-        settled, notices = overrides.read_overrides(folder.path / overrides.FILE, students, points)
+    with ExitStack() as stack:
+        stack.enter_context(temporary.tidying_up_when_ended())
+        unpacker = stack.enter_context(closing(Unpacker(MAX_DOWNLOAD_BYTES)))
+        people = book.people if book else ()
+        submissions, ignored = read_download(source, unpacker, set, own_files, people)
+        labels = [submission.label for submission in submissions]
+        rows = match(book, labels) if book else {label.student: RowMatch() for label in labels}
+        names = {label.student: _names(label, rows[label.student]) for label in labels}
+        stack.enter_context(folder.claimed(set, names))
+        settled, notices = overrides.read_overrides(folder.path, names, points, folder.former_ids)
+        folder.refuse_inherited(settled)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
-        job = Job((), set, seed, folder.store.resolve())
+        job = Job((), set, seed, folder.cache.resolve())
         marked = _mark_all(submissions, job, jobs or usable_cores(), quiet)
 
-    page_names = _page_names(submissions)
-    each = [
-        _result(submission, done, page, settled.get(submission.label.student, Override()))
-        for submission, done, page in zip(submissions, marked, page_names, strict=True)
-    ]
-    notices += folder.stale_overrides(each)
-    if ignored:
-        notices.append(f"Left out, as no student's: {first_few(ignored)}.")
-    drafts, filled = folder.drafts(), None
-    if sheet and book:
-        each = _with_the_sheets_details(each, book)
-        content, remarks = filling.fill(book, each)
-        filled = folder.path / f"{sheet.stem}-filled{sheet.suffix}"
-        (drafts / filled.name).write_bytes(content)
-        notices += remarks
-    results = Results(set, seed, folder.path, tuple(each), tuple(notices), filled)
-    (drafts / "results.json").write_bytes(results_json(results))
-    (drafts / "grades.csv").write_bytes(grades_csv(results))
-    pages.write_pages(drafts, results, marked, unenforced)
-    notices += folder.publish(results)
+        each = [
+            _result(submission, done, page, rows[s], settled.get(s, Override()))
+            for s, submission, done, page in zip(
+                names, submissions, marked, pages.page_names(labels), strict=True
+            )
+        ]
+        notices += [*folder.stale_overrides(each), *overrides.adjustments_cut_short(each)]
+        if ignored:
+            notices.append(f"Left out, as no student's: {first_few(ignored)}.")
+        reports, filled = {}, None
+        if sheet and book:
+            filled = folder.path / f"{sheet.stem}-filled{sheet.suffix}"
+            reports[filled.name], remarks = filling.fill(book, each, rows)
+            notices += remarks
+        handed_in = {
+            result.student: own
+            for result, submission in zip(each, submissions, strict=True)
+            if result.site == CANVAS and (own := submission.holding(result.file))
+        }
+        notices += pages.not_returned(each, handed_in)
+        results = Results(set, seed, folder.path, tuple(each), tuple(notices), filled)
+        reports |= {"results.json": results_json(results), "grades.csv": grades_csv(results)}
+        feedback = pages.pages(results, handed_in, unenforced)
+        notices += folder.publish(results, chain(reports.items(), feedback))
+    notices += own_files.notices()
     return replace(results, notices=tuple(notices), unchanged=sum(done.cached for done in marked))
 
 
@@ -129,15 +144,27 @@ def _mark(submission: Submission, job: Job, workers: Workers) -> Marked:
     return marked
 
 
-def _result(submission: Submission, marked: Marked, page: str, override: Override) -> Result:
-    label = submission.label
+def _names(label: Label, row: RowMatch) -> list[str]:
+    """The download's name for them, then the sheet's."""
+    on_the_sheet = (person.names[0] for person in row.certain if person.names)
+    return list(filter(None, [label.name, *on_the_sheet]))
+
+
+def _result(
+    submission: Submission, marked: Marked, page: str, row: RowMatch, override: Override
+) -> Result:
+    label, name = submission.label, submission.label.name
+    # The sheet spells a name better: Canvas's download runs it together, and plain files have none.
+    if row.certain and row.certain[0].names and not moodle.is_group(label):
+        is_run_together = label.site == CANVAS and likeness(name, row.certain[0].names)
+        name = row.certain[0].shown if is_run_together or not name else name
     others = [entry.path for entry in (*submission.later, *submission.files)]
     return Result(
         student=label.student,
-        name=label.name,
+        name=name,
         file=marked.file,
         marks=marked.marks,
-        late=label.late,
+        late=label.late or any(person.late for person in row.certain),
         site=label.site,
         page=page,
         earlier_attempts=tuple(entry.path for entry in submission.earlier),
@@ -145,36 +172,7 @@ def _result(submission: Submission, marked: Marked, page: str, override: Overrid
         fingerprint=marked.fingerprint,
         origin=marked.origin,
         override=override,
+        is_marked=is_marked(marked.marks),
+        cells=marked.cells,
+        shortened=marked.shortened,
     )
-
-
-def _page_names(submissions: Iterable[Submission]) -> list[str]:
-    """Names that every system allows and that differ even where case does not count."""
-    names: dict[str, str] = {}
-    encoding = sys.getfilesystemencoding()
-    for submission in submissions:
-        wanted = submission.label.page or submission.label.student
-        stem = _UNFIT_FOR_A_FILE_NAME.sub("_", wanted.encode(encoding, "replace").decode(encoding))
-        if len(encoded := stem.encode()) > 180:  # the id comes after a long name, so keep the end
-            stem = encoded[-180:].decode(errors="ignore")
-        name, copies = stem, 1
-        while name.casefold() in names:
-            copies += 1
-            name = f"{stem}-{copies}"
-        names[name.casefold()] = f"feedback/{name}.html"
-    return list(names.values())
-
-
-def _with_the_sheets_details(results: list[Result], book: Gradebook) -> list[Result]:
-    """Canvas's download runs a name together, and Moodle's does not say who was late."""
-    matches = filling.match(book, results)
-
-    def detailed(result: Result) -> Result:
-        if len(matches[result.student]) != 1:
-            return result
-        (person,) = matches[result.student]
-        nameless = result.site == CANVAS or not result.name
-        name = filling.shown_name(person) if nameless and person.names else result.name
-        return replace(result, name=name, late=result.late or person.late)
-
-    return list(map(detailed, results))

@@ -2,31 +2,33 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, Entry, Unpacker, entry_at, walk
 from cogito_edu.grading.formats.code import Unreadable
-from cogito_edu.grading.sites import site_labels
+from cogito_edu.grading.sites import moodle, site_labels
 from cogito_edu.grading.sites.canvas import CANVAS
 from cogito_edu.grading.sites.labels import Label
+from cogito_edu.grading.sites.rolls import Person
 from cogito_edu.grading.submissions import Submission, is_code, is_paperwork
-
-STATE_FOLDER = ".cogito-edu"  # marks a folder of results, which is never part of a download
 
 _SUFFIX = re.compile(r"(\.(ipynb|py|tar))?\.\w{1,8}$", re.IGNORECASE)
 
 
 def read_download(
-    path: Path, unpacker: Unpacker, set: str, skip: Collection[Path]
+    path: Path, unpacker: Unpacker, set: str, skip: Callable[[Path], bool], people: Sequence[Person]
 ) -> tuple[list[Submission], list[str]]:
-    """The submissions at `path`, to be read while `unpacker` is open, and the files left over."""
+    """The submissions at `path`, to be read while `unpacker` is open, and the files left over.
+
+    `people` are those on the gradebook, if there is one.
+    """
     if not path.exists():
         raise ValueError(f"There is no file or folder at {path}.")
     top = entry_at(path)
     if top.is_folder:
-        entries = walk(path.resolve(), skip, STATE_FOLDER)
+        entries = walk(path.resolve(), skip)
     elif top.is_zip:
         entries = unpacker.unzip(top, ())
     else:
@@ -34,7 +36,7 @@ def read_download(
     depth = 0
     if path.resolve().name != "submitted":  # nbgrader's, where even a lone folder is a student
         entries, depth = _unwrapped(entries, unpacker, set)
-    labels = site_labels(entries)
+    labels = moodle.with_groups(site_labels(entries), people)
     sites_tops = {e.parts[: depth + 1] for e, label in zip(entries, labels, strict=True) if label}
     handed_in, ignored = defaultdict(list), []
     for entry, site_label in zip(entries, labels, strict=True):

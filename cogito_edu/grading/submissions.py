@@ -50,6 +50,11 @@ class Submission:
         name = next((label.name for label, _ in pairs if label.name), "")
         return cls(replace(latest, name=name), tuple(files), tuple(earlier), tuple(later))
 
+    def holding(self, file: str) -> Entry | None:
+        """What they handed in that is `file` or has it inside, or else their first file."""
+        holders = [entry for entry in self.files if f"{file}/".startswith(f"{entry.path}/")]
+        return next(iter(holders or self.files), None)
+
 
 def unpack(
     submission: Submission, unpacker: Unpacker, set: str

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from cogito_edu import grade
 from tests.browser.jupyter import axe
@@ -16,7 +17,30 @@ def test_the_reports_are_accessible_and_fit_in_both_themes(browser, tmp_path):
             color_scheme=scheme, viewport={"width": width, "height": 800}
         ) as tab:
             page = tab.new_page()
-            for name in "class.html", results["ada"].page, results["cy"].page:
-                page.goto((results.out / name).as_uri())
+            for name in results["ada"].page, results["cy"].page, "class.html", "":
+                if name:
+                    page.goto((results.out / name).as_uri())
+                else:
+                    page.get_by_role("link", name="ada", exact=True).first.click()
                 assert axe(page) == []
                 assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.slow
+def test_every_report_can_be_reached_from_the_class_page_in_jupyterlab(lab, tmp_path):
+    write(tmp_path, {"ada.py": WRONG, "Zoë #2.pdf": PDF})
+    grade(tmp_path, lab.folder / "my marks", jobs=1)
+    notebook = lab.open("", run=False)
+    notebook.command("docmanager:open", path="my marks/class.html")
+    page = notebook.page.frame_locator(".jp-HTMLViewer iframe")
+    heading = page.get_by_role("heading", level=1)
+    for student in "Zoë #2", "ada":
+        expect(heading).to_have_text("The class")
+        page.get_by_role("link", name=student, exact=True).first.click()
+        expect(heading).to_have_text(student)
+        if student == "ada":
+            page.get_by_role("link", name="Line 3").click()
+            expect(page.locator(".line:target")).to_contain_text("return oops")
+            expect(heading).to_have_text(student)
+        page.get_by_role("link", name="The class").click()
+    expect(heading).to_have_text("The class")

@@ -1,10 +1,12 @@
 """Making the files, zips and folders that students and course sites hand over."""
 
+import csv
 import io
 import json
 import os
 import zipfile
 from contextlib import closing
+from html.parser import HTMLParser
 
 from cogito_edu.grading.downloads import read_download
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
@@ -47,16 +49,44 @@ def as_zip(folder, files):
     return write(folder, {"download.zip": zipped(files)}) / "download.zip"
 
 
+def rows(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
+def worksheet(*names):
+    """Moodle's, with participants 1, 2 and so on."""
+    lines = (f"Participant {n},{name},,10.00\n" for n, name in enumerate(names, 1))
+    return "Identifier,Full name,Grade,Maximum Grade\n" + "".join(lines)
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.ids, self.text = set(), [], set(), ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.links += [value for name, value in attrs if name in {"href", "src"}]
+        self.ids |= {value for name, value in attrs if name == "id"}
+
+    def handle_data(self, data):
+        self.text += data
+
+
 def submissions(path):
     with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as unpacker:
-        return {s.label.student: s for s in read_download(path, unpacker, "bulgarian", ())[0]}
+        return {
+            s.label.student: s
+            for s in read_download(path, unpacker, "bulgarian", lambda _: False, ())[0]
+        }
 
 
 def unpacked(path):
     """For each student, each possible answer's content, or the code of its refusal."""
     found = {}
     with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as download:
-        for submission in read_download(path, download, "bulgarian", ())[0]:
+        for submission in read_download(path, download, "bulgarian", lambda _: False, ())[0]:
             with closing(Unpacker(MAX_STUDENT_BYTES)) as own:
                 found[submission.label.student] = [
                     getattr(place, "code", None) or place.read_text(encoding="utf-8")

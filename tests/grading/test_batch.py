@@ -1,22 +1,26 @@
-import csv
-import io
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 import zipfile
-from html.parser import HTMLParser
-from urllib.parse import unquote
 
-import psutil
 import pytest
 
 from cogito_edu import grade, materials
-from cogito_edu.grading import workers
 from cogito_edu.grading.sample_class import write_sample_class
-from tests.grading.handing_in import BY_HAND, IS_VALID, PDF, as_zip, notebook, write
+from tests.grading.handing_in import (
+    BY_HAND,
+    IS_VALID,
+    PDF,
+    Page,
+    as_zip,
+    notebook,
+    rows,
+    worksheet,
+    write,
+)
+
+pytestmark = pytest.mark.usefixtures("without_workers")
 
 MARKUP = "<img src=x onerror=alert(1)>"
 CLASS = {
@@ -26,28 +30,6 @@ CLASS = {
     "小明_4_assignsubmission_file/hw.py": f"# mine\n{BY_HAND}{IS_VALID}".encode("utf-16"),
     "Eve_5_assignsubmission_file/": "",
 }
-WORKSHEET = "Identifier,Full name,Grade,Maximum Grade\n" + "".join(
-    f"Participant {n},Student {n},,10.00\n" for n in range(1, 6)
-)
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.links, self.ids, self.text = set(), [], set(), ""
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.add(tag)
-        self.links += [value for name, value in attrs if name in {"href", "src"}]
-        self.ids |= {value for name, value in attrs if name == "id"}
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def rows(path):
-    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +67,7 @@ def test_pages_keep_text_as_text_and_need_nothing_else(marked):
         page = Page(path)
         assert not page.tags & {"img", "script", "link"}
         for link in page.links:
-            assert link[1:] in page.ids or (path.parent / unquote(link)).is_file()
+            assert link.removeprefix("#") in page.ids
     assert f"# </pre>{MARKUP}" in Page(marked.out / marked["2"].page).text
 
 
@@ -102,7 +84,7 @@ def test_only_the_class_page_says_whose_code_is_identical(marked):
 
 def test_an_override_feeds_every_report_and_survives(tmp_path):
     folder = write(tmp_path / "class", {"Ada_1_assignsubmission_file/hw.pdf": PDF})
-    sheet, out = write(tmp_path, {"sheet.csv": WORKSHEET}) / "sheet.csv", tmp_path / "marks"
+    sheet, out = write(tmp_path, {"sheet.csv": worksheet("Ada")}) / "sheet.csv", tmp_path / "marks"
     assert rows(grade(folder, out, gradebook=sheet).gradebook)[0]["Grade"] == ""
     with (out / "overrides.csv").open("ab") as file:
         file.write(b"1,72.5,Read on paper\n")
@@ -171,7 +153,7 @@ def test_a_class_marked_in_the_wrong_set_gets_no_zeros_and_can_be_marked_again(t
     solved = (materials.SOLUTIONS / "further.ipynb").read_bytes()
     files = {f"S_{n}_assignsubmission_file/hw.ipynb": solved for n in (1, 2)}
     folder, out = write(tmp_path / "class", files), tmp_path / "marks"
-    sheet = write(tmp_path, {"sheet.csv": WORKSHEET}) / "sheet.csv"
+    sheet = write(tmp_path, {"sheet.csv": worksheet("S", "S", "T")}) / "sheet.csv"
     wrong = grade(folder, out, gradebook=sheet)
     assert "- S (1), S (2), review: This looks like work on the further set." in wrong.summary()
     assert wrong.gradebook.read_bytes() == sheet.read_bytes()
@@ -182,7 +164,7 @@ def test_a_class_marked_in_the_wrong_set_gets_no_zeros_and_can_be_marked_again(t
 
 def test_another_classs_sheet_is_called_that(tmp_path):
     folder = write(tmp_path / "class", {"Ada_77_assignsubmission_file/hw.py": BY_HAND})
-    sheet = write(tmp_path, {"sheet.csv": WORKSHEET}) / "sheet.csv"
+    sheet = write(tmp_path, {"sheet.csv": worksheet("Ada")}) / "sheet.csv"
     assert "Is it this class's sheet?" in grade(folder, tmp_path / "out", gradebook=sheet).summary()
 
 
@@ -190,7 +172,7 @@ def test_a_zero_is_listed_with_its_cause_and_counts_as_one_mistake(tmp_path):
     folder = write(tmp_path / "class", {"ada.py": 'print "Done"'})
     results = grade(folder, tmp_path / "marks", set="program")
     assert "- ada, no points: Your program could not be read" in results.summary()
-    text = Page(results.out / "class.html").text
+    text = Page(results.out / "class.html").text.partition("Identical code")[0]
     assert ("syntax error" in text, "no game" in text) == (True, False)
 
 
@@ -212,6 +194,17 @@ def test_every_student_gets_a_page_of_their_own_on_any_system(tmp_path):
     assert {"ada.html", "ada-2.html", "a_a.html", "a_a-2.html", "_con.html"} < names
 
 
+def test_a_long_name_is_shortened_without_losing_its_id(tmp_path):
+    long = "é" * 100
+    for name, id in {
+        f"{long}_4711_assignsubmission_file/": "_4711_assignsubmission_file_",
+        f"4711-5 - {long} - Oct 2, 2025 900 AM/": "feedback/4711-5 - ",
+    }.items():
+        (result,) = grade(as_zip(tmp_path, {name: ""}), tmp_path / name[-3:])
+        assert id in result.page
+        assert len(result.page.encode()) < 200
+
+
 def test_a_latest_attempt_without_code_is_passed_over_openly(tmp_path):
     name = "1-5 - Ada - Oct 2, 2025 {}".format
     files = {name("900 AM - hw.py"): BY_HAND, name("905 AM - report.pdf"): PDF}
@@ -220,46 +213,19 @@ def test_a_latest_attempt_without_code_is_passed_over_openly(tmp_path):
     assert "report.pdf" in result.reason
 
 
-def test_a_dead_worker_is_the_graders_fault_and_the_batch_goes_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "_START", "import os; os._exit(3)")
-    write(tmp_path, {"ada.py": BY_HAND, "bo.py": BY_HAND})
-    results = grade(tmp_path, tmp_path / "marks", jobs=1)
-    assert [result.status for result in results] == ["review", "review"]
-    assert "no fault of this work" in results["bo"].reason
-    assert "Not marked" in Page(results.out / results["bo"].page).text
-
-
-def test_a_script_with_no_main_guard_among_the_submissions_in_a_plain_locale(tmp_path):
-    folder = write(tmp_path / "class", {"Zoë.py": BY_HAND, "json.py": "open('ran', 'w')"})
+@pytest.mark.parametrize(
+    "command", [["../mark.py"], ["-m", "cogito_edu", "grade", ".", "--out", "../marks", "--jobs=1"]]
+)
+def test_run_among_the_submissions_in_a_plain_locale_it_imports_none_of_them(command, tmp_path):
+    files = {f"{name}.py": "open('ran', 'w')" for name in ("json", "random", "typing")}
+    folder = write(tmp_path / "class", {"Zoë.py": BY_HAND, **files})
+    # This script has no main guard.
     write(tmp_path, {"mark.py": "from cogito_edu import grade\ngrade('.', '../marks', jobs=2)"})
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    subprocess.run([sys.executable, "../mark.py"], cwd=folder, env=os.environ | locale, check=True)
+    subprocess.run([sys.executable, *command], cwd=folder, env=os.environ | locale, check=True)
     scores = {row["student"]: row["score"] for row in rows(tmp_path / "marks/grades.csv")}
-    assert scores == {"json": "0", "Zoë": "5"}
+    assert scores == {"json": "0", "random": "0", "typing": "0", "Zoë": "5"}
     assert not (folder / "ran").exists()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("stop", ["Ctrl-C", "kill"])
-def test_a_stopped_run_loses_no_mark_and_leaves_no_process(stop, tmp_path):
-    files = {f"s{n:02}.py": f"{BY_HAND}{IS_VALID}# {n}" for n in range(16)}
-    folder, out = write(tmp_path / "class", files), tmp_path / "marks"
-    command = [sys.executable, "-c", "from cogito_edu.cli import main; main()", "grade"]
-    run = subprocess.Popen([*command, folder, "--out", out, "--jobs", "2"], start_new_session=True)
-    while len(finished := list(out.glob(".cogito-edu/marks/*.json"))) < 3:
-        assert run.poll() is None
-        time.sleep(0.01)
-    started = psutil.Process(run.pid).children(recursive=True)
-    if stop == "kill":
-        run.kill()
-    else:
-        os.killpg(run.pid, signal.SIGINT)
-    assert run.wait(60) == (-signal.SIGKILL if stop == "kill" else 130)
-    _, alive = psutil.wait_procs(started, 10)
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
-    results = grade(folder, out)
-    assert [result.score for result in results] == [15] * 16
-    assert len(finished) <= results.unchanged < 16
 
 
 @pytest.mark.slow

@@ -6,7 +6,6 @@ import socket
 import subprocess
 import sys
 import textwrap
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +17,7 @@ from cogito_edu import materials
 from cogito_edu.course.runner import Halted
 from cogito_edu.grading.child import Child, ChildFault, not_enforced
 from cogito_edu.grading.confinement import process, reach, watchdog
+from tests.grading.waiting import is_gone, soon
 
 BARE_BENCH = """
 import sys, types
@@ -78,20 +78,6 @@ def listener():
 
 def run(child, code, seconds=20):
     return child.ask({"code": textwrap.dedent(code)}, seconds)["result"]
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def soon(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
 
 
 def test_names_last_from_one_request_to_the_next(child):

@@ -49,6 +49,29 @@ DOWNLOADS = {
             "王小明_LATE_12_901_hw_1_2_3.zip": zipped({"hw.py": "bo", ".git/x.py": ""}),
         },
     ),
+    "Canvas with digits": (
+        "101",
+        "102",
+        {"projectgroup1_101_9001_hw.py": "ada", "2_LATE_102_9002_1_hw.py": "bo"},
+    ),
+    "Moodle groups": (
+        "group-7",
+        "group-0",
+        {
+            "Foxes_7_assignsubmission_file/a.py": "ada",
+            "Default group_assignsubmission_file/a.py": "bo",
+        },
+    ),
+    "Brightspace with ids": (
+        "11",
+        "12",
+        {
+            "11-50 - N0123456 - Mark Example- 28 February 2026 612 PM - b.py": "old",
+            "11-50 - N0123456 - Mark Example- 05 April 2026 612 PM - a.py": "ada",
+            "12-50 - 2026 June May - 28 February 2026 1012 AM/b.py": "old",
+            "12-50 - 2026 June May - 05 March 2026 912 AM/a.py": "bo",
+        },
+    ),
     "anonymous Canvas": ("a1B2c", "7", {"anon_a1B2c_9_a.py": "ada", "LATE_anon_7_8_a.py": "bo"}),
     "Moodle": (
         "11",
@@ -165,6 +188,30 @@ def test_names_have_one_spelling_and_no_control_characters(tmp_path):
         "Zoë",
         "小明",
     ]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "students"),
+    [
+        ("cp437", ["Jürgen Möller", "Jürgen Müller"]),
+        ("cp852", ["Jiří Dvořák", "Łukasz Wałęsa"]),
+        ("cp866", ["Иванов", "Петров"]),
+        ("cp1251", ["Иванов", "Петров"]),
+        ("cp932", ["能勢花子", "能登太郎", "鈴木能"]),  # the second byte of 能 is a backslash
+    ],
+)
+def test_names_in_a_legacy_code_page_are_read_and_kept_apart(encoding, students, tmp_path):
+    names = {str(n) * len(raw): raw for n, raw in enumerate(s.encode(encoding) for s in students)}
+    data = zipped({f"{stand_in}/hw.py": "" for stand_in in names})
+    for stand_in, raw in names.items():
+        data = data.replace(f"{stand_in}/".encode(), raw + b"/")
+    assert set(submissions(write(tmp_path, {"a.zip": data}) / "a.zip")) == set(students)
+
+
+def test_files_by_email_that_look_like_one_canvas_id_stay_two_students(tmp_path):
+    files = {f"name{n}_{n}_9{n}_hw.py": "" for n in range(8)}
+    files |= {"ada_2025_10_hw.py": "", "bo_2025_10_hw.py": ""}
+    assert {"ada_2025_10_hw", "bo_2025_10_hw", "7"} < set(submissions(write(tmp_path, files)))
 
 
 def test_an_archive_writes_nothing_by_its_own_names(tmp_path, monkeypatch):

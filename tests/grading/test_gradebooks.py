@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,9 @@ from cogito_edu.grading.formats.sheets import Sheet, for_excel
 from cogito_edu.grading.reports.filling import fill
 from cogito_edu.grading.reports.results import Result
 from cogito_edu.grading.sites.gradebook import read_gradebook
+from cogito_edu.grading.sites.labels import Label
+from cogito_edu.grading.sites.matching import match
+from tests.grading.handing_in import worksheet
 
 # In each sheet {mark} and {comment} stand where Zoë's go. She has 85 of 100.
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),Cards (77),Current Score
@@ -28,6 +32,18 @@ werden;Zuletzt geändert (Bewertung);Feedback als Kommentar
 Teilnehmer/in11;Zoë Example;Abgegeben;{mark};15,00;Ja;-;{comment}
 Teilnehmer/in12;Bo Other;Keine Abgabe;;15,00;Ja;-;
 """
+GERMAN_SCALE = """ID,Vollständiger Name,Matrikelnummer,Semester,Status,Bewertung,Skala,\
+Zuletzt geändert (Bewertung)
+Teilnehmer/in11,Zoë Example,700123,3,Abgegeben,{mark},"nicht bestanden\nbestanden",-
+"""
+JAPANESE_MOODLE = """ID,フルネーム,学籍番号,学年,評点,最大評点,更新 (提出),更新 (評点)
+参加者11,Zoe Example,700123,3,{mark},15.00,-,-
+参加者12,Bo Other,700124,3,,15.00,-,-
+"""
+UNKNOWN_MOODLE = """Tunniste,Nimi,Numero,Vuosi,Tila,Arvo,Enintään,Muutettu
+Osallistuja 11,Zoë Example,700123,3,x,{mark},15.00,-
+Osallistuja 12,Bo Other,700124,3,x,,15.00,-
+"""
 BLACKBOARD = """"Last Name"\t"First Name"\t"Username"\t"Total [Total Pts: up to 15 Score] |1"\t\
 "Cards [Total Pts: 15 Score] |409578"\t"Feedback to Learner"
 "Example"\t"Zoë"\t"zoe"\t""\t"{mark}"\t"{comment}"
@@ -42,6 +58,7 @@ SHEETS = {
     "Canvas": (CANVAS, "Canvas", "11", "cards", "12.75"),
     "Moodle": (MOODLE, "Moodle", "11", None, "12.75"),
     "German Moodle": (GERMAN_MOODLE, "Moodle", "11", None, "12,75"),
+    "Moodle in an unknown language": (UNKNOWN_MOODLE, "Moodle", "11", "Arvo", "12.75"),
     "Blackboard": (BLACKBOARD, "Blackboard", "zoe", None, "12.75"),
     "Brightspace": (BRIGHTSPACE, "Brightspace", "11", None, "12.75"),
 }
@@ -57,7 +74,9 @@ def result(student="11", site="Canvas", name="Zoe Example", findings=()):
 def filled(tmp_path):
     def filled(text, *results, column=None, encoding="utf-8"):
         (tmp_path / "sheet.csv").write_bytes(text.format(mark="", comment="").encode(encoding))
-        data, notices = fill(read_gradebook(tmp_path / "sheet.csv", column), results)
+        book = read_gradebook(tmp_path / "sheet.csv", column)
+        labels = [Label(each.student, each.file, each.site, each.name) for each in results]
+        data, notices = fill(book, results, match(book, labels))
         return data.decode(encoding), "\n".join(notices)
 
     return filled
@@ -109,6 +128,88 @@ def test_a_doubt_is_listed_and_not_guessed(text, results, why, filled):
     assert results[0].who in notices
 
 
+@pytest.mark.parametrize("sheet", ["Canvas", "Moodle", "German Moodle", "Blackboard"])
+@pytest.mark.parametrize("name", ["Cy Stranger", "strangercy", "Bo Other", "otherbo"])
+def test_an_id_beside_someone_elses_name_fills_nothing(sheet, name, filled):
+    text, site, student, column, _ = SHEETS[sheet]
+    copy, notices = filled(text, result(student, site, name), column=column)
+    assert copy == text.format(mark="", comment="")
+    assert f"that id is Zoë Example's): {name} ({student})" in notices
+
+
+@pytest.mark.parametrize(
+    ("name", "is_listed"),
+    [
+        *((n, False) for n in ("EXAMPLE Zoe", "examplezoë", "examplezoemarie", "Zoë M. Example")),
+        *((n, True) for n in ("projectgroup1", "redteam", "Zoë Married", "Зоя Пример")),
+    ],
+)
+def test_another_spelling_or_a_groups_name_is_no_disagreement(name, is_listed, filled):
+    copy, notices = filled(CANVAS, result(name=name), column="Cards")
+    assert copy == CANVAS.format(mark="12.75")
+    assert ("though the names differ" in notices) == is_listed
+
+
+@pytest.mark.parametrize(
+    "names", [("Ann Lee", "Anna Lee"), ("Ada Smith", "Bo Smith"), ("Юлія Шевчук", "Bo Other")]
+)
+def test_swapped_ids_are_caught_even_between_siblings(names, filled):
+    sheet = worksheet(*names)
+    copy, _ = filled(sheet, result("1", "Moodle", names[1]), result("2", "Moodle", names[0]))
+    assert copy == sheet
+
+
+def test_canvas_groups_are_known_when_every_id_is_on_the_sheet_and_no_name(filled):
+    sheet = "Student,ID,Cards (77)\nAda A,1,{mark}\nBo B,2,\nCy C,3,{mark}\nDi D,4,"
+    copy, _ = filled(sheet, result("1", name="thepilers"), result("3", name="redfoxes"))
+    assert copy == sheet.format(mark=85)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "most", "mark"),
+    [
+        *(("Blackboard", most, "850") for most in ("1,000", "1,000.00", "1\xa0000", "1'000")),
+        ("Blackboard", "1.000,00", "850"),
+        ("Blackboard", "12.125", "10.31"),
+        ("Brightspace", "1000", "850"),
+        ("Canvas", '"1,000.00"', "850"),
+        ("Moodle", "10.000", "8.5"),
+        ("German Moodle", "100,000", "85"),
+    ],
+)
+def test_a_maximum_may_have_its_thousands_marked(sheet, most, mark, filled):
+    text, site, student, column, _ = SHEETS[sheet]
+    text = re.sub(r"15([.,]00)?", most, text)
+    copy, _ = filled(text, result(student, site), column=column)
+    assert copy == text.format(mark=mark, comment=COMMENT)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_moodles_column_is_found_in_any_language(encoding, filled):
+    copy, _ = filled(JAPANESE_MOODLE, result(site="Moodle"), encoding=encoding)
+    assert copy == JAPANESE_MOODLE.format(mark="12.75")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Jiří Dvořák", "Łukasz Wałęsa"]),
+        ("cp1251", ["Пётр Иванов", "Юлія Шевчук"]),
+        ("cp1252", ["Åsa Berg", "José Castillo"]),
+        ("cp932", ["山田 太郎", "髙橋 花子"]),
+        ("utf-16", ["山田 太郎", "Åsa Berg"]),
+    ],
+)
+def test_a_short_sheet_in_a_legacy_code_page_keeps_its_names_and_bytes(encoding, names, tmp_path):
+    # Windows and Python write 髙 with different bytes.
+    data = worksheet(*names).encode(encoding).replace(b"\xee\xe0", b"\xfb\xfc")
+    (tmp_path / "sheet.csv").write_bytes(data)
+    book = read_gradebook(tmp_path / "sheet.csv", None)
+    assert [person.shown for person in book.people] == names
+    copy = book.sheet.with_cells({book.people[0].row: {2: "7"}})
+    assert copy.replace("7".encode(book.sheet.encoding), b"") == data != copy
+
+
 def test_an_earlier_mark_is_replaced_openly_and_an_instructors_comment_stays(filled):
     copy, notices = filled(MOODLE.format(mark="3.00", comment="See me"), result(site="Moodle"))
     assert copy == MOODLE.format(mark="12.75", comment="See me")
@@ -134,6 +235,10 @@ def test_a_sheet_without_a_maximum_gets_the_sets_own_and_short_rows_are_made_up(
         (CANVAS.replace("15.00", "0"), "Cards", 'gives "0" as the maximum'),
         (BLACKBOARD.replace("15 Score] |4", "15 Letter] |4"), None, "not marked in points"),
         (MOODLE.replace("Maximum Grade", "Scale"), None, "not marked in points"),
+        (GERMAN_SCALE, None, "not marked in points"),
+        (GERMAN_SCALE.replace("Skala", "Stufen"), None, "not marked in points"),
+        (UNKNOWN_MOODLE, None, '--column.*"Numero", "Arvo"'),
+        (BLACKBOARD.replace("15 Score] |4", "1.000 Score] |4"), None, "thousands or decimals"),
         ("Student,ID,Section\nZoë,11,A", None, "Make the assignment in Canvas"),
         ("Student,ID,Cards (77)", None, "lists no students"),
         ("name,mark\nZoë,", None, "not a gradebook"),

@@ -1,13 +1,23 @@
 """What the machine does to a marking process is never laid to the student."""
 
 import itertools
+import os
 import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
-from cogito_edu.grading import child
+from cogito_edu import grade
+from cogito_edu.grading import child, workers
 from cogito_edu.grading.marking import Job, mark_files
-from tests.grading.handing_in import BY_HAND, IS_VALID, write
+from tests.grading.handing_in import BY_HAND, IS_VALID, Page, as_zip, notebook, write
+from tests.grading.waiting import is_gone, soon
+
+GRADE = [sys.executable, "-m", "cogito_edu", "grade"]
 
 
 @pytest.fixture
@@ -56,3 +66,65 @@ def test_one_that_is_struck_each_time_goes_to_review_and_is_not_cached(job, stri
     strike(name, lambda _: False)
     again = mark_files(job)
     assert (again.cached, again.marks.score) == (False, 15)
+
+
+def test_a_dead_worker_is_replaced_once_and_then_the_work_goes_to_review(tmp_path, monkeypatch):
+    deaths = str(tmp_path / "deaths")
+    dying = (
+        f"import os; open({deaths!r}, 'a').write('x'); os.path.getsize({deaths!r}) > 3 or 1 / 0;"
+    )
+    monkeypatch.setattr(workers, "_START", dying + workers._START)
+    folder = write(tmp_path / "class", {"ada.py": BY_HAND, "bo.py": BY_HAND})
+    ada, bo = grade(folder, tmp_path / "marks", jobs=1)
+    assert (ada.status, bo.status, bo.score) == ("review", "graded", 5)
+    assert "no fault of this work" in ada.reason
+    assert "Not marked" in Page(tmp_path / "marks" / ada.page).text
+
+
+@pytest.mark.parametrize(("kilobytes", "named"), [(200, "ada.ipynb"), (4, "results.json")])
+def test_the_graders_own_failed_write_stops_the_run_and_names_the_file(kilobytes, named, tmp_path):
+    output = {"output_type": "stream", "text": "x" * 1500 * kilobytes * (kilobytes > 4)}
+    download = as_zip(tmp_path, {"ada.ipynb": notebook(BY_HAND, outputs=[output]), "bo/": ""})
+    command = ["bash", "-c", f'ulimit -f {kilobytes}; exec "$@"', "-", *GRADE, download]
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    run = subprocess.run(
+        [*command, "--out", tmp_path / "marks"], capture_output=True, text=True, env=environment
+    )
+    assert (run.returncode, run.stdout) == (1, "")
+    assert "File too large" in run.stderr.splitlines()[-1]
+    assert named in run.stderr.splitlines()[-1]
+    assert not (tmp_path / "marks/grades.csv").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_stopped_run_loses_no_mark_and_leaves_no_file_lock_or_process(
+    name, tmp_path, monkeypatch, without_workers
+):
+    endless = "while True: pass\n" * 2
+    download = as_zip(tmp_path, {"ada.py": BY_HAND, "bo.py": endless, "cy.py": f"{endless}# too"})
+    out, temporary = tmp_path / "marks", write(tmp_path, {"tmp/": ""}) / "tmp"
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    run = subprocess.Popen([*GRADE, download, "--out", out, "--jobs=1"], start_new_session=True)
+    copies = []
+    while endless not in copies:
+        assert run.poll() is None
+        time.sleep(0.01)
+        with suppress(OSError):
+            copies = [copy.read_text()[: len(endless)] for copy in temporary.glob("*/files/1")]
+    os.killpg(run.pid, signal.SIGSTOP)
+    try:
+        with pytest.raises(ValueError, match="Another run is using"):
+            grade(download, out)
+        assert list(temporary.glob("*/files/1"))
+        started = psutil.Process(run.pid).children(recursive=True)
+    finally:
+        os.killpg(run.pid, number := getattr(signal, name))
+        os.killpg(run.pid, signal.SIGCONT)
+    assert run.wait(60) == (-number if name == "SIGKILL" else 128 + number)
+    assert soon(lambda: all(is_gone(process.pid) for process in started))
+    assert bool(list(temporary.glob("*/files/1"))) == (name == "SIGKILL")
+    results = grade(as_zip(tmp_path, {"ada.py": BY_HAND, "bo/": ""}), out)
+    assert (results["ada"].score, results.unchanged) == (5, 1)
+    assert soon(lambda: not list(temporary.iterdir()))

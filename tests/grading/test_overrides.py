@@ -4,13 +4,14 @@ from cogito_edu.grading.reports.overrides import read_overrides
 from cogito_edu.grading.reports.results import Override
 
 POINTS = {"by_hand": 40, "step": 60}
+NAMES = {"007": ["Ada Example"], "zoë": ["examplezoë"], "=bo": []}
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(text, encoding="utf-8"):
         (tmp_path / "overrides.csv").write_bytes(text.encode(encoding))
-        return read_overrides(tmp_path / "overrides.csv", ["007", "zoë", "=bo"], POINTS)
+        return read_overrides(tmp_path, NAMES, POINTS, {})
 
     return read
 
@@ -38,6 +39,33 @@ def test_a_part_can_be_set_and_a_note_alone_sets_nothing(read):
     assert [override.sets_a_mark for override in found.values()] == [True, False]
 
 
+def test_adjust_takes_either_sign_and_a_note_may_be_a_number_in_quotes(read):
+    found, _ = read('student,score,note,adjust\nzoë,,,+5\n007,,,−2.5\n=bo,87,"5",')
+    assert found == {
+        "zoë": Override(adjust=5),
+        "007": Override(adjust=-2.5),
+        "=bo": Override(87, note="5"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "is_used"),
+    [
+        ("", True),
+        ("EXAMPLE Ada Marie", True),
+        ("Ada", True),
+        ("Bo Other", False),
+        ("Zoë Example", False),
+    ],
+)
+def test_a_row_with_someone_elses_name_is_listed_and_not_used(name, is_used, read):
+    found, notices = read(f"student,name,score\n007,{name},50")
+    assert bool(found) == is_used
+    assert is_used or notices == [
+        f"overrides.csv, line 2 is not used: 007 is Ada Example, not {name}."
+    ]
+
+
 def test_what_has_no_effect_is_announced(read):
     found, notices = read("student,score,stpe\nzoey,3,4")
     assert not found
@@ -53,7 +81,15 @@ def test_what_has_no_effect_is_announced(read):
         ("student,score\n\nzoë,101", "line 3: `score` must be a number from 0 to 100, not `101`"),
         ("student,score\nzoë,nan", "must be a number"),
         ("student,step\nzoë,-1", "from 0 to 60"),
-        ("student,score,note\nzoë,85,5,Good", "more cells"),
+        ("student,score,note\nzoë,85,5,Good", "line 2: `85,5` looks like .* a decimal comma"),
+        ("student,score,note\nzoë,87,5", "line 2.*decimal comma.*Write 87.5"),
+        ("student,score\nzoë,87,5", "decimal comma"),
+        ("student,score\nzoë,87,Good", "more cells"),
+        ("student,adjust,note,step\nzoë,-2,25,", "decimal comma"),
+        ("student,score,note\nzoë,+5,", "line 2.*column named `adjust`"),
+        ("student,score,note\nzoë,'− 5,", "`adjust`"),
+        ("student,step\nzoë,=+5", "`adjust`"),
+        ("student,adjust\nzoë,lots", "from -100 to 100"),
         ("student,score,note\nzoë,,Nearly right.,20", "add the part's name to the first row"),
         ("student,score\nzoë,1\nzoë,2", "second, different row"),
         ("student,score,by_hand,step\nzoë,90,40,60", "add up to 100"),

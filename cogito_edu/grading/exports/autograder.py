@@ -24,7 +24,7 @@ def mark_upload(folder: Path, set: str) -> Marked:
     """Mark the answer among the files that one student uploaded."""
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker, tempfile.TemporaryDirectory() as cache:
         try:
-            entries = walk(folder, (), "pyvenv.cfg")
+            entries = walk(folder, lambda path: (path / "pyvenv.cfg").exists())
         except Unreadable as refusal:
             return refused(set, "", refusal)
         files = unpack(Submission(Label("", ""), tuple(entries), (), ()), unpacker, set)

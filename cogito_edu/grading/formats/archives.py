@@ -12,7 +12,7 @@ import threading
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -198,8 +198,8 @@ def _entry(path: Path, parts: tuple[str, ...]) -> Entry:
     return Entry(parts, path, status.st_mode, status.st_size)
 
 
-def walk(folder: Path, skip: Collection[Path], marker: str) -> list[Entry]:
-    """All that `folder` holds but clutter, the paths in `skip` and folders that hold `marker`.
+def walk(folder: Path, skip: Callable[[Path], bool]) -> list[Entry]:
+    """All that `folder` holds but clutter and the paths that `skip` is true of.
 
     Links are listed and never followed: a student's could point at any file of the instructor's.
     """
@@ -207,11 +207,9 @@ def walk(folder: Path, skip: Collection[Path], marker: str) -> list[Entry]:
     waiting = [folder]
     while waiting:
         for path in sorted(waiting.pop().iterdir()):
-            if _CLUTTER.fullmatch(printable(path.name)) or path in skip:
+            if _CLUTTER.fullmatch(printable(path.name)) or skip(path):
                 continue
             entry = _entry(path, path.relative_to(folder).parts)
-            if entry.is_folder and os.path.exists(path / marker):
-                continue
             entries.append(entry)
             if entry.is_folder and os.access(path, os.R_OK | os.X_OK):
                 waiting.append(path)

@@ -4,19 +4,29 @@ import hashlib
 import itertools
 import json
 import shutil
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.downloads import STATE_FOLDER
 from cogito_edu.grading.reports import overrides
+from cogito_edu.grading.reports.replacing import about_report, put_back, replace_all
 from cogito_edu.grading.reports.results import Result, Results
+from cogito_edu.grading.sites.moodle import GROUP
+from cogito_edu.grading.sites.names import Likeness, likeness
 from cogito_edu.words import first_few
 
+STATE_FOLDER = ".cogito-edu"
+EARLIER = "earlier"
+REPORTS = "results.json", "grades.csv", "class.html", "feedback", "feedback.zip"
+
 _FORMAT = 1
-_REPORTS = "results.json", "grades.csv", "class.html", "feedback", "feedback.zip"
+_RECORD = f"{STATE_FOLDER}/run.json"
+
+Names = Mapping[str, Sequence[str]]  # for each student's id, the names that they go by
 
 
 class ResultsFolder:
@@ -24,25 +34,54 @@ class ResultsFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.store = path / STATE_FOLDER / "marks"
-        self._record = path / STATE_FOLDER / "run.json"
+        self.cache = path / STATE_FOLDER / "marks"
+        self.former_ids: dict[str, str] = {}  # of Moodle's groups, to those of this run
         self._drafts = path / STATE_FOLDER / "drafts"
-        self._last = self._read_record()
+        self._aside = path / STATE_FOLDER / "replaced"
+        self._last: dict[str, Any] = {}
+        self._names: Names = {}
 
-    def claim(self, set: str, students: Collection[str]) -> None:
-        """Make the folder this class's, or refuse because it is another's."""
-        last = self._last
-        if not last and (found := [name for name in _REPORTS if (self.path / name).exists()]):
-            raise self._taken(f"{found[0]}, with no record of the run that wrote it")
-        if last.get("files") and last["set"] != set and not self._was_the_wrong_set():
-            raise self._taken(f"results for the {last['set']} set")
-        if last.get("files") and not any(student in last["marks"] for student in students):
-            raise self._taken("the results of other students")
-        self.store.mkdir(parents=True, exist_ok=True)
-        if not last:
-            self._write_record(set=set, seed=None, marks={}, overrides={}, files={})
-        if not (self.path / overrides.FILE).exists():
-            write_atomically(self.path / overrides.FILE, overrides.BLANK)
+    @contextmanager
+    def claimed(self, set: str, names: Names) -> Iterator[None]:
+        """Inside, the folder is this run's. Refuses if it is another run's or another class's."""
+        self._names = names
+        if not (self.path / STATE_FOLDER).exists():
+            self._refuse_another_class(set)
+        self.cache.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.path / STATE_FOLDER / "lock").acquire(timeout=0)
+        except Timeout:
+            raise ValueError(
+                f"Another run is using {self.path}. Wait for it, or choose another --out."
+            ) from None
+        with held:
+            put_back(self.path, self._aside)
+            self._last = self._read_record()
+            self._refuse_another_class(set)
+            if not self._last:
+                self._last = {"format": _FORMAT, "set": set, "seed": None}
+                self._last |= {key: {} for key in ("marks", "overrides", "files", "names")}
+                write_atomically(self.path / _RECORD, json.dumps(self._last))
+            if not (self.path / overrides.FILE).exists():
+                write_atomically(self.path / overrides.FILE, overrides.BLANK)
+            shutil.rmtree(self._drafts, ignore_errors=True)
+            try:
+                yield
+            finally:
+                shutil.rmtree(self._drafts, ignore_errors=True)
+
+    def refuse_inherited(self, overridden: Iterable[str]) -> None:
+        """An id can come again in another class, and must not bring its override with it."""
+        most = min(len(self._last["marks"]), len(self._names)) / 2
+        least = Likeness.UNSURE if len(self._returning()) > most else Likeness.WITHIN
+        for student in overridden:
+            was = self._last["names"].get(student)
+            if was is not None and likeness(was, self._names[student]) < least:
+                raise ValueError(
+                    f"{self.path / overrides.FILE} has a row for {student}, who was "
+                    f"{was or 'in another class'} when this folder was last used. For another "
+                    "class, choose another folder for --out. Or else run it once without that row."
+                )
 
     def stale_overrides(self, results: Iterable[Result]) -> list[str]:
         """Notices of the overrides that were written for other code than is now handed in."""
@@ -53,39 +92,55 @@ class ResultsFolder:
             if result.override.sets_a_mark and self._overridden(result)[1] != result.fingerprint
         ]
 
-    def drafts(self) -> Path:
-        """An empty folder to write the reports in. None replaces an old one until all are done."""
-        shutil.rmtree(self._drafts, ignore_errors=True)
-        (self._drafts / "feedback").mkdir(parents=True)
-        return self._drafts
-
-    def publish(self, results: Results) -> list[str]:
-        """Put the drafts in place of the last reports. Returns a notice if those were kept."""
-        new = {
-            draft.relative_to(self._drafts).as_posix(): _digest(draft)
-            for draft in sorted(self._drafts.rglob("*"))
-            if draft.is_file()
-        }
-        old = {
-            name: _digest(self.path / name)
-            for name in (*self._last["files"], *new)
-            if (self.path / name).is_file()
-        }
+    def publish(self, results: Results, reports: Iterable[tuple[str, bytes]]) -> list[str]:
+        """Put all the reports in place of the last, or none. Returns a notice if those are kept."""
+        new, old = {}, {}
+        for name, content in reports:
+            self._draft(name, content)
+            new[name] = _digest(content)
+        for name in (*self._last["files"], *new):
+            with about_report(self.path / name):
+                if (self.path / name).is_file():
+                    old[name] = _digest((self.path / name).read_bytes())
         marks = {r.student: [r.marks.score, r.marks.status, r.fingerprint] for r in results}
-        why = self._changed_marks(marks, results) or self._changed_files(old, new)
-        notices = [f"{why}, so the last reports are kept in {self._keep(old)}."] if why else []
-        for name in old.keys() - new.keys():
-            (self.path / name).unlink()
-        for name, digest in new.items():
-            if old.get(name) != digest:
-                (self.path / name).parent.mkdir(exist_ok=True)
-                (self._drafts / name).replace(self.path / name)
         settled = {r.student: self._overridden(r) for r in results if r.override.sets_a_mark}
-        self._write_record(
-            set=results.set, seed=results.seed, marks=marks, overrides=settled, files=new
-        )
-        shutil.rmtree(self._drafts)
-        return notices
+        names = dict.fromkeys(self._names, "") | self._last["names"]
+        names |= {student: own[0] for student, own in self._names.items() if own}
+        record = {"set": results.set, "seed": results.seed, "marks": marks, "overrides": settled}
+        record |= {"format": _FORMAT, "files": new, "names": names}
+        self._draft(_RECORD, json.dumps(record).encode())
+        why = self._changed_marks(marks, results) or self._changed_files(old, new)
+        place = next(p for p in _places() if not (self.path / p).exists())
+        copies = {f"{place}/{name}": self.path / name for name in old if why}
+        for name, source in copies.items():
+            self._draft(name, source.read_bytes())
+        changed = [name for name in old | new if old.get(name) != new.get(name)]
+        replace_all(self.path, [*copies, *changed, _RECORD], self._drafts, self._aside)
+        return [f"{why}, so the last reports are kept in {place}."] if why else []
+
+    def _draft(self, name: str, content: bytes) -> None:
+        with about_report(self.path / name):
+            (self._drafts / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._drafts / name).write_bytes(content)
+
+    def _refuse_another_class(self, set: str) -> None:
+        last = self._last
+        if not last and (found := [name for name in REPORTS if (self.path / name).exists()]):
+            raise self._taken(f"{found[0]}, with no record of the run that wrote it")
+        if last.get("files") and last["set"] != set and not self._was_the_wrong_set():
+            raise self._taken(f"results for the {last['set']} set")
+        if last.get("files") and not self._returning():
+            raise self._taken("the results of other students")
+
+    def _returning(self) -> list[str]:
+        """The students of the last run who are in this one, by id and by name if there is one."""
+        was = self._last["names"]
+        return [
+            student
+            for student, names in self._names.items()
+            if student in self._last["marks"]
+            and not (names and was.get(student) and likeness(was[student], names) < Likeness.WITHIN)
+        ]
 
     def _was_the_wrong_set(self) -> bool:
         """Then most students were sent to review, with the advice to run it again as another."""
@@ -96,7 +151,7 @@ class ResultsFolder:
         last, seed = self._last, results.seed
         if last["files"] and last["set"] != results.set:
             return f"The last run was for the {last['set']} set"
-        if last["seed"] not in {None, seed}:
+        if last["seed"] not in (None, seed):
             return f"The last run had the seed {last['seed']}"
         if gone := [student for student in last["marks"] if student not in marks]:
             return f"This download lacks {first_few(gone)}"
@@ -112,39 +167,52 @@ class ResultsFolder:
             return f"This run does not write {first_few(dropped)}"
         return ""
 
-    def _keep(self, names: Iterable[str]) -> str:
-        places = (f"earlier/{number}" for number in itertools.count(1))
-        place = next(place for place in places if not (self.path / place).exists())
-        for name in names:
-            (self.path / place / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(self.path / name, self.path / place / name)
-        return place
-
     def _overridden(self, result: Result) -> list[str]:
         """The override, and the fingerprint of the code that it was first applied to."""
         last: list[str] = self._last["overrides"].get(result.student, [""])
-        now = repr(result.override)
+        now = result.override.stamp
         return last if last[0] == now else [now, result.fingerprint]
 
     def _read_record(self) -> dict[str, Any]:
-        with suppress(FileNotFoundError, KeyError, TypeError, ValueError):
-            record: dict[str, Any] = json.loads(self._record.read_bytes())
-            complete = {"set", "seed", "marks", "overrides", "files"} <= set(record)
+        with suppress(FileNotFoundError, AttributeError, KeyError, TypeError, ValueError):
+            record: dict[str, Any] = json.loads((self.path / _RECORD).read_bytes())
+            complete = {"set", "seed"} <= set(record)
             if record["format"] == _FORMAT and complete and all(map(_is_inside, record["files"])):
+                record["names"] = record.get("names") or self._names_in_results()
+                self.former_ids = _former_ids(record["names"], self._names)
+                for key in "marks", "overrides":
+                    record[key] = {self.former_ids.get(s, s): v for s, v in record[key].items()}
                 return record
         return {}
 
-    def _write_record(self, **record: object) -> None:
-        self._last = {"format": _FORMAT, **record}
-        write_atomically(self._record, json.dumps(self._last))
+    def _names_in_results(self) -> dict[str, str]:
+        """Version 0.1 kept no names in its record."""
+        with suppress(OSError, KeyError, TypeError, ValueError):
+            results = json.loads((self.path / "results.json").read_bytes())
+            return {each["student"]: str(each["name"]) for each in results["submissions"]}
+        return {}
 
     def _taken(self, what: str) -> ValueError:
         return ValueError(f"{self.path} already holds {what}. Choose another folder for --out.")
+
+
+def _former_ids(was: Mapping[str, str], now: Names) -> dict[str, str]:
+    """Moodle's group 7 is `7` in a run that cannot tell it from a student, and else `group-7`."""
+    others = {s.removeprefix(GROUP) if s.startswith(GROUP) else GROUP + s: s for s in now}
+    return {
+        former: student
+        for former, student in others.items()
+        if former not in now and likeness(was.get(former, ""), now[student]) is Likeness.SAME
+    }
+
+
+def _places() -> Iterator[str]:
+    return (f"{EARLIER}/{number}" for number in itertools.count(1))
 
 
 def _is_inside(name: str) -> bool:
     return not Path(name).anchor and ".." not in Path(name).parts
 
 
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

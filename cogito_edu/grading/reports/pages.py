@@ -1,24 +1,27 @@
 """The feedback pages and `class.html`. Each is one file, with no script and nothing to fetch."""
 
-import re
-import zipfile
-from collections.abc import Sequence
+import hashlib
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from pathlib import Path
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+from pathvalidate import sanitize_filename
+from pathvalidate.handler import ReservedNameHandler
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from cogito_edu.course.marks import Cell
-from cogito_edu.grading.checking import GRADER_FAULT
-from cogito_edu.grading.marking import Marked
-from cogito_edu.grading.reports import overview
-from cogito_edu.grading.reports.results import Results
-from cogito_edu.words import counted, marked_up
+from cogito_edu.grading.formats.archives import Entry
+from cogito_edu.grading.reports import overview, returning
+from cogito_edu.grading.reports.results import Result, Results
+from cogito_edu.grading.sites.labels import Label
+from cogito_edu.words import counted, first_few, marked_up
 
+_LONGEST_NAME = 180  # bytes
 _LEXER = PythonLexer(stripnl=False)
 _COLOURED_CHARACTERS = 10_000  # the lexer can take quadratic time
 _STYLES = {Comment: "c", String: "s", Keyword: "k", Operator.Word: "k", Number: "n"}
@@ -26,14 +29,32 @@ _STYLES |= {Name.Function: "f", Name.Class: "f"}
 
 
 class CodeLine(NamedTuple):
-    anchor: str
     number: int
     pieces: list[tuple[str, str]]  # a style and a text
 
 
-def write_pages(
-    folder: Path, results: Results, marked: Sequence[Marked], unenforced: Sequence[str]
-) -> None:
+def page_names(labels: Iterable[Label]) -> list[str]:
+    """Names that every system allows and that differ even where case does not count."""
+    names: dict[str, str] = {}
+    encoding = sys.getfilesystemencoding()
+    for label in labels:
+        wanted = (label.page or label.student).encode(encoding, "replace").decode(encoding)
+        if len(encoded := wanted.encode()) > _LONGEST_NAME:  # a site's id is near one of the ends
+            half = _LONGEST_NAME // 2
+            wanted = (encoded[:half] + encoded[-half:]).decode(errors="ignore")
+        name = stem = _allowed(wanted) or "_"
+        copies = 1
+        while name.casefold() in names:
+            copies += 1
+            name = f"{stem}-{copies}"
+        names[name.casefold()] = f"feedback/{name}.html"
+    return list(names.values())
+
+
+def pages(
+    results: Results, handed_in: Mapping[str, Entry], unenforced: Sequence[str]
+) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and content. Those in `handed_in` get their own file back in the zip."""
     templates = Environment(
         loader=PackageLoader("cogito_edu.grading.reports"),
         autoescape=True,
@@ -42,24 +63,26 @@ def write_pages(
         lstrip_blocks=True,
     )
     templates.filters |= {"prose": lambda text: Markup(marked_up(text)), "counted": counted}
-    feedback = templates.get_template("feedback.html")
-    with zipfile.ZipFile(folder / "feedback.zip", "w") as bundle:
-        for result, done in zip(results, marked, strict=True):
-            findings = result.marks.all_findings
-            page = feedback.render(
-                set=results.set,
-                result=result,
-                is_marked=result.marks.readable and all(f.code != GRADER_FAULT for f in findings),
-                cells=[(cell.number, _lines(cell)) for cell in done.cells if cell.source.strip()],
-                shortened=done.shortened,
-                flagged={f"L{f.line.cell}-{f.line.number}" for f in findings if f.line},
-                definitions=_definitions(done.cells),
-            ).encode(errors="replace")
-            (folder / result.page).write_bytes(page)
-            # With no date in it, the zip changes only when a page does.
-            member = zipfile.ZipInfo(result.page.removeprefix("feedback/"))
-            member.external_attr = 0o644 << 16
-            bundle.writestr(member, page, zipfile.ZIP_DEFLATED)
+    templates.filters["anchor"] = _anchor
+    reports, bundle = [], {}
+    for result in results:
+        report = templates.get_template("report.html").render(
+            result=result,
+            anchor=_anchor(result),
+            cells=[(cell.number, _lines(cell)) for cell in result.cells if cell.source.strip()],
+            flagged={f.line[:2] for f in result.marks.all_findings if f.line},
+        )
+        reports.append((result, Markup(report)))
+        text = templates.get_template("feedback.html").render(result=result, report=Markup(report))
+        page, name = text.encode(errors="replace"), PurePosixPath(result.page)
+        yield result.page, page
+        if not (own := handed_in.get(result.student)):
+            bundle[name.name] = page
+        elif returning.can_return(result, own):
+            is_short = len(own.name.encode()) <= _LONGEST_NAME
+            member = own.name if is_short else name.stem + PurePosixPath(own.name).suffix[:10]
+            bundle[_allowed(member)] = returning.in_kind(result, own, page)
+    yield "feedback.zip", returning.zipped(bundle)
     summary = templates.get_template("class.html").render(
         results=results,
         spread=overview.spread(results),
@@ -67,8 +90,28 @@ def write_pages(
         mistakes=overview.mistakes(results),
         identical=overview.identical(results),
         unenforced=unenforced,
+        reports=reports,
     )
-    (folder / "class.html").write_bytes(summary.encode(errors="replace"))
+    yield "class.html", summary.encode(errors="replace")
+
+
+def not_returned(results: Iterable[Result], handed_in: Mapping[str, Entry]) -> Iterator[str]:
+    """A notice of the students whom `feedback.zip` holds nothing for, if there are any."""
+    theirs = (result for result in results if result.student in handed_in)
+    if left := [r.who for r in theirs if not returning.can_return(r, handed_in[r.student])]:
+        yield (
+            f"Not in feedback.zip, as their kind of file cannot hold feedback: {first_few(left)}. "
+            "Attach the page from feedback/ yourself."
+        )
+
+
+def _allowed(name: str) -> str:
+    handler = ReservedNameHandler.add_leading_underscore
+    return sanitize_filename(name, "_", "universal", reserved_name_handler=handler)
+
+
+def _anchor(result: Result) -> str:
+    return "s" + hashlib.sha256(result.student.encode()).hexdigest()[:10]
 
 
 @cache
@@ -86,14 +129,4 @@ def _lines(cell: Cell) -> list[CodeLine]:
         first, *others = text.split("\n")
         rows[-1].append((style, first))
         rows += [[(style, other)] for other in others]
-    return [CodeLine(f"L{cell.number}-{n}", n, row) for n, row in enumerate(rows, 1)]
-
-
-def _definitions(cells: Sequence[Cell]) -> dict[str, str]:
-    """The anchor of the line that last defines each name."""
-    return {
-        match[1] or match[2]: f"L{cell.number}-{number}"
-        for cell in cells
-        for number, line in enumerate(cell.source.split("\n"), 1)
-        if (match := re.match(r"def (\w+)|(\w+) ?=", line))
-    }
+    return [CodeLine(n, row) for n, row in enumerate(rows, 1)]

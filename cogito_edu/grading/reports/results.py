@@ -1,14 +1,16 @@
 """The results of a class, and their forms as text, `results.json` and `grades.csv`."""
 
 import json
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from cogito_edu.course.marks import Finding, Marks, PartMark
+from cogito_edu.course.marks import Cell, Finding, Marks, PartMark
 from cogito_edu.grading.formats.sheets import for_excel
 from cogito_edu.words import counted, first_few
 
@@ -17,15 +19,22 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Override:
-    """An instructor's word on one student: a total, marks for some parts, or only a note."""
+    """An instructor's word on one student: a total, marks for parts, points to add, a note."""
 
     score: float | None = None
     parts: Mapping[str, float] = field(default_factory=dict)
     note: str = ""
+    adjust: float = 0
+
+    @property
+    def stamp(self) -> str:
+        """How a folder of results remembers it. That is stored, so the text must not change."""
+        fields = f"score={self.score!r}, parts={dict(self.parts)!r}, note={self.note!r}"
+        return f"Override({fields}{f', adjust={self.adjust!r}' if self.adjust else ''})"
 
     @property
     def sets_a_mark(self) -> bool:
-        return self.score is not None or bool(self.parts)
+        return self.score is not None or bool(self.parts or self.adjust)
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,15 +53,51 @@ class Result:
     fingerprint: str = ""  # the same for identical code
     origin: str = ""  # "solution" or "handout", if the code is just that
     override: Override = field(default_factory=Override)
+    is_marked: bool = True  # whether the code was tried at all
+    cells: tuple[Cell, ...] = ()  # as much as a page shows
+    shortened: bool = False
+
+    @property
+    def parts(self) -> tuple[PartMark, ...]:
+        """Those that were tried."""
+        return self.marks.parts if self.is_marked else ()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the instructor has set the mark. Points cannot be added where there is none."""
+        return self.override.sets_a_mark and (
+            self.is_marked or self.override.score is not None or bool(self.override.parts)
+        )
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        """The findings about no one part, but for those that the instructor has settled."""
+        settled = {"doubt"} if self.is_marked else {"doubt", "fault"}
+        return [f for f in self.marks.findings if not (self.is_settled and f.kind in settled)]
+
+    @cached_property
+    def definitions(self) -> dict[str, tuple[int, int]]:
+        """The cell and the line that last define each name."""
+        return {
+            match[1] or match[2]: (cell.number, number)
+            for cell in self.cells
+            for number, line in enumerate(cell.source.split("\n"), 1)
+            if (match := re.match(r"def (\w+)|(\w+) ?=", line))
+        }
 
     def part_score(self, part: PartMark) -> float:
         return self.override.parts.get(part.id, part.score)
 
     @property
-    def score(self) -> float:
+    def unadjusted(self) -> float:
         if self.override.score is not None:
             return self.override.score
         return tidy(sum(map(self.part_score, self.marks.parts)))
+
+    @property
+    def score(self) -> float:
+        adjust = self.override.adjust if self.is_settled else 0
+        return tidy(min(max(self.unadjusted + adjust, 0), self.max_score))
 
     @property
     def max_score(self) -> int:
@@ -60,7 +105,7 @@ class Result:
 
     @property
     def status(self) -> str:
-        return "graded" if self.override.sets_a_mark else self.marks.status
+        return "graded" if self.is_settled else self.marks.status
 
     @property
     def who(self) -> str:
@@ -78,7 +123,7 @@ class Result:
     @property
     def why_nothing(self) -> str:
         """For work that was marked and earned nothing, the first cause."""
-        if self.score or self.status != "graded" or self.override.sets_a_mark:
+        if self.score or self.status != "graded" or self.is_settled:
             return ""
         if self.origin == "handout":
             return "Nothing was added to the handout."
@@ -87,7 +132,7 @@ class Result:
     @property
     def note(self) -> str:
         notes = [self.reason, self.why_nothing]
-        if self.override.sets_a_mark:
+        if self.is_settled:
             notes.append(f"Set in overrides.csv; the grader gave {self.marks.score}.")
         if self.earlier_attempts:
             notes.append(f"Earlier attempts, not marked: {first_few(self.earlier_attempts)}.")
@@ -171,7 +216,7 @@ def results_json(results: Results) -> bytes:
             ],
             "findings": [_finding(finding) for finding in result.marks.findings],
             "grader_score": result.marks.score,
-            "overridden": result.override.sets_a_mark,
+            "overridden": result.is_settled,
             "note": result.note,
             "feedback": result.page,
             "earlier_attempts": result.earlier_attempts,

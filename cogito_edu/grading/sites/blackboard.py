@@ -28,8 +28,8 @@ _NAME = re.compile(
 )
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<username>[^()\n]+)\)")
 _ITEM = re.compile(
-    r"(?P<title>.+?) ?\[[^]\d]*: ?(?P<upto>[^]\d]*)(?P<most>\d[\d.,]*) ?(?P<kind>[^]]*)\]"
-    r" ?(\|\d+)?"
+    r"(?P<title>.+?) ?\[[^]\d]*: ?(?P<upto>[^]\d]*)(?P<most>\d(?:[\d.,'’]|\s\d)*)"
+    r" ?(?P<kind>[^]]*)\] ?(\|\d+)?"
 )
 
 

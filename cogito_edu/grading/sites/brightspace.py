@@ -6,7 +6,6 @@ from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row
 from cogito_edu.grading.sites.labels import Label, find
 from cogito_edu.grading.sites.rolls import (
-    USERNAME,
     Item,
     Person,
     Roll,
@@ -18,9 +17,14 @@ from cogito_edu.grading.sites.rolls import (
 BRIGHTSPACE = "Brightspace"
 
 _NAME = re.compile(
-    r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>(?:(?! - ).)*\d{4}(?:(?! - ).)*))"
-    r"(?: - (?P<file>.+))?"
+    r"""(?P<prefix>(?P<id>\d+)-\d+ \ -\  (?P<who>.+?) \ ?-[ ]
+        (?P<when>(?=(?:(?!-\ ).)*\d\D+\d)               # a date has several numbers,
+                 (?:(?!-\ ).)*(?<!\d)\d{4}(?!\d)        # one of them the year
+                 (?:(?!\ -\ ).)*))
+        (?:\ -\ (?P<file>.+))?""",
+    re.VERBOSE,
 )
+_ID_AND_NAME = re.compile(r"(?P<id>\S+)(?P<apart> -)? (?P<name>.+)")
 _CLOCK = re.compile(r"\s(\d?\d)[:_h]?(\d\d)\s*(?:([ap])\.?\s?m\.?)?(?: ?\(\d+\))?$", re.IGNORECASE)
 # English, and where they differ Dutch, French, German, Portuguese and Spanish.
 _MONTHS = [
@@ -46,14 +50,12 @@ def roll(header: Row, rows: list[Row]) -> Roll | None:
     if not items and column_of(header, "end-of-line indicator") is None:
         return None
     first, last = column_of(header, "first ?name"), column_of(header, "last ?name")
-    username = column_of(header, USERNAME)
     people = [
         Person(
             row,
             "",
             other_ids(header, row),
-            both_orders(row.cell(first), row.cell(last))
-            or both_orders(row.cell(username).lstrip("#"), ""),
+            both_orders(row.cell(first), row.cell(last)),
         )
         for row in rows
         if other_ids(header, row)
@@ -66,7 +68,19 @@ def _label(entry: Entry) -> Label | None:
         return None
     match, file = found
     when, page = _moment(match["when"]), f"{match['prefix']} - feedback"
-    return Label(match["id"], file, BRIGHTSPACE, match["name"], when=when, page=page)
+    sheet_id, name = _id_and_name(match["who"])
+    return Label(match["id"], file, BRIGHTSPACE, name, when=when, page=page, sheet_id=sheet_id)
+
+
+def _id_and_name(who: str) -> tuple[str, str]:
+    """From `2330001 Ada Example`, `aexample Ada Example` or `N0123456 - Ada Example`."""
+    if not (match := _ID_AND_NAME.fullmatch(who)):
+        return "", who
+    id, name = match["id"], match["name"]
+    # The `van` of `van Dijk` and the `DUPONT` of `DUPONT Marie` stay in the name, id or not.
+    if re.search(r"[\d@_]", id) or (id.islower() and len(id) > 3 and not name.islower()):
+        return id, name
+    return id if match["apart"] or (" " in name and not id.istitle()) else "", who
 
 
 def _moment(text: str) -> tuple[int, ...]:

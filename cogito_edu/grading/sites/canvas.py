@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from cogito_edu.grading.formats.archives import Entry
-from cogito_edu.grading.formats.sheets import Row, bare_id, number
+from cogito_edu.grading.formats.sheets import Row, bare_id
 from cogito_edu.grading.sites.labels import Label
 from cogito_edu.grading.sites.rolls import Item, Person, Roll, both_orders, column_of, other_ids
 
@@ -13,8 +13,8 @@ CANVAS = "Canvas"
 
 _NAME = re.compile(
     r"(?P<prefix>(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)"
-    r"|(?:(?P<name>\D*?)_)??(?P<late>(?i:LATE)_)?(?P<id>\d+))"
-    r"_(?P<attachment>\d+_)?)(?P<file>.+)"
+    r"|(?:(?!LATE_)(?P<name>[^_]*|\D*?)_)?(?P<late>(?i:LATE)_)?(?P<id>\d+))"
+    r"_(?:(?P<attachment>\d+_)|(?(anonymous)|(?=(?:text|link)\.html$))))(?P<file>.+)"
 )
 _REPEAT = re.compile(r"(-\d|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\))+(?=\.|$)")
 _ITEM = re.compile(r"(?P<title>.+?) ?\(\d+\)", re.DOTALL)
@@ -37,7 +37,13 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
     a_folder_each = len(folders) > 1 and all(len(students) < 2 for students in folders.values())
     if a_folder_each or others > len(files) or 4 * clashes > len(names):
         return [None] * len(entries)
-    return [label and replace(label, file=_REPEAT.sub("", label.file)) for label in labels]
+    # Canvas has one name for an id. Files that disagree came another way, from several students.
+    return [
+        replace(label, file=_REPEAT.sub("", label.file))
+        if label and len(names[label.student]) == 1
+        else None
+        for label in labels
+    ]
 
 
 def roll(header: Row, rows: list[Row]) -> Roll | None:
@@ -67,9 +73,6 @@ def _label(entry: Entry) -> Label | None:
     match = None if entry.is_folder else _NAME.fullmatch(entry.name)
     if not match:
         return None
-    typed_in = match["file"] in {"text.html", "link.html"}
-    if not (match["attachment"] or match["anonymous"] or typed_in):
-        return None
     name, late = match["name"] or "", bool(match["late"] or match["early"])
     return Label(
         student=match["id"] or match["anonymous"],
@@ -88,4 +91,4 @@ def _names(cells: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _has_a_number(row: Row) -> bool:
-    return any(number(cell) is not None for cell in row.cells)
+    return any(cell[:1].isdigit() for cell in row.cells)

@@ -1,10 +1,12 @@
 """The sheet that a course site gave out, and the column of it that is to be filled."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from cogito_edu.grading.formats.sheets import Sheet, number
 from cogito_edu.grading.sites import site_roll
+from cogito_edu.grading.sites.moodle import MOODLE
 from cogito_edu.grading.sites.rolls import Item, Person, Roll, plain_heading
 
 _TITLE_ROWS = 10  # that someone may have typed above the header
@@ -15,6 +17,8 @@ class Gradebook:
     sheet: Sheet
     site: str
     item: Item
+    most: float | None  # the item's maximum, if the sheet gives one
+    decimal_mark: str
     people: list[Person]
     comments: int | None  # the column for a line of feedback
 
@@ -24,7 +28,9 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
     for index, header in enumerate(sheet.rows[:_TITLE_ROWS]):
         if roll := site_roll(header, list(sheet.rows[index + 1 :])):
             item = _chosen(roll, column, sheet.name)
-            return Gradebook(sheet, roll.site, item, roll.people, roll.comments)
+            mark = _decimal_mark(sheet, item, roll.people)
+            most = _maximum(item, roll.site, mark, sheet.name)
+            return Gradebook(sheet, roll.site, item, most, mark, roll.people, roll.comments)
     raise ValueError(
         f"{sheet.name} is not a gradebook of a known kind. Give the sheet as it was downloaded: "
         "Canvas's gradebook export, Moodle's grading worksheet for the assignment, "
@@ -49,14 +55,9 @@ def _chosen(roll: Roll, wanted: str | None, name: str) -> Item:
         )
     if not items:
         raise ValueError(f'{name} has no column for marks named "{wanted}". It has {titles}.')
-    if len(items) > 1:
+    if len(items) > 1 or not (roll.is_named or wanted):
         raise ValueError(f"Say with --column which column of {name} to fill: {titles}.")
     (item,) = items
-    if item.most and (number(item.most) or 0) <= 0:
-        raise ValueError(
-            f'{name} gives "{item.most}" as the maximum for "{item.title}". '
-            "It must be a number above 0."
-        )
     if not item.in_points:
         raise ValueError(
             f'"{item.title}" in {name} is not marked in points. Give it a maximum in points '
@@ -65,3 +66,28 @@ def _chosen(roll: Roll, wanted: str | None, name: str) -> Item:
     if not roll.people:
         raise ValueError(f"{name} lists no students.")
     return item
+
+
+def _decimal_mark(sheet: Sheet, item: Item, people: list[Person]) -> str:
+    own = [item.most, *(person.row.cell(item.column) for person in people)]
+    for cell in (*own, *(cell for row in sheet.rows for cell in row.cells)):
+        if decimal := re.fullmatch(r"\d+(?:\D\d{3})*([.,])(\d\d?|\d{4,})", cell):
+            return decimal[1]
+    return "," if sheet.separator == ";" else "."
+
+
+def _maximum(item: Item, site: str, decimal_mark: str, name: str) -> float | None:
+    """Moodle may write 10 as `10.000`. The others write no such zeros, and may group thousands."""
+    text = item.most
+    grouped = re.fullmatch(r"[1-9]\d{0,2}([\s.,'’])\d{3}((?:\1\d{3})*(?:(?!\1)[.,]\d+)?)", text)
+    advice = "It must be a number above 0."
+    if grouped and site != MOODLE:
+        mark, more = grouped.groups()
+        if more or mark not in ".," or (text.endswith("0") and "," in (mark, decimal_mark)):
+            text = text.replace(mark, "")
+        elif text.endswith("0") or mark != decimal_mark:
+            text, advice = "", f"Its `{mark}` may mark thousands or decimals: write it plainly."
+    most = number(text)
+    if item.most and (most or 0) <= 0:
+        raise ValueError(f'{name} gives "{item.most}" as the maximum for "{item.title}". {advice}')
+    return most

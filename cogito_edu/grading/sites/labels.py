@@ -16,6 +16,7 @@ class Label:
     when: tuple[int, ...] = ()  # orders attempts; the files of one attempt share it
     upload: int = 0  # orders the files of one attempt
     page: str = ""  # the name under which the site takes feedback back
+    sheet_id: str = ""  # an id or username on the site's sheet, where `student` is not one
 
 
 def find(pattern: re.Pattern[str], entry: Entry) -> tuple[re.Match[str], str] | None:

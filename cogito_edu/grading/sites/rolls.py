@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from cogito_edu.grading.formats.archives import printable
 from cogito_edu.grading.formats.sheets import Row, bare_id
 
 USERNAME = "username|user name|benutzername|gebruikersnaam|nom d.utilisateur|nombre de usuario"
@@ -24,6 +25,11 @@ class Person(NamedTuple):
     other_ids: tuple[str, ...]
     names: tuple[str, ...]  # in each order; the first is for showing
     late: bool = False
+    group: str | None = None  # if the sheet has groups
+
+    @property
+    def shown(self) -> str:
+        return printable(next(filter(None, [*self.names, self.id, *self.other_ids]), ""))
 
 
 class Roll(NamedTuple):
@@ -32,6 +38,7 @@ class Roll(NamedTuple):
     items: list[Item]
     people: list[Person]
     comments: int | None = None
+    is_named: bool = True  # whether the headings say that these items take marks
 
 
 def column_of(header: Row, pattern: str) -> int | None:

@@ -1,0 +1,165 @@
+"""Feedback in a file of the kind that was handed in.
+
+Canvas gives a returned file the name of the student's own, so a web page would not open.
+"""
+
+import io
+import json
+import re
+import textwrap
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import PurePosixPath
+from typing import Any
+
+from cogito_edu.course.marks import Finding
+from cogito_edu.grading.formats.archives import Entry
+from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable
+from cogito_edu.grading.formats.text import BOM, OF_CODE, encoding_of
+from cogito_edu.grading.reports.results import Result
+
+_KINDS = ".ipynb", ".py", ".pyw", ".txt", ".zip", ".html", ".htm"
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def can_return(result: Result, own: Entry) -> bool:
+    """Whether a file of this kind can hold feedback, as a PDF or a picture cannot."""
+    return result.marks.readable or own.name.lower().endswith(_KINDS)
+
+
+def in_kind(result: Result, own: Entry, page: bytes) -> bytes:
+    """What goes back in place of `own`."""
+    suffix = PurePosixPath(own.name).suffix.lower()
+    if suffix in {".html", ".htm"}:
+        return page
+    if own.is_zip:
+        return zipped({"feedback.html": page})
+    data = b""
+    with suppress(Unreadable):
+        if result.marks.readable and own.size <= MAX_FILE_BYTES:
+            data = b"".join(own.pieces())
+    encoding = encoding_of(data, OF_CODE)
+    text = data.decode(encoding, "replace").rstrip("\0\x1a")
+    if suffix == ".ipynb" or any(cell.number for cell in result.cells):
+        return _notebook(result, text.lstrip(BOM))
+    # Below the code, so that its lines keep their numbers.
+    lines = (f"# {line}".rstrip() for line in _comments(result))
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return newline.join([text, "", *lines, ""]).encode(
+        "utf-8" if text.isascii() else encoding, "backslashreplace"
+    )
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """With no date in it, a zip changes only when a file does."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def _notebook(result: Result, text: str) -> bytes:
+    """Their notebook, with the marks on top and each part's findings under its cell."""
+    notebook = _as_saved(text) or _rebuilt(result)
+    numbers = range(1, len(notebook["cells"]) + 1)
+    top = [f"# {_headline(result)}", *map(_markdown, _general(result))]
+    below: dict[int, list[str]] = defaultdict(list)
+    if result.is_marked:
+        rows = (f"| `{p.id}` | {result.part_score(p)} of {p.max_score} |" for p in result.parts)
+        top.append("\n".join(["| Part | Mark |", "|:--|--:|", *rows]))
+    for part in (part for part in result.parts if part.findings):
+        places = [f.line.cell for f in part.findings if f.line]
+        places += [result.definitions.get(part.id, (0, 0))[0]]
+        blocks = below[places[0]] if places[0] in numbers else top
+        blocks.append(f"### Feedback on `{part.id}`: {result.part_score(part)} of {part.max_score}")
+        for finding in part.findings:
+            blocks += map(_markdown, _told(finding))
+            blocks += [textwrap.indent(finding.transcript, "    ")] * bool(finding.transcript)
+    if below:
+        top.append("More feedback stands under your cells. Cell numbers count only your own.")
+
+    def note(number: int, blocks: list[str]) -> dict[str, Any]:
+        cell = {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(blocks)}
+        has_ids = notebook.get("nbformat_minor") not in range(5)
+        return cell | {"id": f"feedback-{result.fingerprint}-{number}"} if has_ids else cell
+
+    cells = [note(0, top)]
+    for number, cell in enumerate(notebook["cells"], 1):
+        cells += [cell, note(number, below[number])] if number in below else [cell]
+    return json.dumps(notebook | {"cells": cells}, indent=1).encode()
+
+
+def _as_saved(text: str) -> dict[str, Any] | None:
+    with suppress(KeyError, RecursionError, TypeError, ValueError):
+        notebook: dict[str, Any] = json.loads(text, strict=False)
+        if notebook["nbformat"] == 4 and isinstance(notebook["cells"], list):
+            return notebook
+    return None
+
+
+def _rebuilt(result: Result) -> dict[str, Any]:
+    """For a script, an old format or a damaged file: what code was read, each cell in its place."""
+    sources = {max(number, 1): source for number, source in result.cells}
+    unrun: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
+    cells = [
+        unrun | {"metadata": {}, "source": sources.get(number, "")}
+        for number in range(1, max(sources, default=0) + 1)
+    ]
+    return {"cells": cells, "metadata": {"kernelspec": _KERNEL}, "nbformat": 4, "nbformat_minor": 4}
+
+
+def _comments(result: Result) -> Iterator[str]:
+    def wrapped(text: str, indent: str = "") -> list[str]:
+        return textwrap.wrap(_one_line(text), 90, initial_indent=indent, subsequent_indent=indent)
+
+    yield f"===== {_headline(result)} ====="
+    for sentence in _general(result):
+        yield from wrapped(sentence)
+    for part in result.parts:
+        yield from ("", f"{part.id}: {result.part_score(part)} of {part.max_score}.")
+        for finding in part.findings:
+            for text in (*_told(finding), *finding.transcript.splitlines()):
+                yield from wrapped(text, "    ")
+
+
+def _headline(result: Result) -> str:
+    if not (result.is_marked or result.is_settled):
+        return "Feedback: not marked"
+    return f"Feedback: {result.score} of {result.max_score}"
+
+
+def _general(result: Result) -> Iterator[str]:
+    if result.status == "review":
+        yield "This is not final: your instructor will look at it."
+    if result.is_settled:
+        yield "Your instructor set this mark."
+    if result.override.note:
+        yield f"From your instructor: {result.override.note}"
+    for finding in result.open_findings:
+        yield from _told(finding)
+
+
+def _told(finding: Finding) -> Iterator[str]:
+    yield f"No points lost: {finding.message}" if finding.kind == "remark" else finding.message
+    if finding.line:
+        yield f"In {finding.line}: `{finding.line.text.strip()}`"
+    if finding.watch:
+        yield f"See it happen: `{finding.watch}`"
+    yield from (f"Hint: {hint}" for hint in finding.hints[:1])
+    if finding.lesson:
+        yield f"Lesson to revisit: {finding.lesson}"
+
+
+def _markdown(text: str) -> str:
+    """What stands between backticks is code, and nothing else is markup, HTML or mathematics."""
+    markup = r"(`[^`]+`(?!`))|[][`\\*_<>&$#|~]"
+    return re.sub(markup, lambda found: found[1] or f"&#{ord(found[0])};", _one_line(text))
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text).strip()
