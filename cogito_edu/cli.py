@@ -78,6 +78,7 @@ def lab(arguments: tuple[str, ...]) -> None:
     folder, options = typed_path(arguments[0]).resolve(), arguments[1:]
     materials.copy_missing(folder)
     defaults = [f"--LabApp.default_url=/lab/tree/{materials.START_PAGE}", "--allow-root"]
+    defaults.append(f"--LabApp.extra_labextensions_path={materials.LAB_EXTENSIONS}")
     given = {option.split("=")[0] for option in options}
     if not given & {"--ip", "--ServerApp.ip"}:
         defaults.append("--ip=localhost")

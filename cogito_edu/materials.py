@@ -9,6 +9,7 @@ ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 NOTEBOOKS = ROOT / "notebooks"
 EXERCISES = ROOT / "exercises"
 SOLUTIONS = EXERCISES / "solutions"
+LAB_EXTENSIONS = PACKAGE / "views" / "labextensions"
 START_PAGE = "notebooks/00-start.ipynb"
 # The part of a saved output that needs its kernel.
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 import cogito_edu
-from cogito_edu import bulgarian, cogito
+from cogito_edu import bulgarian
 from cogito_edu.materials import NOTEBOOKS, ROOT, SOLUTIONS, WIDGET_VIEW
 
 ALL = sorted(NOTEBOOKS.glob("*.ipynb"))
@@ -137,13 +137,17 @@ def fewest_moves(layout, is_solved):
 def test_each_puzzle_can_be_solved_in_the_moves_it_promises(path, promised, monkeypatch):
     needed = []
 
-    def board(layout=None, goal=None, deal=None):
+    def board(goal=None, save=None, real=cogito_edu.CogitoBoard, **start):
+        made = real(goal=goal, **start)
         if goal:
-            start = cogito.Layout.parse(str(layout))
-            needed.append(fewest_moves(start, is_solved=goal[1]))
+            needed.append(fewest_moves(made.game.layout, is_solved=goal[1]))
+        return made
 
     monkeypatch.setattr(cogito_edu, "CogitoBoard", board)
-    exec("\n".join(cell.source for cell in cells(path, "code")), {})
+    first, *others = cells(path, "code")
+    exec(first.source, names := {})
+    for cell in others:  # A reader who only plays may skip any cell but the first.
+        exec(cell.source, dict(names))
     assert needed == promised
 
 

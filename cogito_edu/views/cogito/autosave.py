@@ -20,6 +20,7 @@ class Autosave:
     def resume(self) -> Save | None:
         """The saved game, or None if there is no file yet."""
         if not self.path.exists():
+            self.path.parent.stat()  # A mistyped folder is an error, where a full one is not.
             return None
         try:
             with saves.reporting_damage(self.path):

@@ -73,6 +73,7 @@ function render({ model, el }) {
     toggleWhy,
     toggleWatch,
     playShown,
+    toggleSize,
     leave: table.focus,
   });
   const board = element("div", { class: "cogito-widget cogito-board" });
@@ -160,6 +161,7 @@ function render({ model, el }) {
       keys.h = () => request("hint");
       keys.n = () => request("new round");
     }
+    if (board.popover) keys.escape = toggleSize;
     if (asking) keys.escape = toggleWhy;
     if (selected !== null) keys.escape = () => act(() => choose(selected ?? place));
     if (view.thinking) keys.escape = () => request("stop");
@@ -178,6 +180,14 @@ function render({ model, el }) {
       else prompt = "Touch a card to see how it can get out, or a gap to see where it leads.";
       selected = null;
     });
+  }
+
+  /** On a phone the notebook's margins take a quarter of the width. A popover escapes them. */
+  function toggleSize() {
+    board.popover = board.popover ? null : "manual";
+    if (board.popover) board.showPopover();
+    table.focus();
+    showChoices();
   }
 
   function toggleWatch() {
@@ -230,7 +240,12 @@ function render({ model, el }) {
 
   function showChoices() {
     table.select(line.hasBacklog() && awaited !== null ? awaited : selected);
-    panel.showChoices({ asking, prompt, watching: Boolean(autoplay?.watching) });
+    panel.showChoices({
+      asking,
+      prompt,
+      watching: Boolean(autoplay?.watching),
+      isLarge: Boolean(board.popover),
+    });
   }
 
   function show() {

@@ -26,11 +26,8 @@ class PlayerGames:
         self._hold(Game.from_save(saved) if saved else game, saved.watched if saved else ())
         self.offers_way_back = bool(self.earlier) and not self._line.turns
         self._count()
-        if autosave and not saved:
-            try:
-                autosave.write(self._line)
-            except PermissionError:  # A lesson in a folder that is only for reading still plays.
-                self._save()
+        if not saved:
+            self._save()
 
     @property
     def deal(self) -> int | None:

@@ -23,7 +23,7 @@ const KEYS = {
 /**
  * @param {View} view
  * @param {{request(control: string, ...values: unknown[]): void, toggleWhy(): void,
- *   toggleWatch(): void, playShown(): void, leave(): void}} player
+ *   toggleWatch(): void, playShown(): void, toggleSize(): void, leave(): void}} player
  *   `leave` takes the focus from a button that is going away.
  */
 export function cogitoPanel(view, player) {
@@ -40,6 +40,7 @@ export function cogitoPanel(view, player) {
   const playAgain = asks("Play another", "new deal", primary);
   const playShown = button("", player.playShown, primary);
   const review = button("", () => player.request("review", view.roundToReview));
+  const enlarge = button("", player.toggleSize, { class: "cogito-button cogito-enlarge" });
   const offers = element("span", { class: "cogito-offers" });
   const progress = element("progress", { "aria-label": "The coach's progress" });
   const earlier = row();
@@ -97,7 +98,7 @@ export function cogitoPanel(view, player) {
   const below = element(
     "div",
     { class: "cogito-below" },
-    row(row(undo, redo, restart), isPuzzle ? row(why) : row(hint, why, watch)),
+    row(row(undo, redo, restart), isPuzzle ? row(why) : row(hint, why, watch), enlarge),
     warning,
     element(
       "div",
@@ -170,8 +171,8 @@ export function cogitoPanel(view, player) {
     write(warning, [silent ? SILENCE : view.saveFault]);
   }
 
-  /** @param {{asking: boolean, watching: boolean, prompt: string}} choices */
-  function showChoices({ asking, watching, prompt }) {
+  /** @param {{asking: boolean, watching: boolean, prompt: string, isLarge: boolean}} choices */
+  function showChoices({ asking, watching, prompt, isLarge }) {
     const said = prompt ? { text: prompt, tone: "plain", thoughts: [], moves: [] } : view.remark;
     write(remark, spelt(said.text));
     write(
@@ -182,6 +183,7 @@ export function cogitoPanel(view, player) {
     offer(playShown, said.moves.length > 0);
     playShown.textContent = said.thoughts.length ? "Play the chain" : "Play it";
     why.setAttribute("aria-pressed", String(asking));
+    enlarge.textContent = isLarge ? "Back to the page" : "Fill the screen";
     watch.textContent = watching ? "Pause" : "Watch";
     watch.classList.toggle("cogito-primary", watching);
   }
