@@ -23,7 +23,8 @@ SHOW = f"from cogito_edu import CogitoBoard, cogito\nboard = CogitoBoard({DEAL})
 @pytest.fixture(scope="module")
 def notebook(server):
     """Shared by the tests that leave the page and the kernel as they found them."""
-    notebook = server.open(SHOW, "board", has_touch=True, viewport={"width": 1100, "height": 1600})
+    screen = {"viewport": {"width": 1100, "height": 1600}, "reduced_motion": "reduce"}
+    notebook = server.open(SHOW, "board", has_touch=True, **screen)
     server.notebooks.remove(notebook)
     yield notebook
     notebook.close()
@@ -402,7 +403,7 @@ def test_cards_glide_unless_motion_is_reduced(notebook, board_from, motion):
         animations_during(board, lambda: board.play(MOVES[REDEAL - 1], start=LAYOUTS[REDEAL - 1])),
         animations_during(board, redeal),
     ]
-    notebook.page.emulate_media(reduced_motion="no-preference")
+    notebook.page.emulate_media(reduced_motion="reduce")
     assert counts == ([0, 0] if motion == "reduce" else [1, 48 - sum(STUCK.sorted_counts)])
 
 

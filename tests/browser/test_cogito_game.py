@@ -5,9 +5,11 @@ from playwright.sync_api import expect
 from tests.browser.board import Board
 from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES, REDEAL
 
+SHOW = f"from cogito_edu import CogitoBoard\nboard = CogitoBoard({DEAL})\nboard"
+
 
 def test_a_deal_is_played_through_a_redeal_to_a_win_by_clicking(lab):
-    notebook = lab.open(f"from cogito_edu import CogitoBoard\nboard = CogitoBoard({DEAL})\nboard")
+    notebook = lab.open(SHOW, reduced_motion="reduce")
     board = Board(notebook.output(0))
     expect(board.button("New round")).to_be_hidden()
     board.play(*MOVES[:REDEAL], start=LAYOUTS[0])
