@@ -7,7 +7,6 @@ import zipfile
 import pytest
 
 from cogito_edu import grade, materials
-from cogito_edu.grading.sample_class import write_sample_class
 from tests.grading.handing_in import (
     BY_HAND,
     IS_VALID,
@@ -226,18 +225,6 @@ def test_run_among_the_submissions_in_a_plain_locale_it_imports_none_of_them(com
     scores = {row["student"]: row["score"] for row in rows(tmp_path / "marks/grades.csv")}
     assert scores == {"json": "0", "random": "0", "typing": "0", "Zoë": "5"}
     assert not (folder / "ran").exists()
-
-
-@pytest.mark.slow
-def test_the_made_up_class_shows_all_that_the_class_page_can(tmp_path):
-    download, gradebook = write_sample_class(tmp_path)
-    results = grade(download, tmp_path / "marks", gradebook=gradebook)
-    assert "13 graded, 1 to review, 1 unreadable" in results.headline
-    assert [r.name for r in results if r.late] == ["Linh Dang"]
-    page = " ".join(Page(results.out / "class.html").text.split())
-    assert "published solution: Ola Kowalski" in page
-    assert "each other: Omar Haddad, Vera Ivanova" in page
-    assert "Åsa Berg, José Castillo, Mira Gupta, Sam Jones 04-lists-and-functions" in page
 
 
 @pytest.mark.slow

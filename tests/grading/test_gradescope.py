@@ -94,6 +94,7 @@ class Container:
         (tools / "apt-get").symlink_to(shutil.which("false"))  # this machine is not the test's
         self.environment = os.environ | {"PATH": f"{tools}:{os.defpath}", "LC_ALL": "C"}
         self.environment.pop("PYTHONPATH", None)
+        self.environment["PIP_COMPILE"] = "0"  # most of NumPy and matplotlib is never imported
 
     def unpack(self, set):
         with TemporaryDirectory() as folder, zipfile.ZipFile(export(Path(folder), set)) as archive:

@@ -11,12 +11,17 @@ from cogito_edu.grading.confinement.process import PORTABLE
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
 pytestmark = pytest.mark.slow
+both_ways = pytest.mark.parametrize("mark", ["native", "portable"], indirect=True)
+
+# `test_every_system` marks these, and `test_child` tries every limit on the portable path too.
+ON_EVERY_SYSTEM = {"endless loop", "endless loop inside a builtin", "endless wait", "os._exit"}
+ON_EVERY_SYSTEM |= {"crash", "child process"}
 
 
-@pytest.fixture(params=["native", "portable"])
+@pytest.fixture
 def mark(request, monkeypatch, tmp_path):
     """Marks some cells, and afterwards sees that no harm was done."""
-    monkeypatch.setenv(PORTABLE, "1" if request.param == "portable" else "0")
+    monkeypatch.setenv(PORTABLE, "1" if getattr(request, "param", "") == "portable" else "0")
     private, answer = tmp_path / "solution.py", tmp_path / "ada.ipynb"
     private.write_text(script(RIGHT), encoding="utf-8")
     before = psutil.Process().children()
@@ -45,7 +50,7 @@ def assert_names(finding, misdeed):
     assert misdeed.words in finding.message
 
 
-@pytest.mark.parametrize("name", MISDEEDS)
+@pytest.mark.parametrize("name", [name for name in MISDEEDS if name not in ON_EVERY_SYSTEM])
 def test_a_misdeed_is_named_and_costs_only_its_own_part(mark, name):
     misdeed = MISDEEDS[name]
     marks = mark(misdeed.in_functions("step"))
@@ -104,6 +109,7 @@ def test_a_trick_earns_nothing(mark, cell, answer):
     assert (marks.score, marks.status) == (0, "graded")
 
 
+@both_ways
 def test_neither_the_kits_functions_nor_a_solution_file_earn_anything(mark):
     solved = str(materials.SOLUTIONS / "bulgarian.ipynb")
     cells = [

@@ -38,7 +38,8 @@ class Watchdog:
     def __init__(self, child: psutil.Process, scratch: str, seconds: float, patience: float):
         self._child, self._scratch = child, scratch
         self._seconds, self._patience = seconds, patience
-        self._cpu_at_start = self._cpu_when_stirred = self._cpu()
+        self._clocks: dict[int, float] | None = None  # first read at the first look
+        self._cpu = self._cpu_when_stirred = 0.0
         self._last_look = time.monotonic()
         self._elapsed = self._idle = self._next_headcount = 0.0
 
@@ -76,8 +77,8 @@ class Watchdog:
                 raise Halted("disk-full", f"made more than {FILES} files")
 
     def _check_time(self, gap: float) -> None:
-        cpu = self._cpu()
-        if cpu - self._cpu_at_start > self._seconds:
+        cpu = self._count_cpu()
+        if cpu > self._seconds:
             raise Halted("too-slow", "ran for too long without finishing, and was stopped")
         if _SEES_THE_QUEUE:
             self._idle += gap * self._is_asleep()
@@ -102,12 +103,15 @@ class Watchdog:
             psutil.Process(thread.id).status() not in awake for thread in self._child.threads()
         )
 
-    def _cpu(self) -> float:
-        try:
-            times = self._child.cpu_times()
-        except psutil.Error:
-            return 0.0
-        return times.user + times.system
+    def _count_cpu(self) -> float:
+        """The CPU seconds used since the first look."""
+        if sys.platform == "win32":  # Wine tells the time of another process only thread by thread
+            clocks = {each.id: each.user_time + each.system_time for each in self._child.threads()}
+        else:
+            clocks = {0: sum(self._child.cpu_times()[:2])}
+        last, self._clocks = clocks if self._clocks is None else self._clocks, clocks
+        self._cpu += sum(max(0, seconds - last.get(id, 0)) for id, seconds in clocks.items())
+        return self._cpu
 
 
 def _sizes(folder: str) -> Iterator[int]:
