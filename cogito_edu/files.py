@@ -12,7 +12,7 @@ def typed_path(typed: str | os.PathLike[str]) -> Path:
         path = Path(os.path.expanduser(path))
         name = "".join(Path(typed).parts[:1])
         # Windows makes up a home for any name.
-        if name.startswith("~") and not os.path.exists(os.path.expanduser(name)):
+        if name.startswith("~") and name != "~" and not os.path.exists(os.path.expanduser(name)):
             raise ValueError(f"{name} is nobody's home folder. Did you mean ~/{name[1:]}?")
     try:
         path.resolve()

@@ -8,7 +8,7 @@ from cogito_edu.course.runner import Halted, Message
 from cogito_edu.grading.confinement import inside, libraries
 from cogito_edu.grading.confinement.faults import ChildFault, cause_of_death
 from cogito_edu.grading.confinement.process import LONGEST_REPLY, Process, linux_guards
-from cogito_edu.grading.confinement.watchdog import MEGABYTE, Watchdog, out_of_memory
+from cogito_edu.grading.confinement.watchdog import MEGABYTE, ProcessWatchdog, out_of_memory
 
 __all__ = ["Child", "ChildFault", "not_enforced"]
 
@@ -48,7 +48,7 @@ class Child:
         try:
             process = self._process or self._start()
             libraries.prepare(str(request.get("cells")), process.scratch)
-            watchdog = Watchdog(process.stats, process.scratch, seconds, self._patience)
+            watchdog = ProcessWatchdog(process.stats, process.scratch, seconds, self._patience)
             line = process.exchange(message, watchdog)
             watchdog.check_size()
             if not line.endswith(b"\n") and len(line) < LONGEST_REPLY:
@@ -66,7 +66,9 @@ class Child:
     def _start(self) -> Process:
         try:
             process = self._process = Process()
-            watchdog = Watchdog(process.stats, process.scratch, _START_SECONDS, _START_SECONDS)
+            watchdog = ProcessWatchdog(
+                process.stats, process.scratch, _START_SECONDS, _START_SECONDS
+            )
             complaint = process.greet(watchdog)
         except (OSError, Halted) as error:
             complaint = str(error)

@@ -219,6 +219,17 @@ def test_an_earlier_mark_is_replaced_openly_and_an_instructors_comment_stays(fil
 def test_moved_columns_and_respelt_numbers_are_still_read(filled):
     sheet = "Cards (77),ID,Student\n1.50E+01,,Points Possible\n{mark},11.0,Zoë\n"
     assert filled(sheet, result())[0] == sheet.format(mark="12.75")
+    sheet = "Maximum Grade,Grade,Identifier\n15,{mark},Participant 11\n"
+    assert filled(sheet, result(site="Moodle"))[0] == sheet.format(mark="12.75")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "name"),
+    [(MOODLE.replace("Full name", "Other"), "Participant"), (GERMAN_MOODLE, "Teilnehmerin")],
+    ids=["English", "German"],
+)
+def test_anonymous_marking_in_moodle_is_no_disagreement(sheet, name, filled):
+    assert "1 mark put in" in filled(sheet, result("11", "Moodle", name))[1]
 
 
 def test_a_sheet_without_a_maximum_gets_the_sets_own_and_short_rows_are_made_up(filled):

@@ -12,7 +12,7 @@ import psutil
 
 from cogito_edu.grading.confinement import inside, reach, sweeper
 from cogito_edu.grading.confinement.libraries import MATPLOTLIB_FOLDER
-from cogito_edu.grading.confinement.watchdog import DISK, GLANCE, MEGABYTE, MEMORY, Watchdog
+from cogito_edu.grading.confinement.watchdog import DISK, GLANCE, MEGABYTE, MEMORY, ProcessWatchdog
 from cogito_edu.temporary import TemporaryFolder
 
 PORTABLE = "COGITO_EDU_PORTABLE"
@@ -94,12 +94,12 @@ class Process:
                 os.close(descriptor)
         return settings
 
-    def greet(self, watchdog: Watchdog) -> str | None:
+    def greet(self, watchdog: ProcessWatchdog) -> str | None:
         """Wait until the child is confined and ready. Returns what it said if it died instead."""
         said = self.exchange(json.dumps(self._settings).encode() + b"\n", watchdog, inside.READY)
         return None if said.endswith(inside.READY) else said.decode(errors="replace").strip()
 
-    def exchange(self, message: bytes, watchdog: Watchdog, end: bytes = b"\n") -> bytes:
+    def exchange(self, message: bytes, watchdog: ProcessWatchdog, end: bytes = b"\n") -> bytes:
         """Send `message` and read up to `end`, or until the pipe closes or too much has come."""
         heard = bytearray()
 

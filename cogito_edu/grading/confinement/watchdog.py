@@ -30,7 +30,7 @@ def out_of_memory() -> Halted:
     return Halted("out-of-memory", f"used more than {MEMORY // MEGABYTE} MB of memory")
 
 
-class Watchdog:
+class ProcessWatchdog:
     """Watches one request. Its methods raise `Halted` once the child has gone over a limit,
     and `ChildFault` if the machine does not let it run.
     """

@@ -100,12 +100,12 @@ def for_excel(rows: Iterable[Sequence[str | float]]) -> bytes:
     """CSV that Excel opens in the right encoding, and in which no text is taken for a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(
-        [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [_never_a_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return (BOM + text.getvalue()).encode(errors="replace")
 
 
-def inert(text: str) -> str:
+def _never_a_formula(text: str) -> str:
     """Where Excel expects semicolons, it starts a cell after each, whatever the quotes say."""
     return _FORMULA_START.sub(r"\1'", re.sub(r"[\t\r\n]+", " ", text))
 

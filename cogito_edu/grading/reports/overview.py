@@ -21,7 +21,7 @@ class PartAverage(NamedTuple):
     perfect: int  # students with all its points
 
 
-class Mistake(NamedTuple):
+class CommonMistake(NamedTuple):
     part: str  # empty for the submission as a whole
     example: Finding
     students: list[Result]
@@ -47,9 +47,9 @@ def part_averages(results: Results) -> list[PartAverage]:
     return averages
 
 
-def mistakes(results: Results) -> list[Mistake]:
+def mistakes(results: Results) -> list[CommonMistake]:
     """The commonest first. An untouched handout shows no misunderstanding, so it is left out."""
-    found: dict[tuple[str, str], Mistake] = {}
+    found: dict[tuple[str, str], CommonMistake] = {}
     for result in results:
         if not result.marks.readable or result.origin == "handout":
             continue
@@ -57,7 +57,7 @@ def mistakes(results: Results) -> list[Mistake]:
         for part, findings in {"": result.marks.findings, **by_part}.items():
             faults = {f.code: f for f in reversed(findings) if f.kind == "fault"}
             for code in sorted(faults.keys() - _ONLY_CONSEQUENCES):
-                mistake = found.setdefault((part, code), Mistake(part, faults[code], []))
+                mistake = found.setdefault((part, code), CommonMistake(part, faults[code], []))
                 mistake.students.append(result)
     return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 

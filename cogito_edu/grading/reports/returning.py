@@ -121,7 +121,7 @@ def _comments(result: Result) -> Iterator[str]:
     for sentence in _general(result):
         yield from wrapped(sentence)
     for part in result.parts:
-        yield from ("", f"{part.id}: {result.part_score(part)} of {part.max_score}.")
+        yield f"{part.id}: {result.part_score(part)} of {part.max_score}."
         for finding in part.findings:
             for text in (*_told(finding), *finding.transcript.splitlines()):
                 yield from wrapped(text, "    ")
@@ -142,6 +142,7 @@ def _general(result: Result) -> Iterator[str]:
         yield f"From your instructor: {result.override.note}"
     for finding in result.open_findings:
         yield from _told(finding)
+        yield from finding.transcript.splitlines()
 
 
 def _told(finding: Finding) -> Iterator[str]:
@@ -153,6 +154,8 @@ def _told(finding: Finding) -> Iterator[str]:
     yield from (f"Hint: {hint}" for hint in finding.hints[:1])
     if finding.lesson:
         yield f"Lesson to revisit: {finding.lesson}"
+    if finding.transcript:
+        yield "It printed:"
 
 
 def _markdown(text: str) -> str:

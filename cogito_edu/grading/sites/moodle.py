@@ -95,8 +95,8 @@ def roll(header: Row, rows: list[Row]) -> Roll | None:
             row,
             bare_id(_PARTICIPANT.sub(r"\1", row.cell(id))),
             other_ids(header, row),
-            # When marking is anonymous, `Participant 12` is all the name there is.
-            names and (*names, row.cell(id)),
+            # When marking is anonymous, everyone is called by the word before their id.
+            names and (*names, row.cell(id).rstrip("0123456789")),
             late=bool(re.search(r"\blate\b", row.cell(status))),
             group=None if group is None else row.cell(group),
         )
@@ -130,7 +130,9 @@ def _grade_columns(header: Row) -> list[int]:
 
 def _item(header: Row, rows: list[Row], grade: int, in_english: bool) -> Item:
     """The maximum follows the grade, unless a scale stands in its place."""
-    most = column_of(header, _MAXIMUM) or (None if in_english else grade + 1)
+    most = column_of(header, _MAXIMUM)
+    if most is None and not in_english:
+        most = grade + 1
     maximum = next(filter(None, (row.cell(most) for row in rows)), "")
     is_scale = column_of(header, _SCALE) is not None or not (in_english or number(maximum))
     return Item(grade, header.cell(grade), maximum, in_points=not is_scale)
