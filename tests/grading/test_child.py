@@ -356,7 +356,8 @@ def test_children_work_side_by_side_and_leave_nothing_behind():
 @pytest.mark.parametrize("ending", ["killed", "interrupted"])
 def test_a_grader_that_is_stopped_leaves_nothing_behind(child, ending):
     script = f"""
-        import _thread, threading
+        import _thread, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         from cogito_edu.grading.child import Child
         from cogito_edu.grading.confinement import process
         process._BOOT = {process._BOOT!r}

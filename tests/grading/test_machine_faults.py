@@ -106,7 +106,9 @@ def test_a_stopped_run_loses_no_mark_and_leaves_no_file_lock_or_process(
     out, temporary = tmp_path / "marks", write(tmp_path, {"tmp/": ""}) / "tmp"
     monkeypatch.setenv("TMPDIR", str(temporary))
     monkeypatch.setattr("tempfile.tempdir", str(temporary))
-    run = subprocess.Popen([*GRADE, download, "--out", out, "--jobs=1"], start_new_session=True)
+    # A job in the background, or under nohup, would hand down that it ignores some signals.
+    command = ["env", "--default-signal", *GRADE, download, "--out", out, "--jobs=1"]
+    run = subprocess.Popen(command, start_new_session=True)
     copies = []
     while endless not in copies:
         assert run.poll() is None

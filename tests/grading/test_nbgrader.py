@@ -86,22 +86,20 @@ def test_the_real_nbgrader_gives_the_graders_marks(tmp_path, monkeypatch, set):
         added = {line.strip() for line in released.splitlines() if line not in handout[name]}
         assert added == {"# YOUR CODE HERE", "raise NotImplementedError()"}
 
-    right = answers_in(source)
-    hand_in("right", right)
-    hand_in("untouched", {"check-step": "25", "check-fits": "10"})
-    mistaken = check_file(hand_in("mistaken", right | MISTAKES[set]), set=set)
+    # Each student costs a kernel, so one has right, wrong and endless answers together.
+    mistaken = check_file(hand_in("mistaken", answers_in(source) | MISTAKES[set]), set=set)
+    if set == "bulgarian":
+        hand_in("untouched", {"check-step": "25"})
     nbgrader("autograde")
 
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
         scores = {
-            student: {
-                g.name: g.score for g in book.find_submission(set, student).notebooks[0].grades
-            }
-            for student in ("right", "untouched", "mistaken")
+            each.student_id: {grade.name: grade.score for grade in each.notebooks[0].grades}
+            for each in book.assignment_submissions(set)
         }
-    assert scores["right"] == exercise_set(set).points
-    assert sum(scores["untouched"].values()) == 0
     assert scores["mistaken"] == {part.id: part.score for part in mistaken.parts}
-    assert mistaken.score < 100
+    for part, points in exercise_set(set).points.items():
+        assert (scores["mistaken"][part] == points) == (f"answer-{part}" not in MISTAKES[set])
     if set == "bulgarian":
         assert 0 < scores["mistaken"]["step"] < 25
+        assert sum(scores["untouched"].values()) == 0
