@@ -5,13 +5,15 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
-_PREFIX, _LOCK, _FILES = "cogito-edu-", "owner.lock", "files"
+_PREFIX, _LOCK, _FILES = "cogito-edu-tmp-", "owner.lock", "files"
+_SECONDS_TO_MAKE = 60
 
 
 class TemporaryFolder:
@@ -54,9 +56,10 @@ def tidying_up_when_ended() -> Iterator[None]:
 
 def remove_abandoned() -> None:
     """Delete the folders whose owners were killed."""
-    for lock in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/{_LOCK}"):
+    for outer in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
         with suppress(OSError, RecursionError):  # it is in use, or another user's
-            if lock.with_name(_FILES).exists() and not lock.parent.is_symlink():
-                with FileLock(lock, timeout=0):
+            is_old = time.time() - outer.stat().st_mtime > _SECONDS_TO_MAKE
+            if (is_old or (outer / _FILES).exists()) and not outer.is_symlink():
+                with FileLock(outer / _LOCK, timeout=0):
                     pass
-                shutil.rmtree(lock.parent, ignore_errors=True)
+                shutil.rmtree(outer, ignore_errors=True)

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -14,6 +14,7 @@ import pytest
 from cogito_edu import grade
 from cogito_edu.grading import child, workers
 from cogito_edu.grading.marking import Job, mark_files
+from cogito_edu.temporary import TemporaryFolder, remove_abandoned
 from tests.grading.handing_in import BY_HAND, IS_VALID, Page, as_zip, notebook, write
 from tests.grading.waiting import is_gone, soon
 
@@ -129,4 +130,17 @@ def test_a_stopped_run_loses_no_mark_and_leaves_no_file_lock_or_process(
     assert bool(list(temporary.glob("*/files/1"))) == (name == "SIGKILL")
     results = grade(as_zip(tmp_path, {"ada.py": BY_HAND, "bo/": ""}), out)
     assert (results["ada"].score, results.unchanged) == (5, 1)
-    assert soon(lambda: not list(temporary.iterdir()))
+    assert soon(lambda: not list(temporary.glob("*/files")))
+
+
+def test_only_abandoned_temporary_folders_are_removed_half_made_ones_when_old(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    names = ["cogito-edu-tmp-left/files/", "cogito-edu-tmp-old/", "cogito-edu-tmp-new/"]
+    write(tmp_path, dict.fromkeys([*names, "cogito-edu-work/files/"], ""))
+    os.utime(tmp_path / "cogito-edu-tmp-old", (0, 0))
+    with closing(TemporaryFolder()) as in_use:
+        remove_abandoned()
+        assert in_use.path.is_dir()
+    assert {path.name for path in tmp_path.iterdir()} == {"cogito-edu-tmp-new", "cogito-edu-work"}
