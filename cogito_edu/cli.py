@@ -170,6 +170,24 @@ def handout(dest: Path, set: str) -> None:
 
 
 @main.command()
+@click.argument("dest", type=FOLDER)
+@SET
+@click.option(
+    "--pyodide",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A Pyodide folder to serve with the site. [default: browsers use Pyodide's CDN]",
+)
+def site(dest: Path, set: str, pyodide: Path | None) -> None:
+    """Write the handout to DEST as a web site, on which students need to install nothing."""
+    from cogito_edu.authoring.site.building import write_site
+
+    for warning in write_site(dest.expanduser(), set, pyodide):
+        click.echo(warning, err=True)
+    click.echo(f"Wrote {dest}. To try it, run `python -m http.server` there, and open its address.")
+
+
+@main.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def sample_class(folder: Path) -> None:
     """Write a made-up class's download and gradebook to DIR, to try `grade` on."""

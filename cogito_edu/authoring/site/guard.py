@@ -1,0 +1,133 @@
+"""Stopping a loop that does not end, in a kernel that nothing outside can interrupt.
+
+`LoopGuard.look` is called a few times a second, and notes the loops that the student's code is
+in. `sys.monitoring` reports each line only once, which is enough to learn that a loop was left,
+so code runs at full speed.
+"""
+
+import linecache
+import re
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from types import CodeType, FrameType
+from typing import Any, NoReturn
+
+from cogito_edu.authoring.site.loops import SLOW, Loop, loops_in
+
+PATIENCE = 10.0  # seconds
+SHORT_PATIENCE = 3.0  # for a cell that has printed all that it may
+
+_TOOL = 5  # of `sys.monitoring`; the optimiser's number, which nothing here uses
+_STUDENTS_FILES = ("<ipython-input-", "/drive/")
+_loops_in = lru_cache(maxsize=64)(loops_in)
+
+
+class CellStopped(KeyboardInterrupt):
+    """Shown as its message alone."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).split("\n")
+
+
+@dataclass
+class _Stay:
+    """A frame's time in a loop, from when it was first seen there."""
+
+    frame: FrameType
+    loop: Loop
+    since: float
+    measures: list[list[float]] = field(default_factory=list)
+    stop: CellStopped | None = None
+
+
+class LoopGuard:
+    def __init__(self) -> None:
+        self._stays: list[_Stay] = []
+        self._monitoring: Any = vars(sys)["monitoring"]
+        self._monitoring.use_tool_id(_TOOL, "cogito-edu site")
+        self._monitoring.register_callback(_TOOL, self._monitoring.events.LINE, self._on_line)
+
+    def forget(self) -> None:
+        """Start every loop's clock again."""
+        self._stays = []
+
+    def look(self, innermost: FrameType | None, patience: float) -> bool:
+        """Whether a loop is getting no nearer its end. After `patience` seconds it is stopped."""
+        now, is_in_doubt = time.monotonic(), False
+        self._stays = [self._stay(frame, loop, now) for frame, loop in _loops_around(innermost)]
+        for stay in self._stays:
+            names = {**stay.frame.f_globals, **stay.frame.f_locals}
+            stay.measures.append(stay.loop.measure(names))
+            del stay.measures[:-20]
+            if stay.loop.will_end(stay.measures, names):
+                continue
+            is_in_doubt = True
+            if (seconds := now - stay.since) >= patience:
+                self._stop(CellStopped(_explained(stay, seconds)))
+        return is_in_doubt
+
+    def interrupt(self, innermost: FrameType | None) -> NoReturn:
+        """Stop the student's code, because they pressed the button."""
+        frame = next(_students_frames(innermost))
+        self._stop(CellStopped(f"Stopped at {_place(frame, frame.f_lineno)}, as you asked."))
+
+    def _stop(self, error: CellStopped) -> NoReturn:
+        for stay in self._stays:
+            stay.stop = error
+        self._monitoring.restart_events()
+        raise error
+
+    def _stay(self, frame: FrameType, loop: Loop, now: float) -> _Stay:
+        for stay in self._stays:
+            if stay.frame is frame and stay.loop == loop:
+                return stay
+        self._monitoring.set_local_events(_TOOL, frame.f_code, self._monitoring.events.LINE)
+        self._monitoring.restart_events()
+        return _Stay(frame, loop, now)
+
+    def _on_line(self, _: CodeType, line: int) -> object:
+        frame = sys._getframe(1)
+        self._stays = [s for s in self._stays if s.frame is not frame or line in s.loop.lines]
+        for stay in self._stays:
+            if stay.frame is frame and stay.stop:  # which a bare `except:` has swallowed
+                raise stay.stop
+        return self._monitoring.DISABLE
+
+
+def is_in_students_code(frame: FrameType | None) -> bool:
+    return any(_students_frames(frame))
+
+
+def _students_frames(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        if frame.f_code.co_filename.startswith(_STUDENTS_FILES):
+            yield frame
+        frame = frame.f_back
+
+
+def _loops_around(innermost: FrameType | None) -> Iterator[tuple[FrameType, Loop]]:
+    """The student's loops that are running, innermost first."""
+    for frame in _students_frames(innermost):
+        code = frame.f_code
+        for loop in reversed(_loops_in("".join(linecache.getlines(code.co_filename)))):
+            is_outside = code.co_name != "<module>" and loop.lines[0] <= code.co_firstlineno
+            if frame.f_lineno in loop.lines and not is_outside:
+                yield frame, loop
+
+
+def _place(frame: FrameType, line: int) -> str:
+    file = frame.f_code.co_filename
+    cell = re.match(r"<ipython-input-(\d+)", file)
+    return f"line {line} of " + (f"cell [{cell[1]}]" if cell else file.rpartition("/")[2])
+
+
+def _explained(stay: _Stay, seconds: float) -> str:
+    return (
+        f"Stopped: the loop on {_place(stay.frame, stay.loop.lines[0])} had not ended after "
+        f"{seconds:.0f} seconds.\n\n    {stay.loop.header}\n\n"
+        "Your variables are kept: print them to see why it went on.\n"
+        f"If it only needs more time, write  {SLOW}  at the end of that line."
+    )

@@ -1,0 +1,58 @@
+"""Importing in the browser, where each package is a download and each module must be compiled."""
+
+import importlib
+import io
+import sys
+import sysconfig
+import zipfile
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+# Pyodide's own loader looks only at the imports that are written in a cell.
+IMPORTED_LATE = ("matplotlib", "micropip", "numpy", "prompt_toolkit", "tqdm")
+
+
+class LateImports:
+    """Fetches a package when it is first imported, be that from a cell, the kit or a button."""
+
+    def __init__(self, browser: Any) -> None:
+        self._browser = browser
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name not in IMPORTED_LATE:
+            return None
+        for package in self._browser.missing(name):
+            wheel = self._browser.download(package)
+            if not wheel:
+                raise ImportError(
+                    f"This needs {package}, which could not be downloaded. "
+                    "Check your connection, and try again."
+                )
+            with zipfile.ZipFile(io.BytesIO(wheel.to_bytes())) as archive:
+                archive.extractall(sysconfig.get_path("purelib"))
+            self._browser.markLoaded(package)
+        importlib.invalidate_caches()
+        return PathFinder.find_spec(name)
+
+
+def defer_slow_imports() -> None:
+    """Put off what the kernel imports as it starts and hardly ever uses, half of its time."""
+    terminal = ModuleType("IPython.terminal.embed")
+    vars(terminal)["embed"] = None  # a notebook has no terminal to open
+    sys.modules[terminal.__name__] = terminal
+
+    # The worker stores its settings in `piplite.piplite`, and only `%pip` reads them.
+    installer, settings = ModuleType("piplite"), ModuleType("piplite.piplite")
+
+    def load_installer(name: str) -> object:
+        if name not in {"__path__", "install"}:
+            raise AttributeError(name)
+        sys.modules.pop(installer.__name__), sys.modules.pop(settings.__name__)
+        real = importlib.import_module(installer.__name__)
+        vars(real.piplite).update({k: v for k, v in vars(settings).items() if k.isupper()})
+        vars(installer).update(vars(real))
+        return getattr(real, name)
+
+    vars(installer).update(piplite=settings, __getattr__=load_installer)
+    sys.modules.update({each.__name__: each for each in (installer, settings)})
