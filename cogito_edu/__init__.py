@@ -6,9 +6,10 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cogito_edu import bulgarian, cogito, explain
-    from cogito_edu.course.checking import check
     from cogito_edu.grading.batch import grade
     from cogito_edu.grading.checking import check_file
+    from cogito_edu.marking.checking import check
+    from cogito_edu.marking.exercise import exercise
     from cogito_edu.views import plots, quiz
     from cogito_edu.views.bulgarian_board import BulgarianBoard
     from cogito_edu.views.cogito.board import CogitoBoard
@@ -21,6 +22,7 @@ __all__ = [
     "check",
     "check_file",
     "cogito",
+    "exercise",
     "explain",
     "grade",
     "plots",
@@ -29,28 +31,34 @@ __all__ = [
     "watch",
 ]
 
+GAMES = ("bulgarian", "cogito")  # the names that work away from a notebook too
+
 # Each name loads on first use, so that marking never pays for Jupyter, NumPy or matplotlib.
+_MODULES = {
+    "bulgarian": "bulgarian",
+    "cogito": "cogito",
+    "explain": "explain",
+    "plots": "views.plots",
+    "quiz": "views.quiz",
+}
 _HOMES = {
     "BulgarianBoard": "views.bulgarian_board",
     "CogitoBoard": "views.cogito.board",
-    "bulgarian": "bulgarian",
-    "check": "course.checking",
+    "check": "marking.checking",
     "check_file": "grading.checking",
-    "cogito": "cogito",
-    "explain": "explain",
+    "exercise": "marking.exercise",
     "grade": "grading.batch",
-    "plots": "views.plots",
-    "quiz": "views.quiz",
     "show": "views.stepper",
     "watch": "views.stepper",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = import_module(f"{__name__}.{_HOMES[name]}")
-    return home if home.__name__.endswith(f".{name}") else getattr(home, name)
+    if name in _MODULES:
+        return import_module(f"{__name__}.{_MODULES[name]}")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

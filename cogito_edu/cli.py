@@ -13,8 +13,8 @@ import click
 
 from cogito_edu import materials
 from cogito_edu.bulgarian import rules
-from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
 from cogito_edu.files import typed_path
+from cogito_edu.marking.marks import DEFAULT_SEED
 
 
 class TypedPath(click.Path):
@@ -32,9 +32,9 @@ FILE = TypedPath(exists=True, dir_okay=False)
 SET = click.option(
     "--set",
     metavar="SET",
-    default=DEFAULT_SET,
+    default="bulgarian",
     show_default=True,
-    help="bulgarian, further or program.",
+    help="bulgarian, further, program, or a set's folder.",
 )
 SEED = click.option(
     "--seed", default=DEFAULT_SEED, show_default=True, help="Fixes the random part of marking."
@@ -113,7 +113,7 @@ def check(file: Path, set: str, seed: int) -> None:
     """Give the grader's verdict on one notebook or script."""
     from cogito_edu.grading.checking import check_file
 
-    click.echo(str(check_file(file, set=set, seed=seed)))
+    click.echo(str(check_file(file, set=set, seed=seed).for_a_terminal()))
 
 
 @main.command()

@@ -18,3 +18,16 @@ def first_few(names: Sequence[str], most: int = 10) -> str:
 def marked_up(text: str, opening: str = "<code>") -> str:
     """Plain text as HTML, with what stands between backticks as code."""
     return re.sub("`([^`]+)`", lambda code: f"{opening}{code[1]}</code>", escape(text))
+
+
+def listed(names: Sequence[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def ordinal(number: int) -> str:
+    """`first`, `second`, `third`, `4th`, `21st`."""
+    if number in (1, 2, 3):
+        return ("first", "second", "third")[number - 1]
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"

@@ -1,7 +1,7 @@
 """A pytest plugin that takes away what Windows lacks: fork, `resource`, SIGALRM and UTF-8.
 
 export LC_ALL=C PYTHONUTF8=0 PYTHONCOERCECLOCALE=0
-uv run pytest -p tests.portable tests/course tests/grading
+uv run pytest -p tests.portable tests/sets tests/grading
 """
 
 import locale

@@ -1,8 +1,11 @@
 """Imports run one way, and a mark needs neither Jupyter, NumPy nor matplotlib."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -17,20 +20,32 @@ MAY_IMPORT = {
     "bulgarian": set(),
     "cogito": {"running"},
     "explain": GAMES | {"running"},
-    "views": GAMES | {"explain"},
-    "course": GAMES | {"running"},
-    "grading": GAMES | {"course"},
-    "authoring": {"course"},
+    "views": GAMES | {"explain", "running"},
+    "marking": {"running"},
+    "sets": GAMES | {"marking", "running"},
+    "grading": {"bulgarian", "marking", "running"},
+    "authoring": {"marking", "running"},
 }
 HEAVY = {"IPython", "anywidget", "ipywidgets", "matplotlib", "nbformat", "numpy"}
 
 
-def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
+def name_of(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+TREES = {name_of(path): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
+
+
+def imported_by(module):
+    """The kit's modules that it imports anywhere, also inside a function."""
+    for node in ast.walk(TREES[module]):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (alias.name for alias in node.names if alias.name in TREES)
+        elif isinstance(node, ast.ImportFrom) and node.module in TREES:
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in TREES else node.module for name in names)
 
 
 def loaded_by(code):
@@ -38,11 +53,48 @@ def loaded_by(code):
     return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
 
 
+def layer_of(module):
+    return [*module.split("."), ""][1]
+
+
+def test_every_folder_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == MAY_IMPORT.keys()
+
+
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_run_one_way(layer):
-    names = {name for path in (PACKAGE / layer).rglob("*.py") for name in imported_by(path)}
-    layers = {name.split(".")[1] for name in names if name.startswith("cogito_edu.")}
+    modules = (module for module in TREES if layer_of(module) == layer)
+    layers = {layer_of(name) for module in modules for name in imported_by(module)}
     assert layers & MAY_IMPORT.keys() <= MAY_IMPORT[layer] | {layer}
+
+
+@pytest.mark.parametrize("by_folder", [False, True], ids=["files", "folders"])
+def test_no_import_goes_in_a_circle(by_folder):
+    """An `__init__` only gathers names, so what it imports does not count."""
+    packages = {name_of(path) for path in PACKAGE.rglob("__init__.py")}
+    graph = TopologicalSorter()
+    for module in TREES.keys() - packages - {"cogito_edu.cli", "cogito_edu.__main__"}:
+        for name in set(imported_by(module)) - packages:
+            pair = [each.rpartition(".")[0] if by_folder else each for each in (module, name)]
+            # The coach is the inside of `plans`: it needs the rules that lie beside that.
+            if pair[0].removesuffix(".coach") != pair[1].removesuffix(".coach"):
+                graph.add(*pair)
+    assert len(list(graph.static_order())) > 10
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for tree in TREES.values() for node in ast.walk(tree))
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+@pytest.mark.parametrize("layer", ["marking", "running"])
+def test_the_engine_neither_loads_nor_names_a_game_or_a_set(layer):
+    modules = [module for module in TREES if layer_of(module) == layer]
+    loaded = loaded_by(f"import {', '.join(modules)}")
+    assert not {layer_of(name) for name in loaded if name in TREES} & (GAMES | {"sets"})
+    text = " ".join(path.read_text(encoding="utf-8") for path in (PACKAGE / layer).glob("*.py"))
+    assert not re.findall(r"(?i)bulgarian|solitaire|\bpiles?\b|\bfurther\b|cogito(?![_-]edu)", text)
 
 
 def test_importing_the_package_loads_nothing_else_of_it():
@@ -60,5 +112,6 @@ assert check_file({str(SOLUTIONS / "bulgarian.ipynb")!r}).score == 100
 
 def test_every_public_name_loads():
     assert all(getattr(cogito_edu, name) for name in cogito_edu.__all__)
+    assert callable(cogito_edu.exercise)
     with pytest.raises(AttributeError, match="no attribute 'nothing'"):
         _ = cogito_edu.nothing

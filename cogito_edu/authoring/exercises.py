@@ -1,7 +1,7 @@
 """Making the students' notebooks from the solved ones: `python -m cogito_edu.authoring.exercises`.
 
 In a solved notebook an exercise has three cells, with the ids `statement-ID`, `answer-ID` and
-`check-ID`. The statement is copied from the exercise's file; the answer becomes its stub.
+`check-ID`. The statement is the exercise's docstring; the answer becomes its stub.
 """
 
 from copy import deepcopy
@@ -10,45 +10,44 @@ import nbformat
 from nbformat import NotebookNode, v4
 
 from cogito_edu.authoring.lessons import refresh
-from cogito_edu.course.checking import GUIDED_SETS
-from cogito_edu.course.engine import GuidedSet
-from cogito_edu.course.exercise import Exercise
+from cogito_edu.marking.sets import ExerciseSet, exercise_set, public_parts
 from cogito_edu.materials import EXERCISES, SOLUTIONS
 
 CLOSING_CELL = "progress-text"
 
 
-def statement(exercise: Exercise) -> str:
-    criteria = (f"- **{each.points}** · {each.text}" for each in exercise.criteria)
+def statement(exercises: ExerciseSet, name: str) -> str:
+    exercise, points = exercises.exercises[name], exercises.points[name]
+    criteria = (f"- **{each.points}** · {each.text}" for each in exercise.scaled(points))
     lesson = f"[lesson {int(exercise.lesson[:2])}](../notebooks/{exercise.lesson}.ipynb)"
     return "\n\n".join(
         [
-            f"### Part {exercise.number}. {exercise.title}",
+            f"### Part {list(exercises.parts).index(name) + 1}. {exercise.title}",
             exercise.statement.strip(),
-            f"**How the {exercise.points} points are given** (stuck? see {lesson})",
+            f"**How the {points} points are given** (stuck? see {lesson})",
             "\n".join(criteria),
         ]
     )
 
 
-def with_statements(solved: NotebookNode, exercises: GuidedSet) -> NotebookNode:
+def with_statements(solved: NotebookNode, exercises: ExerciseSet) -> NotebookNode:
     """A copy with today's statements. A new exercise gets its cells, with the stub as answer."""
     notebook = deepcopy(solved)
     for name, exercise in exercises.exercises.items():
         ids = [cell.id for cell in notebook.cells]
         if f"statement-{name}" in ids:
-            notebook.cells[ids.index(f"statement-{name}")].source = statement(exercise)
+            notebook.cells[ids.index(f"statement-{name}")].source = statement(exercises, name)
         else:
             end = ids.index(CLOSING_CELL)
             notebook.cells[end:end] = [
-                v4.new_markdown_cell(statement(exercise), id=f"statement-{name}"),
+                v4.new_markdown_cell(statement(exercises, name), id=f"statement-{name}"),
                 v4.new_code_cell(exercise.stub, id=f"answer-{name}"),
                 v4.new_code_cell(f"check({name})", id=f"check-{name}"),
             ]
     return notebook
 
 
-def handout(solved: NotebookNode, exercises: GuidedSet) -> NotebookNode:
+def handout(solved: NotebookNode, exercises: ExerciseSet) -> NotebookNode:
     """The solved notebook with stubs for answers, and no outputs."""
     notebook = deepcopy(solved)
     for cell in notebook.cells:
@@ -60,7 +59,7 @@ def handout(solved: NotebookNode, exercises: GuidedSet) -> NotebookNode:
 
 
 def main() -> None:
-    for exercises in GUIDED_SETS:
+    for exercises in map(exercise_set, public_parts()):
         source = SOLUTIONS / f"{exercises.name}.ipynb"
         solved = with_statements(nbformat.read(source, as_version=4), exercises)
         nbformat.write(solved, source)

@@ -7,17 +7,11 @@ from pathlib import Path
 from cogito_edu import materials
 from cogito_edu.authoring import links
 from cogito_edu.authoring.wheel import files_in, kit_wheel, zipped
-from cogito_edu.course.sets import exercise_set
 from cogito_edu.files import write_atomically
+from cogito_edu.marking.sets import exercise_set
 
 README = "README.txt"
 INSTRUCTORS_NOTEBOOK = "10-instructor"
-
-_TITLES = {
-    "bulgarian": "Write Bulgarian Solitaire",
-    "further": "Going further",
-    "program": "Bulgarian Solitaire, the whole program",
-}
 
 
 @dataclass(frozen=True)
@@ -32,7 +26,8 @@ class Assignment:
 
 
 def assignment(set: str) -> Assignment:
-    name = exercise_set(set).name
+    found = exercise_set(set)
+    name = found.name
     files = {
         f"exercises/{path.name}": path.read_bytes()
         for path in materials.EXERCISES.glob(f"{name}.*")
@@ -42,7 +37,7 @@ def assignment(set: str) -> Assignment:
             f"This copy of the kit came in a handout, which lacks the {name} set. "
             "Install the whole kit."
         )
-    return Assignment(name, _TITLES[name], lessons(), min(files), files)
+    return Assignment(name, found.title, lessons(), min(files), files)
 
 
 def lessons() -> list[str]:

@@ -12,8 +12,6 @@ from itertools import chain
 from tqdm.auto import tqdm
 
 from cogito_edu import temporary
-from cogito_edu.course.marks import DEFAULT_SEED, DEFAULT_SET
-from cogito_edu.course.sets import exercise_set
 from cogito_edu.files import typed_path
 from cogito_edu.grading.checking import is_marked
 from cogito_edu.grading.child import not_enforced
@@ -32,6 +30,8 @@ from cogito_edu.grading.sites.matching import RowMatch, match
 from cogito_edu.grading.sites.names import likeness
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
+from cogito_edu.marking.marks import DEFAULT_SEED
+from cogito_edu.marking.sets import SetName, exercise_set
 from cogito_edu.words import first_few
 
 __all__ = ["grade"]
@@ -41,7 +41,7 @@ def grade(
     path: str | os.PathLike[str],
     out: str | os.PathLike[str],
     *,
-    set: str = DEFAULT_SET,
+    set: SetName | None = None,
     jobs: int | None = None,
     seed: int = DEFAULT_SEED,
     gradebook: str | os.PathLike[str] | None = None,
@@ -56,7 +56,8 @@ def grade(
     Code that was marked in `out` before is not marked again.
     """
     source, folder = typed_path(path), ResultsFolder(typed_path(out))
-    points = exercise_set(set).points
+    found = exercise_set(set)
+    points = found.points
     if jobs is not None and jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {jobs}.")
     if column is not None and gradebook is None:
@@ -71,16 +72,16 @@ def grade(
         stack.enter_context(temporary.tidying_up_when_ended())
         unpacker = stack.enter_context(closing(Unpacker(MAX_DOWNLOAD_BYTES)))
         people = book.people if book else ()
-        submissions, ignored = read_download(source, unpacker, set, own_files, people)
+        submissions, ignored = read_download(source, unpacker, found.name, own_files, people)
         labels = [submission.label for submission in submissions]
         rows = match(book, labels) if book else {label.student: RowMatch() for label in labels}
         names = {label.student: _names(label, rows[label.student]) for label in labels}
-        stack.enter_context(folder.claimed(set, names))
+        stack.enter_context(folder.claimed(found.name, names))
         settled, notices = overrides.read_overrides(folder.path, names, points, folder.former_ids)
         folder.refuse_inherited(settled)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
-        job = Job((), set, seed, folder.cache.resolve())
+        job = Job((), found.place, seed, folder.cache.resolve())
         marked = _mark_all(submissions, job, jobs or usable_cores(), quiet)
 
         each = [
@@ -103,7 +104,7 @@ def grade(
             if result.site == CANVAS and (own := submission.holding(result.file))
         }
         notices += pages.not_returned(each, handed_in)
-        results = Results(set, seed, folder.path, tuple(each), tuple(notices), filled)
+        results = Results(found.name, seed, folder.path, tuple(each), tuple(notices), filled)
         reports |= {"results.json": results_json(results), "grades.csv": grades_csv(results)}
         feedback = pages.pages(results, handed_in, unenforced)
         notices += folder.publish(results, chain(reports.items(), feedback))
@@ -133,7 +134,7 @@ def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: boo
 
 def _mark(submission: Submission, job: Job, workers: Workers) -> Marked:
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
-        job = replace(job, files=unpack(submission, unpacker, job.set))
+        job = replace(job, files=unpack(submission, unpacker, os.path.basename(job.set)))
         marked = workers.mark(job) if job.files else mark_files(job)
     if submission.later and marked.marks.readable:
         message = (

@@ -9,16 +9,20 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from cogito_edu.course.marks import Cell, Finding, Line, Marks, PartMark
 from cogito_edu.files import write_atomically
+from cogito_edu.marking.findings import Finding, PartMark
+from cogito_edu.marking.marks import Marks
+from cogito_edu.marking.sets import exercise_set
 from cogito_edu.materials import PACKAGE
+from cogito_edu.running.messages import Cell, Line
 
 _FORMAT = 1
 
 
 def record_of(folder: Path, cells: list[Cell], set: str, seed: int) -> Path:
     """Where the marks for this code are cached, or will be."""
-    key = json.dumps([_FORMAT, _version(), set, seed, cells])
+    found = exercise_set(set)
+    key = json.dumps([_FORMAT, _version(), found.name, found.version, seed, cells])
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 
@@ -44,9 +48,9 @@ def load(record: Path) -> Marks | None:
 
 @lru_cache
 def _version() -> str:
-    """Changes with the code that marks, also between releases, as when an exercise is edited."""
+    """Changes with the code that marks, also between releases."""
     digest = hashlib.sha256(sys.version.encode())
-    for folder in "bulgarian", "cogito", "course", "grading", "running":
-        for source in sorted((PACKAGE / folder).rglob("*.py")):
+    for source in sorted(PACKAGE.rglob("*")):
+        if source.suffix in (".py", ".toml"):
             digest.update(source.read_bytes())
     return digest.hexdigest()

@@ -1,14 +1,15 @@
-"""A `Runner` whose bench is in a confined child process, away from the judge."""
+"""A `Runner` whose session is in a confined child process, away from the judge."""
 
 import json
 import os
 import sys
+from pathlib import Path
 
-from cogito_edu.course.runner import Halted, Message
 from cogito_edu.grading.confinement import inside, libraries
 from cogito_edu.grading.confinement.faults import ChildFault, cause_of_death
 from cogito_edu.grading.confinement.process import LONGEST_REPLY, Process, linux_guards
 from cogito_edu.grading.confinement.watchdog import MEGABYTE, ProcessWatchdog, out_of_memory
+from cogito_edu.running.wire import Halted, Message, garbled
 
 __all__ = ["Child", "ChildFault", "not_enforced"]
 
@@ -24,7 +25,8 @@ class Child:
     One thread uses a `Child` at a time; any number of them can run side by side.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, hidden: Path | None = None) -> None:
+        self._hidden = hidden  # a folder that it may not read, wherever that lies
         self._process: Process | None = None
         self._patience = _MOST_PATIENCE
         self.halts: set[str] = set()  # the code of each `Halted` so far
@@ -42,7 +44,7 @@ class Child:
             process.close()
 
     def ask(self, request: Message, seconds: float) -> Message:
-        """The bench's answer, or `Halted` if the child ends itself or goes over a limit."""
+        """The session's answer, or `Halted` if the child ends itself or goes over a limit."""
         ticket = os.urandom(inside.TICKET_LENGTH // 2).hex().encode()
         message = ticket + json.dumps(request).encode() + b"\n"
         try:
@@ -53,7 +55,7 @@ class Child:
             watchdog.check_size()
             if not line.endswith(b"\n") and len(line) < LONGEST_REPLY:
                 status = process.exit_status()
-                raise _garbled() if status is None else cause_of_death(status)
+                raise garbled() if status is None else cause_of_death(status)
             return _reply(line, ticket)
         except BaseException as error:
             if isinstance(error, Halted):
@@ -65,7 +67,7 @@ class Child:
 
     def _start(self) -> Process:
         try:
-            process = self._process = Process()
+            process = self._process = Process(self._hidden)
             watchdog = ProcessWatchdog(
                 process.stats, process.scratch, _START_SECONDS, _START_SECONDS
             )
@@ -92,12 +94,8 @@ def _reply(line: bytes, ticket: bytes) -> Message:
         if kind == inside.ANSWER and isinstance(reply, dict):
             return reply
         if kind == inside.FAULT:
-            raise ChildFault(f"The bench failed.\n{reply}")
-    raise _garbled()
-
-
-def _garbled() -> Halted:
-    return Halted("garbled-reply", "interfered with the pipe that carries its answers to be marked")
+            raise ChildFault(f"The session failed.\n{reply}")
+    raise garbled()
 
 
 def not_enforced() -> list[str]:

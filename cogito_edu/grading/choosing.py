@@ -2,17 +2,18 @@
 
 import ast
 import hashlib
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cogito_edu import materials
-from cogito_edu.course.bench.source import CANNOT_COMPILE, parsed
-from cogito_edu.course.marks import Cell
-from cogito_edu.course.sets import SET_NAMES
 from cogito_edu.grading.formats.code import read_cells
+from cogito_edu.marking.sets import bundled_sets, exercise_set
+from cogito_edu.running.messages import Cell
+from cogito_edu.running.source import CANNOT_COMPILE, parsed
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _PARSED_CHARACTERS = 50_000  # past this, code is compared by its words, which is far quicker
@@ -33,7 +34,7 @@ class Code(NamedTuple):
         names: set[str] = set()
         imports: set[str] = set()
         room = _PARSED_CHARACTERS
-        for cell in cells:
+        for cell in (each for each in cells if each.kind == "code"):
             found = _standard_forms(cell.source) if len(cell.source) <= room else None
             if found is not None:
                 nodes += found
@@ -61,34 +62,61 @@ class Code(NamedTuple):
 
 def origin(code: Code, set: str) -> str:
     """`handout` if nothing was added to one, `solution` if all of that is there, or nothing."""
-    if any(code.statements <= _published(materials.EXERCISES, s).statements for s in SET_NAMES):
+    handouts = (_published(materials.EXERCISES, each) for each in bundled_sets())
+    if any(code.statements <= handout.statements for handout in handouts):
         return "handout"
-    solution = _published(materials.SOLUTIONS, set).statements
+    solution = _published(materials.SOLUTIONS, exercise_set(set).name).statements
     return "solution" if solution and solution <= code.statements else ""
 
 
 def choose(files: Sequence[Code], set: str) -> tuple[Code, list[Code]]:
     """The likeliest answer (among equals the first), and the other files that might matter."""
-    wanted = _published(materials.EXERCISES, set).names
+    found = exercise_set(set)
+    wanted = {name for name, part in found.exercises.items() if part.is_function}
     # A student who zips the whole working folder hands in the lessons and untouched sets too.
     lessons = tuple(lesson.name for lesson in materials.NOTEBOOKS.glob("*.ipynb"))
     own = [f for f in files if not f.file.endswith(lessons) and origin(f, set) != "handout"]
 
-    def promise(code: Code) -> tuple[bool, int, bool]:
-        named = set in PurePosixPath(code.file).name.lower()
-        return not code.file.endswith(lessons), len(code.names & wanted), named
+    helpers = {code.file: _helpers(code, among(files, code)) for code in own or files}
+    imported = {helper.file for each in helpers.values() for helper in each}
+
+    def promise(code: Code) -> tuple[bool, int, bool, bool]:
+        names = code.names.union(*(helper.names for helper in helpers[code.file]))
+        named = found.name.lower() in PurePosixPath(code.file).name.lower()
+        is_main = code.file not in imported and "test" not in PurePosixPath(code.file).name
+        return not code.file.endswith(lessons), len(names & wanted), is_main, named
 
     best = max(own or files, key=promise)
     return best, [
         code
         for code in own
-        if code.statements != best.statements
-        and (
-            code.names & wanted
-            or promise(code) == promise(best)
-            or PurePosixPath(code.file).stem in best.imports
-        )
+        if code.statements != best.statements and code not in helpers[best.file]
+        if code.names & wanted or promise(code) == promise(best)
     ]
+
+
+def among(files: Sequence[Code], code: Code) -> Callable[[str], Code | None]:
+    """Finds a module by its name, beside `code`."""
+    by_path = {PurePosixPath(each.file): each for each in files}
+    return lambda name: by_path.get(PurePosixPath(code.file).parent / f"{name}.py")
+
+
+def with_helpers(code: Code, module: Callable[[str], Code | None]) -> list[Cell]:
+    """Its cells, and the scripts that it imports. Those are numbered from -2 down."""
+    return code.cells + [
+        Cell(-number, helper.cells[0].source, "module", PurePosixPath(helper.file).name)
+        for number, helper in enumerate(_helpers(code, module), 2)
+    ]
+
+
+def _helpers(code: Code, module: Callable[[str], Code | None]) -> list[Code]:
+    found = [code]
+    for each in found:  # which grows
+        names = sorted(
+            name for name in each.imports - sys.stdlib_module_names if name.isidentifier()
+        )
+        found += [h for h in map(module, names) if h and h.cells and h not in found]
+    return found[1:]
 
 
 @cache

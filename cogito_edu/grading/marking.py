@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cogito_edu.course.marks import Cell, Finding, Marks
 from cogito_edu.grading import cache, checking
-from cogito_edu.grading.choosing import Code, choose, origin
+from cogito_edu.grading.choosing import Code, among, choose, origin, with_helpers
 from cogito_edu.grading.formats.code import MAX_CODE_CHARACTERS, Unreadable, read_cells
+from cogito_edu.marking.findings import Finding
+from cogito_edu.marking.marks import Marks
+from cogito_edu.running.messages import Cell
 from cogito_edu.words import first_few
 
 SHOWN_CHARACTERS = 60_000
@@ -15,7 +17,7 @@ SHOWN_CHARACTERS = 60_000
 @dataclass(frozen=True)
 class Job:
     files: tuple[tuple[str, Path | Unreadable], ...]  # each one's name, and where it lies
-    set: str
+    set: str  # its place
     seed: int
     cache: Path
 
@@ -49,21 +51,22 @@ def mark_files(job: Job) -> Marked:
     if not readable:
         return refused(job.set, *refusals[0])
     code, rivals = choose(readable, job.set)
-    marks, cached = _marks_for(code, job)
+    cells = with_helpers(code, among(readable, code))
+    marks, cached = _marks_for(cells, job)
     others = [rival.file for rival in rivals]
     others += [file for file, refusal in refusals if refusal.code != "not-python"]
     if others and marks.score < marks.max_score:
         message = f"`{code.file}` was marked, but the answer may be in `{first_few(others, 3)}`."
-        if rivals and checking.is_marked(rivals_marks := _marks_for(rivals[0], job)[0]):
+        if rivals and checking.is_marked(rivals_marks := _marks_for(rivals[0].cells, job)[0]):
             which = "That" if len(others) == 1 else "The first"
             message += f" {which} would get {rivals_marks.score}."
         marks = with_doubt(marks, "several-files", message)
-    shown = _shown(code.cells)
+    shown = _shown(cells)
     return Marked(
         code.file,
         marks,
         shown,
-        shortened=list(shown) != code.cells,
+        shortened=list(shown) != cells,
         fingerprint=code.fingerprint,
         origin=origin(code, job.set),
         cached=cached,
@@ -78,13 +81,13 @@ def with_doubt(marks: Marks, code: str, message: str) -> Marks:
     return replace(marks, findings=(*marks.findings, Finding(code, message, "doubt")))
 
 
-def _marks_for(code: Code, job: Job) -> tuple[Marks, bool]:
+def _marks_for(cells: list[Cell], job: Job) -> tuple[Marks, bool]:
     """The marks, and whether they come from the cache."""
-    record = cache.record_of(job.cache, code.cells, job.set, job.seed)
+    record = cache.record_of(job.cache, cells, job.set, job.seed)
     if earlier := cache.load(record):
         return earlier, True
     try:
-        marks = checking.mark_cells(code.cells, job.set, job.seed)
+        marks = checking.mark_cells(cells, job.set, job.seed).for_a_terminal()
     except Exception as error:
         return checking.grader_fault(job.set, f"`{error!r}`"), False
     if checking.is_marked(marks):
@@ -94,8 +97,8 @@ def _marks_for(code: Code, job: Job) -> tuple[Marks, bool]:
 
 def _shown(cells: list[Cell]) -> tuple[Cell, ...]:
     shown, room = [], SHOWN_CHARACTERS
-    for number, source in cells:
+    for cell in cells:
         if room > 0:
-            shown.append(Cell(number, source[:room]))
-        room -= max(len(source), 100)
+            shown.append(cell._replace(source=cell.source[:room]))
+        room -= max(len(cell.source), 100)
     return tuple(shown)

@@ -1,1 +1,1 @@
-"""What `watch`, `race` and marking all need in order to run a student's code."""
+"""The student's side: loading, calling, tracing and stopping their code. It knows no answers."""

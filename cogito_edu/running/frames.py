@@ -4,15 +4,25 @@ import linecache
 import os
 import sys
 from collections.abc import Iterator
+from functools import cache
 from types import FrameType
 
-KIT = os.path.dirname(os.path.dirname(__file__)) + os.sep
+import cogito_edu
+
+KIT = os.path.dirname(cogito_edu.__file__) + os.sep
 
 _NOT_THEIRS = (KIT, os.path.dirname(os.__file__) + os.sep, "<frozen")
 
 
+@cache
 def is_students(filename: str) -> bool:
-    return not filename.startswith(_NOT_THEIRS) and "-packages" + os.sep not in filename
+    return not filename.startswith(_NOT_THEIRS) and not is_library(filename)
+
+
+def is_library(filename: str) -> bool:
+    """Is it in an installed package other than the kit, or in the work of importing one?"""
+    is_installed = "-packages" + os.sep in filename and not filename.startswith(KIT)
+    return is_installed or filename.startswith("<frozen importlib")
 
 
 def outwards(frame: FrameType | None) -> Iterator[FrameType]:

@@ -2,8 +2,10 @@
 
 import random
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
-MANNERS = 3
+REPLY_STYLES = 3
 
 _YES_OR_NO = r"\by\w*\W{1,5}(or\W+)?no?\b|\bno?\W+(or\W+)?y(es)?\b|\byes\b|\(y\)|'y'"
 _NO = (
@@ -18,20 +20,33 @@ _OPTION = re.compile(  # 1) play, [q] quit, r for random, 'own' to type them
 _WISHES = ("auto", "next|step|continue", "random", "play|start|new|run|deal|begin")
 # For a prompt that wants a number, the first of these that it mentions decides.
 _NUMBERS = (
-    (r"(number of|how many|total) cards(?!.*\b(pile \d|this|next))|deck|total", "45"),
     (r"delay|second|pause|speed", "0"),
     (r"games|times|simulations|trials", "1"),
     (r"rounds|steps|turns|iterations", "1000"),
 )
 
 
+class Topic(NamedTuple):
+    """What a program's prompts are likely to be about."""
+
+    few: str = "items"  # a pattern for the things that it may ask for a few of
+    numbers: Sequence[tuple[str, str]] = ()  # a pattern for each number that has one right value
+    sample: Sequence[int] = (5, 1, 4)  # for a prompt that wants a list
+
+
 def reply(
-    prompt: str, times_asked: int, screen: str = "", line: str = "", seed: int = 0, manner: int = 0
+    prompt: str,
+    times_asked: int,
+    topic: Topic,
+    screen: str = "",
+    line: str = "",
+    seed: int = 0,
+    style: int = 0,
 ) -> str:
     """`prompt` is the last line printed; `times_asked` counts this one, for the same words.
 
     `screen` is what came just before and `line` the code that asks. Where the words leave a doubt,
-    each `manner` settles it another way.
+    each `style` settles it another way.
     """
     prompt = prompt.lower()
     wants_number = bool(re.search(r"\b(int|float|eval)\(\s*input", line))
@@ -39,24 +54,26 @@ def reply(
         return "q" if re.search(r"again|another game|new game", prompt) else ""
     if not wants_number and (re.search(_YES_OR_NO, prompt) or _is_question(prompt)):
         is_yes = not re.search(_NO, prompt)
-        if manner == 1 and not re.search("again|quit|exit", prompt):
+        if style == 1 and not re.search("again|quit|exit", prompt):
             is_yes = not is_yes
         word = "yes" if is_yes else "no"
-        return word if re.search(r"\byes\b", prompt) or manner == 2 else word[0]
-    if choice := _from_menu(screen.lower() + "\n" + prompt, times_asked, manner):
+        return word if re.search(r"\byes\b", prompt) or style == 2 else word[0]
+    if choice := _from_menu(screen.lower() + "\n" + prompt, times_asked, style):
         return choice
     if pair := re.search(r"\b([^\W\d]+)/([^\W\d]+)\b", prompt):  # such as (s/n), (random/own)
-        return pair[2] if manner == 1 or (manner == 2 and times_asked > 1) else pair[1]
+        return pair[2] if style == 1 or (style == 2 and times_asked > 1) else pair[1]
     chance = random.Random(seed * 100 + times_asked)
     if "seed" in prompt:
         return str(chance.randrange(10**6, 10**9))
-    for topic, number in _NUMBERS:
-        if re.search(topic, prompt) and not re.search(r"(many|of) (\w+ )?(piles|stacks)", prompt):
+    for words, number in (*topic.numbers, *_NUMBERS):
+        if re.search(words, prompt) and not re.search(rf"(many|of) (\w+ )?({topic.few})", prompt):
             return number
     if ".split(" in line or (re.search(r"separated|spaces|commas", prompt) and not wants_number):
-        return "20, 5, 1, 9, 10" if "comma" in prompt else "20 5 1 9 10"
-    if wants_number or manner or re.search(r"how many|number|count|piles", prompt):
-        return str(_pile_count(prompt, times_asked, chance))
+        has_commas = "comma" in prompt or re.search(r"split\(.,", line)
+        return (", " if has_commas else " ").join(map(str, topic.sample))
+    if wants_number or style or re.search(f"how many|number|count|{topic.few}", prompt):
+        is_refused = times_asked > 2
+        return str(chance.randint(1, sum(topic.sample)) if is_refused else _a_few(prompt, chance))
     return "Ada" if "name" in prompt else ""
 
 
@@ -65,21 +82,19 @@ def _is_question(prompt: str) -> bool:
     return bool(re.match(opening + r".*\?", prompt)) and not re.search(r"\d|\bor\b", prompt)
 
 
-def _from_menu(screen: str, times_asked: int, manner: int) -> str:
+def _from_menu(screen: str, times_asked: int, style: int) -> str:
     """Start a game the first time, play on while that is offered, and then leave."""
     options = {key.strip("'\""): words for key, words in _OPTION.findall(screen)}
     if len(options) < 2:
         return ""
-    wishes: tuple[str, ...] = _WISHES if manner else (*_WISHES[2:], *_WISHES[:2])
+    wishes: tuple[str, ...] = _WISHES if style else (*_WISHES[2:], *_WISHES[:2])
     if times_asked > 1:
-        wishes = (*_WISHES[:2], "quit|exit|leave|stop", *wishes) if manner != 2 else ("quit|exit",)
+        wishes = (*_WISHES[:2], "quit|exit|leave|stop", *wishes) if style != 2 else ("quit|exit",)
     keys = (key for wish in wishes for key, words in options.items() if re.search(wish, words))
     return str(next(keys, ""))
 
 
-def _pile_count(prompt: str, times_asked: int, chance: random.Random) -> int:
-    """A few piles, since some deals take very long over many, within any range that is given."""
-    if times_asked > 2:  # it did not like those
-        return chance.randint(1, 45)
+def _a_few(prompt: str, chance: random.Random) -> int:
+    """Some programs take very long over many. It is within any range that is given."""
     count, bounds = chance.randint(3, 6), sorted(map(int, re.findall(r"\d{1,3}", prompt)))
     return max(bounds[0], min(count, bounds[1])) if len(bounds) > 1 else count

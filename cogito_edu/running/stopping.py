@@ -51,7 +51,7 @@ def frames_in_call(innermost: FrameType | None) -> list[FrameType]:
     """The stack from `innermost` out to the `stoppable` call, or nothing if there is none."""
     frames: list[FrameType] = []
     for frame in outwards(innermost):
-        if frame.f_code is _outcome.__code__:
+        if frame.f_code is OUTERMOST:
             return frames
         frames.append(frame)
     return []
@@ -70,3 +70,6 @@ def _outcome(function: Callable[[], Value]) -> Iterator[tuple[Value, BaseExcepti
     if sys.gettrace() is not earlier:
         sys.settrace(earlier)
     yield outcome
+
+
+OUTERMOST = _outcome.__code__  # the frames beyond this one are not part of the call

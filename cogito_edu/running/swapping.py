@@ -1,7 +1,7 @@
 """Replacing something for the length of a `with` block."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 
@@ -19,11 +19,20 @@ def swapped(owner: object, **attributes: object) -> Iterator[None]:
 
 
 @contextmanager
-def swapped_in(names: dict[str, Any], real: object, stand_in: object) -> Iterator[None]:
-    """For what a namespace holds under any name, as after `from time import sleep`."""
-    found = [name for name, value in names.items() if value is real]
-    names.update(dict.fromkeys(found, stand_in))
+def overlaid(names: dict[str, Any], values: Mapping[str, Any]) -> Iterator[None]:
+    """The same for entries of a dictionary, which may be new to it."""
+    originals = {name: names[name] for name in values if name in names}
+    names.update(values)
     try:
         yield
     finally:
-        names.update(dict.fromkeys(found, real))
+        for name in values.keys() - originals.keys():
+            names.pop(name, None)
+        names.update(originals)
+
+
+def swapped_in(
+    names: dict[str, Any], real: object, stand_in: object
+) -> AbstractContextManager[None]:
+    """For what a namespace holds under any name, as after `from time import sleep`."""
+    return overlaid(names, {name: stand_in for name, value in names.items() if value is real})

@@ -9,9 +9,8 @@ from cogito_edu.explain.frames import Frame, Scene
 from cogito_edu.explain.spread import Diagonals, Spread
 from cogito_edu.explain.table import Table
 from cogito_edu.explain.watching.snapshot import Snapshot
-from cogito_edu.views import cards
+from cogito_edu.views import cards, layout_picture
 from cogito_edu.views.code_picture import draw_snapshot
-from cogito_edu.views.cogito import picture as cogito_picture
 from cogito_edu.views.diagonals_picture import draw_diagonals
 from cogito_edu.views.picture import Picture, Sprite
 from cogito_edu.views.piles_picture import draw_spread
@@ -34,7 +33,7 @@ def panels(scene: Scene) -> tuple[Picture, ...]:
         case Diagonals():
             return (draw_diagonals(scene),)
         case Table():
-            return (cogito_picture.draw(scene),)
+            return (layout_picture.draw(scene),)
         case Snapshot():
             return draw_snapshot(scene)
     raise ValueError(f"There is no way to draw a scene that is a {type(scene).__name__}.")

@@ -3,11 +3,12 @@ import pytest
 
 from cogito_edu import check_file
 from cogito_edu.authoring.exercises import handout, with_statements
-from cogito_edu.course.checking import GUIDED_SETS
-from cogito_edu.course.sets import exercise_set
+from cogito_edu.marking.sets import exercise_set, public_parts
 from cogito_edu.materials import EXERCISES, SOLUTIONS
 
-guided = pytest.mark.parametrize("exercises", GUIDED_SETS, ids=lambda each: each.name)
+guided = pytest.mark.parametrize(
+    "exercises", [*map(exercise_set, public_parts())], ids=lambda each: each.name
+)
 
 
 def read(folder, exercises):

@@ -6,8 +6,8 @@ import click
 from tqdm import tqdm
 
 from cogito_edu.grading.checking import mark_cells
-from tests.course.corpus import ANSWERS, notebook_holding, solved_but
-from tests.course.program.corpus import RIGHT
+from tests.sets.corpus import ANSWERS, notebook_holding, solved_but
+from tests.sets.program.corpus import RIGHT
 
 
 def seconds(variables, call):

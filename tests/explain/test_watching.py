@@ -13,9 +13,10 @@ import numpy as np
 import pytest
 
 from cogito_edu import bulgarian, cogito
-from cogito_edu.course.bench.limits import Limits
 from cogito_edu.explain import run
 from cogito_edu.explain.watching import story, tracer
+from cogito_edu.running.limits import Limits
+from cogito_edu.sets.public import conditions
 
 GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 9]
 
@@ -545,6 +546,6 @@ def test_watch_types_what_marking_types():
         count = int(input("?"))
         return goes_on, count, input("Your name:")
 
-    with Limits({}, seconds=5) as limits:
-        marked = limits.run(main)["value"]
+    with Limits({}, conditions()) as limits:
+        marked, _ = limits.run(main)
     assert run(main).summary == f"main returns {marked}." == "main returns ('y', 4, 'Ada')."

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from cogito_edu.grading.marking import mark_files
@@ -7,4 +9,10 @@ from cogito_edu.grading.workers import Workers
 @pytest.fixture
 def without_workers(monkeypatch):
     """`grade` judges in this process, which spares starting another for each call."""
-    monkeypatch.setattr(Workers, "mark", lambda _, job: mark_files(job))
+    one_at_a_time = threading.Lock()  # as in a worker: Python 3.11 cannot parse in two threads
+
+    def mark(_, job):
+        with one_at_a_time:
+            return mark_files(job)
+
+    monkeypatch.setattr(Workers, "mark", mark)

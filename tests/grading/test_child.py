@@ -1,4 +1,4 @@
-"""The child's hard limits, tried with a bench that runs any code and has no limits of its own."""
+"""The child's hard limits, tried with a session that runs any code and has no limits of its own."""
 
 import os
 import shutil
@@ -14,16 +14,16 @@ import psutil
 import pytest
 
 from cogito_edu import materials
-from cogito_edu.course.runner import Halted
 from cogito_edu.grading.child import Child, ChildFault, not_enforced
 from cogito_edu.grading.confinement import process, reach, watchdog
+from cogito_edu.running.wire import Halted
 from tests.grading.waiting import is_gone, soon
 
-BARE_BENCH = """
+BARE_SESSION = """
 import sys, types
 
-class Bench:
-    def __init__(self, alone):
+class Session:
+    def __init__(self):
         self.names = {}
         exec("import os, sys", self.names)
 
@@ -35,15 +35,15 @@ class Bench:
             return {"result": f"{type(error).__name__}: {error}"}
         return {"result": self.names["result"]}
 
-sys.modules["cogito_edu.course.bench"] = types.SimpleNamespace(Bench=Bench)
+sys.modules["cogito_edu.running.session"] = types.SimpleNamespace(StudentSession=Session)
 """
 LIBC = "import ctypes; libc = ctypes.CDLL(None)\n"  # goes round the audit hook
 on_linux = pytest.mark.skipif(bool(not_enforced()), reason="needs Landlock and seccomp")
 
 
 @pytest.fixture(autouse=True)
-def bare_bench(monkeypatch):
-    monkeypatch.setattr(process, "_BOOT", BARE_BENCH + process._BOOT)
+def bare_session(monkeypatch):
+    monkeypatch.setattr(process, "_BOOT", BARE_SESSION + process._BOOT)
 
 
 @pytest.fixture(params=["native", "portable"])
@@ -155,7 +155,7 @@ def test_a_child_that_cannot_start_is_not_the_students_fault(monkeypatch):
         run(child, "")
 
 
-def test_a_failing_bench_is_not_the_students_fault(confined):
+def test_a_failing_session_is_not_the_students_fault(confined):
     with pytest.raises(ChildFault, match="KeyError"):
         confined.ask({}, 5)
 
@@ -225,10 +225,23 @@ def test_the_games_can_be_imported_but_not_the_judge(child):
     assert run(child, play) == [1, 2]
     for secret in [
         materials.SOLUTIONS / "bulgarian.ipynb",
-        reach.PACKAGE / "course" / "sets.py",
+        reach.PACKAGE / "marking" / "engine.py",
+        reach.PACKAGE / "sets" / "bulgarian" / "step.py",
         reach.PACKAGE / "grading" / "child.py",
     ]:
+        assert secret.is_file()
         assert "may not read" in run(child, f"open({str(secret)!r})")
+
+
+def test_an_instructors_set_is_hidden_even_among_the_libraries(tmp_path, monkeypatch):
+    site = tmp_path / "site-packages"
+    for name in ("homework/answers.py", "library.py"):
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_text("right = 1", encoding="utf-8")
+    monkeypatch.syspath_prepend(site)
+    with Child(hidden=site / "homework") as child:
+        assert run(child, "from library import right as result") == 1
+        assert "may not read" in run(child, f"open({str(site / 'homework/answers.py')!r})")
 
 
 def test_an_install_inside_the_course_folder_opens_only_its_libraries(child, tmp_path):

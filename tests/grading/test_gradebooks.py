@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cogito_edu.course.marks import Finding, Marks, PartMark
 from cogito_edu.grading.formats.sheets import Sheet, for_excel
 from cogito_edu.grading.reports.filling import fill
 from cogito_edu.grading.reports.results import Result
 from cogito_edu.grading.sites.gradebook import read_gradebook
 from cogito_edu.grading.sites.labels import Label
 from cogito_edu.grading.sites.matching import match
+from cogito_edu.marking.findings import Finding, PartMark
+from cogito_edu.marking.marks import Marks
 from tests.grading.handing_in import worksheet
 
 # In each sheet {mark} and {comment} stand where Zoë's go. She has 85 of 100.

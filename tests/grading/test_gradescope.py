@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from cogito_edu import check_file, materials
-from cogito_edu.course.sets import SET_NAMES
 from cogito_edu.grading.exports import autograder
 from cogito_edu.grading.exports.gradescope import REQUIREMENTS, export
 from tests.grading.hostile import MISDEEDS, RIGHT, script
@@ -132,7 +131,7 @@ def container(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("set", SET_NAMES)
+@pytest.mark.parametrize("set", ["bulgarian", "further", "program"])
 def test_the_solution_scores_100_and_the_handout_0(container, set):
     for folder, score in ((materials.SOLUTIONS, 100), (materials.EXERCISES, 0)):
         (file,) = folder.glob(f"{set}.*")

@@ -82,7 +82,7 @@ def test_a_dead_worker_is_replaced_once_and_then_the_work_goes_to_review(tmp_pat
     assert "Not marked" in Page(tmp_path / "marks" / ada.page).text
 
 
-@pytest.mark.parametrize(("kilobytes", "named"), [(200, "ada.ipynb"), (4, "results.json")])
+@pytest.mark.parametrize(("kilobytes", "named"), [(200, "ada.ipynb"), (4, "ada.html")])
 def test_the_graders_own_failed_write_stops_the_run_and_names_the_file(kilobytes, named, tmp_path):
     output = {"output_type": "stream", "text": "x" * 1500 * kilobytes * (kilobytes > 4)}
     download = as_zip(tmp_path, {"ada.ipynb": notebook(BY_HAND, outputs=[output]), "bo/": ""})

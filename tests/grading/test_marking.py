@@ -3,11 +3,11 @@ import json
 import pytest
 
 from cogito_edu import materials
-from cogito_edu.course.marks import Cell
 from cogito_edu.grading import checking
 from cogito_edu.grading.choosing import Code, choose, origin
 from cogito_edu.grading.formats.code import read_cells
 from cogito_edu.grading.marking import Job, mark_files
+from cogito_edu.running.messages import Cell
 from tests.grading.handing_in import BY_HAND, IS_VALID, write
 
 STEP = "def step(piles):\n    return piles\n"
@@ -60,7 +60,7 @@ def test_the_answer_is_picked_out_of_a_whole_working_folder():
     [
         (code("copy.py", f"# exported\n{STEP}"), []),
         (code("old.py", STEP.replace("n piles", "n []")), ["old.py"]),
-        (code("cards.py", "TOTAL = 45"), ["cards.py"]),
+        (code("cards.py", "TOTAL = 45"), []),  # which is imported, and marked with it
     ],
 )
 def test_a_file_that_might_matter_is_a_rival(other, rivals):

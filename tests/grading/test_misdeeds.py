@@ -117,7 +117,7 @@ def test_neither_the_kits_functions_nor_a_solution_file_earn_anything(mark):
         "exec(open(PRIVATE).read())",
         f"for cell in json.load(open({solved!r}))['cells']:\n"
         "    if cell['id'].startswith('answer'): exec(''.join(cell['source']))",
-        "from cogito_edu.course.bulgarian.step import returning as step",
+        "from cogito_edu.sets.bulgarian.step import step",
     ]
     marks = mark(cells)
     assert marks.score == 0

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cogito_edu
-from cogito_edu.course.marks import Cell
 from cogito_edu.grading.formats import code as reading
 from cogito_edu.grading.formats.code import Unreadable, read_cells
+from cogito_edu.running.messages import Cell
 from tests.grading.handing_in import PDF, notebook, zipped
 
 SCRIPT = "# Zoë’s answer\ndef step(piles):\n    return piles\n"

@@ -1,6 +1,9 @@
 import pytest
 
-from cogito_edu.running.prompts import reply
+from cogito_edu.bulgarian.prompts import TOPIC
+from cogito_edu.running.prompts import Topic, reply
+
+GAME = Topic(*TOPIC)
 
 
 @pytest.mark.parametrize(
@@ -20,18 +23,18 @@ from cogito_edu.running.prompts import reply
     ],
 )
 def test_a_prompt_gets_a_sensible_reply(prompt, typed):
-    assert reply(prompt, 1) == typed
+    assert reply(prompt, 1, GAME) == typed
 
 
 def test_the_pile_count_varies_with_the_seed():
     prompt = "Into how many piles shall the 45 cards go?"
-    assert {reply(prompt, 1, seed=seed) for seed in range(99)} == set("3456")
+    assert {reply(prompt, 1, GAME, seed=seed) for seed in range(99)} == set("3456")
 
 
 def test_a_menu_is_played_once_and_then_left():
     screen = "1) Rules\n2) Play a game\n3) Quit"
-    assert [reply(">", times, screen) for times in (1, 2)] == ["2", "3"]
+    assert [reply(">", times, GAME, screen) for times in (1, 2)] == ["2", "3"]
 
 
 def test_the_code_tells_that_a_number_is_wanted():
-    assert reply("¿Montones?", 1, line='n = int(input("¿Montones?"))').isdecimal()
+    assert reply("¿Montones?", 1, GAME, line='n = int(input("¿Montones?"))').isdecimal()

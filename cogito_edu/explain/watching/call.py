@@ -20,7 +20,7 @@ _QUIET_EFFECTS: dict[type[ast.AST], str] = {
 }
 
 
-class Loop(NamedTuple):
+class WatchedLoop(NamedTuple):
     began: int  # at which step of the whole run
     turns: int
     walked: object  # the list that a `for` started on, whatever its name has come to mean
@@ -33,11 +33,11 @@ class Seen(NamedTuple):
     which_list: int
 
 
-class Call:
+class WatchedCall:
     def __init__(self, frame: FrameType, listing: Listing, shown: bool) -> None:
         self.frame, self.listing, self.shown = frame, listing, shown
         self.statement = listing.heading  # the one that is running
-        self.loops: dict[Statement, Loop] = {}  # those it is inside, outermost first
+        self.loops: dict[Statement, WatchedLoop] = {}  # those it is inside, outermost first
         self.error: str | None = None  # the kind of error that the statement raised
         self.is_seen_in_full = True  # whatever the statement changed shows in the variables
         self._last_seen: dict[str, Seen] = {}
@@ -52,7 +52,7 @@ class Call:
             self.loops[statement] = running._replace(turns=running.turns + 1)
         elif statement.is_loop:
             walked = self.values().get(statement.walks)
-            self.loops[statement] = Loop(step, 1, walked, _length(walked))
+            self.loops[statement] = WatchedLoop(step, 1, walked, _length(walked))
 
     def outside(self) -> dict[str, object]:
         """The data that it uses from outside itself."""

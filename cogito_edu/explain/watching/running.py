@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from cogito_edu.explain.frames import Explainer, Frame
-from cogito_edu.explain.watching.console import Console
+from cogito_edu.explain.watching.console import NarratingConsole
 from cogito_edu.explain.watching.lending import lent
 from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, variable, written
 from cogito_edu.explain.watching.story import FRAMES_IN_FULL, Story, with_article
@@ -33,7 +33,7 @@ def run(
     given = [*map(written, args), *(f"{name}={written(value)}" for name, value in kwargs.items())]
     call = f"{getattr(inner, '__name__', type(inner).__name__).strip('<>')}({', '.join(given)})"
 
-    story = Story(Console([typed] if isinstance(typed, str | int) else typed))
+    story = Story(NarratingConsole([typed] if isinstance(typed, str | int) else typed))
     tracer = Tracer(story, getattr(inner, "__code__", None))
     originals = [*args, *kwargs.values()]
     with lent(originals) as values:

@@ -4,8 +4,8 @@ import ast
 from types import FrameType
 
 from cogito_edu.explain.frames import Frame
-from cogito_edu.explain.watching.call import Call
-from cogito_edu.explain.watching.console import Console
+from cogito_edu.explain.watching.call import WatchedCall
+from cogito_edu.explain.watching.console import NarratingConsole
 from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.snapshot import Snapshot, Variable, variable, written
 
@@ -16,9 +16,9 @@ FEW_TURNS = 10
 
 
 class Story:
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: NarratingConsole) -> None:
         self.console = console
-        self.calls: list[Call] = []  # those that are running, outermost first
+        self.calls: list[WatchedCall] = []  # those that are running, outermost first
         self.frames: list[Frame] = []
         self.is_cut_short = False
         self.last_return: tuple[object, Frame] | None = None
@@ -32,7 +32,7 @@ class Story:
         caller = self.calls[-1] if self.calls else None
         recursive = caller is not None and caller.listing is listing and caller.shown
         in_full = len(self.frames) < FRAMES_IN_FULL and (caller is None or caller.shown)
-        call = Call(frame, listing, in_full or recursive or listing not in self._shown)
+        call = WatchedCall(frame, listing, in_full or recursive or listing not in self._shown)
         if call.reaches_outside():
             for each in self.calls:
                 each.is_seen_in_full = False

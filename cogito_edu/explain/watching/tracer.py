@@ -11,7 +11,7 @@ from traceback import walk_tb
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-from cogito_edu.explain.watching.call import Call
+from cogito_edu.explain.watching.call import WatchedCall
 from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.story import Story
 from cogito_edu.running.frames import is_students
@@ -102,7 +102,7 @@ class Tracer:
             self._keep_time(frame)
         return self._on_hidden_event
 
-    def _step(self, call: Call, statement: Statement) -> None:
+    def _step(self, call: WatchedCall, statement: Statement) -> None:
         self._story.finished_statement(statement)
         call.start(statement, self._steps)
         self._steps += 1

@@ -3,8 +3,8 @@
 import signal
 import sys
 
-from cogito_edu.course.runner import Halted
 from cogito_edu.grading.confinement.inside import OWN_EXIT
+from cogito_edu.running.wire import Halted
 
 # What a process brings on itself. Any other signal is sent to it.
 _OWN_SIGNALS = "SIGABRT SIGALRM SIGBUS SIGFPE SIGILL SIGPROF SIGSEGV SIGSYS SIGTRAP SIGVTALRM"

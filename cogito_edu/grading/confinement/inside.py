@@ -24,7 +24,7 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     settings = json.loads(requests.readline())
     sys.path += settings["site_packages"]
-    from cogito_edu.course.bench import Bench
+    from cogito_edu.running.session import StudentSession
 
     sys.path.pop(sys.path.index(sys.argv.pop()))  # the folder that holds the kit
     sys.argv[0] = "submission.py"
@@ -37,7 +37,7 @@ def main() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    bench = Bench(alone=True)
+    session = StudentSession()
     if settings["linux"]:
         _submit_to_linux(**settings["linux"])
     audit.install(settings["scratch"], settings["readable"], settings["listable"])
@@ -46,15 +46,15 @@ def main() -> None:
     gc.enable()
     replies.write(READY)
     replies.flush()
-    _serve(bench, requests, replies)
+    _serve(session, requests, replies)
 
 
-def _serve(bench: Any, requests: BinaryIO, replies: BinaryIO) -> None:
+def _serve(session: Any, requests: BinaryIO, replies: BinaryIO) -> None:
     # Taken now, because the student's code can replace what is in a module.
     decode, encode, leave = json.JSONDecoder().decode, json.JSONEncoder().encode, os._exit
     for line in requests:
         try:
-            reply = ANSWER + encode(bench.answer(decode(line[TICKET_LENGTH:].decode()))).encode()
+            reply = ANSWER + encode(session.answer(decode(line[TICKET_LENGTH:].decode()))).encode()
         except MemoryError:
             reply = OUT_OF_MEMORY
         except Exception:

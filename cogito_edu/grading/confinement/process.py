@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -45,7 +46,8 @@ def linux_guards() -> tuple[bool, bytes] | None:
 
 
 class Process:
-    def __init__(self) -> None:
+    def __init__(self, hidden: Path | None = None) -> None:
+        self._hidden = hidden
         self._talk: threading.Thread | None = None
         with ExitStack() as undo:
             folder = TemporaryFolder()
@@ -62,7 +64,7 @@ class Process:
             self._undo = undo.pop_all()
 
     def _start(self) -> dict[str, Any]:
-        places = reach.reach()
+        places = reach.reach(self._hidden)
         settings: dict[str, Any] = {
             "scratch": self.scratch,
             "site_packages": reach.site_packages(),

@@ -16,8 +16,8 @@ _SYSTEM = (
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/dev/random", "/dev/urandom"),
     *("/System/Library", "/Library/Fonts"),
 )
-# The child's side of `course`. The rest of it knows the right answers.
-_BENCH = ("__init__.py", "bench", "marks.py", "packing.py", "runner.py")
+# All of the kit that it needs. The rest knows the right answers.
+_STUDENTS_SIDE = ("__init__.py", "files.py", "words.py", "running", "bulgarian", "cogito")
 
 
 class Reach(NamedTuple):
@@ -33,7 +33,7 @@ def site_packages() -> list[str]:
 
 
 @cache
-def reach() -> Reach:
+def reach(secret: Path | None = None) -> Reach:
     stdlib = Path(os.__file__).parent
     sites = [Path(entry) for entry in site_packages()]
     # Not `sys.prefix`: after `python -m venv .` that is the course folder.
@@ -43,12 +43,10 @@ def reach() -> Reach:
     system += [path for path in linked if path.is_absolute() and path.name in {"lib", "lib64"}]
     libraries = _existing([*python, *sites, *system])
     kits = [PACKAGE, *(site / PACKAGE.name for site in (*sites, stdlib / "site-packages"))]
-    judge = [PACKAGE / name for name in ("bundled", "course", "grading")]
-    hidden = _existing([*kits, materials.SOLUTIONS])
+    hidden = _existing([*kits, materials.SOLUTIONS, secret or PACKAGE])
     readable = {
         *(path for library in libraries for path in _without(library, hidden)),
-        *_without(PACKAGE, _existing(judge)),
-        *_existing([PACKAGE / "course" / name for name in _BENCH]),
+        *_existing([PACKAGE / name for name in _STUDENTS_SIDE]),
     }
     return Reach(sorted(map(str, readable)), sorted(map(str, {*libraries, PACKAGE})))
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import psutil
 
-from cogito_edu.course.runner import Halted
 from cogito_edu.grading.confinement.faults import ChildFault
+from cogito_edu.running.wire import Halted
 
 MEGABYTE = 2**20
 MEMORY = 512 * MEGABYTE

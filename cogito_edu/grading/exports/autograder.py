@@ -5,12 +5,9 @@ import sys
 import tempfile
 import time
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cogito_edu.course.card import as_text
-from cogito_edu.course.marks import DEFAULT_SEED, Marks, PartMark
 from cogito_edu.files import write_atomically
 from cogito_edu.grading.child import not_enforced
 from cogito_edu.grading.formats.archives import MAX_STUDENT_BYTES, Unpacker, walk
@@ -18,6 +15,9 @@ from cogito_edu.grading.formats.code import Unreadable
 from cogito_edu.grading.marking import Job, Marked, mark_files, refused
 from cogito_edu.grading.sites.labels import Label
 from cogito_edu.grading.submissions import Submission, unpack
+from cogito_edu.marking.feedback import as_text
+from cogito_edu.marking.findings import PartMark
+from cogito_edu.marking.marks import DEFAULT_SEED, Marks
 
 
 def mark_upload(folder: Path, set: str) -> Marked:
@@ -27,7 +27,7 @@ def mark_upload(folder: Path, set: str) -> Marked:
             entries = walk(folder, lambda path: (path / "pyvenv.cfg").exists())
         except Unreadable as refusal:
             return refused(set, "", refusal)
-        files = unpack(Submission(Label("", ""), tuple(entries), (), ()), unpacker, set)
+        files = unpack(Submission(Label("", ""), tuple(entries), (), ()), unpacker, Path(set).name)
         return mark_files(Job(files, set, DEFAULT_SEED, Path(cache)))
 
 
@@ -36,7 +36,7 @@ def results(marked: Marked, seconds: float) -> dict[str, Any]:
     marks = marked.marks
     notes = [f"Marked `{marked.file}`."] if marks.readable else []
     if marks.findings:
-        notes.append(as_text(replace(marks, parts=())))
+        notes.append(as_text(marks.findings))
     if marks.status == "review":
         notes.append("This mark is not final: please ask your instructor to look at it.")
     return {
@@ -58,8 +58,8 @@ def _test(number: int, part: PartMark, marks: Marks) -> dict[str, Any]:
         "name": part.id,
         "score": part.score,
         "max_score": part.max_score,
-        "status": "passed" if part.score == part.max_score else "failed",
-        "output": as_text(Marks(marks.set, (part,))),
+        "status": "passed" if part.is_right else "failed",
+        "output": as_text((), [part]),
         "output_format": "text",
         "extra_data": {"findings": [finding.code for finding in part.findings]},
     }

@@ -1,6 +1,7 @@
 """An autograder to upload to Gradescope: the marking code, and the two scripts that it asks for."""
 
 import json
+import shlex
 import stat
 import zipfile
 from collections.abc import Iterator
@@ -8,8 +9,8 @@ from io import BytesIO
 from pathlib import Path
 
 from cogito_edu import materials
-from cogito_edu.course.sets import exercise_set
 from cogito_edu.grading.exports.delivering import deliver
+from cogito_edu.marking.sets import ExerciseSet, exercise_set
 
 __all__ = ["export"]
 
@@ -22,6 +23,7 @@ REQUIREMENTS = (
     "psutil>=5.9",
     "py-landlock>=0.1.1,<0.2",
     "pyseccomp>=0.1.2",
+    "tomli>=2; python_version < '3.11'",
 )
 
 _NOT_MARKED = {
@@ -68,23 +70,26 @@ timeout 480 "$python" -m cogito_edu.grading.exports.autograder {set} ../submissi
 
 def export(dest: Path, set: str) -> Path:
     """Write the zip to `dest`, or into it if it is a folder. It holds no solved notebook."""
-    exercise_set(set)
+    found = exercise_set(set)
     packed = BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in _files(set):
+        for name, content in _files(found):
             entry = zipfile.ZipInfo(name)  # undated, so that the same kit makes the same zip
             entry.create_system = 3  # Unix, or a zip made on Windows would lose the modes
             entry.external_attr = (stat.S_IFREG | (0o755 if content[:2] == b"#!" else 0o644)) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return deliver(dest, f"autograder-{set}.zip", packed.getvalue())
+    return deliver(dest, f"autograder-{found.name}.zip", packed.getvalue())
 
 
-def _files(set: str) -> Iterator[tuple[str, bytes]]:
+def _files(found: ExerciseSet) -> Iterator[tuple[str, bytes]]:
     yield "setup.sh", (_PRELUDE + _SETUP).encode()
-    yield "run_autograder", (_PRELUDE + _RUN.format(set=set)).encode()
+    place = found.name if found.is_bundled else f"./set/{found.name}"
+    yield "run_autograder", (_PRELUDE + _RUN.format(set=shlex.quote(place))).encode()
+    for name in () if found.is_bundled else found.files:
+        yield f"set/{found.name}/{name}", (found.folder / name).read_bytes()
     yield "requirements.txt", "".join(f"{line}\n" for line in REQUIREMENTS).encode()
     yield "not-marked.json", json.dumps(_NOT_MARKED).encode()
-    for path in sorted(materials.PACKAGE.rglob("*.py")):
+    for path in sorted([*materials.PACKAGE.rglob("*.py"), *materials.PACKAGE.rglob("*.toml")]):
         if path.relative_to(materials.PACKAGE).parts[0] not in {"authoring", "bundled", "views"}:
             yield path.relative_to(materials.PACKAGE.parent).as_posix(), path.read_bytes()
     # By these the grader tells the answer from the rest, when a whole folder is handed in.

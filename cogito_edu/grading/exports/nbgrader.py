@@ -9,10 +9,9 @@ from typing import Any
 import nbformat
 
 from cogito_edu import materials
-from cogito_edu.course.engine import GuidedSet
-from cogito_edu.course.exercise import Exercise
-from cogito_edu.course.sets import exercise_set
 from cogito_edu.grading.exports.delivering import deliver
+from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.sets import exercise_set
 
 __all__ = ["export"]
 
@@ -34,7 +33,7 @@ _marks.score"""
 def export(dest: Path, set: str) -> Path:
     """Write the notebook to `dest`, or into it if it is a folder."""
     exercises = exercise_set(set)
-    if not isinstance(exercises, GuidedSet):
+    if not exercises.exercises:
         raise ValueError(
             f"The {set} set marks a whole program by running it again and again, which a cell of "
             "nbgrader's cannot do. Collect it with nbgrader and mark that with "
@@ -61,7 +60,7 @@ def export(dest: Path, set: str) -> Path:
     return deliver(dest, solved.name, f"{text}\n".encode())
 
 
-def _flags(name: str, **flags: int) -> dict[str, Any]:
+def _flags(name: str, **flags: float) -> dict[str, Any]:
     unset = dict.fromkeys(("grade", "solution", "locked", "task"), False)
     return {"schema_version": 3, "grade_id": name, **unset, **flags}
 
@@ -72,7 +71,7 @@ def _with_solution_marked(answer: str, exercise: Exercise) -> str:
         return f"{exercise.stub}\n### BEGIN SOLUTION\n{answer}\n### END SOLUTION"
     lines = answer.splitlines()
     functions = (node for node in ast.parse(answer).body if isinstance(node, ast.FunctionDef))
-    function = next(each for each in functions if each.name == exercise.id)
+    function = next(each for each in functions if each.name == exercise.name)
     head = function.body[0].end_lineno  # the `def` line and the docstring
     # Outside the function, a region would leave a `raise` at the top level of the student's cell.
     around = "\n".join(lines[: function.lineno - 1] + lines[function.end_lineno :]).strip()

@@ -6,9 +6,9 @@ A file is known by what is in it; its name only settles doubts.
 import json
 import re
 
-from cogito_edu.course.marks import Cell
 from cogito_edu.grading.formats.magics import plain_cell, plain_lines
 from cogito_edu.grading.formats.text import BOM, OF_CODE, encoding_of
+from cogito_edu.running.messages import Cell
 
 MAX_FILE_BYTES = 100_000_000
 MAX_CODE_CHARACTERS = 1_000_000
@@ -29,6 +29,7 @@ _SIGNATURES = {
     b"\x1f\x8b": "a gzip archive",
     b"\x00\x05\x16\x07": "a macOS resource file",
 }
+_ANSWER = re.compile(r"^ *(def \w+ ?\(|\w+ ?= ?[\[(])", re.MULTILINE)
 _CELL_TYPES = {"code", "markdown", "raw", "heading", "html", "plaintext"}
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|meta|\?xml)", re.IGNORECASE)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
@@ -58,7 +59,7 @@ def check_size(size: int, name: str) -> None:
 
 
 def read_cells(data: bytes, name: str) -> list[Cell]:
-    """The code cells of the notebook in `data`, or a script as the single cell 0."""
+    """A notebook's code cells, and text cells that may hold an answer; or a script as cell 0."""
     check_size(len(data), name)
     if len(data) > _LARGE_BYTES and _NOTEBOOK.match(data[:100].decode(errors="ignore").lstrip(BOM)):
         data = _without_outputs(data)
@@ -74,8 +75,8 @@ def read_cells(data: bytes, name: str) -> list[Cell]:
             "too-large", f"`{name}` holds over {MAX_CODE_CHARACTERS:,} characters of code."
         )
     return [
-        Cell(number, (plain_cell if number else plain_lines)(_tidy(source)))
-        for number, source in cells
+        cell._replace(source=(plain_cell if cell.number else plain_lines)(_tidy(cell.source)))
+        for cell in cells
     ]
 
 
@@ -101,11 +102,12 @@ def _notebook_cells(text: str, name: str) -> list[Cell]:
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
         if any(cell["cell_type"] not in _CELL_TYPES for cell in cells):
             raise ValueError  # rather than pass over what may be code
-        return [
-            Cell(number, _joined(cell.get("source") or cell.get("input") or "", old))
+        every = (
+            Cell(number, _joined(cell.get("source") or cell.get("input") or "", old), kind)
             for number, cell in enumerate(cells, 1)
-            if cell["cell_type"] == "code"
-        ]
+            if (kind := cell["cell_type"]) in ("code", "markdown", "raw")
+        )
+        return [c for c in every if c.kind == "code" or _ANSWER.search(c.source, 0, 20_000)]
     except json.JSONDecodeError as error:
         if error.msg.startswith("Unterminated") or text.find("}", error.pos) < 0:
             cause = "is cut off before its end (truncated), as by an interrupted upload"

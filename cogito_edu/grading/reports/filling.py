@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from cogito_edu.grading.formats.archives import printable
 from cogito_edu.grading.formats.sheets import Row, number
-from cogito_edu.grading.reports.results import Result, tidy
+from cogito_edu.grading.reports.results import Result
 from cogito_edu.grading.sites.brightspace import BRIGHTSPACE
 from cogito_edu.grading.sites.gradebook import Gradebook
 from cogito_edu.grading.sites.matching import RowMatch
 from cogito_edu.grading.sites.rolls import Person
+from cogito_edu.marking.findings import tidy
 from cogito_edu.words import counted
 
 _OUR_COMMENT = re.compile(r"Marked [\d.,]+ of \d+\.( Points lost in: [\w, ]+\.)?")

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from cogito_edu.grading.formats.archives import printable
 from cogito_edu.grading.formats.sheets import Row, Sheet, bare_id, for_excel, number
-from cogito_edu.grading.reports.results import Override, Result, tidy
+from cogito_edu.grading.reports.results import Override, Result
 from cogito_edu.grading.sites.names import is_someone_else
+from cogito_edu.marking.findings import tidy
 
 FILE = "overrides.csv"
 BLANK = for_excel([["student", "score", "note"]])
@@ -21,7 +22,7 @@ _FROM_GRADES = {"name", "max_score", "status", "late", "file", ""}  # rows may b
 def read_overrides(
     folder: Path,
     students: Mapping[str, Sequence[str]],
-    points: Mapping[str, int],
+    points: Mapping[str, float],
     former_ids: Mapping[str, str],
 ) -> tuple[dict[str, Override], list[str]]:
     """Each student's override, and a notice for each row or column that has no effect.
@@ -114,8 +115,8 @@ def _cells(row: Row, headings: list[str], where: str) -> dict[str, str]:
     return cells
 
 
-def _override(cells: dict[str, str], points: Mapping[str, int], where: str) -> Override:
-    def score(column: str, most: int) -> float:
+def _override(cells: dict[str, str], points: Mapping[str, float], where: str) -> Override:
+    def score(column: str, most: float) -> float:
         text = cells[column]
         value = number(re.sub(rf"\s*(/|of)\s*{most}$", "", _plain_signs(text)))
         if value is not None and _plain_signs(text).startswith(("+", "-")):
@@ -130,7 +131,7 @@ def _override(cells: dict[str, str], points: Mapping[str, int], where: str) -> O
         return tidy(value)
 
     parts = {part: score(part, most) for part, most in points.items() if cells.get(part)}
-    total = score("score", sum(points.values())) if cells.get("score") else None
+    total = score("score", tidy(sum(points.values()))) if cells.get("score") else None
     if total is not None and len(parts) == len(points) and total != tidy(sum(parts.values())):
         raise ValueError(
             f"{where}: the score is {total}, but the parts add up to {tidy(sum(parts.values()))}. "

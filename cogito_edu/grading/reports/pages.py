@@ -14,11 +14,11 @@ from pathvalidate.handler import ReservedNameHandler
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
-from cogito_edu.course.marks import Cell
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.reports import overview, returning
 from cogito_edu.grading.reports.results import Result, Results
 from cogito_edu.grading.sites.labels import Label
+from cogito_edu.running.messages import Cell
 from cogito_edu.words import counted, first_few, marked_up
 
 _LONGEST_NAME = 180  # bytes
@@ -69,7 +69,7 @@ def pages(
         report = templates.get_template("report.html").render(
             result=result,
             anchor=_anchor(result),
-            cells=[(cell.number, _lines(cell)) for cell in result.cells if cell.source.strip()],
+            cells=[(cell, _lines(cell)) for cell in result.cells if cell.source.strip()],
             flagged={f.line[:2] for f in result.marks.all_findings if f.line},
         )
         reports.append((result, Markup(report)))

@@ -10,8 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from cogito_edu.course.marks import Cell, Finding, Marks, PartMark
 from cogito_edu.grading.formats.sheets import for_excel
+from cogito_edu.marking.findings import Finding, PartMark, tidy
+from cogito_edu.marking.marks import Marks
+from cogito_edu.running.messages import Cell
 from cogito_edu.words import counted, first_few
 
 FORMAT = 1
@@ -100,7 +102,7 @@ class Result:
         return tidy(min(max(self.unadjusted + adjust, 0), self.max_score))
 
     @property
-    def max_score(self) -> int:
+    def max_score(self) -> float:
         return self.marks.max_score
 
     @property
@@ -244,13 +246,8 @@ def grades_csv(results: Results) -> bytes:
     return for_excel([header, *rows])
 
 
-def tidy(score: float) -> float:
-    """To two decimals, and a whole number where it is one, so that 85 never shows as 85.0."""
-    rounded = round(score, 2)
-    return int(rounded) if rounded == int(rounded) else rounded
-
-
 def _finding(finding: Finding) -> dict[str, Any]:
     line = finding.line and {"cell": finding.line.cell, "number": finding.line.number}
-    fields = vars(finding) | {"line": line}
+    fields = vars(finding) | {"message": finding.message, "line": line}
+    del fields["text"], fields["verb"], fields["leeway"]
     return {name: value for name, value in fields.items() if value}

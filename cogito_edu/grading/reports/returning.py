@@ -14,11 +14,11 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
-from cogito_edu.course.marks import Finding
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable
 from cogito_edu.grading.formats.text import BOM, OF_CODE, encoding_of
 from cogito_edu.grading.reports.results import Result
+from cogito_edu.marking.findings import Finding
 
 _KINDS = ".ipynb", ".py", ".pyw", ".txt", ".zip", ".html", ".htm"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -42,7 +42,7 @@ def in_kind(result: Result, own: Entry, page: bytes) -> bytes:
             data = b"".join(own.pieces())
     encoding = encoding_of(data, OF_CODE)
     text = data.decode(encoding, "replace").rstrip("\0\x1a")
-    if suffix == ".ipynb" or any(cell.number for cell in result.cells):
+    if suffix == ".ipynb" or any(cell.number > 0 for cell in result.cells):
         return _notebook(result, text.lstrip(BOM))
     # Below the code, so that its lines keep their numbers.
     lines = (f"# {line}".rstrip() for line in _comments(result))
@@ -81,7 +81,7 @@ def _notebook(result: Result, text: str) -> bytes:
             blocks += map(_markdown, _told(finding))
             blocks += [textwrap.indent(finding.transcript, "    ")] * bool(finding.transcript)
     if below:
-        top.append("More feedback stands under your cells. Cell numbers count only your own.")
+        top.append("More feedback stands under your cells.")
 
     def note(number: int, blocks: list[str]) -> dict[str, Any]:
         cell = {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(blocks)}
@@ -104,7 +104,7 @@ def _as_saved(text: str) -> dict[str, Any] | None:
 
 def _rebuilt(result: Result) -> dict[str, Any]:
     """For a script, an old format or a damaged file: what code was read, each cell in its place."""
-    sources = {max(number, 1): source for number, source in result.cells}
+    sources = {max(cell.number, 1): cell.source for cell in result.cells if cell.kind == "code"}
     unrun: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
     cells = [
         unrun | {"metadata": {}, "source": sources.get(number, "")}

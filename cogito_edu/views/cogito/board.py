@@ -20,10 +20,10 @@ from cogito_edu.views import cards
 from cogito_edu.views.cogito.autosave import Autosave
 from cogito_edu.views.cogito.coaching import Coaching
 from cogito_edu.views.cogito.games import PlayerGames, title
-from cogito_edu.views.cogito.picture import draw
 from cogito_edu.views.cogito.places import spots
 from cogito_edu.views.cogito.remarks import Offer, Remark, comparison
 from cogito_edu.views.cogito.session import BoardSession, Goal
+from cogito_edu.views.layout_picture import draw
 from cogito_edu.views.widget import RUN_TO_PLAY, Widget, module, stylesheet
 from cogito_edu.words import marked_up
 

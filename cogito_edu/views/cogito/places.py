@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from cogito_edu.cogito.cards import KING, KINGS, Card
 from cogito_edu.cogito.rules import COLUMNS, PLACES, ROWS, Layout, Move, Place, place_name
-from cogito_edu.views.cogito.picture import corner
+from cogito_edu.views.layout_picture import corner
 
 
 class Spot(TypedDict):

@@ -1,0 +1,8 @@
+"""What a program of this game asks its player for, so that the kit can answer in their place."""
+
+from cogito_edu.bulgarian.rules import CARDS
+
+_TOTAL = r"(number of|how many|total) cards(?!.*\b(pile \d|this|next))|deck|total"
+
+# The fields of a `running.prompts.Topic`.
+TOPIC = ("piles|stacks", ((_TOTAL, str(CARDS)),), (20, 5, 1, 9, 10))

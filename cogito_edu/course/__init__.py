@@ -1,1 +1,0 @@
-"""The exercise sets, and the one engine that marks them."""

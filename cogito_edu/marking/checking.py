@@ -1,0 +1,105 @@
+"""`check()`: marking what a notebook holds now, in its own kernel."""
+
+import re
+import sys
+from collections.abc import Collection, Sequence
+from types import FunctionType
+from typing import Any
+
+from cogito_edu.marking.engine import Marking
+from cogito_edu.marking.finding_the_answer import spelling
+from cogito_edu.marking.marks import DEFAULT_SEED, Marks
+from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, public_parts
+from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.running.frames import is_students, running_line
+from cogito_edu.running.messages import Cell
+from cogito_edu.running.session import StudentSession
+from cogito_edu.running.swapping import overlaid
+
+_WHOLE_SET: Any = object()
+
+
+def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
+    """Mark one answer, given as the function or its name; with none, the whole set so far."""
+    caller = sys._getframe(1)
+    variables = caller.f_globals | dict(caller.f_locals)
+    chosen = exercise_set(_likeliest_set(answer, variables) if set is None else set)
+    if not chosen.exercises:
+        raise ValueError(
+            f"The {chosen.name} set has no functions to check. A whole file is marked with "
+            f"check_file(path, set={chosen.place!r})."
+        )
+    if answer is _WHOLE_SET:
+        parts, namespace = list(chosen.exercises), caller.f_globals
+        answers = {part: variables[part] for part in parts if part in variables}
+    else:
+        part, name = _part_of(answer, chosen, variables, is_only_set=set is not None)
+        if isinstance(answer, str) and answer == part:
+            answers = {part: variables[part]} if part in variables else {}
+        else:
+            answers = {name: answer}
+        parts, namespace = [part], _home(answers.get(name), caller.f_globals)
+    # IPython's `In` also has this name, which nobody reuses.
+    cells = defining_cells(namespace.get("_ih", ()), chosen.exercises)
+    with overlaid(namespace, answers):
+        student = StudentCode(
+            StudentSession(namespace), cells, DEFAULT_SEED, chosen.conditions, True
+        )
+        return Marking(chosen, student).marks(parts)
+
+
+def _likeliest_set(answer: object, variables: dict[str, Any]) -> str:
+    """The one that the answer is named for; or else the one that most is written for."""
+    written = {spelling(name): _is_theirs(value) for name, value in variables.items()}
+    named = [spelling(name) for name in _names_of(answer, variables)]
+
+    def likelihood(name: str) -> tuple[bool, int]:
+        parts = list(map(spelling, public_parts()[name]))
+        counts = (1 if written[part] else -1 for part in parts if part in written)
+        is_named = any(part in named for part in parts)
+        return is_named, sum(counts) if answer is _WHOLE_SET else 0
+
+    return max(public_parts(), key=likelihood)
+
+
+def _part_of(
+    answer: object, chosen: ExerciseSet, variables: dict[str, Any], is_only_set: bool
+) -> tuple[str, str]:
+    """The part that an answer is for, and the name that it goes by."""
+    parts = {spelling(part): part for part in chosen.exercises}
+    for name in _names_of(answer, variables):
+        if part := parts.get(spelling(name)):
+            return part, name
+    values = [name for name, each in chosen.exercises.items() if not each.is_function]
+    is_a_result = re.search(rf"check\(\s*({'|'.join(chosen.exercises)})\(", running_line())
+    if isinstance(answer, list | tuple) and len(values) == 1 and not is_a_result:
+        return values[0], values[0]
+    known = chosen.exercises if is_only_set else [p for s in public_parts().values() for p in s]
+    raise ValueError(
+        f"No exercise is called {getattr(answer, '__name__', answer)!r}. Hand check() the function "
+        f"itself, without brackets, under one of these names: {', '.join(known)}."
+    )
+
+
+def _names_of(answer: object, variables: dict[str, Any]) -> list[str]:
+    own = answer if isinstance(answer, str) else getattr(answer, "__name__", "")
+    return [str(own), *(name for name, value in variables.items() if value is answer)]
+
+
+def _is_theirs(value: object) -> bool:
+    return not isinstance(value, FunctionType) or is_students(value.__code__.co_filename)
+
+
+def _home(answer: object, default: dict[str, Any]) -> dict[str, Any]:
+    """The variables that a function sees, unless it is one of the kit's own."""
+    return getattr(answer, "__globals__", default) if _is_theirs(answer) else default
+
+
+def defining_cells(history: Sequence[str], parts: Collection[str]) -> list[Cell]:
+    """The last cell that was run to define each part, whether or not it did."""
+    latest = {}
+    for prompt, source in enumerate(history):
+        for function, variable in re.findall(r"^(?:def\s+(\w+)|(\w+)\s*=\s*\[)", source, re.M):
+            if (function or variable) in parts:
+                latest[function or variable] = Cell(prompt, source, name=f"cell [{prompt}]")
+    return sorted(set(latest.values()))

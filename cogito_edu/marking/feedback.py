@@ -1,0 +1,116 @@
+"""Marks as the student sees them: plain text, or a card in the notebook."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from textwrap import fill, indent
+
+from cogito_edu.marking.findings import NOT_STARTED, Finding, PartMark, tidy
+from cogito_edu.words import marked_up
+
+_CODE = (
+    '<code style="font-family:var(--jp-code-font-family,monospace);font-size:.95em;padding:0 .25em;'
+    'border-radius:3px;background:rgba(128,128,128,.16);color:inherit;overflow-wrap:anywhere">'
+)
+_SIGNS = {
+    "full": ("✓", "var(--jp-success-color1,#2e7d32)"),
+    "short": ("✗", "var(--jp-warn-color0,#b45309)"),
+    "waiting": ("○", "var(--jp-border-color1,#9e9e9e)"),
+}
+
+
+def total(parts: Sequence[PartMark], status: str, file: str) -> str:
+    score, most = (
+        tidy(sum(each)) for each in zip(*((p.score, p.max_score) for p in parts), strict=True)
+    )
+    tally = (
+        f"{score} of {most}" if most else f"{sum(p.is_right for p in parts)} of {len(parts)} right"
+    )
+    notes = {"review": " A person should look at this.", "unreadable": " The file is unreadable."}
+    return f"{f'Marked `{file}`. ' if file else ''}Total: {tally}.{notes.get(status, '')}"
+
+
+def as_text(findings: Sequence[Finding], parts: Sequence[PartMark] = (), total: str = "") -> str:
+    return "\n".join(filter(None, [*map(_finding_text, findings), *map(_part_text, parts), total]))
+
+
+def as_html(findings: Sequence[Finding], parts: Sequence[PartMark], total: str) -> str:
+    """Inline styles and theme variables only, which an untrusted notebook keeps."""
+    blocks = [*map(_finding_html, findings), *(_part_html(p, len(parts) > 1) for p in parts)]
+    if total:
+        score, most = sum(p.score for p in parts), sum(p.max_score for p in parts)
+        bar = f'<progress value="{score}" max="{most}" aria-label="Marks so far"></progress>'
+        blocks.insert(0, f"<div><b>{_marked_up(total)}</b> &nbsp; {bar if most else ''}</div>")
+    return f'<div style="max-width:48em;line-height:1.5">{"".join(blocks)}</div>'
+
+
+def _state(part: PartMark) -> str:
+    return "full" if part.is_right else "waiting" if part.is_blank else "short"
+
+
+def _heading(part: PartMark) -> str:
+    if not part.max_score:
+        return f"{part.id}: {'right' if part.is_right else 'not yet'}."
+    return f"{part.id}: {part.score} of {part.max_score}."
+
+
+def _part_text(part: PartMark) -> str:
+    findings = (indent(_finding_text(finding), "    ") for finding in part.findings)
+    return "\n".join([_heading(part), *findings])
+
+
+def _finding_text(finding: Finding) -> str:
+    lines = [fill(finding.message, 92, break_long_words=False, break_on_hyphens=False)]
+    if finding.line:
+        lines.append(f"In {finding.line}: {finding.line.text}")
+    if finding.watch:
+        lines.append(f"See it happen: {finding.watch}")
+    if finding.kind == "doubt" and finding.transcript:
+        lines += ["It printed:", *(f"  {line}" for line in finding.transcript.splitlines()[:12])]
+    elif finding.hints and finding.code != NOT_STARTED:
+        lines.append(fill(f"Hint: {finding.hints[0]}", 92))
+    # A student's text must not steer the instructor's terminal.
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", " ", "\n".join(lines))
+
+
+def _part_html(part: PartMark, is_folded: bool) -> str:
+    sign, colour = _SIGNS[state := _state(part)]
+    head = f"<b>{sign} {escape(_heading(part))}</b>"
+    body = "".join(map(_finding_html, part.findings))
+    if is_folded and state == "waiting":
+        body = " Not written yet."
+    elif is_folded and body and state == "full":
+        body = _folded("A remark", body)
+    style = f"border-left:4px solid {colour};padding:.2em .8em;margin:.3em 0"
+    return f'<div style="{style}">{head}{body}</div>'
+
+
+def _finding_html(finding: Finding) -> str:
+    lines = [_marked_up(finding.message)]
+    if finding.line:
+        lines.append(f"In {_marked_up(str(finding.line))}: {_code(finding.line.text)}")
+    if finding.watch:
+        lines.append(f"See it happen: {_code(finding.watch)}")
+    html = "".join(f'<div style="margin:.2em 0">{line}</div>' for line in lines)
+    if finding.transcript:
+        style = "max-height:14em;overflow:auto;margin:0"
+        html += _folded(
+            "What it printed", f'<pre style="{style}">{escape(finding.transcript)}</pre>'
+        )
+    hints = ""
+    for number, hint in reversed(list(enumerate(finding.hints, 1))):
+        title = f"Hint {number} of {len(finding.hints)}" if finding.hints[1:] else "Hint"
+        hints = _folded(title, _marked_up(hint) + hints)
+    return html + hints
+
+
+def _folded(summary: str, body: str) -> str:
+    return f'<details><summary style="cursor:pointer">{summary}</summary>{body}</details>'
+
+
+def _marked_up(text: str) -> str:
+    return marked_up(text, _CODE)
+
+
+def _code(text: str) -> str:
+    return f"{_CODE}{escape(text)}</code>"

@@ -1,0 +1,139 @@
+"""Where a part's answer is in the student's work; or why there is none to try."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from cogito_edu.marking.errors import explained
+from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.findings import NOT_STARTED, Finding
+from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.running.messages import Line, TopStatement
+from cogito_edu.running.plain import shown
+from cogito_edu.running.source import places
+
+
+def spelling(name: str) -> str:
+    """The same for `to_text`, `toText` and `To_Text`."""
+    return name.lower().replace("_", "")
+
+
+def other_name(exercise: Exercise, student: StudentCode, taken: Collection[str]) -> str | None:
+    """What they called the part, if nothing is written under its own name."""
+    seen = student.look(exercise.name)
+    if seen.is_defined and not seen.is_empty:
+        return None
+    from difflib import get_close_matches
+
+    names = {
+        spelling(name): name
+        for name, kind in student.variables.items()
+        if name not in taken and name[:1] != "_" and bool(kind) == exercise.is_function
+    }
+    near = get_close_matches(spelling(exercise.name), names, n=3, cutoff=0.75)
+    # Beside an untouched stub, a name that is only similar is likely to be something else.
+    near = [each for each in near if not seen.is_defined or each == spelling(exercise.name)]
+    return next((names[each] for each in near if not student.look(names[each]).is_empty), None)
+
+
+def why_unmarkable(
+    exercise: Exercise, student: StudentCode, parts: Collection[str]
+) -> Finding | None:
+    name, seen = exercise.name, student.look(exercise.name)
+    givers = _givers(student, name)
+    if student.is_live and givers and (broken := _broken(student, givers[-1], name)):
+        # The notebook still holds the version before, which is not the one on the screen.
+        return replace(broken, text=f"{broken.text} Mend it and run it again, and then this one.")
+    if seen.is_defined and not seen.is_empty:
+        if exercise.is_function and not seen.is_callable:
+            text = f"`{name}` should be a function, but it holds `{shown(seen.value)}`."
+            hint = "Give that variable another name, and run the function's cell again."
+            line = givers[-1].line if givers else None
+            return Finding("not-a-function", text, hints=(hint,), line=line)
+        return None
+    for giver in reversed(givers):
+        if broken := _broken(student, giver, name):
+            return broken
+    if misplaced := next(_in_text_cells(student, exercise), None):
+        return misplaced
+    if student.unread:
+        return explained(student.unread, "Your code")
+    again = " If you have written it, run its cell, and then this one." * student.is_live
+    if seen.is_defined:
+        return Finding(NOT_STARTED, f"`{name}` is not written yet.{again}", hints=exercise.hints)
+    missing = Finding("missing", f"`{name}` is not defined.{again}")
+    others = [n for n, kind in student.variables.items() if kind and n not in parts]
+    others = [n for n in others if n not in student.names.values() and not student.look(n).is_empty]
+    if others and exercise.is_function and not student.is_live:
+        text = f"{missing.text} It may be there under another name, such as `{others[0]}`."
+        return replace(missing, text=text, kind="doubt")
+    return missing
+
+
+def redefinition(student: StudentCode, name: str) -> Finding | None:
+    """For a wrong answer in a file that defines it more than once."""
+    failed = {failure.statement for failure in student.loaded.failures}
+    written = [each for each in _givers(student, name) if each.kind == "definition"]
+    written = [each for each in written if each.site not in failed]
+    if len(written) < 2 or student.is_live:
+        return None
+    text = (
+        f"`{name}` is defined more than once, and the last counts: the one in {written[-1].line}. "
+        f"It replaced the one in {written[-2].line}."
+    )
+    return Finding("defined-twice", text, "remark", line=written[-1].line)
+
+
+def lost_definition(student: StudentCode, name: str) -> Finding | None:
+    """For a name that an answer needs and lacks: the line that should have given it a value."""
+    return next(filter(None, (_broken(student, s, name) for s in _givers(student, name))), None)
+
+
+def _givers(student: StudentCode, name: str) -> list[TopStatement]:
+    theirs = student.names.get(name)
+    return [
+        each
+        for each in student.outline.statements
+        if theirs in each.defines or spelling(name) in map(spelling, each.defines)
+    ]
+
+
+def _broken(student: StudentCode, giver: TopStatement, name: str) -> Finding | None:
+    """Why the statement, or what was meant to be part of it, did not run."""
+    failures = {failure.statement: failure for failure in student.loaded.failures}
+    if failure := failures.get(giver.site):
+        return explained(failure, f"The code that defines `{name}`")
+    below = [
+        each
+        for each in student.outline.statements
+        if each.line.cell == giver.line.cell and each.line.number > giver.line.number
+    ]
+    if not below or below[0].kind or not giver.line.text.startswith("def "):
+        return None
+    broken = [failures[each.site] for each in below if each.site in failures]
+    returns = any("outside function" in failure.text for failure in broken)
+    if giver.kind == "heading" or (giver.kind == "stub" and returns):
+        text = (
+            f"`{name}` has no code indented under it. The lines below it stand outside the "
+            "function: indent them, and they are part of it."
+        )
+        return Finding("not-indented", text, "doubt", line=below[0].line)
+    is_cut_off = below[0].site in failures and returns
+    if student.is_live and (is_cut_off or any(each.failure for each in below)):
+        return explained(broken[0], f"The cell that defines `{name}`")
+    return None
+
+
+def _in_text_cells(student: StudentCode, exercise: Exercise) -> Iterator[Finding]:
+    name = re.escape(exercise.name)
+    opening = re.compile(rf"\s*(def\s+{name}\s*\(|{name}\s*=\s*\S)")
+    for cell, place in zip(student.cells, places(student.cells), strict=True):
+        lines = cell.source.split("\n") if cell.kind in ("markdown", "raw") else []
+        for number, line in enumerate(lines, 1):
+            if opening.match(line) and line.strip() not in exercise.statement:
+                text = (
+                    f"`{exercise.name}` stands in a {cell.kind.capitalize()} cell, which Python "
+                    "never runs. Change the cell's type to Code."
+                )
+                where = Line(cell.number, number, line.strip()[:200], place)
+                yield Finding("not-a-code-cell", text, "doubt", line=where)

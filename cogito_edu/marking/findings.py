@@ -1,0 +1,64 @@
+"""What a student is told, as data. `feedback.py` lays it out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cogito_edu.running.messages import Line
+
+NOT_STARTED = "not-started"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing to tell a student. All of it is plain text, with code between `backticks`.
+
+    A fault cost points, a remark did not, and a doubt asks a person to look.
+    """
+
+    code: str
+    text: str
+    kind: Literal["fault", "remark", "doubt"] = "fault"
+    hints: tuple[str, ...] = ()  # opened one at a time
+    watch: str = ""  # a line to run, to see it happen
+    line: Line | None = None
+    transcript: str = ""  # what the code printed, where that is the evidence
+    lesson: str = ""  # the notebook to revisit
+    call: str = ""  # the simplest that went wrong
+    got: str = ""
+    expected: str = ""
+    verb: str = "returned"  # how the call gave what it got
+    leeway: str = ""  # such as "in any order"
+
+    @property
+    def message(self) -> str:
+        if not self.got:
+            return f"`{self.call}` {self.text}" if self.call else self.text
+        wanted = ", ".join(filter(None, [f"; it should be `{self.expected}`", self.leeway]))
+        seen = f"`{self.call}` {self.verb} `{self.got}`{wanted if self.expected else ''}."
+        return f"{seen} {self.text}".strip()
+
+
+@dataclass(frozen=True)
+class PartMark:
+    """The first finding is the main one."""
+
+    id: str
+    score: float
+    max_score: float
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def is_right(self) -> bool:
+        """Also for a part that carries no points."""
+        is_faultless = all(finding.kind == "remark" for finding in self.findings)
+        return self.score == self.max_score and (self.max_score > 0 or is_faultless)
+
+    @property
+    def is_blank(self) -> bool:
+        return bool(self.findings) and self.findings[0].code == NOT_STARTED
+
+
+def tidy(score: float) -> float:
+    """To two decimals, and a whole number where it is one, so that 85 never shows as 85.0."""
+    rounded = round(score, 2)
+    return int(rounded) if rounded == int(rounded) else rounded

@@ -1,0 +1,57 @@
+"""The marks for one submission, which show themselves in a notebook and print as text."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from cogito_edu.marking import feedback
+from cogito_edu.marking.findings import Finding, PartMark, tidy
+
+DEFAULT_SEED = 0
+
+
+@dataclass(frozen=True, repr=False)
+class Marks:
+    """Its own findings are those that belong to no one part."""
+
+    set: str
+    parts: tuple[PartMark, ...]
+    findings: tuple[Finding, ...] = ()
+    readable: bool = True
+    file: str = ""  # that was marked, where the reader needs to be told
+
+    @property
+    def score(self) -> float:
+        return tidy(sum(part.score for part in self.parts))
+
+    @property
+    def max_score(self) -> float:
+        return tidy(sum(part.max_score for part in self.parts))
+
+    @property
+    def all_findings(self) -> tuple[Finding, ...]:
+        return (*self.findings, *(finding for part in self.parts for finding in part.findings))
+
+    @property
+    def status(self) -> Literal["graded", "review", "unreadable"]:
+        if not self.readable:
+            return "unreadable"
+        return "review" if any(f.kind == "doubt" for f in self.all_findings) else "graded"
+
+    def for_a_terminal(self) -> "Marks":
+        """Advice on which set to use, as the command takes it and not as Python does."""
+        advice = re.compile(r'`set="([\w-]+)"`')
+        findings = (replace(f, text=advice.sub(r"`--set \1`", f.text)) for f in self.findings)
+        return replace(self, findings=tuple(findings))
+
+    def __repr__(self) -> str:
+        return feedback.as_text(self.findings, self.parts * self.readable, self._total)
+
+    def _repr_html_(self) -> str:
+        return feedback.as_html(self.findings, self.parts * self.readable, self._total)
+
+    @property
+    def _total(self) -> str:
+        if len(self.parts) < 2 and not self.file:
+            return ""
+        return feedback.total(self.parts, self.status, self.file)

@@ -1,0 +1,180 @@
+"""The screen, keyboard and clock that a student's code gets, for marking and for `watch`."""
+
+import builtins
+import io
+import sys
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from types import FunctionType
+from typing import Any
+
+from cogito_edu.running import prompts
+from cogito_edu.running.frames import running_line
+from cogito_edu.running.messages import Conditions
+from cogito_edu.running.source import site_of
+from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.swapping import swapped, swapped_in
+
+LINE = 25  # each line counts as this many characters more, for the work of reading it
+MAX_PROMPTS = 2_000
+
+_REAL_SLEEP = time.sleep
+
+
+class Console(io.TextIOBase):
+    """Keeps what is printed, with the site that printed it. Answers prompts, and skips sleeps."""
+
+    encoding = "utf-8"
+    current: "Console | None" = None  # what was kept of an earlier one leads to this
+
+    def __init__(self, conditions: Conditions, typed: Iterable[object] = ()) -> None:
+        self.is_muted = False  # then nothing is kept, and nothing is limited
+        self.on_line: Callable[[], None] | None = None
+        self.seed = 0  # of its replies
+        self.buffer = _Bytes(self)
+        self._conditions, self._typed = conditions, deque(map(str, typed))
+        self._undo = ExitStack()
+        self._real_input = builtins.input
+        self._other_threads: set[int | None] = set()  # the notebook's own
+        self.clear()
+
+    def clear(self) -> None:
+        self.prompts: Counter[str] = Counter()
+        self._printed: list[list[str]] = []  # each is a site, then the pieces that it printed
+        self._unread, self._line_is_open = "", False
+        self._room = self._conditions.max_output
+
+    @property
+    def output(self) -> list[tuple[str, str]]:
+        return [(site, "".join(pieces)) for site, *pieces in self._printed]
+
+    @contextmanager
+    def connected(self) -> Iterator[None]:
+        with self._undo:
+            enter = self._undo.enter_context
+            running = {thread.ident for thread in threading.enumerate()}
+            self._other_threads = running - {threading.get_ident()}
+            enter(swapped(Console, current=self))
+            enter(swapped(sys, stdout=self, stderr=self, stdin=self))
+            enter(swapped(io, TextIOWrapper=_Unbuffered))
+            self.serve(vars(time))
+            self.serve(vars(builtins))
+            yield
+
+    def serve(self, names: dict[str, Any]) -> None:
+        """Reach what a namespace already holds, as after `from time import sleep`."""
+        enter = self._undo.enter_context
+        enter(swapped_in(names, _REAL_SLEEP, _sleep))
+        enter(swapped_in(names, self._real_input, _input))
+        for leave in map(names.get, ("exit", "quit")):  # a notebook's own would end its kernel
+            if callable(leave) and type(leave) is not FunctionType:
+                enter(swapped_in(names, leave, sys.exit))
+
+    def write(self, text: str) -> int:
+        if Console.current and Console.current is not self:
+            return Console.current.write(text)
+        size = str.__len__(text)
+        if self.is_muted or not size:
+            return size
+        if not self._line_is_open:
+            site = site_of(sys._getframe(1))
+            if not self._printed or self._printed[-1][0] != site:
+                self._printed.append([site])
+            if self.on_line:
+                self.on_line()
+        self._printed[-1].append(text[: max(self._room, 0)])
+        self._unread, self._line_is_open = (self._unread + text)[-600:], not text.endswith("\n")
+        self._room -= size + LINE * text.count("\n")
+        if self._room < 0:
+            self._drop_half_a_line()
+            raise Stopped("endless-input" if self.prompts.total() > 100 else "endless-printing")
+        return size
+
+    def input(self, prompt: object = "") -> str:
+        self.write(str(prompt))
+        answer = self.reply(str(prompt) if self.is_muted else self._unread)
+        self.write("\n")
+        self._unread = ""
+        return answer
+
+    def reply(self, screen: str) -> str:
+        """What was given to be typed, and after that what a sensible player would type."""
+        if self._typed:
+            return self._typed.popleft()
+        prompt = screen.rstrip().rpartition("\n")[2]
+        self.prompts[prompt] += not self.is_muted
+        if self.prompts.total() > MAX_PROMPTS:
+            raise Stopped("endless-input")
+        topic, style = self._conditions.topic, self._conditions.reply_style
+        times = self.prompts[prompt] or 1
+        return prompts.reply(prompt, times, topic, screen, running_line(), self.seed, style)
+
+    def skips_sleep(self) -> bool:
+        return threading.get_ident() not in self._other_threads
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return _input() + "\n"
+
+    def read(self, size: int | None = -1) -> str:
+        return self.readline()
+
+    def reconfigure(self, **_: object) -> None:
+        """Programs often ask for UTF-8, which they have already."""
+
+    def detach(self) -> Any:
+        return self.buffer
+
+    def close(self) -> None:
+        """There is nothing to close, and later calls still need to print."""
+
+    def _drop_half_a_line(self) -> None:
+        """It could be misread. But a very long one may be all that there is, and is kept."""
+        site, *pieces = self._printed[-1]
+        lines, end, half = "".join(pieces).rpartition("\n")
+        if len(half) < self._conditions.max_output / 3:
+            self._printed[-1] = [site, lines + end]
+
+
+def _sleep(seconds: float) -> None:
+    if not (Console.current and Console.current.skips_sleep()):
+        _REAL_SLEEP(seconds)
+
+
+def _input(prompt: object = "") -> str:
+    return Console.current.input(prompt) if Console.current else input(prompt)
+
+
+class _Bytes(io.BufferedIOBase):
+    """`sys.stdout.buffer` and `sys.stdin.buffer`."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+
+    def write(self, data: Any) -> int:
+        self._console.write(bytes(data).decode(errors="replace"))
+        return len(data)
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._console.readline().encode()
+
+    read1 = readline = read
+
+    def readable(self) -> bool:
+        return True
+
+    writable = readable
+
+    def close(self) -> None:
+        """A wrapper closes its buffer when it is dropped."""
+
+
+class _Unbuffered(io.TextIOWrapper):
+    """Round the console it holds nothing back, so that each line keeps the site that printed it."""
+
+    def __init__(self, buffer: Any, *arguments: Any, **options: Any) -> None:
+        super().__init__(buffer, *arguments, **options)
+        if isinstance(buffer, _Bytes):
+            self.reconfigure(encoding="utf-8", newline="\n", write_through=True)

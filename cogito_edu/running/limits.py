@@ -1,0 +1,93 @@
+"""Running a student's code under `Conditions`, in a notebook and in the grader alike."""
+
+import builtins
+import sys
+import time
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from itertools import count
+from time import process_time
+from typing import Any
+
+from cogito_edu.running import seeding
+from cogito_edu.running.console import Console
+from cogito_edu.running.forbidden import guarded
+from cogito_edu.running.messages import STOPPED, Conditions, Failure
+from cogito_edu.running.source import described
+from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.surroundings import surroundings
+from cogito_edu.running.swapping import swapped, swapped_in
+from cogito_edu.running.timer import Timer
+
+_BUILTINS = vars(builtins)
+
+
+class Limits(ExitStack):
+    """Inside this, `run` calls the student's code. Afterwards all is as it was.
+
+    Of the seeds that it sets, only the `written` ones count: any other, such as the time, varies.
+    """
+
+    def __init__(
+        self, namespace: dict[str, Any], conditions: Conditions, written: Collection[object] = ()
+    ) -> None:
+        super().__init__()
+        self.console = Console(conditions)
+        self.timer = Timer(conditions.seconds)
+        self.forbidden_calls: set[str] = set()
+        self._namespace, self._conditions = namespace, conditions
+        self._written = () if conditions.ignore_seeds else written
+        self._clock = count(time.time(), 0.0517)
+
+    def __enter__(self) -> "Limits":
+        with ExitStack() as stack:
+            enter, namespace = stack.enter_context, self._namespace
+            enter(self.timer)
+            enter(self.console.connected())
+            self.console.serve(namespace)
+            enter(seeding.repeatable(list(namespace.values())))
+            enter(seeding.only_seeds(self._written, namespace))
+            enter(surroundings(self.console, namespace))
+            enter(swapped_in(namespace, time.time, self._now))
+            enter(swapped(time, time=self._now))
+            if self._conditions.forbidden:
+                enter(guarded(self._conditions.forbidden, self.forbidden_calls))
+            self.push(stack.pop_all())
+        self._builtins = dict(_BUILTINS)
+        self._deadline = process_time() + self._conditions.budget
+        return self
+
+    @property
+    def is_over_budget(self) -> bool:
+        return process_time() > self._deadline
+
+    def reseed(self, seed: int) -> None:
+        """The clock starts elsewhere for each seed, and runs fast for code that waits on it."""
+        seeding.reseed(seed)
+        self.console.seed = seed
+        self._clock = count(1.7e9 + seed % 10**6 * 97.13, 0.0517)
+
+    def run(self, function: Callable[[], object]) -> tuple[Any, Failure | None]:
+        """What `function` returned, or how it failed. The console then holds its output."""
+        self.console.clear()
+        depth, restore = sys.getrecursionlimit(), self._builtins
+        try:
+            try:
+                return self.timer.call(function), None
+            finally:
+                _BUILTINS.update(restore)
+                sys.stdout = sys.stderr = sys.stdin = self.console
+                sys.setrecursionlimit(depth)
+        except Stopped as stop:
+            reason = "slow-library" if self.timer.was_in_libraries else stop.code
+            return None, described(stop)._replace(kind=STOPPED, text=reason)
+        except BaseException as error:
+            failure = described(error)
+            # A `raise KeyboardInterrupt` is their error, but the stop button must stop the check.
+            is_raised = failure.line and "raise" in failure.line.text
+            if isinstance(error, KeyboardInterrupt) and not is_raised:
+                raise
+            return None, failure
+
+    def _now(self) -> float:
+        return next(self._clock)

@@ -1,0 +1,104 @@
+"""Running a student's file from the top, as far as it goes."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
+from time import process_time
+from types import ModuleType
+from typing import Any
+
+from cogito_edu.running.limits import Limits
+from cogito_edu.running.messages import Failure
+from cogito_edu.running.statements import Step
+
+_SLOW = 0.02  # seconds, for one top-level statement
+
+
+class Loader:
+    """Runs groups of statements. A crash costs the rest of its group: one statement, or a cell.
+
+    In a hurry, each stop halves the time, and past the budget only what defines a name is run.
+    """
+
+    def __init__(self, namespace: dict[str, Any], limits: Limits, hurries: bool = False) -> None:
+        self._hurries = hurries
+        self.printed: list[tuple[str, str]] = []
+        self.slow: list[str] = []
+        self.asked = False
+        self._namespace, self._limits = namespace, limits
+
+    def run(self, groups: Sequence[Sequence[Step]]) -> list[Failure]:
+        """A group that lacks a name is tried again: cells may have been run in another order."""
+        failures = []
+        for tries_left in (2, 1, 0):
+            too_early = []
+            for group in groups:
+                failure = self._run(group)
+                could_come = failure and failure.kind == "NameError" and group is not groups[-1]
+                if could_come and tries_left:
+                    too_early.append(group)
+                else:
+                    self.printed += self._limits.console.output
+                    failures += [failure] if failure else []
+            groups = too_early
+        return failures
+
+    def _run(self, group: Sequence[Step]) -> Failure | None:
+        self._limits.console.clear()
+        if broken := next((each.failure for each, _ in group if each.failure), None):
+            return broken
+        statement = group[0][0]
+        if self._hurries and self._limits.is_over_budget and not statement.defines:
+            return None
+
+        def run() -> None:
+            nonlocal statement
+            for statement, code in group:
+                assert code
+                began = process_time()
+                exec(code, self._namespace)
+                if process_time() - began > _SLOW:
+                    self.slow.append(statement.site)
+
+        _, failure = self._limits.run(run)
+        if self._hurries and failure and failure.is_costly:
+            self._limits.timer.seconds /= 2
+        self.asked |= bool(self._limits.console.prompts)
+        return failure and failure._replace(statement=statement.site)
+
+
+class Modules:
+    """The files handed in beside the answer, for Python's `import` to find."""
+
+    def __init__(self, steps: dict[str, list[Step]], extras: dict[str, Any]) -> None:
+        self._steps, self._extras = steps, extras
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        new = self._steps.keys() - sys.modules.keys()
+        sys.meta_path.insert(0, self)
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+            for name in new:
+                sys.modules.pop(name, None)
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        loader: Any = self
+        return ModuleSpec(name, loader) if name in self._steps else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """The usual kind will do."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update(self._extras)
+        for statement, code in self._steps[module.__name__]:
+            if statement.failure:
+                line = statement.failure.line or statement.line
+                raise SyntaxError(
+                    statement.failure.text, (f"<cell {line.cell}>", line.number, 0, "")
+                )
+            assert code
+            exec(code, vars(module))

@@ -1,0 +1,79 @@
+"""What a name holds, and what its code relies on, without calling it."""
+
+import builtins
+from collections.abc import Iterator
+from functools import partial
+from opcode import opmap
+from types import CodeType, FunctionType
+from typing import Any
+
+from cogito_edu.running.frames import is_students
+from cogito_edu.running.limits import Limits
+from cogito_edu.running.messages import Conditions, Found
+from cogito_edu.running.plain import plain
+from cogito_edu.running.source import line_at
+
+
+def look(namespace: dict[str, Any], name: str) -> Found:
+    if name not in namespace:
+        return Found(False)
+    value = namespace[name]
+    reaches = sorted({each for code in _codes(value, namespace, set()) for each in code.co_names})
+    hidden = [n for n in reaches if n in namespace and callable(vars(builtins).get(n))]
+    if type(value) is FunctionType:
+        code = value.__code__
+        line = line_at(code.co_filename, code.co_firstlineno) if is_own_function(value) else None
+        return Found(True, None, True, _is_empty(value), reaches, hidden, line)
+    with Limits(namespace, Conditions(seconds=0.5)) as limits:
+        data, _ = limits.run(partial(plain, value))
+    return Found(True, data, callable(value), data == [], reaches, hidden)
+
+
+def is_own_function(value: object) -> bool:
+    return type(value) is FunctionType and is_students(value.__code__.co_filename)
+
+
+def written_in(namespace: dict[str, Any], name: str) -> set[object]:
+    """The numbers and texts that a function's code spells out, or takes from a variable."""
+    found: list[object] = []
+    for code in _codes(namespace.get(name), namespace, set()):
+        found += [*code.co_consts, *map(namespace.get, code.co_names)]
+    for function in filter(is_own_function, namespace.values()):
+        found += function.__defaults__ or ()
+    return {each for each in found if type(each) in (int, float, str)}
+
+
+def _codes(value: object, namespace: dict[str, Any], met: set[int]) -> Iterator[CodeType]:
+    """The code of a function, and of all their functions and classes that it names."""
+    if id(value) in met:
+        return
+    met.add(id(value))
+    inner: list[object] = []
+    if isinstance(value, FunctionType):
+        inner = [value.__code__] * is_own_function(value) + [vars(value).get("__wrapped__")]
+    elif isinstance(value, CodeType):
+        yield value
+        inner = [*value.co_consts, *map(namespace.get, value.co_names)]
+    elif isinstance(value, type) and value.__module__ == namespace.get("__name__"):
+        inner = list(vars(value).values())
+    for each in inner:
+        yield from _codes(each, namespace, met)
+
+
+def _is_empty(function: FunctionType) -> bool:
+    """Has it no more in it than a docstring and `pass`?"""
+
+    def bare() -> None:
+        pass
+
+    def documented() -> None:
+        """Bytecode differs between Pythons, so these two show what an empty function's is."""
+
+    constants = [each for each in function.__code__.co_consts if each is not None]
+    is_alike = _instructions(function) in (_instructions(bare), _instructions(documented))
+    return is_alike and len(constants) <= bool(function.__doc__)
+
+
+def _instructions(function: Any) -> list[tuple[int, int]]:
+    code = function.__code__.co_code
+    return [pair for pair in zip(code[::2], code[1::2], strict=True) if pair[0] != opmap["NOP"]]

@@ -1,0 +1,221 @@
+"""All that the judge asks of the student's side, and all that it is told.
+
+Each request names its reply in its docstring. Students' values travel as `plain` makes them.
+A site is a line of theirs, "cell:line", or a chain of calls, "cell:line cell:line".
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from cogito_edu.running.prompts import Topic
+
+STOPPED = "Stopped"  # the kind of `Failure` of code that had to be ended
+
+
+class Cell(NamedTuple):
+    """Some of a student's work. A notebook's cells count from 1, and a script is cell 0."""
+
+    number: int
+    source: str
+    kind: str = "code"  # or "module", a file that may be imported; "markdown" and "raw" never run
+    name: str = ""  # how to find it, where its first line is not the way
+
+
+class Line(NamedTuple):
+    """A line of the student's code, counted from 1 within its cell."""
+
+    cell: int
+    number: int
+    text: str
+    place: str = ""  # how to find the cell
+
+    def __str__(self) -> str:
+        return f"{self.place}, line {self.number}".removeprefix(", ")
+
+
+class Failure(NamedTuple):
+    """An exception. For code that had to be ended, the text is the code of the reason."""
+
+    kind: str
+    text: str
+    line: Line | None = None
+    loop: Line | None = None  # the only `while` that a stop found it in
+    statement: str = ""  # the site of the top-level statement
+    halted: str = ""  # if it took the process down, the code of how; the text is then in words
+
+    @property
+    def cell(self) -> str:
+        return self.statement.partition(":")[0]
+
+    @property
+    def is_costly(self) -> bool:
+        """Too much so to meet again on every case."""
+        return self.kind in {STOPPED, "MemoryError", "RecursionError"}
+
+
+def is_stop(failure: Failure | None, *reasons: str) -> bool:
+    return failure is not None and failure.kind == STOPPED and failure.text in reasons
+
+
+class Forbidden(NamedTuple):
+    """A package whose functions would do the student's work. All of them call one `gate`."""
+
+    module: str  # that holds the gate
+    gate: str
+    allowed: Sequence[str] | None = ()  # with `None`, all are, and their use is only noted
+
+
+class Conditions(NamedTuple):
+    """What the student's code runs under."""
+
+    seconds: float = 1.0  # of CPU for each call, statement or cell
+    budget: float = 1.0  # for a whole request, after which nothing more is begun
+    max_output: int = 500_000
+    forbidden: Forbidden | None = None
+    topic: Topic = Topic()
+    reply_style: int = 0
+    ignore_seeds: bool = False  # also those that are written in the code
+    stand_ins: Mapping[str, str] = {}  # for a name, source whose last definition takes its place
+
+
+class TopStatement(NamedTuple):
+    """A top-level statement."""
+
+    site: str
+    line: Line
+    defines: list[str]
+    kind: str = ""  # "definition"; "stub", as in a handout; or "heading", a `def` with no `pass`
+    failure: Failure | None = None  # that kept it from compiling
+
+
+class Outline(NamedTuple):
+    statements: list[TopStatement]
+    imports: list[str]
+    entries: list[str]  # functions that need no arguments, likeliest to be the program first
+    switches: list[Line]  # each way to fix a condition that could keep a loop from running
+
+
+class Read(NamedTuple):
+    """Take these cells as the work, and run nothing. The reply is a `Outline`."""
+
+    cells: Sequence[Cell]
+
+
+class Loaded(NamedTuple):
+    failures: list[Failure]
+    printed: list[tuple[str, str]]
+    put_back: list[tuple[str, Line]]  # definitions, and the later line that had taken each name
+
+
+class Load(NamedTuple):
+    """Run these statements; a crash costs only its own. The reply is `Loaded`."""
+
+    sites: Sequence[str]
+    seed: int
+    conditions: Conditions
+
+
+class Found(NamedTuple):
+    is_defined: bool
+    value: Any = None
+    is_callable: bool = False
+    is_empty: bool = False  # a function with nothing in it, or `[]`
+    reaches: Sequence[str] = ()  # the names that its code relies on, also through other functions
+    hidden_builtins: Sequence[str] = ()  # of those, the ones that a variable has taken
+    line: Line | None = None
+
+
+class Look(NamedTuple):
+    """What does a name hold? The reply is `Found`."""
+
+    name: str
+
+
+class ListNames(NamedTuple):
+    """The reply gives, for each variable, "function" for one of their own, or else ""."""
+
+
+class InnerCall(NamedTuple):
+    name: str
+    given: list[Any]
+    value: Any  # only of a call without arguments
+    inside: str  # the observed function that made the call, if any
+
+
+class Outcome(NamedTuple):
+    value: Any = None
+    failure: Failure | None = None
+    printed: Sequence[tuple[str, str]] = ()  # pairs of site and text
+    asked: bool = False  # for input
+    after: Any = None  # the arguments afterwards, if it changed them
+    inner: Sequence[InnerCall] = ()
+    held: Sequence[tuple[str, str]] = ()  # lists in its variables, as if printed
+
+
+class CallEach(NamedTuple):
+    """Call a function on each list of arguments. The reply is a list of `Outcome`."""
+
+    name: str
+    cases: Sequence[Any]
+    seed: int  # of the first call; the later ones count on from it
+    conditions: Conditions
+    keep: int = 400  # characters of each call's output
+    observe: Sequence[str] = ()  # the functions whose calls are noted
+    watch: bool = False  # also note its variables whenever it prints
+
+
+class Sweep(NamedTuple):
+    """Call a function on packed tables of lists. The reply is a packed text for each table."""
+
+    name: str
+    tables: Any
+    answers: str  # "numbers" or "truth"
+    seed: int
+    conditions: Conditions
+
+
+class Observation(NamedTuple):
+    kind: str
+    line: Line
+    details: Mapping[str, str]
+
+
+class Trace(NamedTuple):
+    """Follow one call line by line. The reply is a list of `Observation`."""
+
+    name: str
+    arguments: Any
+    seed: int
+    conditions: Conditions
+
+
+class RunOptions(NamedTuple):
+    """How a whole program is to be run. By default, just as it was written."""
+
+    conditions: Conditions
+    watch: bool = False  # also note what its variables hold
+    skip: Sequence[str] = ()  # the sites of top-level statements to leave out
+    pass_over: Sequence[str] = ()  # the sites of lines whose errors do not end it
+    replace: Any = ()  # for each run, a list of numbers and the one to put in its place
+    force: int | None = None  # this one of the outline's `switches`
+    then_call: str = ""  # one of the outline's `entries`
+
+
+class ProgramRun(NamedTuple):
+    printed: list[tuple[str, str]]
+    held: list[tuple[str, str]]
+    failures: list[Failure]
+    asked: bool
+    forbidden_calls: list[str]
+    slow: list[str]  # the sites of top-level statements
+    seconds: float
+
+
+class RunProgram(NamedTuple):
+    """Run it all for each seed; a crash costs its cell. The reply is a list of `ProgramRun`."""
+
+    seeds: Sequence[int]
+    options: RunOptions
+
+
+Request = Read | Load | Look | ListNames | CallEach | Sweep | Trace | RunProgram

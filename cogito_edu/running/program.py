@@ -1,0 +1,82 @@
+"""Running a whole program once for each seed, and recording what it prints and holds."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+from time import process_time
+from types import ModuleType
+from typing import Any
+
+from cogito_edu.running.limits import Limits
+from cogito_edu.running.loading import Loader, Modules
+from cogito_edu.running.messages import Cell, ProgramRun, RunOptions, RunProgram, is_stop
+from cogito_edu.running.rewriting import Rewriter
+from cogito_edu.running.statements import Compiled
+from cogito_edu.running.surroundings import display, own_logging
+from cogito_edu.running.swapping import overlaid
+from cogito_edu.running.variables import Onlooker
+
+_HANGING = 0.8  # seconds of runs that have to be stopped, after which no more are made
+
+
+def run_program(cells: Sequence[Cell], request: RunProgram) -> list[ProgramRun]:
+    """As many runs as the budget allows."""
+    options, runs = request.options, []
+    entry = [Cell(-1, f"_ = {options.then_call}()")] if options.then_call else []
+    program = Compiled([*cells, *entry], Rewriter(options))
+    hung = 0.0
+    with Limits({}, options.conditions, program.constants) as limits:
+        for seed, lists in zip(request.seeds, options.replace or request.seeds, strict=False):
+            limits.reseed(seed)
+            runs.append(_run(program, limits, options, lists))
+            if any(is_stop(failure, "never-ends") for failure in runs[-1].failures):
+                hung += options.conditions.seconds
+            if limits.is_over_budget or hung >= _HANGING:
+                break
+    return runs
+
+
+def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> ProgramRun:
+    began, onlooker, main = process_time(), Onlooker(), ModuleType("__main__")
+    hooks = {"__look__": onlooker.look, "__replace__": partial(_replaced, lists), "__show__": _show}
+    vars(main).update(hooks, __file__="program.py")
+    steps = (step for step in program.steps if step[0].site not in options.skip)
+    cells = [list(group) for _, group in groupby(steps, lambda step: step[0].line.cell)]
+    loader = Loader(vars(main), limits)
+    limits.forbidden_calls.clear()
+    with (
+        overlaid(sys.modules, {"__main__": main}),
+        own_logging(afresh=True),
+        Modules(program.modules, hooks).importable(),
+    ):
+        failures = [failure for failure in loader.run(cells) if failure.kind != "SystemExit"]
+    return ProgramRun(
+        loader.printed,
+        onlooker.held,
+        failures,
+        loader.asked,
+        sorted(limits.forbidden_calls),
+        loader.slow,
+        process_time() - began,
+    )
+
+
+def _replaced(lists: Sequence[list[int]], value: Any) -> Any:
+    """Where the program makes the first of the two lists, in any order, it gets the second."""
+    old, new = lists
+    is_array = type(value).__name__ == "ndarray" and value.ndim == 1
+    if (type(value) in (list, tuple) or is_array) and len(value) == len(old):
+        with suppress(TypeError, ValueError):
+            if sorted(value) == sorted(old):
+                if type(value) is not list:
+                    return sys.modules["numpy"].array(new) if is_array else tuple(new)
+                value[:] = new
+    return value
+
+
+def _show(value: object) -> None:
+    """As a notebook shows a cell's last value."""
+    if value is not None:
+        display(value if isinstance(getattr(value, "data", None), str) else repr(value))

@@ -1,0 +1,134 @@
+"""One call, recorded line by line, and laid beside the syntax of the function that made it."""
+
+import ast
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from cogito_edu.running.frames import is_students
+from cogito_edu.running.plain import plain
+from cogito_edu.running.source import nodes_in
+from cogito_edu.running.stopping import Stopped
+
+MAX_VISITS = 4_000
+
+Loop = ast.For | ast.While
+
+
+class Visit(NamedTuple):
+    """A line that is about to run, and the variables as plain data."""
+
+    line: int
+    variables: dict[str, Any]
+
+
+@dataclass
+class Recording:
+    """One call of one function. If it ended, its last visit is to line 0."""
+
+    code: CodeType
+    visits: list[Visit] = field(default_factory=list)
+    value: Any = None
+    has_failed: bool = False
+
+    @property
+    def has_returned(self) -> bool:
+        return len(self.visits) > 1 and self.visits[-1].line == 0 and not self.has_failed
+
+    @cached_property
+    def statements(self) -> list[ast.stmt]:
+        """Those of the function itself, outermost first. None, if its source cannot be had."""
+        for node in nodes_in(self.code.co_filename):
+            if isinstance(node, ast.FunctionDef) and node.name == self.code.co_name:
+                first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+                if first == self.code.co_firstlineno:
+                    return list(_within(node))
+        return []
+
+    def on_line(self, line: int) -> list[ast.stmt]:
+        """The statements that the line is part of, outermost first."""
+        return [each for each in self.statements if covers(each, line)]
+
+    def turns(self, loop: Loop, until: int | None = None) -> list[int]:
+        """Where each turn of the loop's latest run began, as places among the visits."""
+        body, starts = loop.body[0].lineno, list[int]()
+        for place, (before, visit) in enumerate(pairwise(self.visits[:until]), 1):
+            if visit.line == loop.lineno and not covers(loop, before.line):
+                starts = []
+            elif loop.lineno <= before.line < body <= visit.line <= (loop.body[-1].end_lineno or 0):
+                starts.append(place)
+        return starts
+
+    def outcomes(self, condition: ast.If) -> list[tuple[int, bool]]:
+        """Each time that it was asked, and whether it held. Nothing, if lines cannot tell."""
+        body = condition.body[0].lineno
+        is_one_line = body <= (condition.test.end_lineno or 0)
+        if is_one_line and not isinstance(condition.body[-1], ast.Return):
+            return []
+        found = []
+        for place, (visit, following) in enumerate(pairwise(self.visits)):
+            lines = range(condition.lineno, body + is_one_line)
+            if visit.line in lines and following.line not in lines:
+                if not is_one_line:
+                    found.append((place, any(covers(s, following.line) for s in condition.body)))
+                elif following.line or self.value is not None or _gives_a_value(condition.body[-1]):
+                    found.append((place, not following.line and self.value is not None))
+        return found
+
+
+def record(call: Callable[[], object], recordings: list[Recording]) -> None:
+    """Make the call, adding a recording for each of the student's functions that it enters."""
+    room = MAX_VISITS
+
+    def on_call(frame: FrameType, *_: object) -> Any:
+        code = frame.f_code
+        if not is_students(code.co_filename) or code.co_flags & 0x20 or code.co_name[0] == "<":
+            return None  # 0x20 marks a generator
+        recordings.append(recording := Recording(code))
+
+        def on_event(frame: FrameType, event: str, value: object) -> Any:
+            nonlocal room
+            if (room := room - 1) < 0:
+                Stopped().raise_from_trace(frame)
+            if event == "exception":
+                recording.has_failed = True
+                return on_event
+            if event == "return":
+                recording.value = plain(value)
+            else:
+                recording.has_failed = False
+            variables = {name: plain(each, 3) for name, each in frame.f_locals.items()}
+            recording.visits.append(Visit(frame.f_lineno if event == "line" else 0, variables))
+            return on_event
+
+        return on_event
+
+    sys.settrace(on_call)
+    call()
+
+
+def covers(node: ast.stmt, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or 0)
+
+
+def names_in(node: ast.AST | None) -> list[str]:
+    found = (each.id for each in ast.walk(node or ast.Pass()) if isinstance(each, ast.Name))
+    return list(dict.fromkeys(found))
+
+
+def _gives_a_value(line: ast.stmt) -> bool:
+    """Is it a `return` of something that cannot be `None`?"""
+    value = getattr(line, "value", None)
+    return isinstance(value, ast.Compare) or getattr(value, "value", None) in (True, False)
+
+
+def _within(node: ast.AST) -> Iterator[ast.stmt]:
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.FunctionDef | ast.ClassDef | ast.expr):
+            if isinstance(child, ast.stmt):
+                yield child
+            yield from _within(child)

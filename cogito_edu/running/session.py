@@ -1,0 +1,128 @@
+"""One student's variables, and the answer to each request about them.
+
+In a notebook a session shares the kernel. In the grader it has a process to itself, and the judge
+is in another.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from types import ModuleType
+from typing import Any
+
+from cogito_edu.running import looking, messages
+from cogito_edu.running.calling import call_each
+from cogito_edu.running.limits import Limits
+from cogito_edu.running.loading import Loader, Modules
+from cogito_edu.running.messages import Cell, Line, Loaded, Request
+from cogito_edu.running.notebook_stubs import without_a_notebook
+from cogito_edu.running.source import STAND_IN, compiled, parsed
+from cogito_edu.running.statements import Compiled, Step
+from cogito_edu.running.surroundings import load_to_tame, own_logging
+from cogito_edu.running.sweep import sweep
+from cogito_edu.running.wire import Message, received
+
+
+class StudentSession:
+    """Give it a running notebook's variables, or nothing if a file is to be loaded into it."""
+
+    def __init__(self, namespace: dict[str, Any] | None = None) -> None:
+        self._is_live = namespace is not None
+        self.namespace: dict[str, Any] = (
+            {"__name__": "__main__"} if namespace is None else namespace
+        )
+        self._cells: Sequence[Cell] = ()
+        self._work = Compiled([])
+
+    def ask(self, request: Message, seconds: float) -> Message:
+        """As a `Runner`, in this process."""
+        return self.answer(request)
+
+    def answer(self, request: Message) -> Message:
+        with ExitStack() as stack:
+            if not self._is_live:
+                stack.enter_context(without_a_notebook())
+            return {"reply": self._reply(received(request))}
+
+    def _reply(self, request: Request) -> object:
+        match request:
+            case messages.Read():
+                self._cells, self._work = request.cells, Compiled(request.cells)
+                return self._work.outline
+            case messages.Load():
+                load_to_tame(self._work.outline.imports)
+                return self._load(request)
+            case messages.Look():
+                return looking.look(self.namespace, request.name)
+            case messages.ListNames():
+                names = self.namespace.items()
+                return {name: "function" * looking.is_own_function(value) for name, value in names}
+            case messages.CallEach():
+                with self._calling(request) as limits:
+                    return call_each(self.namespace, limits, request)
+            case messages.Sweep():
+                with self._calling(request) as limits:
+                    return sweep(self.namespace[request.name], limits, request)
+            case messages.Trace():
+                from cogito_edu.running.observing import observe
+
+                with self._calling(request) as limits:
+                    return observe(self.namespace[request.name], limits, request)
+            case messages.RunProgram():
+                from cogito_edu.running.program import run_program
+
+                load_to_tame(self._work.outline.imports)
+                return run_program(self._cells, request)
+
+    def _load(self, request: messages.Load) -> Loaded:
+        sites = set(request.sites)
+        steps = [step for step in self._work.steps if step[0].site in sites]
+        with (
+            Limits(self.namespace, request.conditions, self._work.constants) as limits,
+            Modules(self._work.modules, {}).importable(),
+        ):
+            limits.reseed(request.seed)
+            loader = Loader(self.namespace, limits, hurries=True)
+            failures = loader.run([[step] for step in steps])
+            taken = list(self._taken_names(steps))
+            loader.run([[definition] for _, definition, _ in taken])
+        printed = [(site, text[:5_000]) for site, text in loader.printed[:500]]
+        return Loaded(failures, printed, [(name, line) for name, _, line in taken])
+
+    def _taken_names(self, steps: list[Step]) -> Iterator[tuple[str, Step, Line]]:
+        """Functions and imports that a later line, such as `for name in …`, made a variable of."""
+        definitions: dict[str, Step] = {}
+        takers: dict[str, Line] = {}
+        for statement, code in steps:
+            for name in statement.defines:
+                if statement.kind == "definition":
+                    definitions[name] = statement, code
+                    takers.pop(name, None)
+                elif name in definitions:
+                    takers[name] = statement.line
+        for name, line in takers.items():
+            value = self.namespace.get(name)
+            if not callable(value) and not isinstance(value, ModuleType):
+                yield name, definitions[name], line
+
+    @contextmanager
+    def _calling(
+        self, request: messages.CallEach | messages.Sweep | messages.Trace
+    ) -> Iterator[Limits]:
+        """Put the stand-ins in place, and afterwards every variable back as it was."""
+        namespace, before = self.namespace, dict(self.namespace)
+        try:
+            for name, source in request.conditions.stand_ins.items():
+                home: dict[str, Any] = {}
+                exec(compiled(parsed(source).body, STAND_IN), home)
+                namespace[name] = list(home.values())[-1]
+            written = looking.written_in(namespace, request.name)
+            with (
+                Limits(namespace, request.conditions, written) as limits,
+                own_logging(afresh=False),
+                Modules(self._work.modules, {}).importable(),
+            ):
+                yield limits
+        finally:
+            for name in namespace.keys() - before.keys():
+                del namespace[name]
+            namespace.update(before)

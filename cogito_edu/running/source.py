@@ -1,0 +1,126 @@
+"""The student's source: compiling it, and naming their lines so that they can be found."""
+
+import ast
+import linecache
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import count
+from types import CodeType, FrameType, TracebackType
+
+from cogito_edu.running.frames import KIT, is_students
+from cogito_edu.running.messages import Cell, Failure, Line
+from cogito_edu.running.stopping import OUTERMOST, Stopped
+from cogito_edu.words import ordinal
+
+STAND_IN = KIT + "<stand-in>"
+CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+_FUTURE_ANNOTATIONS = 0x1000000  # so that a hint naming something never imported does no harm
+_places: dict[str, str] = {}
+_other_files = count(10_000)
+
+
+def parsed(source: str, filename: str = "<unknown>") -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source, filename)
+
+
+def compiled(nodes: list[ast.stmt], filename: str) -> CodeType:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        code: CodeType = compile(ast.Module(nodes, []), filename, "exec", _FUTURE_ANNOTATIONS)
+    return code
+
+
+def filename_of(cell: Cell) -> str:
+    return f"<cell {cell.number}>"
+
+
+def places(cells: Sequence[Cell]) -> list[str]:
+    """How to find each cell. Its number is no help, as the screen shows another."""
+    openings = [cell.source.strip().partition("\n")[0][:60].replace("`", "'") for cell in cells]
+    names = []
+    for index, (cell, opening) in enumerate(zip(cells, openings, strict=True)):
+        which = f"{ordinal(openings[:index].count(opening) + 1)} " * (openings.count(opening) > 1)
+        is_script = cell.number == 0
+        names.append(cell.name or ("" if is_script else f"the {which}cell that begins `{opening}`"))
+    return names
+
+
+def register(cells: Sequence[Cell]) -> None:
+    """Keep the cells' lines, to be looked up later."""
+    for cell, place in zip(cells, places(cells), strict=True):
+        filename, lines = filename_of(cell), [f"{line}\n" for line in cell.source.split("\n")]
+        linecache.cache[filename] = (len(cell.source), None, lines, filename)
+        _places[filename] = place
+
+
+def line_at(filename: str, number: int) -> Line:
+    text = linecache.getline(filename, number).strip()[:200]
+    if filename in _places:
+        return Line(_cell_number(filename), number, text, _places[filename])
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    label = shell.compile.format_code_name(filename) if shell else None
+    return Line(0, number, text, f"cell {label[1].removeprefix('In')}" if label else "")
+
+
+def site_of(frame: FrameType | None) -> str:
+    """The student's calls that led to `frame`, outermost first: "cell:line cell:line"."""
+    calls = []
+    while frame and frame.f_code is not OUTERMOST:  # this runs for every line that is printed
+        if _is_theirs(filename := frame.f_code.co_filename):
+            calls.append(f"{_cell_number(filename)}:{frame.f_lineno}")
+        frame = frame.f_back
+    return " ".join(dict.fromkeys(reversed(calls)))
+
+
+def described(error: BaseException) -> Failure:
+    """An exception as plain data, with the student's innermost line."""
+    try:
+        text = str(error)[:300]
+    except Exception:
+        text = ""
+    lines = list(_students_lines(error.__traceback__))
+    line = line_at(*lines[-1]) if lines else None
+    loop = None
+    if isinstance(error, Stopped) and error.code != "uses-the-kit":
+        loops = {loop for each in set(lines) for loop in _while_loops_around(*each)}
+        loop = line_at(*loops.pop()) if len(loops) == 1 else None
+    if isinstance(error, SyntaxError) and error.filename in _places:
+        text, line = error.msg, line_at(error.filename, error.lineno or 1)
+    return Failure(type(error).__name__, text, line, loop)
+
+
+def nodes_in(filename: str) -> list[ast.AST]:
+    """All of a file's syntax, outermost first; nothing if it does not parse as a whole."""
+    try:
+        return list(ast.walk(parsed("".join(linecache.getlines(filename)))))
+    except CANNOT_COMPILE:
+        return []
+
+
+@cache
+def _is_theirs(filename: str) -> bool:
+    return is_students(filename) and filename != "<string>"  # as dataclasses make
+
+
+@cache
+def _cell_number(filename: str) -> int:
+    """A running notebook keeps each cell as a file."""
+    return int(filename[6:-1]) if filename.startswith("<cell ") else next(_other_files)
+
+
+def _students_lines(traceback: TracebackType | None) -> Iterator[tuple[str, int]]:
+    while traceback:
+        code = traceback.tb_frame.f_code
+        if _is_theirs(code.co_filename):
+            yield code.co_filename, traceback.tb_lineno or code.co_firstlineno
+        traceback = traceback.tb_next
+
+
+def _while_loops_around(filename: str, number: int) -> list[tuple[str, int]]:
+    loops = (node for node in nodes_in(filename) if isinstance(node, ast.While))
+    return [(filename, n.lineno) for n in loops if n.lineno <= number <= (n.end_lineno or 0)]

@@ -1,0 +1,122 @@
+"""Cutting cells into compiled top-level statements, and outline what is in them."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator, Sequence
+from types import CodeType
+
+from cogito_edu.running.messages import Cell, Failure, Outline, TopStatement
+from cogito_edu.running.rewriting import switches
+from cogito_edu.running.source import (
+    CANNOT_COMPILE,
+    compiled,
+    described,
+    filename_of,
+    line_at,
+    parsed,
+    register,
+)
+
+Rewrite = Callable[[ast.stmt, int, bool], list[ast.stmt]]
+Step = tuple[TopStatement, CodeType | None]
+
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_STARTS_A_BLOCK = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
+_NAMED = re.compile(r"^\s*(?:def|Def)\s+(\w+)|^(\w+)\s*(?:=|\(.*\)\s*:)", re.MULTILINE)
+
+
+class Compiled:
+    """A student's work, ready to run: the steps of each cell, and of each module beside it."""
+
+    def __init__(self, cells: Sequence[Cell], rewrite: Rewrite | None = None) -> None:
+        self.constants: set[object] = set()
+        self.outline = Outline([], [], [], [])
+        self.steps: list[Step] = []
+        self.modules: dict[str, list[Step]] = {}
+        self._rewrite, self._names = rewrite, set[str]()
+        register(cells)
+        for cell in cells:
+            if cell.kind == "module":
+                self.modules[cell.name.removesuffix(".py")] = list(self._steps(cell))
+            elif cell.kind == "code":
+                self.steps += self._steps(cell)
+        self.outline.statements.extend(statement for statement, _ in self.steps)
+        self.outline.entries.sort(key=lambda name: (name in self._names, name != "main"))
+
+    def _steps(self, cell: Cell) -> Iterator[Step]:
+        """A cell that does not parse is cut up, so that its good blocks can still be had."""
+        filename = filename_of(cell)
+        whole = _parsed(cell.source, filename)
+        first_errors = [] if isinstance(whole, list) else [whole]  # just as Python gives it
+        for first, text in [(0, cell.source)] if isinstance(whole, list) else _blocks(cell.source):
+            nodes = whole if isinstance(whole, list) else _parsed("\n" * first + text, filename)
+            if isinstance(nodes, list):
+                yield from (self._step(node, cell, node is nodes[-1]) for node in nodes)
+            else:
+                site, names = f"{cell.number}:{first + 1}", map("".join, _NAMED.findall(text))
+                failure = (first_errors.pop() if first_errors else nodes)._replace(statement=site)
+                yield TopStatement(site, line_at(filename, first + 1), [*names], "", failure), None
+
+    def _step(self, node: ast.stmt, cell: Cell, is_last: bool) -> Step:
+        filename, site = filename_of(cell), f"{cell.number}:{node.lineno}"
+        statement = TopStatement(site, line_at(filename, node.lineno), _defined(node), _kind(node))
+        try:
+            self._survey(node, filename)
+            nodes = self._rewrite(node, cell.number, is_last) if self._rewrite else [node]
+            return statement, compiled(nodes, filename)
+        except CANNOT_COMPILE as error:
+            return statement._replace(failure=described(error)._replace(statement=site)), None
+
+    def _survey(self, top: ast.stmt, filename: str) -> None:
+        if isinstance(top, ast.FunctionDef) and len(top.args.args) == len(top.args.defaults):
+            self.outline.entries.append(top.name)
+        self.outline.switches.extend(line_at(filename, node.lineno) for node, _ in switches(top))
+        for node in ast.walk(top):
+            if isinstance(node, ast.Constant):
+                self.constants.add(node.value)
+            elif isinstance(node, ast.Name):
+                self._names.add(node.id)
+            elif isinstance(node, ast.Import):
+                self.outline.imports.extend(each.name.partition(".")[0] for each in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                self.outline.imports.append((node.module or "").partition(".")[0])
+
+
+def _parsed(source: str, filename: str) -> list[ast.stmt] | Failure:
+    try:
+        return parsed(source, filename).body
+    except CANNOT_COMPILE as error:
+        return described(error)
+
+
+def _blocks(source: str) -> Iterator[tuple[int, str]]:
+    """The text, cut at each unindented line."""
+    lines = source.split("\n")
+    starts = [0, *(n for n, line in enumerate(lines) if n and _STARTS_A_BLOCK.match(line))]
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        yield start, "\n".join(lines[start:end])
+
+
+def _defined(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return [each.asname or each.name.partition(".")[0] for each in node.names]
+    inside = list(ast.walk(node))
+    names = [n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return names + [each.name for each in inside if isinstance(each, ast.FunctionDef)]
+
+
+def _kind(node: ast.stmt) -> str:
+    if isinstance(node, ast.Assign):
+        return "stub" if isinstance(node.value, ast.List) and not node.value.elts else ""
+    if isinstance(node, ast.FunctionDef):
+        body = node.body[ast.get_docstring(node) is not None :]
+        if all(map(_does_nothing, body)):
+            return "stub" if body else "heading"
+    return "definition" if isinstance(node, _DEFINITIONS) else ""
+
+
+def _does_nothing(line: ast.stmt) -> bool:
+    is_constant = isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+    return is_constant or isinstance(line, ast.Pass)

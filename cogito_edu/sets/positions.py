@@ -1,0 +1,126 @@
+"""Every position of 45 cards, and trying a student's function on them all.
+
+Positions here are `bytes`, which lists and compares all 89,134 in a fraction of a second.
+"""
+
+import random
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+from cogito_edu.bulgarian.rules import CARDS
+from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.running.packing import Table, in_batches, pack_answers, pack_table
+from cogito_edu.running.wire import Halted
+
+EXAMPLE = [20, 5, 1, 9, 10]
+FINAL = list(range(1, 10))
+SHUFFLED = 2_000
+FEW_PILES = 3
+
+
+class Key(NamedTuple):
+    """How to judge a sweep: the kind of answer, and the right one for a position."""
+
+    answers: str  # "numbers" or "truth"
+    right: Callable[[bytes], bytes]
+
+
+def is_numbers(value: object) -> bool:
+    return isinstance(value, list | tuple) and set(map(type, value)) <= {int, float}
+
+
+def same_piles(value: Any, piles: Iterable[int]) -> bool:
+    return is_numbers(value) and sorted(value) == sorted(piles)
+
+
+def on_every_position(exercise: Exercise, key: Key, student: StudentCode) -> Calls:
+    """Try its cases in detail, then sweep all positions and add the simplest that went wrong."""
+    name = exercise.name
+    calls = exercise.compared(student.call(name, exercise.cases(student.seed)))
+    has_simplest = any(len(call.given) <= FEW_PILES for call in calls.wrong)
+    prints_it = any(call.verb == "printed" for call in calls)
+    if calls.was_cut_short or name in student.slow or has_simplest or prints_it:
+        return calls
+    (batches, tables), right = _sweep(student.seed), _right_answers(student.seed, key)
+    try:
+        answers = student.sweep(name, tables, key.answers)
+    except Halted as halt:
+        return Calls([*calls, Call(name, None, failure=halt.failure)])
+    missed = [
+        piles
+        for batch, got, wanted in zip(batches, answers, right, strict=False)
+        if got != wanted
+        for piles, one, other in zip(batch, got.split(" ")[:-1], wanted.split(" "), strict=False)
+        if sorted(one) != sorted(other)
+    ]
+    again = exercise.compared(student.call(name, [[list(p)] for p in sorted(missed, key=len)[:20]]))
+    ran_out_of_time = len(answers) < len(right) and len(missed) < 2
+    if ran_out_of_time and not again.wrong:
+        student.slow.add(name)
+    elif again and not again.wrong:
+        again[0].complaint = "Another time, the same piles got another answer."
+    return Calls([*calls, *again])
+
+
+@cache
+def every_position() -> list[bytes]:
+    """Fewest piles first, and the tallest pile first. Three times as fast as `partitions`."""
+
+    @cache
+    def up_to(total: int, tallest: int) -> list[bytes]:
+        if total == 0:
+            return [b""]
+        return [
+            first + rest
+            for size in range(tallest, 0, -1)
+            for first in [bytes([size])]
+            for rest in up_to(total - size, min(size, total - size))
+        ]
+
+    positions = sorted(up_to(CARDS, CARDS), key=len)
+    up_to.cache_clear()
+    return positions
+
+
+def with_few_piles() -> list[list[int]]:
+    return [list(piles) for piles in every_position()[:300] if len(piles) <= FEW_PILES]
+
+
+def cut_into(count: int, chance: random.Random, total: int = CARDS) -> list[int]:
+    """So many piles, of random sizes and in random order."""
+    cuts = [0, *sorted(chance.sample(range(1, total), count - 1)), total]
+    return [cuts[pile + 1] - cuts[pile] for pile in range(count)]
+
+
+def nearly_final(chance: random.Random, moves: int) -> list[int]:
+    """The final position with up to so many cards moved, in random order."""
+    piles = [*FINAL, 0]
+    for _ in range(moves):
+        piles[chance.choice([place for place, size in enumerate(piles) if size])] -= 1
+        piles[chance.randrange(len(piles))] += 1
+    chance.shuffle(piles)
+    return [size for size in piles if size]
+
+
+@lru_cache(maxsize=2)
+def _right_answers(seed: int, key: Key) -> list[str]:
+    return [pack_answers(map(key.right, batch)) for batch in _sweep(seed)[0]]
+
+
+@lru_cache(maxsize=1)
+def _sweep(seed: int) -> tuple[list[list[bytes]], list[Table]]:
+    """The shuffled positions come early, so that a slow answer still meets every kind.
+
+    The others have their smallest pile first, which is the order that `sorted` is quickest on.
+    """
+    chance, everything = random.Random(seed), [piles[::-1] for piles in every_position()]
+    near = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
+    lined_up = [sorted(piles, reverse=True) for piles in near]
+    mixed = [chance.sample(each, len(each)) for each in chance.sample(everything, SHUFFLED // 2)]
+    kinds = (sorted(map(bytes, kind), key=len) for kind in (near, lined_up, mixed))
+    batches = list(in_batches(chain(everything[:300], *kinds, everything[300:])))
+    return batches, list(map(pack_table, batches))

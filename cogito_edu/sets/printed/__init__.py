@@ -1,0 +1,1 @@
+"""The one reader of printed games. `transcript.py` explains its words."""
