@@ -9,18 +9,19 @@ import nbformat
 import pytest
 
 import cogito_edu
-from cogito_edu import bulgarian
+from cogito_edu import bulgarian, quiz
+from cogito_edu.explain.playthrough import Playthrough
 from cogito_edu.materials import NOTEBOOKS, ROOT, SOLUTIONS, WIDGET_VIEW
 
 ALL = sorted(NOTEBOOKS.glob("*.ipynb"))
-LESSONS = sorted(NOTEBOOKS.glob("0[1-9]-*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("0[1-9]*.ipynb"))
 START = NOTEBOOKS / "00-start.ipynb"
 MAX_BYTES = 400_000
 
 TAUGHT_IN = {ast.FunctionDef: 4, ast.If: 4, ast.Subscript: 4, ast.Compare: 4, ast.BoolOp: 4}
-TAUGHT_IN |= {ast.For: 5, ast.While: 5, ast.Import: 6, ast.Assert: 7}
+TAUGHT_IN |= {ast.Assert: 4, ast.For: 5, ast.While: 5, ast.Import: 6, ast.Slice: 9}
 NEVER_TAUGHT = (
-    *(ast.comprehension, ast.Lambda, ast.JoinedStr, ast.AugAssign, ast.IfExp, ast.Slice),
+    *(ast.comprehension, ast.Lambda, ast.JoinedStr, ast.AugAssign, ast.IfExp),
     *(ast.Dict, ast.Set, ast.Starred, ast.Try, ast.With, ast.ClassDef, ast.Break),
 )
 
@@ -80,7 +81,7 @@ def test_links_lead_to_files_that_a_student_has(path):
 
 
 def test_the_start_page_links_everything_in_order():
-    assert len(LESSONS) == 9
+    assert len(LESSONS) == 10
     remaining = iter(links(START))
     assert all(path.name in remaining for path in ALL[1:])
     assert {"../exercises/bulgarian.ipynb", "../exercises/further.ipynb"} <= set(links(START))
@@ -101,7 +102,8 @@ def test_a_lesson_opens_with_a_task_asks_for_predictions_and_leads_on(path):
 
 @each([START, *LESSONS])
 def test_the_numbers_in_the_prose_are_in_the_cells(path):
-    text = re.sub(r"(\d+ to )?\d+ minutes|\]\(.*?\)|`.+?`|\d+[♠♥♦♣]", "", prose(path))
+    text = re.sub(r"### Task.*\n\n.*", "", prose(path))  # each statement is its exercise's
+    text = re.sub(r"(\d+ to )?\d+ minutes|\]\(.*?\)|`.+?`|\d+[♠♥♦♣]", "", text)
     said = {number.replace(",", "") for number in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", text)}
     code = "\n".join(cell.source for cell in cells(path, "code"))
     computed = re.findall(r"\d+(?:\.\d+)?", code + shown(path))
@@ -114,6 +116,38 @@ def test_no_syntax_is_shown_before_it_is_taught(path):
     for node in nodes(cell.source for cell in cells(path, "code") if not is_folded(cell)):
         assert not isinstance(node, NEVER_TAUGHT), ast.unparse(node)
         assert TAUGHT_IN.get(type(node), 0) <= lesson, ast.unparse(node)
+        is_list_of_lists = isinstance(node, ast.List) and "[[" in ast.unparse(node)
+        assert not is_list_of_lists or path == LESSONS[-1], ast.unparse(node)
+
+
+def test_a_cell_only_names_its_question_and_each_is_asked_once():
+    asking = [cell for path in ALL for cell in cells(path, "code") if "quiz." in cell.source]
+    names = [re.search(r'^quiz\.ask\("(.*)"\)\Z', cell.source, re.M)[1] for cell in asking]
+    assert sorted(names) == sorted(quiz.QUESTIONS)
+
+
+@each(LESSONS[2:])
+def test_no_secret_rests_on_folding(path):
+    """Other front ends show what is folded. A telling output is not saved at all."""
+    for cell in cells(path, "code"):
+        assert "jupyter" not in cell.metadata
+        assert not (cell.outputs and "spoiler" in cell.metadata.get("tags", ()))
+
+
+def test_no_board_names_the_final_position_before_the_surprise():
+    before = LESSONS[2].read_text(encoding="utf-8").partition("## The surprise")[0]
+    starts = re.findall(r"BulgarianBoard\((\[.*?\])", before)
+    assert len(starts) == 2
+    for game in map(Playthrough, map(ast.literal_eval, starts)):
+        assert not any(map(game.notice, range(6)))
+        assert "final" not in game.notice(game.rounds)
+
+
+def test_the_answers_that_are_too_slow_to_compute_in_a_lesson_are_true():
+    dealing = quiz.QUESTIONS["ways to deal"]
+    assert f" {round(bulgarian.mean_rounds('handfuls'))} rounds" in dealing.question
+    assert dealing.answer == round(bulgarian.mean_rounds("hat"))
+    assert [quiz.QUESTIONS["35 cards"].answer] == list(map(len, bulgarian.cycles(35)))
 
 
 @each(LESSONS[2:7])

@@ -28,8 +28,9 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
     """A copy of the notebook, run from the top in `folder`, that says nothing of this machine.
 
     Cells keep their ids. Widgets leave only their still copies, because a saved widget view
-    shows "model not found". A cell that fails raises a ValueError, unless it is tagged
-    `raises-exception`.
+    shows "model not found". A cell tagged `spoiler` keeps no output: it would give an answer
+    away, and not every front end folds it. A cell that fails raises a ValueError, unless it is
+    tagged `raises-exception`.
     """
     notebook = deepcopy(notebook)
     # With no folders to search, the only kernel is the Python that is running now.
@@ -57,6 +58,8 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
             cell.metadata.pop(name, None)
         if cell.metadata.get("jupyter", {}).get("outputs_hidden"):
             cell.metadata.collapsed = True  # or JupyterLab adds it, and calls the file changed
+        if "spoiler" in cell.metadata.get("tags", ()):
+            cell.outputs = []
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(materials.WIDGET_VIEW, None)
     return notebook

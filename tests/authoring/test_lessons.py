@@ -35,6 +35,13 @@ def test_a_refreshed_notebook_holds_outputs_and_nothing_of_the_run(tmp_path):
     assert path.read_bytes() == first
 
 
+def test_a_spoiler_is_run_but_keeps_no_output(tmp_path):
+    spoiler = new_code_cell("secret = 6\nprint(secret)", metadata={"tags": ["spoiler"]})
+    notebook = new_notebook(cells=[spoiler, new_code_cell("print(secret + 1)")])
+    hidden, shown = lessons.executed(notebook, tmp_path).cells
+    assert (hidden.outputs, shown.outputs[0].text) == ([], "7\n")
+
+
 def test_a_failing_cell_is_reported_and_the_file_is_kept(tmp_path):
     path = saved(tmp_path / "lesson.ipynb", "1 / 0")
     before = path.read_bytes()

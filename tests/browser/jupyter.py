@@ -180,6 +180,13 @@ class Notebook:
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
         self.errors.clear()  # Jupyter's own, from starting up
 
+    def turn_to(self, name):
+        """Close this notebook unsaved and open another of the lab's, which spares a page load."""
+        self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+        self.page.evaluate(f"{PANEL}.dispose()")
+        self.command("docmanager:open", path=name)
+        self.wait_for_kernel()
+
     def cell(self, index):
         return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
 

@@ -14,7 +14,7 @@ def enter(board, label, text):
 
 
 @pytest.mark.slow
-def test_a_game_is_stepped_predicted_and_restarted(lab):
+def test_a_game_is_stepped_and_predicted_and_says_when_its_kernel_has_gone(lab):
     notebook = lab.open(BOARD)
     board = notebook.output(0)
     caption, remark = board.locator(".cogito-caption"), board.get_by_role("status")
@@ -48,13 +48,9 @@ def test_a_game_is_stepped_predicted_and_restarted(lab):
     expect(caption).to_contain_text("Start:")
     assert notebook.python("print(sum(board.piles))") == "200"
 
-
-@pytest.mark.slow
-def test_a_board_says_when_its_kernel_has_gone(lab):
-    notebook = lab.open(BOARD)
-    board = notebook.output(0)
-    expect(board.locator(".cogito-caption")).to_contain_text("Start")
     notebook.restart_kernel()
     press(board, "Play")
     expect(board.get_by_role("alert")).to_contain_text("run this cell again")
     expect(board.locator(".cogito-counter")).to_have_text("Round 0")
+    notebook.page.keyboard.press("Shift+Enter")
+    expect(caption).to_have_text("Start: 20, 5, 1, 9, 10.")

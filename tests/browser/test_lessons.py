@@ -1,11 +1,10 @@
-"""Every notebook in a real JupyterLab: as a reader first sees it, and after it is run."""
+"""Every lesson in a real JupyterLab: as a reader first sees it, and after it is run."""
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from cogito_edu.materials import NOTEBOOKS, START_PAGE, WIDGET_VIEW, copy_missing
-from tests.browser.jupyter import PANEL
 
 pytestmark = pytest.mark.slow
 
@@ -21,18 +20,21 @@ FAULTS = ", ".join(
 )
 
 
-def opened(lab, name, **options):
-    copy_missing(lab.folder)
-    return lab.open_file(lab.folder / name, **options)
+@pytest.fixture(scope="module")
+def notebook(server):
+    """One page for them all."""
+    copy_missing(server.folder)
+    yield server.open("", run=False, viewport={"width": 1366, "height": 768})
+    server.close_notebooks()
 
 
-@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
-def test_a_notebook_reads_untrusted_and_runs_without_an_error(lab, path):
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("0*.ipynb")), ids=lambda path: path.stem)
+def test_a_lesson_reads_untrusted_and_runs_without_an_error(notebook, path):
     cells = nbformat.read(path, 4).cells
     shown = [cell for cell in cells if not cell.metadata.get("jupyter", {}).get("outputs_hidden")]
     saved = [output.get("data", {}) for cell in shown for output in cell.get("outputs", [])]
     stills = [data["text/html"] for data in saved if "text/html" in data]
-    notebook = opened(lab, f"notebooks/{path.name}")
+    notebook.turn_to(f"notebooks/{path.name}")
     page = notebook.page
 
     pictures = page.locator(".jp-OutputArea-output img")
@@ -42,20 +44,18 @@ def test_a_notebook_reads_untrusted_and_runs_without_an_error(lab, path):
     for picture in pictures.all():
         expect(picture).not_to_have_js_property("naturalWidth", 0)
 
-    for index, cell in enumerate(cells):
-        if cell.cell_type == "code":
-            notebook.run(index)
-            outputs = page.evaluate(f"{PANEL}.model.cells.get({index}).toJSON().outputs")
-            assert len(outputs) >= len(cell.outputs), cell.source
-            widgets = [output for output in outputs if WIDGET_VIEW in output.get("data", {})]
-            expect(notebook.cell(index).locator(LIVE)).to_have_count(len(widgets))
-            expect(notebook.cell(index).locator(".jp-OutputPlaceholder")).to_have_count(0)
+    notebook.run_all()
+    run = [cell for cell in notebook.contents().cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in run] == list(range(1, len(run) + 1))
+    outputs = [output.get("data", {}) for cell in run for output in cell.outputs]
+    expect(page.locator(LIVE)).to_have_count(sum(WIDGET_VIEW in data for data in outputs))
+    expect(page.locator(".jp-OutputPlaceholder")).to_have_count(0)
     expect(page.locator(FAULTS)).to_have_count(0)
     assert notebook.errors == []
 
 
-def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(lab):
-    notebook = opened(lab, START_PAGE, viewport={"width": 1366, "height": 768})
+def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(notebook):
+    notebook.turn_to(START_PAGE)
     page = notebook.page
     expect(page.locator(".jp-OutputArea-output img").first).to_be_in_viewport(ratio=0.9)
 
@@ -67,3 +67,26 @@ def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(lab):
     page.get_by_role("radio", name="What it was before").check()
     expect(page.locator(".cogito-question").get_by_role("status")).to_contain_text("✓ Yes.")
     assert notebook.errors == []
+
+
+def test_a_task_is_typed_checked_and_mended(notebook):
+    notebook.turn_to("notebooks/05-iteration.ipynb")
+    sources = [cell.source for cell in notebook.contents().cells]
+    index = sources.index('check(count_even, set="practice")')
+    card, keyboard = notebook.output(index), notebook.page.keyboard
+    notebook.run(1)
+
+    notebook.cell(index - 1).get_by_text("pass").click()
+    for key in ["End", "Shift+Home"]:
+        keyboard.press(key)
+    keyboard.type("count = 0\nfor size in piles:\nif size % 2 == 0:\ncount = count + 1\n")
+    keyboard.press("Backspace")
+    keyboard.type("return count")
+    for _ in range(2):
+        keyboard.press("Shift+Enter")
+    expect(card).to_contain_text("depends on the first pile alone")
+
+    notebook.cell(index - 1).get_by_text("return").click()
+    for key in ["Home", "Backspace", "Shift+Enter", "Shift+Enter"]:
+        keyboard.press(key)
+    expect(card).to_contain_text("✓ count_even: right.")

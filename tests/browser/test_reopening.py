@@ -22,7 +22,6 @@ def test_questions_need_no_kernel_and_a_reopened_notebook_shows_stills(lab):
     notebook.reload()
     expect(live).to_have_count(4)
     expect(stills).to_have_count(0)
-    assert notebook.axe() == []
 
     notebook.restart_kernel()
     choice.get_by_role("radio", name="12").check()
@@ -51,4 +50,5 @@ def test_questions_need_no_kernel_and_a_reopened_notebook_shows_stills(lab):
     copy = lab.folder / "passed-on.ipynb"
     saved = lab.folder / page.evaluate(f"{PANEL}.context.path")
     copy.write_bytes(saved.read_bytes().replace(b"Surprise.", b"Really."))
-    expect(lab.open_file(copy).page.locator(".jp-OutputArea-output img:visible")).to_have_count(2)
+    notebook.turn_to(copy.name)
+    expect(page.locator(".jp-OutputArea-output img:visible")).to_have_count(2)

@@ -13,15 +13,39 @@ def leave():
     exit()
 watch(shrink, [43, 1, 1], typed=[3])
 watch(leave)"""
+OTHERS = [
+    "show(explain.diagonals([45]))",
+    "from cogito_edu import cogito\nshow(explain.backward_chain(cogito.Game(7), 'QC'))",
+    "from cogito_edu import BulgarianBoard\nBulgarianBoard([1] * 45, predict=True)",
+    "from cogito_edu import quiz\nquiz.ask('double')",
+    "quiz.ask('one big pile')",
+]
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def notebook(server):
+    yield server.open(ROUND, WATCH, *OTHERS)
+    server.close_notebooks()
 
 
 def press(stepper, name):
     stepper.get_by_role("button", name=name, exact=True).click()
 
 
-@pytest.mark.slow
-def test_the_stepper_needs_no_kernel_and_keeps_its_keys(lab):
-    notebook = lab.open(ROUND)
+def test_each_watch_in_a_cell_appears_once_with_the_cells_code(notebook):
+    expect(notebook.output(1)).to_have_count(2)
+    stepper = notebook.output(1).first
+    press(stepper, "Last")
+    expect(stepper.locator(".cogito-caption")).to_contain_text("Line 7 fails with an IndexError")
+    code, state = stepper.locator(".cogito-picture").all()
+    expect(code).to_contain_text("return piles[9]")
+    expect(state).to_contain_text("<i>left</i> [40, 1, 1]")
+    assert notebook.python("print(shrink.__name__)") == "shrink"  # exit() left the kernel alive
+
+
+def test_the_stepper_needs_no_kernel_and_keeps_its_keys(notebook):
     stepper = notebook.output(0)
     caption, counter = stepper.locator(".cogito-caption"), stepper.locator(".cogito-counter")
     expect(caption).to_have_text("45 cards in 5 piles: 20, 5, 1, 9, 10.")
@@ -54,32 +78,11 @@ def test_the_stepper_needs_no_kernel_and_keeps_its_keys(lab):
     expect(stepper.get_by_role("button", name="Play")).to_be_visible()
 
 
-@pytest.mark.slow
-def test_each_watch_in_a_cell_appears_once_with_the_cells_code(lab):
-    notebook = lab.open(WATCH)
-    expect(notebook.output(0)).to_have_count(2)
-    stepper = notebook.output(0).first
-    press(stepper, "Last")
-    expect(stepper.locator(".cogito-caption")).to_contain_text("Line 7 fails with an IndexError")
-    code, state = stepper.locator(".cogito-picture").all()
-    expect(code).to_contain_text("return piles[9]")
-    expect(state).to_contain_text("<i>left</i> [40, 1, 1]")
-    assert notebook.python("print(shrink.__name__)") == "shrink"  # exit() left the kernel alive
-
-
-@pytest.mark.slow
-def test_every_kind_of_picture_is_accessible_and_fits_a_narrow_page(lab):
-    notebook = lab.open(
-        ROUND,
-        WATCH,
-        "show(explain.diagonals([45]))",
-        "from cogito_edu import cogito\nshow(explain.backward_chain(cogito.Game(7), 'QC'))",
-        "from cogito_edu import BulgarianBoard\nBulgarianBoard([1] * 45, predict=True)",
-    )
+def test_every_kind_of_picture_is_accessible_and_fits_a_narrow_page(notebook):
     widgets = notebook.page.locator(".cogito-widget")
-    expect(widgets).to_have_count(6)
+    expect(widgets).to_have_count(8)
     assert notebook.axe() == []
     notebook.theme("Dark")
     notebook.narrow(380)
     assert notebook.axe() == []
-    assert widgets.evaluate_all("all => all.map(each => each.scrollWidth)") == [380] * 6
+    assert widgets.evaluate_all("all => all.map(w => w.clientLeft + w.scrollWidth)") == [380] * 8

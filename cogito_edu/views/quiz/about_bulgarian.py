@@ -30,8 +30,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
             "The piles keep changing for ever": "It looks that way at first. Play the board below.",
             "All the cards end up in one pile": "One big pile would split in the very next round.",
             "It always settles on the same piles": "Play the board below to see which.",
-            "It settles, but where depends on the start": "Try two or three starts "
-            "on the board below.",
+            "It settles, but where depends on the start": "Try a few starts on the board below.",
         },
         answer="It always settles on the same piles",
     ),
@@ -92,14 +91,13 @@ QUESTIONS: dict[str, Choice | Guess] = {
         answer="No",
     ),
     "a card's diagonal": Choice(
-        "A card that is not taken drops down one place, and its pile moves one place to the right. "
-        "What happens to its diagonal number?",
+        "A card lies third from the bottom in the fourth pile. Which diagonal is it on?",
         {
-            "It goes down by 1": "Dropping takes 1 off. But what does moving right do?",
-            "It stays the same": "One down and one right is a step along the same diagonal.",
-            "It goes up by 1": "Moving right adds 1. But what does dropping do?",
+            4: "That is the bottom card of the fourth pile. Each place higher adds 1.",
+            6: "The fourth pile starts on diagonal 4, and each place higher adds 1.",
+            7: "Nearly. The bottom card of the fourth pile is on diagonal 4, not 5.",
         },
-        answer="It stays the same",
+        answer=6,
     ),
     "the sum of the diagonals": Choice(
         "In the game above, did the sum fall in every round?",
@@ -109,10 +107,10 @@ QUESTIONS: dict[str, Choice | Guess] = {
         },
         answer="No",
     ),
-    "27 cards": Guess(
-        "Now take 27 cards. How many positions are in their cycle?",
-        answer=len(bulgarian.cycles(27)[0]),
-        why="27 is one short of 28, so a single hole goes round diagonal 7.",
+    "35 cards": Guess(
+        "Now take 35 cards. How many positions are in their cycle?",
+        answer=8,
+        why="35 is one short of 36, so a single hole goes round diagonal 8.",
         up_to=20,
     ),
     "52 cards": Choice(

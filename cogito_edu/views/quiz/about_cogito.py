@@ -1,6 +1,6 @@
 """The questions of the start page, and those about Cogito."""
 
-from cogito_edu.views.quiz.kinds import Choice, Guess
+from cogito_edu.views.quiz.kinds import Choice, Guess, what_it_prints
 
 QUESTIONS: dict[str, Choice | Guess] = {
     # The start page
@@ -110,5 +110,43 @@ QUESTIONS: dict[str, Choice | Guess] = {
             "Some have more cards left to sort": "All three players had eight cards left.",
         },
         answer="A finished row's gap is useless for good",
+    ),
+    # Lesson 9b
+    "the first character": what_it_prints(
+        """
+        card = "10S"
+        print(card[0])
+        """,
+        {
+            10: "That is the rank. But how many characters does one index give?",
+            1: "A 10 takes two characters. That is why the rank is `card[:-1]`, not `card[0]`.",
+            "S": "That is `card[-1]`.",
+        },
+    ),
+    "the first return": what_it_prints(
+        """
+        def suit(left):
+            if left is None:
+                return "no suit"
+            return left[-1]
+
+        print(suit(None))
+        """,
+        {
+            "no suit": "The first `return` ends the call, so the last line never sees a `None`.",
+            "e": '`None` is not the text `"None"`.',
+            "an error": "`None[-1]` would be one. But does the call get that far?",
+        },
+    ),
+    "a list of lists": what_it_prints(
+        """
+        rows = [["KS", "--", "4D"], ["9C", "2H", "--"]]
+        print(rows[1][0])
+        """,
+        {
+            "KS": "That is `rows[0][0]`. Counting starts at 0.",
+            "--": "That is `rows[0][1]`. The row comes first.",
+            "9C": "`rows[1]` is the second row, and `[0]` is its first place.",
+        },
     ),
 }

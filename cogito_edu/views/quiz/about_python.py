@@ -19,7 +19,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
         "print([7, 2] == [2, 7])",
         {
             True: "On the table these are the same piles. But Python compares place by place.",
-            False: "Two lists are equal only if they hold the same items in the same order.",
+            False: "Two lists are equal only if they hold the same items in the same order. "
+            "In our game the order does not matter, but to Python it does.",
         },
     ),
     "double": what_it_prints(
@@ -32,7 +33,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
         """,
         {
             8: "There are two calls to `print`, so there are two lines.",
-            "8, then None": "The 8 went to the screen, and nothing came back to `answer`.",
+            "8, then None": "The 8 went to the screen, and nothing came back to `answer`. "
+            "When `None` turns up where you wanted a value, look for a missing `return`.",
             "8, then 8": "The function shows 8. But does it hand anything back?",
         },
     ),
@@ -43,7 +45,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
         print(piles)
         """,
         {
-            None: "The piles are lost! Write `piles = sorted(piles)`, or just `piles.sort()`.",
+            None: "`sort` hands nothing back, so the piles are lost! "
+            "Write `piles = sorted(piles)`, or just `piles.sort()`.",
             "[1, 2, 3]": "The list was sorted. But then `piles` was given what `sort` returns.",
             "[3, 1, 2]": "Look at what the second line stores in `piles`.",
         },
@@ -51,8 +54,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
     "pass a card": Choice(
         "What does this print?",
         {
-            "[4, 1, 7]": "The answer was thrown away. To keep it, "
-            "write `piles = pass_a_card(piles)`.",
+            "[4, 1, 7]": "The answer was thrown away. "
+            "To keep it, write `piles = pass_a_card(piles)`.",
             "[3, 1, 8]": "The function returned that, but nobody kept it.",
         },
         answer="[4, 1, 7]",
@@ -75,27 +78,16 @@ QUESTIONS: dict[str, Choice | Guess] = {
             "[6, 10]": "Only the variable `size` was changed. Nothing was stored in the list.",
         },
     ),
-    "mend all_tall": Choice(
-        "How would you mend `all_tall`? Choose, then try it above.",
-        {
-            "Move return True left, to line up with for": "One short pile is enough to say no. "
-            "You can say yes only after the loop has seen them all.",
-            "Swap True and False": "It would still stop at the first pile.",
-            "Move return True right, into the if": "It would never run: `return "
-            "False` comes first.",
-        },
-        answer="Move return True left, to line up with for",
-    ),
-    "counting pupils": what_it_prints(
+    "measuring a list": what_it_prints(
         """
-        pages = [3, 0, 2]
-        pages.remove(0)
-        pupils = len(pages)
-        print(pupils)
+        piles = [3, 1, 2]
+        piles.remove(1)
+        piles_at_the_start = len(piles)
+        print(piles_at_the_start)
         """,
         {
-            3: "There are three pupils, but the list had already shrunk when it was measured.",
-            2: "A pupil went missing. If you need a fact about the old list, get it first.",
+            3: "That is what the name promises. But when was the list measured?",
+            2: "The list had already shrunk. If you need a fact about the old list, get it first.",
         },
     ),
     "halving one card": what_it_prints(
@@ -112,13 +104,19 @@ QUESTIONS: dict[str, Choice | Guess] = {
         },
     ),
     "take pairs": Choice(
-        "What will `watch(take_pairs, 5)` do? Choose, then try it above.",
+        "This loop takes two cards at a time. When does it stop?",
         {
-            "Stop when size is 1": "1 is not 0, so the loop goes on.",
-            "Stop when size is -1": "-1 is not 0 either.",
-            "Go on until watch gives up": "It jumps from 1 to -1. `while size > 0` would stop.",
+            "When `size` is 1": "1 is not 0, so the loop goes on.",
+            "When `size` is -1": "-1 is not 0 either.",
+            "Never": "It jumps from 1 to -1. A question that is too fussy misses its moment: "
+            "`while size > 0` would stop.",
         },
-        answer="Go on until watch gives up",
+        answer="Never",
+        code="""
+        size = 5
+        while size != 0:
+            size = size - 2
+        """,
     ),
     # Lesson 6
     "randint": Choice(
@@ -156,14 +154,13 @@ QUESTIONS: dict[str, Choice | Guess] = {
         },
         answer="It stops with an error",
     ),
-    "ways to deal": Choice(
-        "Does the way you deal change how long a game lasts, on average?",
-        {
-            "No: random is random": "Each way makes some positions likelier than others.",
-            "Yes, by about one round": "By more than that. Run the next cell.",
-            "Yes, by more than ten rounds": "Run the next cell to see which way is quickest.",
-        },
-        answer="Yes, by more than ten rounds",
+    "ways to deal": Guess(
+        "A game dealt in handfuls lasts 46 rounds on average. How long is one from the hat?",
+        answer=58,
+        why='Each way makes some positions likelier than others. When someone says "at random", '
+        "ask how.",
+        up_to=72,
+        within=2,
     ),
     # Lesson 7
     "Robin Hood": Guess(
@@ -176,7 +173,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
         'Suppose we stop when "all piles are equal". What happens from 3, 2?',
         {
             "It never stops": "Five cards cannot make two equal piles. "
-            "One card hops back and forth.",
+            "One card hops back and forth. So a difference of one must count as fair, "
+            "and you found that out before writing any code.",
             "It stops at once": "3 and 2 are not equal, so a round is played.",
             "It stops after one round": "After one round the piles are 2, 3. Are they equal?",
         },
@@ -206,8 +204,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         'Another plan for stopping Bulgarian Solitaire: "play and print rounds until one changes '
         'nothing". What goes wrong?',
         {
-            "It plays too many rounds": "It must play past the staircase to see that "
-            "nothing changes. "
+            "It plays too many rounds": "It must play past the staircase to see no change. "
             "Test the position you have, before you play another round.",
             "It stops too early": "Before the staircase, every round changes something.",
             "Nothing": "Think of a start that is already final. How many rounds should be played?",

@@ -1,0 +1,218 @@
+"""Lesson 6: random numbers. An answer is tried many times, and judged by what must always hold."""
+
+import random
+from itertools import pairwise
+
+from cogito_edu import exercise
+from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.sets.practice.tasks import always_the_same, is_whole_numbers, judged_by, with_blanks
+
+LESSON = "06-random-numbers"
+TRIES = 200  # a result that has one chance in three is then missed with a chance below 1e-35
+NO_LIST = "It should be a list of whole numbers."
+
+
+def fault_in_rolls(call: Call) -> str:
+    if not is_whole_numbers(call.value):
+        return NO_LIST
+    if len(call.value) != call.given:
+        return f"Its length is {len(call.value)}; it should be {call.given}."
+    return "" if are_dice(call.value) else "A die shows 1 to 6."
+
+
+def repeats_one_roll(call: Call) -> str:
+    """Twenty fair dice are all alike with a chance of 1e-15."""
+    is_alike = call.given >= 20 and len(set(call.value)) == 1
+    return "All the dice show the same." if is_alike else ""
+
+
+@judged_by(
+    lambda call: fault_in_rolls(call) or repeats_one_roll(call),
+    tries=TRIES // 4,
+    together=always_the_same,
+)
+@exercise(
+    cases=lambda _: [(2,), (1,), (20,)],
+    lesson=LESSON,
+    hints=[
+        "Set up an empty list, update it in the loop, and hand it back after the loop.",
+        "Each die needs a random number of its own, so two lines belong inside the loop.",
+    ],
+)
+def roll(dice: int) -> list[int]:
+    """Write `roll(dice)`, which rolls that many dice and returns a list of what they show."""
+    return [random.randint(1, 6) for _ in range(dice)]
+
+
+@roll.symptom("Only the lines that are indented under `for` are repeated.")
+def one_die_only(calls: Calls) -> bool:
+    """However many dice are asked for, the list holds one."""
+    return all(is_whole_numbers(call.value) and len(call.value) == 1 for call in calls)
+
+
+@roll.symptom("`random.randint` gives a new number only when its line runs again.")
+def rolls_once(calls: Calls) -> bool:
+    """One roll is used for every die."""
+    return all(not fault_in_rolls(call) and len(set(call.value)) == 1 for call in calls)
+
+
+def lists_of_rolls(chance: random.Random) -> list[tuple[list[int]]]:
+    good = [[chance.randint(1, 6) for _ in range(size)] for size in (2, 3, 3, 4)]
+    spoilt = [[*rolls[:n], bad, *rolls[n:]] for rolls in good for n, bad in enumerate((0, 7, 9))]
+    return [(rolls,) for rolls in [[1], [6], [0], [7], [3, 7], [0, 3], [6, 2, 0], *good, *spoilt]]
+
+
+@exercise(
+    cases=lists_of_rolls,
+    lesson=LESSON,
+    hints=[
+        "Loop over the rolls. One bad number is enough to return `False` at once.",
+        "A number is bad if it is below 1 `or` above 6. Return `True` only after the loop.",
+    ],
+)
+def are_dice(rolls: list[int]) -> bool:
+    """Write `are_dice(rolls)`. It returns `True` if every number in the list is from 1 to 6, and
+    `False` if not.
+    """
+    return all(1 <= number <= 6 for number in rolls)
+
+
+@are_dice.mistake("You can say yes only after the loop has seen them all.")
+def decided_by_the_first(rolls: list[int]) -> bool:
+    """Its answer depends on the first number alone."""
+    return 1 <= rolls[0] <= 6
+
+
+@are_dice.mistake("No number is below 1 `and` above 6. Which word joins the two ways to be bad?")
+def accepts_everything(rolls: list[int]) -> bool:
+    """It says `True` whatever the numbers are."""
+    return True
+
+
+@are_dice.mistake("1 and 6 are both on a die.")
+def refuses_the_ends(rolls: list[int]) -> bool:
+    """It refuses a 1 or a 6."""
+    return all(1 < number < 6 for number in rolls)
+
+
+def fault_in_shares(call: Call) -> str:
+    if not is_whole_numbers(call.value) or len(call.value) != 3:
+        return "It should be a list of three whole numbers."
+    if sum(call.value) != call.given:
+        return f"That makes {sum(call.value)}; it should make {call.given}."
+    return "Everyone should get at least one." if min(call.value) < 1 else ""
+
+
+@with_blanks
+@judged_by(fault_in_shares, tries=TRIES, together=always_the_same)
+@exercise(
+    cases=lambda _: [(3,), (5,), (45,)],
+    lesson=LESSON,
+    hints=[
+        "Ben's two lines are like Ann's. For how many people must he leave one?",
+        "Cy needs no random number.",
+    ],
+)
+def share(sweets: int) -> list[int]:
+    """Write `share(sweets)`. It shares 3 or more sweets at random among three people, and returns
+    the three shares as a list. Everyone gets at least one, and none is left over.
+    """
+    first, second = sorted(random.sample(range(1, sweets), 2))
+    return [first, second - first, sweets - second]
+
+
+@share.symptom("Ben may take all that is left, but for one.")
+def nothing_for_the_last(calls: Calls) -> bool:
+    """Now and then the first two take everything."""
+    return calls.whenever_wrong(lambda call: "at least" in call.complaint and call.value[2] == 0)
+
+
+@share.symptom("After each share, take it away from what is left. The last gets all the rest.")
+def wrong_total(calls: Calls) -> bool:
+    """Sweets appear or vanish."""
+    return "should make" in calls.simplest.complaint
+
+
+def never_picked(calls: Calls) -> str:
+    never = [size for size in calls[0].given if all(call.value != size for call in calls)]
+    is_sure = never and len(calls) == TRIES
+    return f"In {TRIES} calls it never picked the {never[0]}." if is_sure else ""
+
+
+@judged_by(
+    lambda call: "" if call.value in call.given else "That is not one of the piles.",
+    tries=TRIES,
+    together=never_picked,
+)
+@exercise(
+    cases=lambda _: [([20, 15, 10],)],
+    lesson=LESSON,
+    hints=[
+        "Which indexes does a list of three piles have? Each of them should be able to come up."
+    ],
+)
+def pick_pile(piles: list[int]) -> int:
+    """Write `pick_pile(piles)`, which returns the size of a random pile. Any pile can be picked."""
+    return random.choice(piles)
+
+
+@pick_pile.symptom(
+    "`randint` can give both of its ends. What is the highest index that the list has?",
+    "The highest index is `len(piles) - 1`.",
+)
+def sometimes_past_the_end(calls: Calls) -> bool:
+    """Most calls work: it depends on the number that is drawn."""
+    failure = calls.simplest.failure
+    return bool(failure and failure.kind == "IndexError") and calls.share_right > 0.5
+
+
+@pick_pile.symptom("The first pile has index 0.")
+def never_the_first(calls: Calls) -> bool:
+    """The first pile should have its chance too."""
+    return f"never picked the {calls.simplest.given[0]}" in calls.simplest.complaint
+
+
+def fault_in_bites(call: Call) -> str:
+    if not is_whole_numbers(call.value):
+        return NO_LIST
+    if any(after >= before for before, after in pairwise([call.given, *call.value])):
+        return (
+            f"Each number should be less than the one before, and the first less than {call.given}."
+        )
+    return "" if call.value and call.value[-1] == 0 else "It should end with 0."
+
+
+@judged_by(fault_in_bites, tries=TRIES // 2, together=always_the_same)
+@exercise(
+    cases=lambda _: [(3,), (1,), (24,)],
+    lesson=LESSON,
+    hints=[
+        "You cannot know how many bites there will be. Which kind of loop is for that?",
+        "In each turn: choose a bite of 1 up to what is left, take it away, and note what is left.",
+    ],
+)
+def bites(left: int) -> list[int]:
+    """You have `left` squares of chocolate, and take bites of random size until none is left. Write
+    `bites(left)`, which returns a list of how many squares are left after each bite. So `bites(12)`
+    might return `[7, 6, 2, 0]`.
+    """
+    return sorted([0, *(square for square in range(1, left) if random.random() < 0.3)])[::-1]
+
+
+@bites.symptom("Append what is left after the bite.")
+def lists_the_bites(calls: Calls) -> bool:
+    """The numbers add up to the whole bar, as the bites themselves would."""
+    return all(is_whole_numbers(call.value) and sum(call.value) == call.given for call in calls)
+
+
+@bites.symptom("Let what is left be the upper limit of each bite.")
+def bites_too_much(calls: Calls) -> bool:
+    """A bite took more squares than were left."""
+    value = calls.simplest.value
+    return is_whole_numbers(value) and min(value, default=0) < 0
+
+
+@bites.symptom("Take the bite away first, and then append what is left.")
+def notes_before_the_bite(calls: Calls) -> bool:
+    """The list always begins with the whole bar."""
+    return all(is_whole_numbers(call.value) and call.value[:1] == [call.given] for call in calls)
