@@ -3,6 +3,7 @@
 A kernel takes seconds to start, so the tests share one browser profile and few tabs.
 """
 
+import json
 import re
 import shutil
 from dataclasses import replace
@@ -11,7 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from cogito_edu import cogito, materials
+from cogito_edu import cogito, grade, materials
 from cogito_edu.authoring.site import building
 from tests.browser.board import Board
 from tests.browser.hosting import NO_PYODIDE, PYODIDE, Tab, hosting
@@ -149,6 +150,45 @@ print("finished")"""
             c.source for c in failed if "raises-exception" not in c.metadata.get("tags", [])
         ] == []
         expect(tab.page.locator(".jp-NotebookPanel:visible .cogito-widget").first).to_be_visible()
+
+
+def test_answers_are_checked_kept_and_downloaded_for_the_same_marks(
+    visit, host, tmp_path, monkeypatch
+):
+    tab = visit(EXERCISE)
+    tab.wait_for_kernel()
+    tab.run(tab.index("imports"))
+    answer, check = tab.index("answer-step"), tab.index("check-step")
+    for source, verdict in [
+        (WRONG_STEP, "empty pile"),
+        ("def step(piles):\n    while True:\n        pass", "never ends"),
+        (SOLVED["answer-step"], "25 of 25"),
+    ]:
+        tab.edit(answer, source)
+        tab.run(answer)
+        assert verdict in tab.shown_by(check)
+    assert tab.python("print('still heard')") == "still heard"
+    program = (materials.SOLUTIONS / "program.py").read_text(encoding="utf-8")
+    tab.python(f"import pathlib; pathlib.Path('program.py').write_text({program!r})")
+    assert tab.python("print(check_file('program.py', set='program').score)") == "100"
+
+    tab.edit(tab.index("answer-by_hand"), SOLVED["answer-by_hand"])
+    tab.edit(answer, WRONG_STEP)
+    tab.wait_until_saved()
+    last_cell = tab.shown_by(tab.index("hand-in"))
+    tab.page.close()
+
+    monkeypatch.setattr(host, "withholds_python", True)
+    tab = visit(EXERCISE)
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == "bulgarian.ipynb"
+    download.value.save_as(tmp_path / "class/ada.ipynb")
+    nbformat.validate(nbformat.read(tmp_path / "class/ada.ipynb", 4))
+    grade(tmp_path / "class", tmp_path / "marks")
+    [marks] = json.loads((tmp_path / "marks/results.json").read_bytes())["submissions"]
+    assert 5 < marks["score"] < 30
+    assert f"Total: {marks['score']} of 100" in last_cell
 
 
 @pytest.mark.usefixtures("without_python")

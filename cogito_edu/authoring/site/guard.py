@@ -2,7 +2,7 @@
 
 `LoopGuard.look` is called a few times a second, and notes the loops that the student's code is
 in. `sys.monitoring` reports each line only once, which is enough to learn that a loop was left,
-so code runs at full speed.
+so no loop pays for a trace function.
 """
 
 import linecache

@@ -26,8 +26,8 @@ class LateImports:
             wheel = self._browser.download(package)
             if not wheel:
                 raise ImportError(
-                    f"This needs {package}, which could not be downloaded. "
-                    "Check your connection, and try again."
+                    f"This needs {name}, which could not be downloaded. Either the connection "
+                    "failed, or this site does not have it."
                 )
             with zipfile.ZipFile(io.BytesIO(wheel.to_bytes())) as archive:
                 archive.extractall(sysconfig.get_path("purelib"))

@@ -22,7 +22,7 @@ function digest(text) {
 function noteOf(cell) {
   const text = sourceOf(cell);
   const shown = cell.cell_type === "code" ? `~~~~python\n${text}\n~~~~` : text;
-  const source = `**Your teacher has corrected the next cell.** Yours is kept. Theirs now reads:\n\n${shown}`;
+  const source = `**Your teacher has corrected a cell here.** Yours is kept. Theirs now reads:\n\n${shown}`;
   return { id: `corrected-${digest(cell.id + text)}`, cell_type: "markdown", metadata: {}, source };
 }
 
@@ -54,7 +54,9 @@ export function merged(mine, published) {
     const ours = mine.cells.filter((cell) => cell.id === theirs.id);
     const after = own.get(theirs.id) ?? [];
     if (!changed.includes(theirs)) return [...ours, ...after];
-    const isClash = ours.some((c) => !isUntouched(c) && sourceOf(c) !== sourceOf(theirs));
+    // A cell that is gone may have been cut and pasted, and a fresh one would then undo its answer.
+    const isGone = theirs.id in before && !ours.length;
+    const isClash = isGone || ours.some((c) => !isUntouched(c) && sourceOf(c) !== sourceOf(theirs));
     return isClash ? [noteOf(theirs), ...ours, ...after] : [theirs, ...after];
   });
   return [{ ...mine, metadata, cells: [...(own.get("") ?? []), ...cells] }, changed];

@@ -30,7 +30,7 @@ function request(url, type, question) {
 function browserFor(pyodide, folder) {
   /** @param {string} name */
   const entry = (name) => pyodide.lockfile.packages[name.toLowerCase().replaceAll("_", "-")];
-  let nextSignal = 0;
+  let lastSignal = 0;
 
   /** The package and all that it needs, itself last. @param {string} name @returns {string[]} */
   function missing(name) {
@@ -39,9 +39,10 @@ function browserFor(pyodide, folder) {
     return [...new Set([...found.depends.flatMap(missing), found.name])];
   }
 
+  // Not by `performance.now`, which is slow enough to be felt in every loop.
   function isSignalDue() {
-    if (performance.now() < nextSignal) return false;
-    nextSignal = performance.now() + SIGNAL_MS;
+    if (Math.abs(Date.now() - lastSignal) < SIGNAL_MS) return false;
+    lastSignal = Date.now();
     return true;
   }
 
@@ -57,7 +58,7 @@ function browserFor(pyodide, folder) {
     wasStopped(client) {
       const question = { browsingContextId: `stop ${client}` };
       const answer = request(new URL("api/drive/stop", SITE), "json", question);
-      nextSignal = performance.now() + SIGNAL_MS;
+      lastSignal = Date.now();
       return answer === true;
     },
     /** Python reads its interrupt buffer very often, so one with a getter is a timer.
