@@ -24,6 +24,7 @@
 #   10  Most games end by themselves, on the final position.
 #    7  No game stops before it.
 #    8  No game plays a round after reaching it, in whatever order.
+#       (The last two count only if some games do end on the final position.)
 # print, 15 points
 #    4  The start is printed.
 #    5  So are the piles after each round.

@@ -84,6 +84,7 @@ _CODES = {
 }
 
 
+_AT_ANY_LINE = {"never-ends", "slow-library"}  # so the line where they come says nothing
 # The grader cannot say what these should cost: a typo, or something that only it lacks.
 _FOR_A_PERSON = re.compile("^(Syntax|Indentation|Tab|ModuleNotFound)Error|^Stopped: slow-library")
 
@@ -106,5 +107,5 @@ def explained(failure: Failure, subject: str = "") -> Finding:
         f"{subject} {text}".strip(),
         "doubt" if _FOR_A_PERSON.match(said) else "fault",
         hints,
-        line=failure.loop or failure.line,
+        line=failure.loop if failure.text in _AT_ANY_LINE else failure.loop or failure.line,
     )

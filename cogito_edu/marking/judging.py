@@ -98,7 +98,7 @@ def _main_finding(exercise: Exercise, student: StudentCode, calls: Calls) -> Fin
         text=" ".join(filter(None, [finding.text, account.text, mistake and mistake.message])),
         kind=mistake.kind if mistake else finding.kind,
         hints=tuple(dict.fromkeys(hints or (() if failure else exercise.hints))),
-        line=finding.line or account.line,
+        line=(finding.line if finding.code == "exception" else account.line) or finding.line,
         lesson=(mistake and mistake.lesson) or exercise.lesson,
         watch=_watch_line(student, call),
     )

@@ -64,7 +64,8 @@ def _passed_over(
             continue
         text = statement.line.text[:60].replace("`", "'")
         subject = "Some code" if statement.failure else f"Outside your functions, `{text}`"
-        finding = explained(failure._replace(line=failure.line or statement.line), subject)
+        finding = explained(failure, subject)
+        finding = replace(finding, line=finding.line or statement.line)
         is_told = finding.line in lines or statement.line.cell in unindented
         if not is_told and failure.text not in excused:
             # Code that cannot be read may have been meant as part of an answer that is wrong.

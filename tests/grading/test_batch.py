@@ -169,12 +169,12 @@ def test_another_classs_sheet_is_called_that(tmp_path):
 
 def test_a_zero_is_listed_with_its_cause_and_counts_as_one_mistake(tmp_path):
     folder = write(tmp_path / "class", {"ada.py": "print(45)"})
-    write(folder, {"bo.py": 'print "Done"'})
+    write(folder, {"bo.py": 'print "Done"', "cy.py": "1 / 0"})
     results = grade(folder, tmp_path / "marks", set="program")
     assert "- ada, no points: No game was seen" in results.summary()
     assert "- bo, review: Your program could not be read" in results.summary()
     text = Page(results.out / "class.html").text.partition("Identical code")[0]
-    assert "syntax error" in text
+    assert ("ZeroDivisionError" in text, "no game" in text) == (True, False)
 
 
 def test_a_review_says_what_settles_it_and_is_silent_once_settled(tmp_path):

@@ -7,6 +7,7 @@ from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.running.messages import is_stop
 from cogito_edu.running.plain import Opaque
 from cogito_edu.sets.positions import is_numbers
 from cogito_edu.sets.printed.known_start import ALL_OUTPUT, Followed, Printouts, judge_call
@@ -45,9 +46,12 @@ def trial(student: StudentCode) -> Calls:
     for watch in (False, True):
         options = {"keep": ALL_OUTPUT, "observe": main.uses[1:], "watch": watch}
         calls = student.call("main", main.cases(student.seed), **options)
-        printouts, starts = Printouts(calls), set()
+        printouts, starts = Printouts(calls), set[frozenset[Piles]]()
         for number, call in enumerate(calls):
             games = games_in(printouts, number, call)
+            if is_stop(call.failure, "endless-printing", "endless-input") and games[2:]:
+                call.failure, games = None, games[:-1]  # it plays game after game
+                starts.add(frozenset())  # and there is no time to see whether they come again
             call.complaint = "" if games else "did not print a game of 45 cards."
             judge_call(call, max(games, key=lambda g: (bool(g.missing), g.runs_on), default=None))
             starts |= {frozenset(position(game.game[0]) for game in games)} if games else set()

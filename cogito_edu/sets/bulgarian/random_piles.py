@@ -132,7 +132,7 @@ def deal_sometimes_crashes(calls: Calls) -> bool:
 
 
 @random_piles.symptom(
-    "Let `random.randint` choose the size of each pile.",
+    "Does every start get new piles, whose sizes come from new random numbers?",
 )
 def start_not_random(calls: Calls) -> bool:
     """The start should be random, with piles of other sizes each time."""

@@ -93,7 +93,8 @@ class Reading:
         for row, _, _, piles in seen:
             game = games[-1]
             if game.piles and after(game.piles[-1]) != position(piles):
-                if replayed := _replayed(game, piles, replayed):
+                is_dealt = game.is_won and self._opening(rows, last_row + 1, row).piles
+                if not is_dealt and (replayed := _replayed(game, piles, replayed)):
                     continue
                 if position(piles) != position(game.piles[-1]):
                     self._fill(game, rows, last_row, row, piles)

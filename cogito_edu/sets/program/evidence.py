@@ -44,6 +44,17 @@ class Play:
     def is_by_the_rules(self) -> bool:
         return is_valid(self.start) and all(after(a) == position(b) for a, b in self.rounds)
 
+    @cached_property
+    def earlier_start(self) -> Piles | None:
+        """A position in the program's variables that the first one here is the round after."""
+        played = set(map(position, self.game.piles))
+        for piles in dict.fromkeys(numbers(row.text) for row in self.run.held):
+            weight = likeness(piles, self.start) if piles and position(piles) not in played else 0
+            is_wrong_step = weight == similarity.EVERY_PILE_SHRANK and not self.is_by_the_rules
+            if weight >= similarity.WITH_EMPTY_PILES or (is_wrong_step and is_valid(piles)):
+                return piles
+        return None
+
     @property
     def ends_early(self) -> bool:
         return not (self.cut or self.error or self.game.is_won)

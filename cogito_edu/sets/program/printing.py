@@ -7,9 +7,8 @@ from dataclasses import replace
 from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
-from cogito_edu.sets.printed import similarity
-from cogito_edu.sets.printed.readers import PLAIN, PrintedRow, numbers
-from cogito_edu.sets.printed.similarity import FINAL, after, is_valid, likeness, position
+from cogito_edu.sets.printed.readers import PLAIN, PrintedRow
+from cogito_edu.sets.printed.similarity import FINAL, after, is_valid, position
 from cogito_edu.sets.printed.transcript import shown_in
 from cogito_edu.sets.program import stop
 from cogito_edu.sets.program.blame import crash, errors_of, is_printing, shown
@@ -44,11 +43,12 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
 def _as_printed(facts: ProgramFacts) -> Iterator[Verdict]:
     evidence = facts.evidence
     firsts = {play.run.number: play for play in reversed(facts.sample.plays)}.values()
-    hidden = [(play, start) for play in firsts if (start := _earlier_start(play))]
+    hidden = [(play, start) for play in firsts if (start := play.earlier_start)]
     if len(hidden) > len(firsts) * 0.7:
         missing = [(play, start) for play, start in hidden if not _shows(play, start)]
         if len(missing) > len(hidden) / 2:
-            yield _no_start(*missing[0], _is_unreadable_start(evidence))
+            play, start = missing[0]
+            yield _no_start(play, facts.fixed_start or start, _is_unreadable_start(evidence))
     if stop.prints_before_the_step(facts):
         yield _no_final(next(play for play in evidence.plays if play.lacks_only_the_end))
     dealt_well = [play for play in evidence.plays if play.is_by_the_rules]
@@ -58,17 +58,6 @@ def _as_printed(facts: ProgramFacts) -> Iterator[Verdict]:
         message = f"It prints {shown(piles)}, but an empty pile is not a pile."
         hint = "The empty piles do go. Does that happen before or after the piles are printed?"
         yield Verdict(_fault("shows-empty-piles", message, hint, play.run), [CLEAN])
-
-
-def _earlier_start(play: Play) -> Piles | None:
-    """A position in the program's variables that the first printed one is the round after."""
-    played = set(map(position, play.game.piles))
-    for piles in dict.fromkeys(numbers(row.text) for row in play.run.held):
-        weight = likeness(piles, play.start) if piles and position(piles) not in played else 0
-        is_wrong_step = weight == similarity.EVERY_PILE_SHRANK and not play.is_by_the_rules
-        if weight >= similarity.WITH_EMPTY_PILES or (is_wrong_step and is_valid(piles)):
-            return piles
-    return None
 
 
 def _shows(play: Play, start: Piles) -> bool:
@@ -125,7 +114,7 @@ def _against_variables(facts: ProgramFacts) -> Iterator[Verdict]:
     elif not has_final:
         yield _no_final(play)
     if not has_start:
-        yield _no_start(play, play.start, False)
+        yield _no_start(play, facts.fixed_start or play.start, False)
 
 
 def _likely_rows(run: Run, cells: set[str]) -> list[PrintedRow]:

@@ -6,12 +6,12 @@ from statistics import fmean
 
 from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.running.allowance import BRIEFLY, SECOND_TRY
-from cogito_edu.running.messages import STOPPED, RunOptions
+from cogito_edu.running.messages import STOPPED, Failure, RunOptions
 from cogito_edu.sets.positions import cut_into
 from cogito_edu.sets.printed.readers import rows_of
 from cogito_edu.sets.printed.similarity import FINAL, RIGHT, after, likeness, position
 from cogito_edu.sets.printed.transcript import STUCK, shown_in
-from cogito_edu.sets.program.evidence import Evidence, from_variables
+from cogito_edu.sets.program.evidence import Evidence, Play, from_variables
 from cogito_edu.sets.program.facts import SAMPLE, WORK, ProgramFacts
 from cogito_edu.sets.program.runs import AS_WRITTEN, Run, but, only, output_size
 from cogito_edu.sets.public import conditions
@@ -74,7 +74,7 @@ def _vary_a_fixed_start(facts: ProgramFacts) -> None:
     more = facts.rerun(but(facts.options, watch=sample.held), _UNTIL_SURE)
     if more.starts - sample.starts:
         return
-    start = facts.fixed_start = sample.plays[0].start
+    start = facts.fixed_start = sample.plays[0].earlier_start or sample.plays[0].start
     count = min(max(len(start), 2), CARDS)  # as in its own start, since that may be written in too
     lists = [[start, cut_into(count, random.Random(number))] for number in range(GAMES)]
     for options in (
@@ -106,18 +106,28 @@ def _search_the_source(facts: ProgramFacts) -> None:
 def _lead_to_the_end(facts: ProgramFacts) -> None:
     """After a wrong deal or step the final position may never come. Put it there, and watch."""
     plays = [play for play in facts.sample.plays if play.rounds]
-    if any(play.game.is_won or play.is_by_the_rules for play in plays):
+    if any(p.lacks_only_the_end or (p.game.is_won and 0 not in p.last) for p in plays):
         return
-    for play in [play for play in plays if play.cut or len(play.game.piles) > 3][:2]:
-        # Where its start is replaced already, the end takes the start's place.
-        before = facts.fixed_start if facts.options.replace else play.rounds[0][1]
-        lists = [[before, (*FINAL[4:], *FINAL[:4])]] * (play.run.number + 1)
-        options = but(facts.options, replace=lists, seconds=BRIEFLY)
-        for led in facts.rerun(options, only(play.run.number)).plays[-1:]:
-            stops = len(led.game.piles) <= 2 and not (led.cut or led.error or led.game.repeats)
-            if stops or (not led.error and FINAL in map(position, led.game.piles[:2])):
-                facts.stops_at_the_end = stops
+    for play in [play for play in plays if play.cut or play.error or len(play.rounds) > 2][:2]:
+        # In the place of its first round's result; or else of its start.
+        befores = [] if facts.options.replace else [play.rounds[0][1]]
+        for before in (*befores, facts.fixed_start or play.start):
+            lists = [[before, (*FINAL[4:], *FINAL[:4])]] * (play.run.number + 1)
+            options = but(facts.options, replace=lists, seconds=BRIEFLY)
+            led = facts.rerun(options, only(play.run.number))
+            failures = [failure for run in led.runs for failure in run.failures]
+            ends = led.runs and not any(_is_no_end(f, play, facts) for f in failures)
+            if ends and all(len(p.game.piles) <= 2 and not p.game.repeats for p in led.plays):
+                facts.stops_at_the_end = True
                 return
+            if before in befores and any(
+                FINAL in map(position, p.game.piles[:2]) for p in led.plays
+            ):
+                facts.stops_at_the_end = False
+
+
+def _is_no_end(failure: Failure, play: Play, facts: ProgramFacts) -> bool:
+    return failure.cell in facts.sample.cells and (failure.is_costly or failure == play.error)
 
 
 def _line_up_the_end(facts: ProgramFacts) -> None:

@@ -36,11 +36,12 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         starts = {play.start: play.run for play in plays}
     simplest = sorted(starts, key=lambda piles: (len(piles), piles))
 
-    if wrong := [piles for piles in simplest if sum(piles) != CARDS]:
-        seen = f"{_how_often(wrong, facts)} started from the wrong number of cards, as in "
-        seen += f"{shown(wrong[0])}, which has {sum(wrong[0])}."
+    # A deal of no piles cannot be read, so a start of no cards may be the round after one.
+    if wrong := sorted((p for p in simplest if sum(p) != CARDS), key=lambda piles: not any(piles)):
+        example = f", as in {shown(wrong[0])}, which has {sum(wrong[0])}" * any(wrong[0])
+        seen = f"{_how_often(wrong, facts)} started from the wrong number of cards{example}."
         yield Verdict(known(exercise, "total-not-45", seen, starts[wrong[0]]), [TOTALS, ALWAYS])
-    if wrong := [piles for piles in simplest if min(piles) < 1]:
+    if wrong := [piles for piles in simplest if min(piles) < 1 and any(piles)]:
         seen = f"{_how_often(wrong, facts)} started from piles such as {shown(wrong[0])}."
         yield Verdict(known(exercise, "deals-empty-piles", seen, starts[wrong[0]]), [WHOLE, ALWAYS])
 

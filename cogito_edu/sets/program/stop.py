@@ -18,7 +18,7 @@ CRITERIA = (
     NEVER_LATE := Criterion(8, "No game plays a round after reaching it, in whatever order."),
 )
 
-_SHORT_GAME = 36  # rounds; a safety limit would allow the longest game, which takes 72
+_LONGEST_GAME = 72  # rounds, which a safety limit would allow
 _LESSON = "05-iteration"
 
 
@@ -56,7 +56,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
     elif not won and len(fair) == len(evidence.plays) and all(play.cut for play in fair):
         message = "It prints so much that it was cut short before the end of any game was seen."
         yield Verdict(Finding("stop-unclear", message, "doubt", transcript=fair[0].run.transcript))
-    elif not (won or facts.forced or is_early or prints_before_the_step(facts)):
+    elif evidence.rounds and not (won or facts.forced or is_early or prints_before_the_step(facts)):
         yield _never_reached(facts)
 
 
@@ -80,7 +80,7 @@ def _never_reached(facts: ProgramFacts) -> Verdict:
 def _ends_of_its_own_accord(play: Play) -> bool:
     """And not at a repeat or at a safety limit, which a right final check may have beside it."""
     seen = [position(piles) for piles in play.game.piles]
-    is_short = len(set(seen)) == len(seen) < _SHORT_GAME and not play.game.repeats
+    is_short = len(set(seen)) == len(seen) <= _LONGEST_GAME and not play.game.repeats
     return play.ends_early and is_short and sum(play.last) > len(FINAL)
 
 
@@ -165,7 +165,7 @@ def _why_late(
         code, why = "waits-for-no-change", "It stops only once a round has changed nothing."
         hint = "You can tell the final position by looking at it, before playing another round."
     elif always_late and {play.game.repeats for play in late} == {1}:
-        code, why = "stops-late", "So does every game."
+        code, why = "stops-late", "So did every other."
         hint = "Which piles decide whether to stop: those before the round, or those after it?"
     else:
         return known(exercise, "depends-on-order", seen, first.run)

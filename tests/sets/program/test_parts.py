@@ -147,3 +147,27 @@ def test_an_endless_loop_after_the_game_is_remarked_on(body, code):
     cells = cells_of(f"@deal\n@step\n@final\n@loop\nwhile True:\n    {body}\n")
     marks = mark(PROGRAM, cells, StudentSession(), 0)
     assert (marks.score, [finding.code for finding in marks.findings]) == (100, [code])
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "unsaid"),
+    [
+        ("stops dealing at a pile that does not fit", "the wrong number of cards", "[0]"),
+        ("start typed in", "we typed in at its prompt", "seed"),
+        ("the last line is misspelt", "name 'mian' is not defined", "Nothing calls"),
+        ("a printing line crashes", "The rest was marked without that line", "No game"),
+    ],
+)
+def test_what_is_said_of_a_program_is_true(name, said, unsaid):
+    findings = mark(PROGRAM, named(name), StudentSession(), 0).all_findings
+    words = " ".join(text for each in findings for text in (each.message, *each.hints))
+    assert (said in words, unsaid in words) == (True, False), words
+
+
+def test_the_line_that_shows_a_wrong_round_runs_as_pasted():
+    exec(mark(PROGRAM, named("no-new-pile"), StudentSession(), 0).parts[1].findings[0].watch, {})
+
+
+def test_syntax_of_a_later_python_goes_to_a_person():
+    source = 'print(f"now {" ".join(map(str, [45]))}")\nmatch = case ='
+    assert mark(PROGRAM, [Cell(0, source)], StudentSession(), 0).status == "review"

@@ -1,0 +1,87 @@
+"""What is said of a student's lines is what happened on them."""
+
+import pytest
+
+from cogito_edu import check
+from tests.sets.corpus import checked, notebook_holding, solved_but
+
+TRACES = [
+    (
+        "is_final(piles):\n  if sorted(piles) == list(range(1, 9)): return True",
+        "The condition on line 2 was false, so the call ran off the end",
+    ),
+    (
+        "is_valid(piles):\n  for size in piles:\n    if size > 0 and sum(piles) == 45: return True"
+        "\n  return False",
+        "Line 3 returned `True` in the loop's first turn, when `size` was `45`.",
+    ),
+    (
+        "is_valid(piles):\n  for size in piles:\n    if size < 1 and size != int(size):\n"
+        "      return False\n  return sum(piles) == 45",
+        "The condition on line 3 was false when `size` was `45` and when it was `0`",
+    ),
+    (
+        "is_valid(piles):\n  fine = True\n  for size in piles:\n    fine = size > 0\n"
+        "  return fine and sum(piles) == 45",
+        "`fine` was `False` after one turn of the loop, when `size` was `0`. In the next turn, "
+        "line 4 overwrote it with `True`.",
+    ),
+    (
+        "is_final(piles):\n  for size in range(1, 10):\n    if size not in piles: return False",
+        "The condition on line 3 was false every time, so the call ran off the end",
+    ),
+    (
+        "step(piles):\n  new = [n - 1 for n in piles if n > 1]\n  new.append(len(piles))",
+        "After line 3 the call reached the end of the function without a `return`.",
+    ),
+    (
+        "step(piles):\n  for n in piles:\n    if n > 43:\n      piles.append(1)\n  return piles",
+        "Line 4 changed `piles` from `[45]` to `[45, 1]`, while the loop on line 2 was going",
+    ),
+    (
+        "is_valid(piles):\n  for n in piles:\n    if n < 2:\n      return False\n"
+        "  return sum(piles) == 45",
+        "Line 4 returned `False` in the loop's second turn, when `n` was `1`.",
+    ),
+]
+
+
+@pytest.mark.parametrize(("source", "words"), TRACES)
+def test_the_failing_call_is_explained_from_its_trace(source, words):
+    part = source.partition("(")[0]
+    finding = checked(solved_but(**{part: f"def {source}"}), f"check({part})").all_findings[0]
+    assert words in finding.message
+    assert f"ine {finding.line.number}" in words
+    assert finding.call.startswith(f"{part}([")
+    assert finding.got != finding.expected != ""
+    assert "==" not in " ".join(finding.hints)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def step(piles):\n  if piles: return None",
+        "def step(piles):\n  for n in piles[:]:\n    piles.remove(n)\n  return piles",
+        "def step(piles):\n  for i in range(len(piles) - 1, -1, -1):\n    del piles[i]\n  return 0",
+    ],
+)
+def test_what_was_not_seen_is_not_said(source):
+    message = checked(solved_but(step=source), "check(step)").all_findings[0].message
+    assert "without" not in message
+    assert "going through" not in message
+
+
+def test_no_hint_points_at_a_call_that_is_not_shown():
+    def step(piles):
+        pass
+
+    assert "above" not in " ".join(check(step).all_findings[0].hints)
+
+
+@pytest.mark.parametrize("imports", ["import random", "from cogito_edu import watch"])
+def test_the_line_that_shows_it_runs_as_pasted(imports):
+    cells = solved_but(step="def step(piles):\n  return piles", imports=imports)
+    variables = notebook_holding(cells)
+    line = eval("check(step)", variables).all_findings[0].watch
+    assert line.endswith("watch(step, [45])")
+    exec(line, variables)

@@ -1,0 +1,42 @@
+"""A program that is right as a whole program is right as the guided set's `main()`."""
+
+import ast
+import re
+
+import pytest
+
+from cogito_edu.grading.child import Child
+from cogito_edu.marking.engine import Marking
+from cogito_edu.marking.sets import exercise_set
+from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.running.messages import Cell
+from tests.sets.program.corpus import RIGHT
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+SCRIPTS = [each for each in RIGHT if len(each.cells) == 1 and "never-called" not in each.name]
+QUICK = {"menu", "logging-and-argparse", "seeded-by-the-clock", "lists-of-zeros"}
+
+
+def as_main(source):
+    """All but its imports moves into `main`, and its names stay global."""
+    body = ast.parse(re.sub(r"(?<![.\w])main\(", "own_main(", source)).body
+    imports = [node for node in body if isinstance(node, ast.Import | ast.ImportFrom)]
+    rest = [node for node in body if node not in imports]
+    names = {node.name for node in rest if isinstance(node, DEFINITIONS)}
+    for top in (node for node in rest if not isinstance(node, DEFINITIONS)):
+        stored = (n for n in ast.walk(top) if isinstance(getattr(n, "ctx", None), ast.Store))
+        names |= {node.id for node in stored if isinstance(node, ast.Name)}
+    [main] = ast.parse(f"def main():\n  global {', '.join([*names, '_'])}").body
+    main.body += rest
+    return ast.unparse(ast.Module([*imports, main], []))
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [pytest.param(s, id=s.name, marks=[pytest.mark.slow] * (s.name not in QUICK)) for s in SCRIPTS],
+)
+def test_a_right_program_is_right_as_main(sample):
+    found, cells = exercise_set("bulgarian"), [Cell(0, as_main(sample.cells[0].source))]
+    with Child() as child:
+        marks = Marking(found, StudentCode(child, cells, 0, found.conditions)).marks(["main"])
+    assert marks.score == 10, marks
