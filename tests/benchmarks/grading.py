@@ -23,7 +23,7 @@ from cogito_edu import bulgarian, check_file, materials
 from cogito_edu.grading.child import not_enforced
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
-TARGET_RATIO = 0.5
+TARGET_RATIO = 0.33
 TARGET_SECONDS = 10
 
 

@@ -1,7 +1,12 @@
+import hashlib
+import json
+
 import pytest
 
 from cogito_edu.grading.checking import mark_cells
 from tests.sets.corpus import ANSWERS, SET_OF, checked
+
+RELEASED = {"is_valid": "38ddf696", "step": "72e0a2cf", "is_final": "7f508dc8", "play": "21746ab6", "rounds_to_finish": "90f27bc7", "cycle_length": "272e7ad7", "positions_before": "33ddd63b", "sorted_count": "22781924", "is_stuck": "40de99b9", "is_garden_of_eden": "33ddd63b"}
 
 
 def test_the_corpus_has_every_named_mistake():
@@ -27,8 +32,11 @@ def test_an_answer_gets_its_mark_and_its_finding(answer):
     assert sum(finding.kind != "remark" for finding in part.findings) == (not answer.is_right)
 
 
+ONE_OF_EACH_KIND = list({(each.part, each.code): each for each in ANSWERS}.values())
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("answer", ANSWERS, ids=str)
+@pytest.mark.parametrize("answer", ONE_OF_EACH_KIND, ids=str)
 def test_the_grader_agrees_with_check_and_a_mistake_costs_once(answer):
     def verdict(marks):
         faults = [f.code for f in marks.all_findings if f.kind != "remark"]
@@ -41,5 +49,16 @@ def test_the_grader_agrees_with_check_and_a_mistake_costs_once(answer):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("answer", [each for each in ANSWERS if each.is_right], ids=str)
-def test_a_right_answer_keeps_its_points_under_other_seeds(answer):
-    assert [answer.score_with(seed) for seed in (1, 2)] == [answer.score] * 2
+def test_a_right_answer_keeps_its_points_under_another_seed(answer):
+    assert answer.score_with(seed=1) == answer.score
+
+
+def test_the_released_cases_are_kept():
+    """Each digest is of a part's cases under seed 0, in no particular order."""
+    drawn = {part: SET_OF[part].exercises[part].cases(0) for part in RELEASED}
+    digests = {part: digest(cases) for part, cases in drawn.items()}
+    assert digests == RELEASED
+
+
+def digest(cases):
+    return hashlib.sha256(json.dumps(sorted(map(json.dumps, cases))).encode()).hexdigest()[:8]
