@@ -69,10 +69,7 @@ class Marking:
             return [Verdict(finding, exercise.criteria)]
         best: tuple[tuple[float, bool], list[Verdict], dict[str, str]] | None = None
         for stand_ins in self._arrangements(exercise):
-            theirs = {student.names.get(part, part): source for part, source in stand_ins.items()}
-            conditions = self._set.conditions_of(exercise)._replace(stand_ins=stand_ins | theirs)
-            with swapped(student, conditions=conditions):
-                verdicts = judge(exercise, student)
+            verdicts = self._judged(exercise, stand_ins)
             # On a tie a stand-in's finding is kept, as it is about this part alone.
             merit = earned(exercise, verdicts), not stand_ins.keys().isdisjoint(self._exercises)
             if best is None or merit > best[0]:
@@ -85,6 +82,13 @@ class Marking:
         notes = list(self._notes(exercise, stand_ins))
         notes += self._doubts(exercise, verdicts) if share < 1 else []
         return [*verdicts, *map(Verdict, notes)]
+
+    def _judged(self, exercise: Exercise, stand_ins: dict[str, str]) -> list[Verdict]:
+        student = self._student
+        theirs = {student.names.get(part, part): source for part, source in stand_ins.items()}
+        conditions = self._set.conditions_of(exercise)._replace(stand_ins=stand_ins | theirs)
+        with swapped(student, conditions=conditions):
+            return judge(exercise, student)
 
     def _arrangements(self, exercise: Exercise) -> Iterator[dict[str, str]]:
         """Their own code; right code in place of each wrong or slow part; and Python's own names.
@@ -148,5 +152,17 @@ class Marking:
         for name in self._used_by(exercise):
             if not self._exercises[name].stand_ins and self._is_wrong(name):
                 text = f"It relies on your `{name}`, and may be wrong only because that is."
+                found.append(Finding("through-another-part", text, "doubt"))
+        # A part can give right answers and still do harm, as by emptying the list that it is given.
+        public = [name for name in self._used_by(exercise) if self._exercises[name].stand_ins]
+        if harmful := [n for n in public if not self._is_wrong(n) and self.part(n).findings]:
+            stand_ins = {
+                n: self._stand_ins(n)[0] for n in public if n in harmful or self._is_wrong(n)
+            }
+            if earned(exercise, self._judged(exercise, stand_ins)) == 1:
+                names = listed([f"`{name}`" for name in harmful])
+                text = (
+                    f"It works with other code in place of your {names}, so the fault may be there."
+                )
                 found.append(Finding("through-another-part", text, "doubt"))
         return [each for each in found if each]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.exercise import Exercise
@@ -103,24 +104,20 @@ def _broken(student: StudentCode, giver: TopStatement, name: str) -> Finding | N
     failures = {failure.statement: failure for failure in student.loaded.failures}
     if failure := failures.get(giver.site):
         return explained(failure, f"The code that defines `{name}`")
-    below = [
-        each
-        for each in student.outline.statements
-        if each.line.cell == giver.line.cell and each.line.number > giver.line.number
-    ]
-    if not below or below[0].kind or not giver.line.text.startswith("def "):
-        return None
-    broken = [failures[each.site] for each in below if each.site in failures]
-    returns = any("outside function" in failure.text for failure in broken)
-    if giver.kind == "heading" or (giver.kind == "stub" and returns):
+    statements = student.outline.statements
+    later = (s for s in statements[statements.index(giver) + 1 :] if s.line.cell == giver.line.cell)
+    below = list(takewhile(lambda each: not each.kind, later))
+    errors = (failures[each.site].text for each in below if each.site in failures)
+    returns = any("outside function" in text for text in errors)
+    if below and (giver.kind == "heading" or (giver.kind == "stub" and returns)):
         text = (
             f"`{name}` has no code indented under it. The lines below it stand outside the "
             "function: indent them, and they are part of it."
         )
         return Finding("not-indented", text, "doubt", line=below[0].line)
-    is_cut_off = below[0].site in failures and returns
-    if student.is_live and (is_cut_off or any(each.failure for each in below)):
-        return explained(broken[0], f"The cell that defines `{name}`")
+    in_its_cell = [each for each in failures.values() if each.cell == str(giver.line.cell)]
+    if student.is_live and in_its_cell:
+        return explained(in_its_cell[0], f"The cell that defines `{name}`")
     return None
 
 

@@ -51,15 +51,16 @@ class Compiled:
         for first, text in [(0, cell.source)] if isinstance(whole, list) else _blocks(cell.source):
             nodes = whole if isinstance(whole, list) else _parsed("\n" * first + text, filename)
             if isinstance(nodes, list):
-                yield from (self._step(node, cell, node is nodes[-1]) for node in nodes)
+                yield from (self._step(node, cell, nodes) for node in nodes)
             else:
                 site, names = f"{cell.number}:{first + 1}", map("".join, _NAMED.findall(text))
                 failure = (first_errors.pop() if first_errors else nodes)._replace(statement=site)
                 yield TopStatement(site, line_at(filename, first + 1), [*names], "", failure), None
 
-    def _step(self, node: ast.stmt, cell: Cell, is_last: bool) -> Step:
+    def _step(self, node: ast.stmt, cell: Cell, beside: list[ast.stmt]) -> Step:
         filename, site = filename_of(cell), f"{cell.number}:{node.lineno}"
-        statement = TopStatement(site, line_at(filename, node.lineno), _defined(node), _kind(node))
+        line, is_last = line_at(filename, node.lineno), node is beside[-1]
+        statement = TopStatement(site, line, _defined(node), _kind(node, len(beside) == 1))
         try:
             self._survey(node, filename)
             nodes = self._rewrite(node, cell.number, is_last) if self._rewrite else [node]
@@ -107,8 +108,8 @@ def _defined(node: ast.stmt) -> list[str]:
     return names + [each.name for each in inside if isinstance(each, ast.FunctionDef)]
 
 
-def _kind(node: ast.stmt) -> str:
-    if isinstance(node, ast.Assign):
+def _kind(node: ast.stmt, is_alone: bool) -> str:
+    if isinstance(node, ast.Assign) and is_alone:
         return "stub" if isinstance(node.value, ast.List) and not node.value.elts else ""
     if isinstance(node, ast.FunctionDef):
         body = node.body[ast.get_docstring(node) is not None :]

@@ -123,7 +123,7 @@ def test_the_grader_tries_again_before_it_calls_code_endless():
     [
         (SOLVED["step"].replace("(piles):", "(piles)", 1), "syntax-error", "expected ':'"),
         (
-            'def step(piles):\n    """One round."""\nnew = [n - 1 for n in piles]\nreturn new',
+            'def step(piles):\n    """One round."""\nnew = []\nreturn new',
             "not-indented",
             "indent them",
         ),
@@ -200,3 +200,10 @@ def test_advice_names_the_set_as_its_reader_would_type_it():
     marks = marked([Cell(0, "p = [45]\nfor n in range(9):\n  print(p, n, 45)")])
     assert 'use `set="program"`' in repr(marks)
     assert "use `--set program`" in repr(marks.for_a_terminal())
+
+
+def test_a_part_that_is_spoilt_by_a_right_one_goes_to_a_person():
+    emptying = SOLVED["is_final"].replace("return sorted", "answer = sorted")
+    cells = solved_but(is_final=f"{emptying}\n    piles.pop()\n    return answer")
+    marks = checked(cells, "check(play)")
+    assert (marks.status, marks.all_findings[-1].code) == ("review", "through-another-part")

@@ -6,7 +6,18 @@ import pytest
 from cogito_edu.grading.checking import mark_cells
 from tests.sets.corpus import ANSWERS, SET_OF, checked
 
-RELEASED = {"is_valid": "38ddf696", "step": "72e0a2cf", "is_final": "7f508dc8", "play": "21746ab6", "rounds_to_finish": "90f27bc7", "cycle_length": "272e7ad7", "positions_before": "33ddd63b", "sorted_count": "22781924", "is_stuck": "40de99b9", "is_garden_of_eden": "33ddd63b"}
+RELEASED = {
+    "is_valid": "38ddf696",
+    "step": "72e0a2cf",
+    "is_final": "7f508dc8",
+    "play": "21746ab6",
+    "rounds_to_finish": "90f27bc7",
+    "cycle_length": "272e7ad7",
+    "positions_before": "33ddd63b",
+    "sorted_count": "22781924",
+    "is_stuck": "40de99b9",
+    "is_garden_of_eden": "33ddd63b",
+}
 
 
 def test_the_corpus_has_every_named_mistake():
