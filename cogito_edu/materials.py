@@ -1,5 +1,6 @@
 """Where the lessons and exercises are, and copying them to a working folder."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -11,8 +12,15 @@ EXERCISES = ROOT / "exercises"
 SOLUTIONS = EXERCISES / "solutions"
 LAB_EXTENSIONS = PACKAGE / "views" / "labextensions"
 START_PAGE = "notebooks/00-start.ipynb"
+INSTRUCTORS_NOTEBOOK = "notebooks/10-instructor.ipynb"
 # The part of a saved output that needs its kernel.
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def lessons() -> list[str]:
+    """Every lesson that can be handed out."""
+    others = {ROOT / START_PAGE, ROOT / INSTRUCTORS_NOTEBOOK}
+    return sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb") if path not in others)
 
 
 def copy_missing(folder: Path) -> list[Path]:
@@ -20,7 +28,7 @@ def copy_missing(folder: Path) -> list[Path]:
     copies = []
     for source in sorted([*NOTEBOOKS.glob("*.ipynb"), *EXERCISES.glob("*.*")]):
         copy = folder / source.relative_to(ROOT)
-        if source.suffix in {".ipynb", ".py"} and not (copy.exists() or copy.is_symlink()):
+        if source.suffix in {".ipynb", ".py", ".json"} and not os.path.lexists(copy):
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
             copies.append(copy)

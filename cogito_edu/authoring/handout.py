@@ -11,7 +11,6 @@ from cogito_edu.files import write_atomically
 from cogito_edu.marking.sets import exercise_set
 
 README = "README.txt"
-INSTRUCTORS_NOTEBOOK = "10-instructor"
 
 
 @dataclass(frozen=True)
@@ -37,13 +36,7 @@ def assignment(set: str) -> Assignment:
             f"This copy of the kit came in a handout, which lacks the {name} set. "
             "Install the whole kit."
         )
-    return Assignment(name, found.title, lessons(), min(files), files)
-
-
-def lessons() -> list[str]:
-    """Every lesson that can be handed out."""
-    others = {Path(materials.START_PAGE).stem, INSTRUCTORS_NOTEBOOK}
-    return sorted({path.stem for path in materials.NOTEBOOKS.glob("*.ipynb")} - others)
+    return Assignment(name, found.title, materials.lessons(), min(files), files)
 
 
 def handout_files(assignment: Assignment) -> dict[str, bytes]:

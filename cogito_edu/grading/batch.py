@@ -31,7 +31,8 @@ from cogito_edu.grading.sites.names import likeness
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.marking.marks import DEFAULT_SEED
-from cogito_edu.marking.sets import SetName, exercise_set
+from cogito_edu.marking.sets import SetName
+from cogito_edu.marking.vetting import whole_set
 from cogito_edu.words import first_few
 
 __all__ = ["grade"]
@@ -56,7 +57,7 @@ def grade(
     Code that was marked in `out` before is not marked again.
     """
     source, folder = typed_path(path), ResultsFolder(typed_path(out))
-    found = exercise_set(set)
+    found = whole_set(set, seed)
     points = found.points
     if jobs is not None and jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {jobs}.")
@@ -81,7 +82,7 @@ def grade(
         folder.refuse_inherited(settled)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
-        job = Job((), found.place, seed, folder.cache.resolve())
+        job = Job((), str(found.place), seed, folder.cache.resolve())
         marked = _mark_all(submissions, job, jobs or usable_cores(), quiet)
 
         each = [

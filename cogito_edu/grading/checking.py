@@ -16,6 +16,7 @@ from cogito_edu.marking.engine import mark
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
 from cogito_edu.marking.sets import SetName, exercise_set
+from cogito_edu.marking.vetting import vetted_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
 from cogito_edu.words import listed
@@ -35,7 +36,7 @@ def check_file(
     path: str | PathLike[str] | None = None, set: SetName | None = None, seed: int = DEFAULT_SEED
 ) -> Marks:
     """Mark a saved notebook or script exactly as `grade` would. With no path, this notebook."""
-    found = exercise_set(set)
+    found = vetted_set(set, seed)
     history, parts = sys._getframe(1).f_globals.get("_ih", ()), list(found.exercises)
     own = own_notebook(history, parts) if history and parts else None
     if not (file := own if path is None else typed_path(path)):

@@ -9,8 +9,9 @@ from typing import Any
 from cogito_edu.marking.engine import Marking
 from cogito_edu.marking.finding_the_answer import spelling
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
-from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, public_parts
+from cogito_edu.marking.sets import ExerciseSet, SetName, public_parts
 from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.marking.vetting import vetted_set
 from cogito_edu.running.frames import is_students, running_line
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
@@ -23,7 +24,7 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
     """Mark one answer, given as the function or its name; with none, the whole set so far."""
     caller = sys._getframe(1)
     variables = caller.f_globals | dict(caller.f_locals)
-    chosen = exercise_set(_likeliest_set(answer, variables) if set is None else set)
+    chosen = vetted_set(_likeliest_set(answer, variables) if set is None else set)
     if not chosen.exercises:
         raise ValueError(
             f"The {chosen.name} set has no functions to check. A whole file is marked with "

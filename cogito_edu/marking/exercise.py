@@ -52,6 +52,9 @@ def exercise(
     """
     if isinstance(same, str) and same != ANY_ORDER:
         raise ValueError(f'`same` can be "{ANY_ORDER}", but not {same!r}.')
+    if not callable(cases):
+        raise TypeError("`cases` must be a function of `chance`, as in `cases=lambda chance: […]`.")
+    hints, uses = _texts("hints", hints), _texts("uses", uses)
 
     def make(solution: Function) -> Exercise:
         parameters = signature(solution).parameters.values()
@@ -62,8 +65,8 @@ def exercise(
             solution=solution,
             draw=cases,
             stub=f"def {solution.__name__}({bare}):\n    pass  # Replace this line with your code.",
-            hints=(hints,) if isinstance(hints, str) else tuple(hints),
-            uses=(uses,) if isinstance(uses, str) else tuple(uses),
+            hints=tuple(hints),
+            uses=tuple(uses),
             same=in_any_order if isinstance(same, str) else same,
             leeway="in any order" * isinstance(same, str),
             title=title,
@@ -109,6 +112,8 @@ class Exercise(Part):
 
     def mistake(self, *hints: str, same: Same | None = None) -> Callable[[Decorated], Decorated]:
         """A function that makes a mistake. It is named when it gives all the student's answers."""
+        if not all(isinstance(hint, str) for hint in hints):
+            raise TypeError(f'Write `@{self.name}.mistake("A hint.")`, with its brackets.')
         return self._adding(self.mistakes, "imitation", hints, same=same)
 
     def symptom(self, *hints: str, **more: Any) -> Callable[[Decorated], Decorated]:
@@ -209,6 +214,12 @@ def _is_always_right(calls: Calls) -> bool:
 
 def _distinct(cases: list[Case]) -> list[Case]:
     return list({repr(case): case for case in cases}.values())
+
+
+def _texts(option: str, texts: Sequence[str]) -> tuple[str, ...]:
+    if not all(isinstance(text, str) for text in texts):
+        raise TypeError(f'`{option}` must be a list of texts in quotes, as in `{option}=["…"]`.')
+    return (texts,) if isinstance(texts, str) else tuple(texts)
 
 
 def _words(function: Function) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 from cogito_edu.running.messages import Line
 
 NOT_STARTED = "not-started"
+AWAITS_PERSON = "awaits-person"
 
 
 @dataclass(frozen=True)

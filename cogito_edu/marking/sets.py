@@ -1,62 +1,47 @@
 """A set is a folder with a `set.toml`. The kit's own are loaded exactly as an instructor's are."""
 
 import hashlib
-import linecache
-import sys
-from collections.abc import Iterator
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from importlib.util import decode_source
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from cogito_edu.files import typed_path
+from cogito_edu.marking import recorded
 from cogito_edu.marking.exercise import Exercise
-from cogito_edu.marking.findings import Finding, tidy
+from cogito_edu.marking.findings import AWAITS_PERSON, Finding, tidy
+from cogito_edu.marking.own_code import fault_in, is_own, parts_in
 from cogito_edu.marking.scoring import Criterion, Part, Verdict
+from cogito_edu.marking.settings import SETTINGS, Settings, settings, suggestion, table_of
 from cogito_edu.materials import PACKAGE
 from cogito_edu.running.messages import Conditions
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
-
 BUNDLED = PACKAGE / "sets"
-SETTINGS = "set.toml"
-AWAITS_PERSON = "awaits-person"
 
-SetName = str | PathLike[str]
+SetName = str | PathLike[str] | Mapping[str, Any]  # the last is a handout's data
 
 
 @dataclass(eq=False)
 class ExerciseSet:
-    folder: Path
+    name: str
+    place: SetName  # what loads it again, in any process
+    folder: Path | None  # a handout has none
     version: str  # changes with any of its files
-    title: str
-    lessons: list[str] | None  # handed out with it; `None` is all of them
+    settings: Settings
     parts: dict[str, Part] = field(default_factory=dict)  # in order
     points: dict[str, float] = field(default_factory=dict)
     given: dict[str, Exercise] = field(default_factory=dict)  # public parts that it only uses
 
     @property
-    def name(self) -> str:
-        return self.folder.name
+    def title(self) -> str:
+        return self.settings.title
 
     @property
     def is_bundled(self) -> bool:
-        return self.folder.parent == BUNDLED
-
-    @property
-    def files(self) -> list[str]:
-        return _files(self.folder)
-
-    @property
-    def place(self) -> str:
-        """What loads it again, in any process."""
-        return self.name if self.is_bundled else str(self.folder)
+        return bool(self.folder and self.folder.parent == BUNDLED)
 
     @property
     def exercises(self) -> dict[str, Exercise]:
@@ -77,27 +62,40 @@ class ExerciseSet:
 
 
 def exercise_set(set: SetName | None = None) -> ExerciseSet:
-    """A bundled set by its name, or any by its folder. With neither, the usual one."""
+    """A bundled set by its name, any by its folder, or a handout. With none, the usual one."""
+    if isinstance(set, Mapping):
+        return _handed_out(None, json.dumps(set).encode())
+    if folder := folder_of(set):
+        return _loaded(folder, version_of(folder))
+    path = typed_path(set or "").resolve()
+    if (data := recorded.in_handout(path)) is not None:
+        return _handed_out(path, data)
+    if path.name.endswith(recorded.SUFFIX):
+        raise ValueError(f"{path} is missing. It came with the handout: keep it beside your work.")
+    raise ValueError(
+        f"There is no exercise set {str(set)!r}. Name one of {', '.join(bundled_sets())}, "
+        f"a folder that holds a {SETTINGS}, or a handout."
+    )
+
+
+def folder_of(set: SetName | None) -> Path | None:
+    """The set's folder, if it has one. None of its code is run."""
+    if isinstance(set, Mapping):
+        return None
     set = default_set() if set is None else set
     is_bundled = isinstance(set, str) and set in bundled_sets()
-    folder = BUNDLED / set if is_bundled else typed_path(set).resolve()
-    if not (folder / SETTINGS).is_file():
-        raise ValueError(
-            f"There is no exercise set {str(set)!r}. Name one of {', '.join(bundled_sets())}, "
-            f"or a folder that holds a {SETTINGS}."
-        )
-    digest = hashlib.sha256()
-    for path in _files(folder):
-        digest.update((folder / path).read_bytes())
-    return _loaded(folder, digest.hexdigest())
+    path = BUNDLED / set if is_bundled else typed_path(set).resolve()
+    folder = path.parent if path.name == SETTINGS else path
+    return folder if (folder / SETTINGS).is_file() else None
 
 
-def settings(folder: Path) -> dict[str, Any]:
-    return dict(tomllib.loads((folder / SETTINGS).read_text(encoding="utf-8-sig")))
+def files_of(folder: Path) -> dict[str, bytes]:
+    """All that a set is, by the path from its folder."""
+    return {name: (folder / name).read_bytes() for name in (SETTINGS, *settings(folder).exercises)}
 
 
-def _files(folder: Path) -> list[str]:
-    return [SETTINGS, *settings(folder).get("exercises", ())]
+def version_of(folder: Path) -> str:
+    return hashlib.sha256(b"".join(files_of(folder).values())).hexdigest()
 
 
 @cache
@@ -108,45 +106,112 @@ def bundled_sets() -> list[str]:
 @cache
 def public_parts() -> dict[str, list[str]]:
     """The sets whose parts any other may take, and which a bare `check` looks in."""
-    names = tomllib.loads((BUNDLED / "index.toml").read_text(encoding="utf-8"))["public"]
-    return {name: list(settings(BUNDLED / name)["points"]) for name in names}
+    index = BUNDLED / "index.toml"
+    names = table_of(index.read_bytes(), index)["public"]
+    return {name: list(settings(BUNDLED / name).points) for name in names}
 
 
 def default_set() -> str:
     return next(iter(public_parts()))
 
 
+def handout_data(found: ExerciseSet, records: list[dict[str, Any]]) -> dict[str, Any]:
+    """What a handout stores, given the `records` of the set's own exercises."""
+    file = found.settings
+    if found.is_bundled:
+        file = Settings(file.path, points={found.name: sum(found.points.values())})
+    data = {"format": recorded.FORMAT, "name": found.name, "title": found.title}
+    return data | {"points": file.points, "by_person": file.by_person, "exercises": records}
+
+
 @lru_cache(maxsize=16)
 def _loaded(folder: Path, version: str) -> ExerciseSet:
-    table = settings(folder)
-    found = ExerciseSet(folder, version, table.get("title", folder.name), table.get("lessons"))
-    own = {p.name: p for file in table.get("exercises", ()) for p in _parts_in(folder / file)}
-    own |= {name: _for_a_person(name, text) for name, text in table.get("by_person", {}).items()}
-    for name, points in table["points"].items():
-        if part := own.get(name) or _public(name):
-            found.parts[name], found.points[name] = part, points
+    place = folder.name if folder.parent == BUNDLED else str(folder)
+    found = ExerciseSet(folder.name, place, folder, version, settings(folder))
+    return assembled(found, parts_in(found.settings))
+
+
+@lru_cache(maxsize=16)
+def _handed_out(path: Path | None, content: bytes) -> ExerciseSet:
+    subject = f"The handout {path}" if path else "The handout's data"
+    try:
+        data = json.loads(content)
+        if data["format"] == recorded.FORMAT:
+            file = Settings(
+                path or Path(), title=data["title"], points=data["points"], by_person=data["by_person"]
+            )
+            version = hashlib.sha256(content).hexdigest()
+            found = ExerciseSet(data["name"], str(path) if path else data, None, version, file)
+            own = {record["name"]: recorded.exercise_from(record) for record in data["exercises"]}
+            return assembled(found, own)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise ValueError(f"{subject} is damaged. Download it again.") from None
+    raise ValueError(f"{subject} is for a later kit. Install the wheel that came with it.")
+
+
+def assembled(found: ExerciseSet, own: Mapping[str, Part]) -> ExerciseSet:
+    """Give the set its parts: those in `own`, those for a person, and the kit's."""
+    file = found.settings
+    for name, points in file.points.items():
+        if name in file.by_person and name in own:
+            text = f"`{name}` is an exercise too. Give the part for a person another name."
+            raise file.fault(text, name, "by_person")
+        if name in file.by_person:
+            found.parts[name], found.points[name] = _for_a_person(name, file), tidy(points)
+        elif part := own.get(name) or _public(name):
+            found.parts[name], found.points[name] = part, tidy(points)
         elif name in bundled_sets():
-            whole = exercise_set(name)
-            scale = points / sum(whole.points.values())
-            found.parts |= whole.parts
-            found.points |= {each: tidy(share * scale) for each, share in whole.points.items()}
+            _take_whole(found, exercise_set(name))
         else:
-            raise ValueError(f"{folder / SETTINGS} gives points to `{name}`, which is no part.")
-    for name in (name for each in found.exercises.values() for name in each.uses):
-        if name not in found.parts:
-            if not (given := _public(name)):
-                raise ValueError(f"{folder / SETTINGS} leaves out `{name}`, which a part uses.")
-            found.given[name] = given
+            known = [*own, *(part for parts in public_parts().values() for part in parts)]
+            cure = "Or list its file under `exercises`, or describe it under `[by_person]`."
+            text = f"`{name}` is not a part. {suggestion(name, [*known, *bundled_sets()])} {cure}"
+            raise file.fault(text, name, "points")
+    for exercise in found.exercises.values():
+        if is_own(exercise):
+            exercise.uses = _all_used(exercise, found, own)
+        for name in exercise.uses:
+            if name not in found.parts and (given := _public(name)):
+                found.given[name] = given
     return found
 
 
-def _parts_in(path: Path) -> Iterator[Part]:
-    """The file is run under a name of its own, and leaves no bytecode in its folder."""
-    module = ModuleType(f"cogito_edu_set_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__, sys.modules[module.__name__] = str(path), module
-    linecache.checkcache(str(path))
-    exec(compile(decode_source(path.read_bytes()), path, "exec"), vars(module))
-    return (value for value in vars(module).values() if isinstance(value, Part))
+def _take_whole(found: ExerciseSet, whole: ExerciseSet) -> None:
+    """All of a bundled set's parts, scaled together."""
+    file, total = found.settings, found.settings.points[whole.name]
+    for name in (name for name in file.points if name != whole.name):
+        if name in whole.parts:
+            text = f"`{whole.name}` has a part called `{name}` already. Keep one of them."
+            raise file.fault(text, name, "points")
+        if not whole.exercises and name not in file.by_person:
+            text = f"Only parts for a person can stand beside `{whole.name}`. Leave out `{name}`."
+            raise file.fault(text, name, "points")
+    scale = total / (sum(whole.points.values()) or 1)
+    points = {name: tidy(share * scale) for name, share in whole.points.items()}
+    largest = max(points, key=lambda name: points[name])
+    points[largest] = tidy(points[largest] + total - sum(points.values()))  # what rounding lost
+    found.parts |= whole.parts
+    found.points |= points
+
+
+def _all_used(exercise: Exercise, found: ExerciseSet, own: Mapping[str, Part]) -> tuple[str, ...]:
+    """The parts that it names, and those that they use."""
+    order, used = list(found.parts), []
+    for name in exercise.uses:
+        part = found.parts.get(name) or own.get(name) or _public(name)
+        about = f"`{exercise.name}` uses `{name}`, which"
+        if not (isinstance(part, Exercise) and part.is_function):
+            known = [*found.exercises, *own, *(p for ps in public_parts().values() for p in ps)]
+            cure = suggestion(name, (each for each in known if each not in (name, exercise.name)))
+            raise fault_in(exercise, f"{about} is no exercise's function. {cure}")
+        if name not in order and is_own(part):
+            cure = f"Give `{name}` points in {SETTINGS}: your solution cannot be given to students."
+            raise fault_in(exercise, f"{about} the set leaves out. {cure}")
+        if name in order[order.index(exercise.name) :]:
+            cure = f"Move `{name}` above it under `[points]` in {SETTINGS}."
+            raise fault_in(exercise, f"{about} does not come before it. {cure}")
+        used += [*part.uses, name]
+    return tuple(name for name in dict.fromkeys(used) if name != exercise.name)
 
 
 def _public(name: str) -> Exercise | None:
@@ -154,9 +219,11 @@ def _public(name: str) -> Exercise | None:
     return next((exercise_set(home).exercises[name] for home in homes), None)
 
 
-def _for_a_person(name: str, text: str) -> Part:
+def _for_a_person(name: str, file: Settings) -> Part:
+    text = file.by_person[name]
     criteria = [Criterion(1, text)]
-    waiting = Verdict(Finding(AWAITS_PERSON, f"A person marks this. {text}", "doubt"), criteria)
+    told = f"A person marks this. {' '.join(text.split())}"
+    waiting = Verdict(Finding(AWAITS_PERSON, told, "doubt"), criteria)
     return Part(name, criteria, lambda _: [waiting], statement=text)
 
 

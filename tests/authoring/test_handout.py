@@ -12,10 +12,11 @@ import pytest
 from click.testing import CliRunner
 
 from cogito_edu import materials
-from cogito_edu.authoring.handout import README, assignment, handout_files, lessons
+from cogito_edu.authoring.handout import README, assignment, handout_files
 from cogito_edu.authoring.links import without_dead_links
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
+from cogito_edu.materials import lessons
 
 WHEEL = re.compile(r"cogito_edu-[\w.]+-py3-none-any\.whl")
 

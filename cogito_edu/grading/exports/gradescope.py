@@ -10,7 +10,8 @@ from pathlib import Path
 
 from cogito_edu import materials
 from cogito_edu.grading.exports.delivering import deliver
-from cogito_edu.marking.sets import ExerciseSet, exercise_set
+from cogito_edu.marking.sets import ExerciseSet, files_of
+from cogito_edu.marking.vetting import whole_set
 
 __all__ = ["export"]
 
@@ -70,7 +71,7 @@ timeout 480 "$python" -m cogito_edu.grading.exports.autograder {set} ../submissi
 
 def export(dest: Path, set: str) -> Path:
     """Write the zip to `dest`, or into it if it is a folder. It holds no solved notebook."""
-    found = exercise_set(set)
+    found = whole_set(set)
     packed = BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in _files(found):
@@ -85,8 +86,9 @@ def _files(found: ExerciseSet) -> Iterator[tuple[str, bytes]]:
     yield "setup.sh", (_PRELUDE + _SETUP).encode()
     place = found.name if found.is_bundled else f"./set/{found.name}"
     yield "run_autograder", (_PRELUDE + _RUN.format(set=shlex.quote(place))).encode()
-    for name in () if found.is_bundled else found.files:
-        yield f"set/{found.name}/{name}", (found.folder / name).read_bytes()
+    if found.folder and not found.is_bundled:
+        for name, content in files_of(found.folder).items():
+            yield f"set/{found.name}/{name}", content
     yield "requirements.txt", "".join(f"{line}\n" for line in REQUIREMENTS).encode()
     yield "not-marked.json", json.dumps(_NOT_MARKED).encode()
     for path in sorted([*materials.PACKAGE.rglob("*.py"), *materials.PACKAGE.rglob("*.toml")]):

@@ -1,0 +1,160 @@
+"""A set's `set.toml`: reading it, and saying where it is faulty."""
+
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+SETTINGS = "set.toml"
+FORMAT = 1
+MAX_POINTS = 10_000
+
+_EXAMPLES = {
+    "format": f"format = {FORMAT}",
+    "title": 'title = "Homework 3"',
+    "lessons": 'lessons = ["05-iteration"]',
+    "exercises": 'exercises = ["counting.py"]',
+    "points": "[points]",
+    "by_person": "[by_person]",
+}
+_KINDS = {"format": int, "title": str, "points": dict, "by_person": dict}
+_PART_NAME = re.compile(r"\w([\w -]{0,48}\w)?")
+
+
+class FaultySet(ValueError):
+    """An instructor's slip. The text says what it is, and then its cure."""
+
+    def __init__(self, file: object, line: int | None, text: str) -> None:
+        super().__init__(f"{file}{f', line {line}' if line else ''}: {text}")
+
+
+@dataclass(frozen=True)
+class Settings:
+    path: Path
+    text: str = ""
+    title: str = ""
+    lessons: list[str] | None = None
+    exercises: list[str] = field(default_factory=list)
+    points: dict[str, float] = field(default_factory=dict)
+    by_person: dict[str, str] = field(default_factory=dict)
+
+    def fault(self, text: str, key: str, under: str = "") -> FaultySet:
+        """At the line of `key`: the first from that of `under`, which is its table or its list."""
+        lines = self.text.split("\n")
+
+        def line_of(name: str, start: int) -> int:
+            name = re.escape(name)
+            pattern = re.compile(rf"""[^#]*?(["']{name}["']|(?<![\w-]){name}\s*[]=.])""")
+            return next((n for n in range(start, len(lines)) if pattern.match(lines[n])), start)
+
+        return FaultySet(self.path, line_of(key, line_of(under, 0) if under else 0) + 1, text)
+
+
+def settings(folder: Path) -> Settings:
+    return _checked(folder / SETTINGS, (folder / SETTINGS).read_bytes())
+
+
+def table_of(content: bytes, path: Path) -> dict[str, Any]:
+    try:
+        return dict(tomllib.loads(text := content.decode("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise FaultySet(path, line, "This is not UTF-8 text. Save the file as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+        number = re.search(r"\d+", place)
+        raise FaultySet(
+            path,
+            int(number[0]) if number else text.rstrip().count("\n") + 1,
+            f"This is not valid TOML ({cause}). Write each `name = value` once, on a line of its "
+            'own, with text in straight "quotes" and every bracket closed.',
+        ) from None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The nearest of the known names, or else all of them."""
+    from difflib import get_close_matches
+
+    names = list(dict.fromkeys(known))
+    if near := get_close_matches(name.lower(), names, n=1):
+        return f"Did you mean `{near[0]}`?"
+    return f"Choose from: {', '.join(names) or 'none'}."
+
+
+@lru_cache(maxsize=32)
+def _checked(path: Path, content: bytes) -> Settings:
+    table = table_of(content, path)
+    file = Settings(path, content.decode("utf-8-sig"))
+    if table.get("format", FORMAT) != FORMAT:
+        cure = f"Write `{_EXAMPLES['format']}`, or install a later kit."
+        raise file.fault(f"This kit cannot read format {table['format']!r}. {cure}", "format")
+    for key, value in table.items():
+        if key not in _EXAMPLES:
+            cure = suggestion(key, _EXAMPLES)
+            if type(value) in (int, float) and not cure.endswith("?"):
+                cure = "A part's points go below the line `[points]`."
+            raise file.fault(f"`{key}` is not a setting. {cure}", key)
+        is_text = not isinstance(value, list) or all(isinstance(each, str) for each in value)
+        if type(value) is not _KINDS.get(key, list) or not is_text:
+            raise file.fault(f"`{key}` cannot be {value!r}. Write it as `{_EXAMPLES[key]}`.", key)
+    table.pop("format", None)
+    table["title"] = " ".join(table.get("title", "").split()) or path.parent.name
+    file = Settings(path, file.text, **table)
+    _check_points(file)
+    _check_by_person(file)
+    _check_files(file)
+    return file
+
+
+def _check_points(file: Settings) -> None:
+    if not file.points:
+        text = "The set has no parts. List them under `[points]`, as in `count_ones = 10`."
+        raise file.fault(text, "points")
+    for name, points in file.points.items():
+        is_number = type(points) in (int, float)
+        if name in _EXAMPLES and not is_number:
+            raise file.fault(f"Move `{name}` above the line `[points]`.", name, "points")
+        if not (is_number and 0 <= points <= MAX_POINTS and round(points, 2) == points):
+            text = (
+                f"`{name}` cannot have {points!r} points. Give it a number from 0 to "
+                f"{MAX_POINTS}, without quotes and with two decimals at most."
+            )
+            raise file.fault(text, name, "points")
+
+
+def _check_by_person(file: Settings) -> None:
+    for name, told in file.by_person.items():
+        if name in _EXAMPLES and name not in file.points:
+            text = f"Move `{name}` above the line `[points]`."
+        elif not _PART_NAME.fullmatch(name):
+            text = f"{name!r} cannot name a part. Use up to 50 letters, digits, spaces, - and _."
+        elif not (isinstance(told, str) and told.strip()):
+            text = f'`{name}` needs what students are told, as in `{name} = "Names are clear."`.'
+        elif not file.points.get(name):
+            text = f"`{name}` has no points. Give it some under `[points]`, as in `{name} = 5`."
+        else:
+            continue
+        raise file.fault(text, name, "by_person")
+
+
+def _check_files(file: Settings) -> None:
+    folder = file.path.parent
+    for name in file.exercises:
+        if PureWindowsPath(name).anchor or ".." in PurePosixPath(name).parts or "\\" in name:
+            text = f"`{name}` is not a path inside the set's folder. Move it there; write / for \\."
+        elif not (name.endswith(".py") and (folder / name).is_file()):
+            there = sorted(path.name for path in folder.glob("*.py"))
+            text = f"The set's folder has no Python file `{name}`. {suggestion(name, there)}"
+        elif file.exercises.count(name) > 1:
+            text = f"`{name}` is listed twice. Keep one."
+        else:
+            continue
+        raise file.fault(text, name, "exercises")

@@ -1,0 +1,126 @@
+"""Refusing a faulty set before anyone is marked, so that its slips never cost a student."""
+
+import json
+import os
+import sys
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from cogito_edu import materials
+from cogito_edu.marking.comparing import in_any_order, same_value
+from cogito_edu.marking.marks import DEFAULT_SEED
+from cogito_edu.marking.recorded import canonical
+from cogito_edu.marking.sets import (
+    BUNDLED,
+    ExerciseSet,
+    SetName,
+    exercise_set,
+    files_of,
+    folder_of,
+    handout_data,
+    version_of,
+)
+from cogito_edu.marking.settings import FaultySet, settings, suggestion
+from cogito_edu.running.plain import restored, shown
+
+# The path is set before any import: the current folder may hold a student's `random.py`.
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; "
+    "from cogito_edu.marking.rehearsal import rehearse; rehearse({!r}, {}, {})"
+)
+_WHY_IT_VARIES = "nothing left by an earlier call, no clock, and `sorted` for the order of a set."
+
+
+def vetted_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
+    """The set. An instructor's is first tried on every case of this seed, once for each edit."""
+    _records(set, seed)
+    return exercise_set(set)
+
+
+def whole_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
+    """The same, for what a handout is not enough for."""
+    if not (found := vetted_set(set, seed)).folder:
+        raise ValueError(
+            f"{set} is a handout, which holds only the cases that students have. "
+            f"Give --set the set that it was made from, `{found.name}`."
+        )
+    return found
+
+
+def recording(found: ExerciseSet) -> dict[str, Any]:
+    """The set as data, with none of the instructor's code."""
+    return handout_data(found, _records(found.place, DEFAULT_SEED))
+
+
+def _records(set: SetName | None, seed: int) -> list[dict[str, Any]]:
+    if not (folder := folder_of(set)) or folder.parent == BUNDLED:
+        return []
+    return _vetted(folder, version_of(folder), seed)
+
+
+@lru_cache(maxsize=16)
+def _vetted(folder: Path, version: str, seed: int) -> list[dict[str, Any]]:
+    file = settings(folder)
+    for lesson in (name for name in file.lessons or () if name not in materials.lessons()):
+        text = f"The kit has no lesson `{lesson}`. {suggestion(lesson, materials.lessons())}"
+        raise file.fault(text, lesson, "lessons")
+    if not file.exercises:
+        return []
+    first, second = _rehearsed(folder, seed, False), _rehearsed(folder, seed, True)
+    for one, other in zip(first, second, strict=True):
+        _compare(one, other)
+    return [each["record"] for each in first]
+
+
+def _rehearsed(folder: Path, seed: int, is_backwards: bool) -> list[dict[str, Any]]:
+    """It runs on a copy of the set's files alone, since that is all that an export takes along."""
+    import subprocess
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as temporary:
+        copy = Path(temporary).resolve()
+        for name, content in files_of(folder).items():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).write_bytes(content)
+        path = [each for each in sys.path if Path(each).resolve() not in (Path.cwd(), folder)]
+        start = _START.format(str(copy), seed, is_backwards)
+        run = subprocess.run(
+            [sys.executable, "-c", start, *map(os.path.abspath, path), materials.PACKAGE.parent],
+            cwd=copy,
+            env=os.environ | {"PYTHONHASHSEED": str(1 + is_backwards)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+    if not run.stdout.endswith(b"\n"):
+        raise OSError(f"The set could not be tried: Python ended with status {run.returncode}.")
+    there, here = (json.dumps(str(each))[1:-1] for each in (copy, folder))
+    ending = json.loads(run.stdout.splitlines()[-1].decode().replace(there, here))
+    if "fault" in ending:
+        raise ValueError(ending["fault"])
+    found: list[dict[str, Any]] = ending["found"]
+    return found
+
+
+def _compare(one: dict[str, Any], other: dict[str, Any]) -> None:
+    """Two processes, which took the cases in opposite orders, must have found the same."""
+    name, cases = one["record"]["name"], restored(one["cases"])
+    if canonical(cases) != canonical(restored(other["cases"])):
+        file, line = one["draw"]
+        text = f"The cases of `{name}` vary from run to run. Use `chance` for all that is random, "
+        raise FaultySet(file, line, text + _WHY_IT_VARIES)
+    same = in_any_order if one["record"]["leeway"] else same_value
+    answers = restored(one["answers"]), restored(other["answers"])
+    for case, answer, again in zip(cases, *answers, strict=True):
+        if not same(again, answer):
+            file, line = one["solution"]
+            text = (
+                f"The answer varies: `{name}({', '.join(map(shown, case))})` gave `{shown(answer)}`"
+                f" and then `{shown(again)}`. Let it depend on its arguments alone: no chance, "
+            )
+            raise FaultySet(file, line, text + _WHY_IT_VARIES)
+    if len(cases) == len(one["record"]["cases"]):
+        file, line = one["draw"]
+        text = f"`{name}` has one case, and the handout gives away its answer. Add more cases."
+        raise FaultySet(file, line, text)
