@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -129,7 +130,7 @@ def check(file: Path, set: str, seed: int) -> None:
 def grade(path: Path, out: Path, **options: Any) -> None:
     """Mark a class. PATH is a course site's download, a folder or one file.
 
-    Run it again to go on after an interruption, or to apply DIR/overrides.csv.
+    Run it again to go on after an interruption, or to apply DIR/overrides.csv and DIR/overrides/.
     """
     from cogito_edu.grading import batch
 
@@ -154,8 +155,20 @@ def grade(path: Path, out: Path, **options: Any) -> None:
 @SET
 def export(system: str, dest: Path, set: str) -> None:
     """Write an autograder zip for Gradescope, or a source notebook for nbgrader, to DEST."""
-    written = import_module(f"cogito_edu.grading.exports.{system}").export(dest, set)
+    home = "grading.exports" if system == "gradescope" else "authoring"
+    written = import_module(f"cogito_edu.{home}.{system}").export(dest, set)
     click.echo(f"Wrote {written}")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def new(folder: Path) -> None:
+    """Start an assignment of your own in DIR: a small set to edit. It never overwrites."""
+    from cogito_edu.authoring.new_set import write_new_set
+
+    files = " and ".join(str(path) for path in write_new_set(folder))
+    command = ["cogito-edu", "handout", "handout.zip", "--set", folder.resolve()]
+    click.echo(f"Wrote {files}. Edit them, and then:\n{_as_typed(command)}")
 
 
 @main.command()
@@ -195,5 +208,9 @@ def sample_class(folder: Path) -> None:
 
     download, gradebook = write_sample_class(folder)
     command = ["cogito-edu", "grade", download, "--out", folder / "marks", "--gradebook", gradebook]
+    click.echo(f"Wrote a made-up class. To mark it:\n{_as_typed(command)}")
+
+
+def _as_typed(command: Sequence[object]) -> str:
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    click.echo(f"Wrote a made-up class. To mark it:\n{join(map(str, command))}")
+    return join(map(str, command))

@@ -10,24 +10,11 @@ import nbformat
 from nbformat import NotebookNode, v4
 
 from cogito_edu.authoring.lessons import refresh
+from cogito_edu.authoring.worksheet import statement
 from cogito_edu.marking.sets import ExerciseSet, exercise_set, public_parts
 from cogito_edu.materials import EXERCISES, SOLUTIONS
 
 CLOSING_CELL = "progress-text"
-
-
-def statement(exercises: ExerciseSet, name: str) -> str:
-    exercise, points = exercises.exercises[name], exercises.points[name]
-    criteria = (f"- **{each.points}** · {each.text}" for each in exercise.scaled(points))
-    lesson = f"[lesson {int(exercise.lesson[:2])}](../notebooks/{exercise.lesson}.ipynb)"
-    return "\n\n".join(
-        [
-            f"### Part {list(exercises.parts).index(name) + 1}. {exercise.title}",
-            exercise.statement.strip(),
-            f"**How the {points} points are given** (stuck? see {lesson})",
-            "\n".join(criteria),
-        ]
-    )
 
 
 def with_statements(solved: NotebookNode, exercises: ExerciseSet) -> NotebookNode:

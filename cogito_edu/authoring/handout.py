@@ -1,14 +1,20 @@
 """`cogito-edu handout`: all that students need for one set, as a folder or a zip."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import nbformat
+from pathvalidate import sanitize_filename
+
 from cogito_edu import materials
-from cogito_edu.authoring import links
+from cogito_edu.authoring import links, worksheet
 from cogito_edu.authoring.wheel import files_in, kit_wheel, zipped
 from cogito_edu.files import write_atomically
+from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import exercise_set
+from cogito_edu.marking.vetting import recording, whole_set
 
 README = "README.txt"
 
@@ -25,18 +31,20 @@ class Assignment:
 
 
 def assignment(set: str) -> Assignment:
-    found = exercise_set(set)
-    name = found.name
-    files = {
-        f"exercises/{path.name}": path.read_bytes()
-        for path in materials.EXERCISES.glob(f"{name}.*")
-    }
-    if not files:
-        raise ValueError(
-            f"This copy of the kit came in a handout, which lacks the {name} set. "
-            "Install the whole kit."
-        )
-    return Assignment(name, found.title, materials.lessons(), min(files), files)
+    found = whole_set(set)
+    stem = sanitize_filename(found.name, "_", "universal").lstrip(".") or "exercises"
+    data = {f"exercises/{stem}{SUFFIX}": f"{json.dumps(recording(found))}\n".encode()}
+    lessons = materials.lessons() if found.lessons is None else found.lessons
+    wholes = [name for name in found.settings.points if name not in found.parts]
+    if found.is_bundled:
+        path, content = _published(found.name)
+    elif wholes and not found.exercises:
+        path, content = _published(wholes[0])
+        content = worksheet.script(content.decode(), found, stem + SUFFIX).encode()
+    else:
+        path = f"exercises/{stem}.ipynb"
+        content = f"{nbformat.writes(worksheet.notebook(found, stem + SUFFIX))}\n".encode()
+    return Assignment(found.name, found.title, lessons, path, {path: content} | data)
 
 
 def handout_files(assignment: Assignment) -> dict[str, bytes]:
@@ -70,10 +78,26 @@ def write_handout(dest: Path, set: str) -> None:
 def _pages(assignment: Assignment) -> dict[str, bytes]:
     paths = [materials.START_PAGE, *(f"notebooks/{name}.ipynb" for name in assignment.lessons)]
     pages = {path: (materials.ROOT / path).read_bytes() for path in paths} | {**assignment.files}
-    pages[materials.START_PAGE] = links.start_page(
-        pages[materials.START_PAGE], pages, {assignment.hand_in: assignment.title}
+    start, hand_in, title = pages[materials.START_PAGE], assignment.hand_in, assignment.title
+    pages[materials.START_PAGE] = (
+        links.start_page(start, pages, {hand_in: title})
+        if assignment.lessons
+        else links.bare_start_page(start, hand_in, title)
     )
     return {
         path: links.without_dead_links(path, content, pages) if path.endswith(".ipynb") else content
         for path, content in pages.items()
     }
+
+
+def _published(name: str) -> tuple[str, bytes]:
+    """The file that students fill in for a bundled set."""
+    for path in (materials.EXERCISES / f"{name}{suffix}" for suffix in (".ipynb", ".py")):
+        if path.is_file():
+            return f"exercises/{path.name}", path.read_bytes()
+    if not any(exercise_set(name).points.values()):
+        raise ValueError(f"The {name} set has nothing to hand in. It comes with the lessons.")
+    raise ValueError(
+        f"This copy of the kit came in a handout, which lacks the {name} set. "
+        "Install the whole kit."
+    )

@@ -13,14 +13,11 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from cogito_edu import materials
+from cogito_edu.authoring.worksheet import ANY_PYTHON
 from cogito_edu.files import write_atomically
 
 CELL_SECONDS = 300
 
-_ANY_PYTHON = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
 _LEFT_BY_A_RUN = ("collapsed", "execution", "scrolled", "trusted")
 
 
@@ -52,7 +49,7 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
     except (CellExecutionError, TimeoutError) as error:
         raise ValueError(str(error)) from None
     notebook.metadata.pop("widgets", None)
-    notebook.metadata.update(_ANY_PYTHON)
+    notebook.metadata.update(ANY_PYTHON)
     for cell in notebook.cells:
         for name in _LEFT_BY_A_RUN:
             cell.metadata.pop(name, None)

@@ -2,23 +2,26 @@
 
 import posixpath
 import re
-import string
 from collections.abc import Collection, Mapping
 from urllib.parse import quote, unquote
 
 import nbformat
 from nbformat import NotebookNode
 
+from cogito_edu.authoring.markdown import as_words
 from cogito_edu.materials import START_PAGE
 
 CONTENTS_HEADING = "## The lessons"
+
+_NOTEBOOK = """## How a notebook works
+
+Each box of code is a **cell**. Behind the page runs a copy of Python, called the **kernel**."""
 
 # Code comes first, so that `rules[0](piles)` is not taken for a link.
 _CODE_OR_LINK = re.compile(
     r"(?P<ticks>`+)[\s\S]*?(?P=ticks)"
     r"|(?<![!\\])\[(?P<text>[^\]]*)\]\((?![a-z]+:|#)(?P<target>[^)#]+)[^)]*\)"
 )
-_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
 def without_dead_links(path: str, content: bytes, present: Collection[str]) -> bytes:
@@ -60,9 +63,20 @@ def start_page(content: bytes, present: Collection[str], exercises: Mapping[str,
     return _written(notebook)
 
 
+def bare_start_page(content: bytes, path: str, title: str) -> bytes:
+    """For a handout with no lessons: of the kit's start page, only how a notebook works."""
+    notebook = _read(content)
+    keys = re.search(r"^\| To \|.*(\n\|.*)+", "\n".join(c.source for c in _prose(notebook)), re.M)
+    assert keys
+    blocks = [f"# {as_words(title)}", "## What you hand in", _link(path, title), _NOTEBOOK, keys[0]]
+    notebook.cells = [nbformat.v4.new_markdown_cell("\n\n".join(blocks), id="start")]
+    return _written(notebook)
+
+
 def _link(path: str, title: str) -> str:
-    text = _PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", " ".join(title.split()))
-    return f"[**{text}**]({quote(posixpath.relpath(path, posixpath.dirname(START_PAGE)))})"
+    return (
+        f"[**{as_words(title)}**]({quote(posixpath.relpath(path, posixpath.dirname(START_PAGE)))})"
+    )
 
 
 def _resolved(target: str, page: str) -> str:

@@ -14,6 +14,8 @@ from pathlib import Path
 from cogito_edu import materials
 
 KIT = "cogito-edu"
+# An instructor may keep the example's exercise, so its solution stays with them.
+_NOT_FOR_STUDENTS = ("bundled/", "authoring/example/")
 _PURE = "Wheel-Version: 1.0\nGenerator: cogito-edu\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -22,7 +24,7 @@ def kit_wheel(bundled: Mapping[str, bytes]) -> tuple[str, bytes]:
     files = {
         f"cogito_edu/{name}": content
         for name, content in files_in(materials.PACKAGE).items()
-        if not name.startswith("bundled/")
+        if not name.startswith(_NOT_FOR_STUDENTS)
     }
     files |= {f"cogito_edu/bundled/{name}": content for name, content in bundled.items()}
     return _wheel(metadata.distribution(KIT), files)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from cogito_edu import materials
 from cogito_edu.grading.formats.code import read_cells
-from cogito_edu.marking.sets import bundled_sets, exercise_set
+from cogito_edu.marking.sets import ExerciseSet, bundled_sets, exercise_set
+from cogito_edu.marking.stand_ins import given_code
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.source import CANNOT_COMPILE, parsed
 
@@ -65,7 +66,10 @@ def origin(code: Code, set: str) -> str:
     handouts = (_published(materials.EXERCISES, each) for each in bundled_sets())
     if any(code.statements <= handout.statements for handout in handouts):
         return "handout"
-    solution = _published(materials.SOLUTIONS, exercise_set(set).name).statements
+    found = exercise_set(set)
+    if not found.is_bundled:
+        return "handout" if code.statements <= _untouched(found).statements else ""
+    solution = _published(materials.SOLUTIONS, found.name).statements
     return "solution" if solution and solution <= code.statements else ""
 
 
@@ -123,6 +127,12 @@ def _helpers(code: Code, module: Callable[[str], Code | None]) -> list[Code]:
 def _published(folder: Path, set: str) -> Code:
     files = [read_cells(path.read_bytes(), path.name) for path in folder.glob(f"{set}.*")]
     return Code.of(set, [cell for cells in files for cell in cells])
+
+
+@cache
+def _untouched(found: ExerciseSet) -> Code:
+    sources = [given_code(found), *(each.stub for each in found.exercises.values())]
+    return Code.of(found.name, [Cell(0, source) for source in sources])
 
 
 def _standard_forms(source: str) -> list[tuple[ast.stmt, str]] | None:

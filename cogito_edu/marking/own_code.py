@@ -78,7 +78,7 @@ def _loader(path: Path, module: ModuleType, files: Collection[Path]) -> Callable
             text = f"Python cannot read this: {error.msg}. Mend that line."
             raise FaultySet(error.filename or path, error.lineno, text) from None
         except (Exception, SystemExit) as error:
-            place = last_line(error, files) or (path, None)
-            raise FaultySet(*place, f"Loading the file raised {in_words(error)}") from None
+            file, line = last_line(error, files) or (str(path), None)
+            raise FaultySet(file, line, f"Loading the file raised {in_words(error)}") from None
 
     return load

@@ -40,6 +40,11 @@ class ExerciseSet:
         return self.settings.title
 
     @property
+    def lessons(self) -> list[str] | None:
+        """Those that are handed out with it; `None` is all of them."""
+        return self.settings.lessons
+
+    @property
     def is_bundled(self) -> bool:
         return bool(self.folder and self.folder.parent == BUNDLED)
 
@@ -138,7 +143,10 @@ def _handed_out(path: Path | None, content: bytes) -> ExerciseSet:
         data = json.loads(content)
         if data["format"] == recorded.FORMAT:
             file = Settings(
-                path or Path(), title=data["title"], points=data["points"], by_person=data["by_person"]
+                path or Path(),
+                title=data["title"],
+                points=data["points"],
+                by_person=data["by_person"],
             )
             version = hashlib.sha256(content).hexdigest()
             found = ExerciseSet(data["name"], str(path) if path else data, None, version, file)
@@ -160,12 +168,13 @@ def assembled(found: ExerciseSet, own: Mapping[str, Part]) -> ExerciseSet:
             found.parts[name], found.points[name] = _for_a_person(name, file), tidy(points)
         elif part := own.get(name) or _public(name):
             found.parts[name], found.points[name] = part, tidy(points)
-        elif name in bundled_sets():
+        elif name in bundled_sets() and any(settings(BUNDLED / name).points.values()):
             _take_whole(found, exercise_set(name))
         else:
             known = [*own, *(part for parts in public_parts().values() for part in parts)]
+            known += [each for each in bundled_sets() if each != name]
             cure = "Or list its file under `exercises`, or describe it under `[by_person]`."
-            text = f"`{name}` is not a part. {suggestion(name, [*known, *bundled_sets()])} {cure}"
+            text = f"`{name}` is not a part. {suggestion(name, known)} {cure}"
             raise file.fault(text, name, "points")
     for exercise in found.exercises.values():
         if is_own(exercise):
@@ -186,7 +195,7 @@ def _take_whole(found: ExerciseSet, whole: ExerciseSet) -> None:
         if not whole.exercises and name not in file.by_person:
             text = f"Only parts for a person can stand beside `{whole.name}`. Leave out `{name}`."
             raise file.fault(text, name, "points")
-    scale = total / (sum(whole.points.values()) or 1)
+    scale = total / sum(whole.points.values())
     points = {name: tidy(share * scale) for name, share in whole.points.items()}
     largest = max(points, key=lambda name: points[name])
     points[largest] = tidy(points[largest] + total - sum(points.values()))  # what rounding lost

@@ -8,6 +8,24 @@ from textwrap import dedent
 from types import FunctionType, ModuleType
 
 from cogito_edu.marking.exercise import Exercise, Function
+from cogito_edu.marking.sets import ExerciseSet
+
+
+def given_code(exercises: ExerciseSet) -> str:
+    """The kit's functions that a set's parts may call, and that students do not write."""
+    taken = exercises.parts | exercises.given
+    guards = [each.conditions.forbidden for each in exercises.exercises.values()]
+    pieces = [
+        f"from {guard.module} import {name}"
+        for guard in filter(None, guards)
+        for name in guard.allowed or ()
+        if name not in taken
+    ]
+    for exercise in exercises.given.values():
+        pieces += _pieces(exercise.solution, {e.solution for e in exercises.exercises.values()})
+    imports = sorted({each for each in pieces if each.startswith(("import ", "from "))})
+    others = (each for each in dict.fromkeys(pieces) if each not in imports)
+    return "\n\n\n".join(["\n".join(imports), *others]).strip()
 
 
 @cache

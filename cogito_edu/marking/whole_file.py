@@ -41,6 +41,7 @@ def findings(
 
 def _other_set(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[Finding]:
     defined = {n for each in student.outline.statements if each.kind for n in each.defines}
+    defined -= exercise_set.given.keys()
     own = len(defined & exercise_set.parts.keys())
     for name, parts in public_parts().items():
         if len(defined.intersection(parts)) > max(own, 3):

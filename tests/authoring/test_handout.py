@@ -48,7 +48,8 @@ def test_it_holds_its_own_exercise_and_nothing_of_the_instructors(set, exercise)
     files = handout_files(assignment(set))
     [wheel] = filter(WHEEL.fullmatch, files)
     pages = {name: files[name] for name in files.keys() - {wheel, README}}
-    assert [name for name in pages if name.startswith("exercises")] == [f"exercises/{exercise}"]
+    own = [name.partition("/")[2] for name in pages if name.startswith("exercises")]
+    assert own == [exercise, f"{set}.cases.json"]
     assert {materials.START_PAGE, "notebooks/05-iteration.ipynb"} <= pages.keys()
     assert wheel in files[README].decode()
     assert f"exercises/{exercise}" in files[README].decode()

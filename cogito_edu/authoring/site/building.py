@@ -141,7 +141,8 @@ def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes
 
 def _saying_where_work_is_kept(content: bytes) -> bytes:
     notebook = nbformat.reads(content.decode(), as_version=4)
-    after_first_code = 1 + [cell.cell_type for cell in notebook.cells].index("code")
+    kinds = [cell.cell_type for cell in notebook.cells]
+    after_first_code = 1 + kinds.index("code" if "code" in kinds else "markdown")
     cell = nbformat.v4.new_markdown_cell(_WHERE_WORK_IS_KEPT, id="where-work-is-kept")
     notebook.cells.insert(after_first_code, cell)
     return f"{nbformat.writes(notebook)}\n".encode()

@@ -43,9 +43,11 @@ def reach(secret: Path | None = None) -> Reach:
     system += [path for path in linked if path.is_absolute() and path.name in {"lib", "lib64"}]
     libraries = _existing([*python, *sites, *system])
     kits = [PACKAGE, *(site / PACKAGE.name for site in (*sites, stdlib / "site-packages"))]
-    hidden = _existing([*kits, materials.SOLUTIONS, secret or PACKAGE])
+    hidden = _existing([*kits, materials.SOLUTIONS])
+    secrets = _existing([secret or PACKAGE])
     readable = {
-        *(path for library in libraries for path in _without(library, hidden)),
+        # A library may lie inside the secret folder, as after `python -m venv` there.
+        *(p for each in libraries for p in _without(each, hidden | secrets - {*each.parents})),
         *_existing([PACKAGE / name for name in _STUDENTS_SIDE]),
     }
     return Reach(sorted(map(str, readable)), sorted(map(str, {*libraries, PACKAGE})))

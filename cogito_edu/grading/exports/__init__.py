@@ -1,1 +1,1 @@
-"""Taking the marking to where a course already is: Gradescope and nbgrader."""
+"""Taking the grader to Gradescope."""

@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 from cogito_edu import materials
-from cogito_edu.grading.exports.delivering import deliver
+from cogito_edu.files import deliver
 from cogito_edu.marking.sets import ExerciseSet, files_of
 from cogito_edu.marking.vetting import whole_set
 

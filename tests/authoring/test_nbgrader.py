@@ -7,7 +7,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from cogito_edu import check_file, materials
-from cogito_edu.grading.exports.nbgrader import export
+from cogito_edu.authoring.nbgrader import export
 from cogito_edu.marking.sets import exercise_set
 
 GUIDED = ["bulgarian", "further"]

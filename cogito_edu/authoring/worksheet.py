@@ -1,0 +1,130 @@
+"""The file that students fill in, made from a set."""
+
+import json
+import re
+import textwrap
+
+from nbformat import NotebookNode, v4
+
+from cogito_edu import materials
+from cogito_edu.authoring.markdown import as_prose, as_words
+from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.findings import tidy
+from cogito_edu.marking.own_code import is_own
+from cogito_edu.marking.sets import ExerciseSet
+from cogito_edu.marking.stand_ins import given_code
+from cogito_edu.words import counted, listed
+
+ANY_PYTHON = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+_HOW = """\
+1. Write each answer in its cell, and run that cell with **Shift+Enter**. In a function, replace \
+`pass`, and keep its indent.
+2. Run the cell below it. If something is wrong, it shows the simplest example and has hints to open.
+3. Change your answer, and run **both** cells again. Check as often as you like.
+
+Where a part asks you to **return** something, printing it instead earns four fifths of the points.
+
+Run the code above the first part now, and again whenever you reopen the notebook."""
+_BY_A_PERSON = "A person marks this part. If it asks for words, write them in the next cell."
+_WRITE_HERE = "*Double-click here to write.*"
+_HAND_IN = """\
+## Before you hand in
+
+A notebook remembers every cell you have run, even one that you have since changed or deleted. The \
+grader sees only the saved file. So **save** (Ctrl+S, or ⌘S on a Mac) and then run the last cell: \
+it marks this notebook's saved file.
+
+Then hand in that file. To get a copy, choose **File → Download**."""
+_TRIES_MORE = "# The grader tries more cases than these checks do, so be right for any input.\n"
+
+
+def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
+    """Its checks read `data_file`, which lies beside it."""
+    named, total = f"set={json.dumps(data_file, ensure_ascii=False)}", _total(exercises)
+    size = f"{counted(len(exercises.parts), 'part')}{f', {total} points in all' if total else ''}."
+    imports = "from cogito_edu import check, check_file, watch"
+    if any("`random." in part.statement for part in exercises.parts.values()):
+        imports = f"import random\n\n{imports}"
+    cells = [
+        _prose("title", f"# {as_words(exercises.title)}\n\n{size}\n\n{_HOW}"),
+        v4.new_code_cell(imports, id="imports"),
+    ]
+    if given := given_code(exercises):
+        comment = "# Given to you: your answers may call these."
+        cells.append(v4.new_code_cell(f"{comment}\n{given}", id="given"))
+    for name, part in exercises.parts.items():
+        id = id_of(exercises, name)
+        cells.append(_prose(f"statement-{id}", statement(exercises, name)))
+        if isinstance(part, Exercise):
+            cells.append(v4.new_code_cell(part.stub, id=f"answer-{id}"))
+            cells.append(v4.new_code_cell(f"check({name}, {named})", id=f"check-{id}"))
+        else:
+            cells.append(v4.new_markdown_cell(_WRITE_HERE, id=f"answer-{id}"))
+    if exercises.exercises:
+        cells.append(_prose("progress-text", "## Your marks so far"))
+        cells.append(v4.new_code_cell(f"check({named})", id="progress"))
+    more = _TRIES_MORE * any(map(is_own, exercises.parts.values()))
+    cells.append(_prose("hand-in-text", _HAND_IN))
+    cells.append(v4.new_code_cell(f"{more}check_file({named})", id="hand-in"))
+    made: NotebookNode = v4.new_notebook(cells=cells, metadata=ANY_PYTHON)
+    return made
+
+
+def script(published: str, exercises: ExerciseSet, data_file: str) -> str:
+    """A bundled set's script, with this set's title and points in its opening comment."""
+    lines = []
+    for name, part in exercises.parts.items():
+        lines.append(f"{name}, {exercises.points[name]} points")
+        if name in exercises.settings.by_person:
+            text = f"A person marks this. {part.statement}"
+            lines += textwrap.wrap(text, 94, initial_indent="  ", subsequent_indent="  ")
+        else:
+            lines += [f"{c.points:>4}  {c.text}" for c in part.scaled(exercises.points[name])]
+    criteria = "".join(f"# {line}\n" for line in lines)
+    text = re.sub(r"(# \w+, \d+ points\n(#  +\d.*\n)+)+", lambda _: criteria, published)
+    text = re.sub(r'set="\w+"', lambda _: f"set={json.dumps(data_file, ensure_ascii=False)}", text)
+    return f"# {exercises.title}\n" + text.partition("\n")[2]
+
+
+def statement(exercises: ExerciseSet, name: str) -> str:
+    part, points = exercises.parts[name], exercises.points[name]
+    heading = f"### Part {list(exercises.parts).index(name) + 1}."
+    if not isinstance(part, Exercise):
+        worth = f"**{points} points.** {_BY_A_PERSON}"
+        return f"{heading} {as_words(name)}\n\n{as_prose(part.statement)}\n\n{worth}"
+    if is_own(part):
+        blocks = [f"{heading} {as_words(part.title) or f'`{name}`'}"]
+        blocks += [as_prose(part.statement) or f"Write `{name}`."]
+        blocks += [f"You may call {listed([f'`{each}`' for each in part.uses])}."] * bool(part.uses)
+    else:
+        blocks = [f"{heading} {part.title}", part.statement.strip()]
+    if points:
+        blocks.append(f"**How the {points} points are given**{_where_to_look(exercises, part)}")
+        blocks.append("\n".join(f"- **{c.points}** · {c.text}" for c in part.scaled(points)))
+    return "\n\n".join(blocks)
+
+
+def id_of(exercises: ExerciseSet, name: str) -> str:
+    """The part in the ids of its cells, which allow few characters."""
+    is_allowed = re.fullmatch(r"[\w-]{1,50}", name, re.ASCII)
+    return name if is_allowed else f"part-{list(exercises.parts).index(name) + 1}"
+
+
+def _total(exercises: ExerciseSet) -> float:
+    return tidy(sum(exercises.points.values()))
+
+
+def _where_to_look(exercises: ExerciseSet, part: Exercise) -> str:
+    if part.lesson not in (materials.lessons() if exercises.lessons is None else exercises.lessons):
+        return ""
+    number = part.lesson.partition("-")[0].lstrip("0")
+    return f" (stuck? see [lesson {number}](../notebooks/{part.lesson}.ipynb))"
+
+
+def _prose(id: str, text: str) -> NotebookNode:
+    """Being locked also tells it from what a student writes."""
+    cell: NotebookNode = v4.new_markdown_cell(text, id=id, metadata={"editable": False})
+    return cell
