@@ -46,9 +46,7 @@ def deliver(dest: Path, name: str, content: bytes) -> Path:
     if path.parent.is_file():
         raise ValueError(f"{path.parent} is a file. Name a folder, or a file such as {name}.")
     if path.exists() and path.read_bytes() != content:
-        raise ValueError(
-            f"{path} exists and differs from what would be written. Move it away first."
-        )
+        raise ValueError(f"{path} exists and differs from this export. Move it away first.")
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content)
     return path

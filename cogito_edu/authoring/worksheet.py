@@ -22,7 +22,7 @@ ANY_PYTHON = {
 _HOW = """\
 1. Write each answer in its cell, and run that cell with **Shift+Enter**. In a function, replace \
 `pass`, and keep its indent.
-2. Run the cell below it. If something is wrong, it shows the simplest example and has hints to open.
+2. Run the cell below it. If something is wrong, it shows the simplest example, and any hints.
 3. Change your answer, and run **both** cells again. Check as often as you like.
 
 Where a part asks you to **return** something, printing it instead earns four fifths of the points.

@@ -26,6 +26,8 @@ def total(parts: Sequence[PartMark], status: str, file: str) -> str:
     tally = (
         f"{score} of {most}" if most else f"{sum(p.is_right for p in parts)} of {len(parts)} right"
     )
+    if later := tidy(sum(part.max_score for part in parts if part.awaits_person)):
+        tally += f", with {later} left for a person to mark"
     notes = {"review": " A person should look at this.", "unreadable": " The file is unreadable."}
     return f"{f'Marked `{file}`. ' if file else ''}Total: {tally}.{notes.get(status, '')}"
 
@@ -45,10 +47,14 @@ def as_html(findings: Sequence[Finding], parts: Sequence[PartMark], total: str) 
 
 
 def _state(part: PartMark) -> str:
-    return "full" if part.is_right else "waiting" if part.is_blank else "short"
+    return (
+        "full" if part.is_right else "waiting" if part.is_blank or part.awaits_person else "short"
+    )
 
 
 def _heading(part: PartMark) -> str:
+    if part.awaits_person:
+        return f"{part.id}: up to {part.max_score}."
     if not part.max_score:
         return f"{part.id}: {'right' if part.is_right else 'not yet'}."
     return f"{part.id}: {part.score} of {part.max_score}."
@@ -77,7 +83,7 @@ def _part_html(part: PartMark, is_folded: bool) -> str:
     sign, colour = _SIGNS[state := _state(part)]
     head = f"<b>{sign} {escape(_heading(part))}</b>"
     body = "".join(map(_finding_html, part.findings))
-    if is_folded and state == "waiting":
+    if is_folded and part.is_blank:
         body = " Not written yet."
     elif is_folded and body and state == "full":
         body = _folded("A remark", body)

@@ -55,6 +55,10 @@ class PartMark:
         return self.score == self.max_score and (self.max_score > 0 or is_faultless)
 
     @property
+    def awaits_person(self) -> bool:
+        return any(finding.code == AWAITS_PERSON for finding in self.findings)
+
+    @property
     def is_blank(self) -> bool:
         return bool(self.findings) and self.findings[0].code == NOT_STARTED
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cogito_edu.marking import feedback
-from cogito_edu.marking.findings import Finding, PartMark, tidy
+from cogito_edu.marking.findings import AWAITS_PERSON, Finding, PartMark, tidy
 
 DEFAULT_SEED = 0
 
@@ -33,6 +33,11 @@ class Marks:
         return (*self.findings, *(finding for part in self.parts for finding in part.findings))
 
     @property
+    def doubts(self) -> list[Finding]:
+        """A part that is a person's to mark is no doubt about the grader's marks."""
+        return [f for f in self.all_findings if f.kind == "doubt" and f.code != AWAITS_PERSON]
+
+    @property
     def status(self) -> Literal["graded", "review", "unreadable"]:
         if not self.readable:
             return "unreadable"
@@ -54,4 +59,5 @@ class Marks:
     def _total(self) -> str:
         if len(self.parts) < 2 and not self.file:
             return ""
-        return feedback.total(self.parts, self.status, self.file)
+        status = "graded" if self.readable and not self.doubts else self.status
+        return feedback.total(self.parts, status, self.file)

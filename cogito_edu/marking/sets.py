@@ -16,7 +16,7 @@ from cogito_edu.marking.findings import AWAITS_PERSON, Finding, tidy
 from cogito_edu.marking.own_code import fault_in, is_own, parts_in
 from cogito_edu.marking.scoring import Criterion, Part, Verdict
 from cogito_edu.marking.settings import SETTINGS, Settings, settings, suggestion, table_of
-from cogito_edu.materials import PACKAGE
+from cogito_edu.materials import EXERCISES, PACKAGE
 from cogito_edu.running.messages import Conditions
 
 BUNDLED = PACKAGE / "sets"
@@ -73,6 +73,9 @@ def exercise_set(set: SetName | None = None) -> ExerciseSet:
     if folder := folder_of(set):
         return _loaded(folder, version_of(folder))
     path = typed_path(set or "").resolve()
+    if not path.exists() and path.name.endswith(recorded.SUFFIX):
+        # The notebook has left its folder, as for Colab. The handout's wheel has a copy.
+        path = next((each for each in [EXERCISES / path.name] if each.exists()), path)
     if (data := recorded.in_handout(path)) is not None:
         return _handed_out(path, data)
     if path.name.endswith(recorded.SUFFIX):

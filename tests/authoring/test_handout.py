@@ -49,7 +49,7 @@ def test_it_holds_its_own_exercise_and_nothing_of_the_instructors(set, exercise)
     [wheel] = filter(WHEEL.fullmatch, files)
     pages = {name: files[name] for name in files.keys() - {wheel, README}}
     own = [name.partition("/")[2] for name in pages if name.startswith("exercises")]
-    assert own == [exercise, f"{set}.cases.json"]
+    assert sorted(own) == [f"{set}.cases.json", exercise]
     assert {materials.START_PAGE, "notebooks/05-iteration.ipynb"} <= pages.keys()
     assert wheel in files[README].decode()
     assert f"exercises/{exercise}" in files[README].decode()

@@ -60,7 +60,7 @@ def test_a_site_replaces_only_an_earlier_sites_files_and_by_default_names_the_cd
     assert "old.js" not in files
     assert (tmp_path / ".nojekyll").exists()
     exercises = [name for name in files if name.startswith("files/exercises/")]
-    assert exercises == ["files/exercises/further.ipynb"]
+    assert exercises == ["files/exercises/further.cases.json", "files/exercises/further.ipynb"]
     assert not [name for name in files if "instructor" in name or name.startswith("pyodide/")]
     source = json.loads(files["extensions/cogito-edu/kernel.json"])["pyodide"]
     assert source.startswith("https://cdn.jsdelivr.net/pyodide/v")
