@@ -80,6 +80,13 @@ class Tab(Notebook):
         self.page.evaluate(f"source => {{ {PANEL}.model.sharedModel.addCell({cell}) }}", source)
         return self.page.evaluate(f"{PANEL}.model.cells.length - 1")
 
+    def download(self, path):
+        """Press the button. Returns the name that the file would get."""
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name="Download").click()
+        download.value.save_as(path)
+        return download.value.suggested_filename
+
     def start(self, index):
         """Run the cell, without waiting for it."""
         self.page.evaluate(f"{PANEL}.content.activeCellIndex = {index}")

@@ -179,11 +179,7 @@ def test_answers_are_checked_kept_and_downloaded_for_the_same_marks(
     tab.page.close()
 
     monkeypatch.setattr(host, "withholds_python", True)
-    tab = visit(EXERCISE)
-    with tab.page.expect_download() as download:
-        tab.page.get_by_role("button", name="Download").click()
-    assert download.value.suggested_filename == "bulgarian.ipynb"
-    download.value.save_as(tmp_path / "class/ada.ipynb")
+    assert visit(EXERCISE).download(tmp_path / "class/ada.ipynb") == "bulgarian.ipynb"
     nbformat.validate(nbformat.read(tmp_path / "class/ada.ipynb", 4))
     grade(tmp_path / "class", tmp_path / "marks")
     [marks] = json.loads((tmp_path / "marks/results.json").read_bytes())["submissions"]
@@ -225,12 +221,26 @@ def test_a_correction_arrives_and_no_answer_is_lost(visit, host, monkeypatch):
 
 
 @pytest.mark.usefixtures("without_python")
-def test_another_site_has_its_own_files_and_says_if_python_is_out_of_reach(visit, host):
+def test_another_site_has_its_own_files_until_a_copy_is_uploaded(visit, host, tmp_path):
     tab = visit(EXERCISE)
-    tab.edit(0, "Week 1")
+    tab.edit(tab.index("answer-main"), "# from week 1")
     tab.wait_until_saved()
+    tab.download(tmp_path / "bulgarian (2).ipynb")
     tab.page.close()
-    shutil.copytree(host.folder / "course/week 1", host.folder / "course/week-2")
+
+    other = shutil.copytree(host.folder / "course/week 1", host.folder / "course/week-2")
+    published = other / "files" / EXERCISE
+    published.write_bytes(published.read_bytes().replace(b"Part 1.", b"Part one."))
     tab = visit(EXERCISE, f"{host.url}course/week-2/")
-    assert tab.contents().cells[0].source != "Week 1"
+    assert "# from week 1" not in str(tab.contents())
     expect(tab.page.get_by_text("Python could not start")).to_be_visible()
+
+    (tmp_path / "not.ipynb").write_text("{}", encoding="utf-8")
+    tab.page.on("dialog", lambda dialog: dialog.accept())
+    for name, told in [("not.ipynb", "nothing was changed"), ("bulgarian (2).ipynb", "corrected")]:
+        with tab.page.expect_file_chooser() as chooser:
+            tab.page.get_by_role("button", name="Upload", exact=True).click()
+        chooser.value.set_files(tmp_path / name)
+        expect(tab.page.locator(".cogito-site-bar")).to_contain_text(told)
+    assert "# from week 1" in str(tab.contents())
+    assert "Part one." in str(tab.contents())

@@ -35,8 +35,8 @@ _PYODIDE_CORE = ("pyodide.mjs", "pyodide.asm.mjs", _WASM, "python_stdlib.zip", "
 _WHERE_WORK_IS_KEPT = """\
 **Your work is kept in this browser only**, and is saved as you type. It is lost if you close a \
 private window or clear the browser's data, and some shared computers clear it for you. So press \
-**Download**, above, whenever you stop. To go on in another browser, open this file's folder with \
-the folder button at the left, and upload your copy with **⬆**."""
+**Download**, above, whenever you stop. To go on in another browser, open this page there, press \
+**Upload** and choose your copy."""
 
 
 def write_site(dest: Path, set: str, pyodide: Path | None = None) -> list[str]:
@@ -118,8 +118,9 @@ def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes
     files = _jupyterlite(pages)
     ours = files_in(STATIC)
     files["index.html"] = ours.pop("index.html")
-    style = f'<link rel="stylesheet" href="../{_EXTENSION}/page.css"></head>'
-    files["lab/index.html"] = files["lab/index.html"].replace(b"</head>", style.encode())
+    head = f'<link rel="stylesheet" href="../{_EXTENSION}/page.css">'
+    head += f'<script type="module" src="../{_EXTENSION}/starting.js"></script></head>'
+    files["lab/index.html"] = files["lab/index.html"].replace(b"</head>", head.encode())
     files[".nojekyll"] = b""  # or GitHub Pages leaves out names that start with an underscore
     source = "pyodide/" if pyodide else f"{_lite().PYODIDE_CDN_URL}/"
     ours["kernel.json"] = _json({"pyodide": source, "wheels": list(wheels)})

@@ -1,4 +1,4 @@
-// Saving a student's work as they type, saying where it is, and downloading it.
+// Saving a student's work as they type, saying where it is, and taking it to another browser.
 
 const SAVE_AFTER_MS = 300;
 const KEPT = "Your work is kept in this browser only.";
@@ -6,30 +6,66 @@ const NOT_KEPT = "Your latest changes are not saved. Download them now.";
 const NO_FILES =
   "In this window Python cannot read or save files. Use an ordinary window and an https address.";
 
+/** @param {string} tag @param {object} properties @returns {any} */
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
 /** Download what is on the screen, so that it works even if saving does not. @param {any} context */
 function download({ path, model, contentsModel }) {
   const isNotebook = contentsModel.type === "notebook";
   const text = isNotebook ? JSON.stringify(model.toJSON(), null, 1) : model.toString();
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: path.split("/").pop() }).click();
+  element("a", { href, download: path.split("/").pop() }).click();
 }
 
-/** @param {string} tag @param {object} properties */
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+/** Put a downloaded copy in this file's place. @param {any} contents @param {any} context
+ * @param {File} file */
+async function upload(contents, context, file) {
+  const { type, name } = context.contentsModel;
+  const text = await file.text();
+  const content = type === "notebook" ? JSON.parse(text) : text;
+  if (type === "notebook" && !Array.isArray(content.cells)) throw new Error("It is no notebook.");
+  if (!confirm(`Replace all that is now in ${name} with your file ${file.name}?`)) return;
+  await contents.save(context.path, {
+    type,
+    format: type === "notebook" ? "json" : "text",
+    content,
+  });
+  await context.revert();
+}
 
-/** A strip above the file. Returns what to call with whether the last save worked.
- * @param {any} panel @param {any} widget @param {string} [news] */
-export function addBar(panel, widget, news) {
+/** A strip above the file. `takeNews` gives what there is to tell about a correction.
+ * @param {any} panel @param {any} widget @param {any} contents
+ * @param {() => string | undefined} takeNews */
+export function addBar(panel, widget, contents, takeNews) {
+  const { context } = panel;
   const where = element("span", { role: "status", textContent: KEPT });
-  const button = element("button", {
-    textContent: "Download",
-    onclick: () => download(panel.context),
+  const notice = element("p", { role: "status" });
+  /** @param {string} [text] */
+  function tell(text) {
+    notice.textContent = [text, navigator.serviceWorker?.controller ? "" : NO_FILES]
+      .join(" ")
+      .trim();
+  }
+  const chooser = element("input", {
+    type: "file",
+    accept: context.path.match(/\.\w+$/)?.[0] ?? "",
+    async onchange() {
+      const [file] = chooser.files;
+      chooser.value = "";
+      await upload(contents, context, file).then(
+        () => tell(takeNews()),
+        (error) => tell(`${file.name} could not be read, so nothing was changed. ${error.message}`),
+      );
+    },
   });
   const bar = element("div", { className: "cogito-site-bar" });
-  const notices = [news, navigator.serviceWorker?.controller ? undefined : NO_FILES].filter(
-    Boolean,
+  bar.append(
+    where,
+    element("button", { textContent: "Download", onclick: () => download(context) }),
+    element("button", { textContent: "Upload", onclick: () => chooser.click() }),
+    notice,
   );
-  bar.append(where, button, ...notices.map((text) => element("p", { textContent: text })));
+  tell(takeNews());
   widget.node.append(bar);
   panel.contentHeader.addWidget(widget);
   // JupyterLab gives a header no height of its own.
@@ -37,32 +73,38 @@ export function addBar(panel, widget, news) {
     widget.node.style.minHeight = `${bar.offsetHeight}px`;
     panel.contentHeader.fit();
   }).observe(bar);
-  return (/** @type {boolean} */ isSaved) => {
+
+  saveEveryChange(context, (isSaved) => {
     where.textContent = isSaved ? KEPT : NOT_KEPT;
     bar.classList.toggle("cogito-site-unsaved", !isSaved);
-  };
+  });
 }
 
 /** @param {any} context @param {(isSaved: boolean) => void} report */
-export function saveEveryChange(context, report) {
+function saveEveryChange(context, report) {
   let isDue = false;
   let isFailing = false;
   let saving = Promise.resolve();
+  /** @param {boolean} isSaved */
+  function settle(isSaved) {
+    isFailing = !isSaved;
+    report(isSaved);
+  }
   function save() {
     // After a failure, such as a newer copy from another tab, the student decides when to save.
     if (!isDue || isFailing) return;
     isDue = false;
-    saving = saving.then(() => context.isDisposed || context.save()).catch(() => {});
+    saving = saving
+      .then(() => context.isDisposed || isFailing || context.save())
+      .catch(() => settle(false));
   }
   context.model.contentChanged.connect(() => {
     if (!isDue) setTimeout(save, SAVE_AFTER_MS);
     isDue = true;
   });
-  context.saveState.connect((/** @type {unknown} */ _, /** @type {string} */ state) => {
-    if (state === "started") return;
-    isFailing = state === "failed";
-    report(!isFailing);
-    save();
+  context.fileChanged.connect(() => {
+    settle(true);
+    if (isDue) setTimeout(save, SAVE_AFTER_MS);
   });
   document.addEventListener("visibilitychange", save);
 }

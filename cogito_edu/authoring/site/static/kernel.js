@@ -2,6 +2,9 @@
 
 const SIGNAL_MS = 250;
 const FOR_TERMINALS = /^(prompt.toolkit|wcwidth)$/;
+// Python compiles each module of its zipped library twice, which is a quarter of the start.
+const COMPILE_ONCE =
+  "import functools, zipimport as z; z._get_module_code = functools.lru_cache(1)(z._get_module_code)";
 const SITE = new URL("../..", import.meta.url);
 
 /** @param {string} path */
@@ -104,6 +107,11 @@ async function start() {
     packageBaseUrl: folder.href,
     lockFileContents: lock,
     packages: ["ipython"],
+    /** @param {any} files @param {{sitePackages: string}} paths */
+    async fsInit(files, { sitePackages }) {
+      files.mkdirTree(sitePackages);
+      files.writeFile(`${sitePackages}/compile-once.pth`, COMPILE_ONCE);
+    },
   });
   // Not by an installer, which would look for all that the kit needs on a computer.
   const extractDir = pyodide.runPython("import sysconfig; sysconfig.get_path('purelib')");

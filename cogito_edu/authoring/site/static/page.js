@@ -1,8 +1,8 @@
 // The site's JupyterLab extension: it opens the right page, and sees that no work is lost.
 
 import { applyCorrections } from "./corrections.js";
-import { addBar, saveEveryChange } from "./keeping.js";
-import { failure, started } from "./starting.js";
+import { addBar } from "./keeping.js";
+import { failure, SERVICE_WORKER, started } from "./starting.js";
 import { answerStopButton } from "./stopping.js";
 
 /** @typedef {{start: string, files: string[]}} Site */
@@ -15,6 +15,8 @@ export async function plugin(shared) {
   const { Widget } = await shared("@lumino/widgets");
   /** @type {Site} */
   const site = JSON.parse(PageConfig.getOption("cogitoEdu"));
+  // Without this note, JupyterLite takes it for an old one and removes those of the whole host.
+  localStorage.setItem(`${SERVICE_WORKER}-version`, PageConfig.getOption("appVersion"));
 
   return {
     id: "cogito-edu:site",
@@ -22,7 +24,8 @@ export async function plugin(shared) {
     requires: [IDocumentWidgetOpener, IServiceWorkerManager],
     /** @param {any} app @param {any} opener @param {any} serviceWorker */
     activate(app, opener, serviceWorker) {
-      const news = applyCorrections(app.serviceManager.contents, PageConfig.getBaseUrl(), site);
+      const { contents } = app.serviceManager;
+      const news = applyCorrections(contents, PageConfig.getBaseUrl(), site);
       answerStopButton(app);
       Promise.all([failure, app.restored]).then(([reason]) => {
         const message = `Python could not start. Check your connection and reload. ${reason}`;
@@ -34,9 +37,11 @@ export async function plugin(shared) {
         if (opened.has(panel)) return;
         opened.add(panel);
         await panel.context.ready;
-        const bar = addBar(panel, new Widget(), news.get(panel.context.path));
-        news.delete(panel.context.path);
-        saveEveryChange(panel.context, bar);
+        addBar(panel, new Widget(), contents, () => {
+          const text = news.get(panel.context.path);
+          news.delete(panel.context.path);
+          return text;
+        });
         if (panel.context.path === site.start) await runFirstCell(app, panel);
       });
       // A kernel that starts before the service worker cannot see any file.

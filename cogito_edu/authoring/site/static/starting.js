@@ -1,20 +1,17 @@
 // Starts Python while JupyterLab is still loading, as the two take about as long.
 
+export const SERVICE_WORKER = new URL("../../service-worker.js?enableCache=false", import.meta.url)
+  .href;
 const RELOADED = "cogito-edu reloaded";
 
 /** Python reaches the student's files through JupyterLite's service worker. Returns if it can. */
 async function startServiceWorker() {
   const workers = navigator.serviceWorker;
-  const url = new URL("../../service-worker.js?enableCache=false", import.meta.url).href;
-  // Without this note, JupyterLite takes it for an old one and removes those of the whole host.
-  const config = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "");
-  localStorage.setItem(`${url}-version`, config.appVersion);
-
   const claimed = new Promise((resolve) => workers.addEventListener("controllerchange", resolve));
-  if (workers.controller?.scriptURL !== url) {
-    const { active } = await workers.register(url);
+  if (workers.controller?.scriptURL !== SERVICE_WORKER) {
+    const { active } = await workers.register(SERVICE_WORKER);
     if (active?.state !== "activated") await claimed;
-    else if (workers.controller?.scriptURL !== url) {
+    else if (workers.controller?.scriptURL !== SERVICE_WORKER) {
       // Shift and reload goes round a service worker, until the next reload.
       if (sessionStorage.getItem(RELOADED)) return false;
       sessionStorage.setItem(RELOADED, "once");
