@@ -55,8 +55,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
         {
             1: "Only one card is out of place, but the rule does not know that.",
             9: "More. Put these piles in `start` above, and run that cell again.",
+            40: "Even more. Put these piles in `start` above, and run that cell again.",
             72: "No start is slower. Put it in `start` above to see the stray card wander.",
-            200: "Not that many. Put these piles in `start` above, and run that cell again.",
         },
         answer=len(bulgarian.history([8, 8, 7, 6, 5, 4, 3, 2, 1, 1])) - 1,
     ),
