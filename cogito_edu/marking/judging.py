@@ -87,7 +87,10 @@ def _main_finding(exercise: Exercise, student: StudentCode, calls: Calls) -> Fin
         return finding
 
     observed = student.trace(call) if call.arguments is not None else []
-    account = account_of(observed, exercise.returns and call.verb == "returned")
+    is_returned = call.verb == "returned"
+    account = account_of(
+        observed, call.value if is_returned else None, exercise.returns and is_returned
+    )
     mistake = next((m for m in _known_mistakes(exercise) if _fits(m, exercise, calls)), None)
     # A failure's own code says more than a guess at its cause would, but for these two.
     cause = account.code if finding.code in ("wrong-answer", "exception") else ""
@@ -149,7 +152,7 @@ def _not_returned(student: StudentCode, call: Call) -> Finding:
     else:
         code, verb = "changes-but-does-not-return", call.verb
         text = "The answer has to be handed back too, with `return`."
-    account = account_of(student.trace(call), is_about_the_value=True)
+    account = account_of(student.trace(call), None, is_the_answer=True)
     finding = Finding(code, text, call=str(call), got=shown(call.value), verb=verb)
     return replace(
         finding,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from cogito_edu.running.messages import Line, Observation
+from cogito_edu.running.plain import shown
 
 
 class Account(NamedTuple):
@@ -81,9 +82,11 @@ _ACCOUNTS = {
 _ABOUT_THE_VALUE = {"returns-none", "passes-the-return", "no-return", "condition-false", "returned"}
 
 
-def account_of(observations: list[Observation], is_about_the_value: bool) -> Account:
+def account_of(observations: list[Observation], value: object, is_the_answer: bool) -> Account:
+    """For a call that returned `value`. Made again it may have gone otherwise, by chance."""
     for kind, line, details in observations:
-        if kind in _ACCOUNTS and (is_about_the_value or kind not in _ABOUT_THE_VALUE):
+        is_that_call = details.get("value") in (None, shown(value))
+        if kind in _ACCOUNTS and is_that_call and (is_the_answer or kind not in _ABOUT_THE_VALUE):
             facts = defaultdict(str, details, line=str(line.number))
             account = _ACCOUNTS[kind]
             return account._replace(text=account.text.format_map(facts), line=line)

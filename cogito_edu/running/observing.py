@@ -10,16 +10,16 @@ from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Observation, Trace, is_stop
 from cogito_edu.running.plain import restored, shown
-from cogito_edu.running.recording import Loop, Recording, covers, names_in, record
+from cogito_edu.running.recording import Loop, Recording, covers, gives_a_value, names_in, record
 from cogito_edu.running.source import line_at
 from cogito_edu.words import listed, ordinal
 
-_MANY_TURNS = 100
+_MANY_TURNS = 10
 _MAX_RECORDINGS = 20
 
 
 def observe(function: Function, limits: Limits, request: Trace) -> list[Observation]:
-    """The most telling first."""
+    """The most telling first. Those about how the call ended carry the `value` that it gave."""
     recordings: list[Recording] = []
     limits.reseed(request.seed)
     call = partial(function, *restored(request.arguments))
@@ -29,28 +29,28 @@ def observe(function: Function, limits: Limits, request: Trace) -> list[Observat
         found += _changes_while_looping(recording)
         if is_stop(failure, "never-ends", "endless-printing"):
             found += _stands_still(recording)
-        elif failure and failure.line and "NoneType" in failure.text and recording.has_failed:
+        elif failure and "NoneType" in failure.text and recording.has_failed:
             found += _sets_none(recording)
-    if recordings and not failure and recordings[0].has_returned:
-        found += _ending(recordings[0])
+    for outermost in recordings[:1]:
+        if outermost.has_returned and outermost.code is getattr(function, "__code__", None):
+            value = {"value": _text(outermost.value)}
+            found += (each._replace(details=value | {**each.details}) for each in _end(outermost))
     return found[:10]
 
 
 def _changes_while_looping(recording: Recording) -> Iterator[Observation]:
     """A list grows or shrinks inside a `for` over it, or over its places."""
-    for loop in (each for each in recording.statements if isinstance(each, ast.For)):
-        for name in _lists_walked(loop):
-            for visit, following in pairwise(recording.visits):
-                before, after = visit.variables.get(name), following.variables.get(name)
-                lines = recording.on_line(visit.line)
-                if loop not in lines[:-1] or isinstance(lines[-1], ast.Assign):
-                    continue
-                if type(before) is type(after) is list and len(before) != len(after):
-                    kind = "removes" if len(after) < len(before) else "adds"
-                    details = {"before": _text(before), "after": _text(after), "name": name}
-                    details["loop"] = str(loop.lineno)
-                    yield _seen(recording, f"{kind}-while-looping", visit.line, **details)
-                    return
+    for _, lines, old, new in recording.steps():
+        loops = (each for each in lines[:-1] if isinstance(each, ast.For))
+        for loop, name in ((each, walked) for each in loops for walked in _lists_walked(each)):
+            before, after = old.get(name), new.get(name)
+            is_in_place = type(before) is type(after) is list and _assigned(lines[-1]) != name
+            if is_in_place and len(before or ()) != len(after or ()):
+                kind = "removes" if len(after or ()) < len(before or ()) else "adds"
+                details = {"name": name, "before": _text(before), "after": _text(after)}
+                details["loop"] = str(loop.lineno)
+                yield _seen(recording, f"{kind}-while-looping", lines[-1].lineno, **details)
+                return
 
 
 def _lists_walked(loop: ast.For) -> list[str]:
@@ -69,7 +69,8 @@ def _stands_still(recording: Recording) -> Iterator[Observation]:
     """A `while` goes round and round, and variables of its condition keep their values."""
     for loop in (each for each in recording.statements if isinstance(each, ast.While)):
         turns = [recording.visits[place].variables for place in recording.turns(loop)]
-        if len(turns) >= _MANY_TURNS or (len(turns) > 10 and not recording.visits[-1].line):
+        lines = [visit.line for visit in recording.visits if visit.line]
+        if len(turns) > _MANY_TURNS and covers(loop, lines[-1]):
             names = [name for name in names_in(loop.test) if name in turns[0]]
             still = [n for n in names if all(each.get(n) == turns[0][n] for each in turns)]
             if still and (still == names or all(type(turns[0][n]) is int for n in still)):
@@ -80,73 +81,67 @@ def _stands_still(recording: Recording) -> Iterator[Observation]:
 
 def _sets_none(recording: Recording) -> Iterator[Observation]:
     """A variable of the failing line holds the `None` that a call gave back."""
-    *_, last, _ = recording.visits
-    used = [name for each in recording.on_line(last.line)[-1:] for name in names_in(each)]
-    for visit, following in reversed(list(pairwise(recording.visits[:-1]))):
-        for line in recording.on_line(visit.line)[-1:]:
-            if isinstance(line, ast.Assign) and isinstance(line.value, ast.Call):
-                name = ast.unparse(line.targets[0])
-                values = (each.variables.get(name, 0) for each in (following, last))
-                if name in used and all(value is None for value in values):
-                    details = {"name": name, "call": _source(line.value)}
-                    yield _seen(recording, "uses-none", visit.line, **details)
-                    return
+    *earlier, (_, failing, variables, _) = [*recording.steps()] or [(0, [], {}, {})]
+    used = [name for name in names_in(*failing[-1:]) if variables.get(name, 0) is None]
+    for _, (*_, line), _, new in reversed(earlier):
+        if (name := _assigned(line)) in used and new.get(name, 0) is None:
+            if isinstance(call := getattr(line, "value", None), ast.Call):
+                yield _seen(recording, "uses-none", line.lineno, name=name, call=_source(call))
+            return
 
 
-def _ending(recording: Recording) -> Iterator[Observation]:
+def _end(recording: Recording) -> Iterator[Observation]:
+    """How the call came to give what it gave."""
     last = recording.visits[-2].line
     around = recording.on_line(last)
-    returns = [each for each in around if isinstance(each, ast.Return)]
-    one_liners = [each for each in around if isinstance(each, ast.If) and each.lineno == last]
-    if returns and one_liners and recording.value is None:
-        if not any(recording.outcomes(each) for each in one_liners):
-            return  # it may have returned `None`, or not returned at all
-        returns = []
-    if not returns:
-        if around:
-            yield from _refusals(recording, "passes-the-return")
-            yield _seen(recording, "no-return", last)
+    if recording.value is None and around and not _may_have_returned(recording):
+        yield from _refusals(recording, "passes-the-return")
+        yield _seen(recording, "no-return", last)
+    if not (result := recording.last_return()):
         return
-    value = _text(recording.value)
     loops = [each for each in around if isinstance(each, Loop) and _is_in_body(each, last)]
     if loops and (turns := recording.turns(loops[0])):
-        is_cause = len(turns) == 1 and (
-            recording.value is not False or _always_returns(loops[0].body)
-        )
-        kind = "returns-inside-the-loop" if is_cause else "returns-in-a-turn"
-        details = {"turn": ordinal(len(turns)), "when": _when(recording, loops[0], turns[-1])}
-        yield _seen(recording, kind, last, value=value, **details)
+        # To answer `False` at the first sign of trouble is right, if there is a way to go on.
+        is_hasty = recording.value is not False or _always_returns(loops[0].body)
+        kind = "returns-inside-the-loop" if len(turns) == 1 and is_hasty else "returns-in-a-turn"
+        when = _when(recording, loops[0], turns[-1])
+        yield _seen(recording, kind, last, turn=ordinal(len(turns)), when=when)
         return
-    yield from _overwritten(recording, returns[0])
-    if recording.value is None and isinstance(returns[0].value, ast.Call):
-        yield _seen(recording, "returns-none", last, call=_source(returns[0].value))
-    yield from _refusals(recording, "condition-false", value=value, last=str(last))
-    yield _seen(recording, "returned", last, value=value)
+    yield from _overwritten(recording, result)
+    if recording.value is None and isinstance(result.value, ast.Call):
+        yield _seen(recording, "returns-none", last, call=_source(result.value))
+    yield from _refusals(recording, "condition-false", last=str(last))
+    yield _seen(recording, "returned", last)
+
+
+def _may_have_returned(recording: Recording) -> bool:
+    """For a call that gave `None`. A `return` can be followed by a `finally`, or share its line."""
+    visited = {visit.line for visit in recording.visits}
+    returns = (each for each in recording.statements if isinstance(each, ast.Return))
+    return any(
+        each.lineno in visited and not (recording.shares_its_line(each) and gives_a_value(each))
+        for each in returns
+    )
 
 
 def _overwritten(recording: Recording, result: ast.Return) -> Iterator[Observation]:
-    """Each turn of a loop sets a variable of the answer afresh, whatever it held."""
-    answer = [n for each in recording.on_line(result.lineno) for n in names_in(_heading(each))]
-    for loop in (each for each in recording.statements if isinstance(each, ast.For)):
-        turns = recording.turns(loop)
-        for before, turn in pairwise(turns):
-            for visit, following in pairwise(recording.visits[turn:]):
-                if visit.line == loop.lineno:
-                    break
-                for line in recording.on_line(visit.line)[-1:]:
-                    name = ast.unparse(line.targets[0]) if isinstance(line, ast.Assign) else ""
-                    old, new = visit.variables.get(name), following.variables.get(name)
-                    was_set = (
-                        recording.visits[before].variables.get(name) != old or line in loop.body
-                    )
-                    is_flag = type(old) is type(new) is bool and old != new
-                    is_afresh = name not in names_in(getattr(line, "value", None))
-                    is_final = new == recording.visits[-1].variables.get(name)
-                    if name in answer and is_flag and was_set and is_afresh and is_final:
-                        details = {"name": name, "before": str(old), "after": str(new)}
-                        details["when"] = _when(recording, loop, before)
-                        yield _seen(recording, "overwritten", visit.line, **details)
-                        return
+    """One turn of a loop sets a flag of the answer, and the next sets it back."""
+    headings = (getattr(each, "test", None) for each in recording.on_line(result.lineno))
+    answer, final = names_in(result, *headings), recording.visits[-1].variables
+    for place, lines, old, new in recording.steps():
+        name, loops = _assigned(lines[-1]), [each for each in lines if isinstance(each, ast.For)]
+        is_afresh = name in answer and name not in names_in(getattr(lines[-1], "value", None))
+        if not (
+            is_afresh and loops and {repr(old.get(name)), repr(new.get(name))} == {"True", "False"}
+        ):
+            continue
+        for earlier, turn in list(pairwise(recording.turns(loops[-1], place + 1)))[-1:]:
+            first, second = (recording.visits[each].variables.get(name) for each in (earlier, turn))
+            if second is old[name] is not first and new[name] is final.get(name):
+                details = {"name": name, "before": str(old[name]), "after": str(new[name])}
+                details["when"] = _when(recording, loops[-1], earlier)
+                yield _seen(recording, "overwritten", lines[-1].lineno, **details)
+                return
 
 
 def _refusals(recording: Recording, kind: str, **details: str) -> Iterator[Observation]:
@@ -163,30 +158,24 @@ def _refusals(recording: Recording, kind: str, **details: str) -> Iterator[Obser
         name = ast.unparse(loops[-1].target) if loops else ""
         seen = [recording.visits[place].variables for place, _ in outcomes]
         when = " every time" * (len(seen) > 1)
-        if name in seen[0] and len(seen) < 5:
-            when = f" when `{name}` was " + " and when it was ".join(
-                f"`{_text(v[name])}`" for v in seen
-            )
+        if name in seen[0] and len(seen) < 3:
+            values = " and when it was ".join(f"`{_text(each[name])}`" for each in seen)
+            when = f" when `{name}` was {values}"
         yield _seen(recording, kind, condition.lineno, when=when, **details)
+
+
+def _assigned(line: ast.stmt) -> str:
+    return ast.unparse(line.targets[0]) if isinstance(line, ast.Assign) else ""
 
 
 def _is_in_body(loop: Loop, line: int) -> bool:
     return any(covers(each, line) for each in loop.body)
 
 
-def _heading(line: ast.stmt) -> ast.AST | None:
-    """What a statement itself evaluates, without the lines under it."""
-    return getattr(line, "test", None) or getattr(line, "value", None)
-
-
 def _always_returns(block: list[ast.stmt]) -> bool:
-    return any(
-        isinstance(line, ast.Return)
-        or (
-            isinstance(line, ast.If) and _always_returns(line.body) and _always_returns(line.orelse)
-        )
-        for line in block
-    )
+    choices = ((line.body, line.orelse) for line in block if isinstance(line, ast.If))
+    in_every_branch = any(all(map(_always_returns, branches)) for branches in choices)
+    return in_every_branch or any(isinstance(line, ast.Return) for line in block)
 
 
 def _when(recording: Recording, loop: Loop, place: int) -> str:

@@ -53,6 +53,24 @@ class Recording:
         """The statements that the line is part of, outermost first."""
         return [each for each in self.statements if covers(each, line)]
 
+    def steps(self) -> Iterator[tuple[int, list[ast.stmt], dict[str, Any], dict[str, Any]]]:
+        """Each visit's place and statements, with the variables before and after it."""
+        for place, (visit, following) in enumerate(pairwise(self.visits)):
+            if lines := self.on_line(visit.line):
+                yield place, lines, visit.variables, following.variables
+
+    def shares_its_line(self, statement: ast.stmt) -> bool:
+        """As in `if done: return`, where a visit to the line does not show that it ran."""
+        return sum(each.lineno == statement.lineno for each in self.statements) > 1
+
+    def last_return(self) -> ast.Return | None:
+        """The `return` that ended the call, if it is certain which did."""
+        found = [
+            each for each in self.on_line(self.visits[-2].line) if isinstance(each, ast.Return)
+        ]
+        is_sure = len(found) == 1 and (self.value is not None or not self.shares_its_line(found[0]))
+        return found[0] if is_sure else None
+
     def turns(self, loop: Loop, until: int | None = None) -> list[int]:
         """Where each turn of the loop's latest run began, as places among the visits."""
         body, starts = loop.body[0].lineno, list[int]()
@@ -75,7 +93,7 @@ class Recording:
             if visit.line in lines and following.line not in lines:
                 if not is_one_line:
                     found.append((place, any(covers(s, following.line) for s in condition.body)))
-                elif following.line or self.value is not None or _gives_a_value(condition.body[-1]):
+                elif following.line or self.value is not None or gives_a_value(condition.body[-1]):
                     found.append((place, not following.line and self.value is not None))
         return found
 
@@ -115,15 +133,16 @@ def covers(node: ast.stmt, line: int) -> bool:
     return node.lineno <= line <= (node.end_lineno or 0)
 
 
-def names_in(node: ast.AST | None) -> list[str]:
-    found = (each.id for each in ast.walk(node or ast.Pass()) if isinstance(each, ast.Name))
-    return list(dict.fromkeys(found))
+def names_in(*nodes: ast.AST | None) -> list[str]:
+    inside = (each for node in nodes if node for each in ast.walk(node))
+    return list(dict.fromkeys(each.id for each in inside if isinstance(each, ast.Name)))
 
 
-def _gives_a_value(line: ast.stmt) -> bool:
+def gives_a_value(line: ast.stmt) -> bool:
     """Is it a `return` of something that cannot be `None`?"""
     value = getattr(line, "value", None)
-    return isinstance(value, ast.Compare) or getattr(value, "value", None) in (True, False)
+    is_constant = isinstance(value, ast.Constant) and value.value is not None
+    return is_constant or isinstance(value, ast.Compare | ast.List | ast.ListComp | ast.BinOp)
 
 
 def _within(node: ast.AST) -> Iterator[ast.stmt]:

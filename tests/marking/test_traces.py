@@ -61,6 +61,8 @@ def test_the_failing_call_is_explained_from_its_trace(source, words):
     "source",
     [
         "def step(piles):\n  if piles: return None",
+        "def step(piles):\n  try:\n    return None\n  finally:\n    piles = 1",
+        "def say(piles):\n  pass\nstep = lambda piles: say(piles) or piles",
         "def step(piles):\n  for n in piles[:]:\n    piles.remove(n)\n  return piles",
         "def step(piles):\n  for i in range(len(piles) - 1, -1, -1):\n    del piles[i]\n  return 0",
     ],
@@ -85,3 +87,9 @@ def test_the_line_that_shows_it_runs_as_pasted(imports):
     line = eval("check(step)", variables).all_findings[0].watch
     assert line.endswith("watch(step, [45])")
     exec(line, variables)
+
+
+def test_a_call_that_goes_otherwise_when_it_is_traced_is_not_explained():
+    source = "import sys\ndef step(piles):\n  if not sys.gettrace():\n    return [1]"
+    [finding] = checked(solved_but(step=source), "check(step)").all_findings
+    assert finding.message == "`step([45])` returned `[1]`; it should be `[44, 1]`, in any order."
