@@ -54,7 +54,8 @@ def trial(student: StudentCode) -> Calls:
                 starts.add(frozenset())  # and there is no time to see whether they come again
             call.complaint = "" if games else "did not print a game of 45 cards."
             judge_call(call, max(games, key=lambda g: (bool(g.missing), g.runs_on), default=None))
-            starts |= {frozenset(position(game.game[0]) for game in games)} if games else set()
+            seen = [position(game.game[0]) for game in games if len(game.missing) <= game.last]
+            starts |= {frozenset(seen)} if seen else set()
         if not calls.wrong or calls.was_cut_short or any(call.inner for call in calls):
             break
     if len(starts) > 1:

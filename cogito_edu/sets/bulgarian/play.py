@@ -78,6 +78,12 @@ def shows_the_middle(call: Call) -> bool:
     return lacks(call) <= {0, call.notes.last}
 
 
+def gives_up(call: Call) -> bool:
+    """After many rounds, all of them shown."""
+    first, last = min(lacks(call) - {0}, default=0), call.notes.last
+    return first > 10 and not call.failure and lacks(call) >= set(range(first, last + 1))
+
+
 @play.criterion(2)
 def prints_the_start(calls: Calls) -> bool:
     """It prints the start."""
@@ -87,7 +93,7 @@ def prints_the_start(calls: Calls) -> bool:
 @play.criterion(6)
 def prints_the_rounds(calls: Calls) -> bool:
     """It prints the piles after each round, in order."""
-    return long_games(calls).share(shows_the_middle) == 1
+    return long_games(calls).share(lambda call: shows_the_middle(call) or gives_up(call)) == 1
 
 
 @play.criterion(3)
@@ -103,7 +109,7 @@ def prints_the_end(calls: Calls) -> bool:
 def stops(calls: Calls) -> bool:
     """It stops at the first final position, even if that is the start."""
     fine = calls.share(lambda call: not call.failure and not call.notes.runs_on)
-    return fine == 1 and prints_the_rounds(calls)
+    return fine == 1 and long_games(calls).share(shows_the_middle) == 1
 
 
 def steps_in(call: Call) -> list[list[object]]:

@@ -81,6 +81,7 @@ class Evidence:
     held: bool = False
     plays: list[Play] = field(init=False, default_factory=list)
     failures: list[tuple[Run, Failure]] = field(init=False, default_factory=list)  # before a game
+    padded: Piles = field(init=False, default=())  # as shown, where all piles are padded with 0
 
     def __post_init__(self) -> None:
         for run in self.runs:
@@ -98,6 +99,13 @@ class Evidence:
             self.plays += [Play(game, run, error, cut) for game in games[-1:]]
             if not games and not cut and run.failures:
                 self.failures.append((run, self._cause(run)))
+        # A list of a fixed length has places that hold no pile. To print them is the only fault.
+        games = [play.game for play in self.plays if len(play.game.piles) > 3]
+        lengths = {len(piles) for game in games for piles in game.piles}
+        if len(lengths) == 1 and all(0 in game.piles[-1] for game in games) and self.is_playable:
+            self.padded = self.plays[0].last
+            for game in (play.game for play in self.plays):
+                game.piles = [tuple(filter(None, piles)) for piles in game.piles]
 
     def _cause(self, run: Run) -> Failure:
         """A scratch cell fails in every run, so an error that is in only some comes first."""
@@ -145,6 +153,15 @@ class Evidence:
             for play in self.plays
         )
 
+    @property
+    def is_playable(self) -> bool:
+        """Is it a right game, but for some empty piles? A first 0 in every start is a counter."""
+        games = [play.game for play in self.plays]
+        return not all(game.piles[0][0] == 0 for game in games) and all(
+            sum(game.piles[0]) == CARDS and all(after(a) == position(b) for a, b in game.rounds)
+            for game in games
+        )
+
     @cached_property
     def keeps_empty_piles(self) -> bool:
         """Does an empty pile outlive the round that emptied it? Otherwise it is merely shown."""
@@ -164,6 +181,13 @@ class Evidence:
         ) > 0.9 * len(rounds)
         return is_unlike and len({before for before, _ in rounds}) < len(rounds) - 2
 
+    @property
+    def hidden_starts(self) -> list[tuple[Play, Piles]]:
+        """If most runs hold a position before the first that is read, each with that position."""
+        firsts = {play.run.number: play for play in reversed(self.plays)}.values()
+        hidden = [(play, play.earlier_start) for play in firsts if play.earlier_start]
+        return hidden if len(hidden) > len(firsts) * 0.7 else []
+
     def extended(self, runs: Sequence[Run]) -> "Evidence":
         """The same reading of other runs."""
         return Evidence(runs, self.reading, self.held)
@@ -180,8 +204,12 @@ def overshoots(run: Run) -> bool:
     )
 
 
+def is_won_with_zeros(shown: Evidence) -> bool:
+    return shown.is_playable and all(play.cut or play.game.is_won for play in shown.plays)
+
+
 def _tells_more(held: Evidence, shown: Evidence) -> bool:
-    if shown.is_complete:
+    if shown.is_complete or is_won_with_zeros(shown):
         return False
     if held.standing >= shown.standing and held.is_complete:
         return True

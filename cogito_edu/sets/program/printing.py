@@ -42,9 +42,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
 
 def _as_printed(facts: ProgramFacts) -> Iterator[Verdict]:
     evidence = facts.evidence
-    firsts = {play.run.number: play for play in reversed(facts.sample.plays)}.values()
-    hidden = [(play, start) for play in firsts if (start := play.earlier_start)]
-    if len(hidden) > len(firsts) * 0.7:
+    if hidden := facts.sample.hidden_starts:
         missing = [(play, start) for play, start in hidden if not _shows(play, start)]
         if len(missing) > len(hidden) / 2:
             play, start = missing[0]
@@ -53,10 +51,11 @@ def _as_printed(facts: ProgramFacts) -> Iterator[Verdict]:
         yield _no_final(next(play for play in evidence.plays if play.lacks_only_the_end))
     dealt_well = [play for play in evidence.plays if play.is_by_the_rules]
     empty = [(piles, play) for play in dealt_well for piles in play.game.piles if 0 in piles]
+    empty = [(evidence.padded, evidence.plays[0])] if evidence.padded else empty
     if empty and not evidence.keeps_empty_piles:
         piles, play = min(empty, key=lambda each: len(each[0]))
         message = f"It prints {shown(piles)}, but an empty pile is not a pile."
-        hint = "The empty piles do go. Does that happen before or after the piles are printed?"
+        hint = "Leave the empty piles out before the piles are printed."
         yield Verdict(_fault("shows-empty-piles", message, hint, play.run), [CLEAN])
 
 

@@ -11,7 +11,7 @@ from cogito_edu.sets.positions import cut_into
 from cogito_edu.sets.printed.readers import rows_of
 from cogito_edu.sets.printed.similarity import FINAL, RIGHT, after, likeness, position
 from cogito_edu.sets.printed.transcript import STUCK, shown_in
-from cogito_edu.sets.program.evidence import Evidence, Play, from_variables
+from cogito_edu.sets.program.evidence import Evidence, Play, from_variables, is_won_with_zeros
 from cogito_edu.sets.program.facts import SAMPLE, WORK, ProgramFacts
 from cogito_edu.sets.program.runs import AS_WRITTEN, Run, but, only, output_size
 from cogito_edu.sets.public import conditions
@@ -199,7 +199,7 @@ def _check_the_reading(facts: ProgramFacts) -> None:
             if not play.is_by_the_rules or (shows_ends and play.ends_early)
         }
     )
-    if evidence.held or not wrong:
+    if evidence.held or not wrong or is_won_with_zeros(evidence):
         return
     runs = [run for n in wrong[-3:] for run in facts.runs.of(facts.options, only(n))]
     for held in from_variables(runs):

@@ -41,7 +41,8 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         example = f", as in {shown(wrong[0])}, which has {sum(wrong[0])}" * any(wrong[0])
         seen = f"{_how_often(wrong, facts)} started from the wrong number of cards{example}."
         yield Verdict(known(exercise, "total-not-45", seen, starts[wrong[0]]), [TOTALS, ALWAYS])
-    if wrong := [piles for piles in simplest if min(piles) < 1 and any(piles)]:
+    least = 0 if facts.sample.hidden_starts else 1  # the first round may show a pile that ran out
+    if wrong := [piles for piles in simplest if min(piles) < least and any(piles)]:
         seen = f"{_how_often(wrong, facts)} started from piles such as {shown(wrong[0])}."
         yield Verdict(known(exercise, "deals-empty-piles", seen, starts[wrong[0]]), [WHOLE, ALWAYS])
 

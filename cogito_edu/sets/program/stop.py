@@ -19,6 +19,7 @@ CRITERIA = (
 )
 
 _LONGEST_GAME = 72  # rounds, which a safety limit would allow
+_COUNTING = "You cannot know the number of rounds beforehand. Which kind of loop is for that?"
 _LESSON = "05-iteration"
 
 
@@ -67,13 +68,17 @@ def _never_reached(facts: ProgramFacts) -> Verdict:
     if facts.stops_at_the_end and not elsewhere:
         message = f"{opening} When we put it there the game stopped, so that costs nothing here."
         return Verdict(Finding("end-not-reached", message, "remark"))
+    transcript = facts.evidence.runs[0].transcript
+    if elsewhere and not facts.stops_at_the_end and _is_counted(facts.evidence.plays):
+        message = f"Every game has {counted(_length(elsewhere[0]), 'round')}, whatever its piles."
+        finding = Finding("stops-after-a-count", message, hints=(_COUNTING,), transcript=transcript)
+        return Verdict(finding, CRITERIA)
     if elsewhere:
         message = f"{opening} One stopped at {shown(elsewhere[0].last)}."
     elif facts.stops_at_the_end is None:
         message = f"{opening} So the final check could not be tried."
     else:
         message = f"{opening} When we put it there, the game went on."
-    transcript = facts.evidence.runs[0].transcript
     return Verdict(Finding("stop-unclear", message, "doubt", transcript=transcript), CRITERIA)
 
 
@@ -138,11 +143,7 @@ def _why_early(early: list[Play], plays: list[Play]) -> Finding:
     if len({_length(play) for play in early}) == 1 < len(early):
         code, count = "stops-after-a-count", _length(first)
         seen += f" No game goes on past round {count}."
-        hints = (
-            "Which line ends the game so soon?"
-            if count < 2
-            else "You cannot know the number of rounds beforehand. Which kind of loop is for that?",
-        )
+        hints = ("Which line ends the game so soon?" if count < 2 else _COUNTING,)
     return Finding(code, seen, hints=hints, transcript=first.run.transcript, lesson=_LESSON)
 
 
@@ -157,7 +158,7 @@ def _why_late(
     always_late = not on_time and not endless
     if _is_counted(plays):
         code, why = "stops-after-a-count", "Every game has the same number of rounds."
-        hint = "You cannot know the number of rounds beforehand. Which kind of loop is for that?"
+        hint = _COUNTING
     elif endless and not on_time and not stops_if_sorted:
         code, why = "never-stops", "Nor did any other."
         hint = "Which line should end the game? Print what it works out for those piles."
