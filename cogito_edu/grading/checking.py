@@ -11,7 +11,7 @@ from pathlib import Path
 from cogito_edu.files import typed_path
 from cogito_edu.grading.choosing import Code, with_helpers
 from cogito_edu.grading.formats.code import Unreadable, check_size, read_cells
-from cogito_edu.grading.own_notebook import own_notebook, unsaved
+from cogito_edu.grading.own_notebook import defines, own_notebook, unsaved
 from cogito_edu.marking.engine import mark
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
@@ -39,7 +39,9 @@ def check_file(
     found = vetted_set(set, seed)
     history, parts = sys._getframe(1).f_globals.get("_ih", ()), list(found.exercises)
     own = own_notebook(history, parts) if history and parts else None
-    if not (file := own if path is None else typed_path(path)):
+    # Notebooks from version 0.1 name themselves, and go on doing so when copied or renamed.
+    is_itself = path is None or (own and path == f"{found.name}.ipynb" and defines(own, parts))
+    if not (file := own if is_itself else typed_path(path or "")):
         return unreadable(found.place, "no-file", _NOT_FOUND)
     if not file.is_file():
         message = f"There is no file `{path or file}`. Is it saved under that name?"
@@ -56,7 +58,7 @@ def check_file(
         notes.append(Finding("another-file", message, "remark"))
     elif own and (changed := unsaved(cells, history, parts)):
         names = listed([f"`{name}`" for name in changed])
-        message = f"The saved file differs from what you last ran, in {names}. Save, and try again."
+        message = f"The saved file differs from what you last ran, in {names}. Run that, and save."
         notes.append(Finding("not-saved", message, "remark"))
     return replace(marks, findings=(*notes, *marks.findings), file=file.name * bool(history))
 

@@ -7,6 +7,7 @@ from itertools import product
 
 from cogito_edu.marking import finding_the_answer, whole_file
 from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.finding_the_answer import spelling
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.judging import judge
 from cogito_edu.marking.marks import Marks
@@ -78,6 +79,9 @@ class Marking:
                 break
         assert best
         (share, _), verdicts, stand_ins = best
+        if not share and spelling(student.names.get(name, name)) != spelling(name):
+            del student.names[name]  # it was only a guess
+            return self._verdicts(exercise)
         self._replaced[name] = [n for n in stand_ins if n in self._set.parts and self._is_wrong(n)]
         notes = list(self._notes(exercise, stand_ins))
         notes += self._doubts(exercise, verdicts) if share < 1 else []

@@ -10,6 +10,7 @@ from cogito_edu.marking.findings import NOT_STARTED, Finding
 from cogito_edu.marking.scoring import Verdict, earned
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.traces import account_of
+from cogito_edu.marking.unreturned import may_print_it_in_words
 from cogito_edu.running.plain import Opaque, shown
 from cogito_edu.running.prompts import REPLY_STYLES
 from cogito_edu.running.swapping import swapped
@@ -36,11 +37,12 @@ def judge(exercise: Exercise, student: StudentCode) -> list[Verdict]:
     verdicts = list(_verdicts(exercise, student, calls))
     silent = calls.wrong.where(lambda call: call.value is None and not call.failure)
     if exercise.returns and silent.share(lambda call: call.printed.strip() or call.after):
-        with swapped(student, takes_output=True):
+        kind = list if silent[0].expected is NOTHING else type(silent[0].expected)
+        with swapped(student, takes_output=kind):
             others = list(_verdicts(exercise, student, _tried(exercise, student)))
         if earned(exercise, others) > earned(exercise, verdicts):
             return others
-        if _may_print_its_answer(calls):
+        if may_print_it_in_words(calls):
             doubt = "It returns nothing, and prints words that may be its answer."
             verdicts.append(Verdict(_about(silent[0], Finding("may-print-it", doubt, "doubt"))))
     return verdicts
@@ -159,15 +161,6 @@ def _not_returned(student: StudentCode, call: Call) -> Finding:
         line=account.line,
         watch=_watch_line(student, call),
         transcript=call.printed[:_MAX_TRANSCRIPT],
-    )
-
-
-def _may_print_its_answer(calls: Calls) -> bool:
-    """Does it return nothing at all, and print one thing for each answer?"""
-    pairs = {(call.printed, repr(call.expected)) for call in calls}
-    is_silent = all(call.value is None for call in calls)
-    return is_silent and 1 < len({text for text, _ in pairs}) == len(pairs) == len(
-        {answer for _, answer in pairs}
     )
 
 

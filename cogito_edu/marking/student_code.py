@@ -1,14 +1,13 @@
 """A student's code as the judge sees it: something to put questions to, through a runner."""
 
-import ast
 import random
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
 from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.marking.unreturned import take_other_answer
 from cogito_edu.running import messages, wire
 from cogito_edu.running.allowance import Allowance
 from cogito_edu.running.messages import (
@@ -50,7 +49,8 @@ class StudentCode:
         self.allowance = Allowance(is_patient=not is_live)
         self.conditions = conditions  # the engine changes these for each trial
         self.names: dict[str, str] = {}  # what they called a part, where that is something else
-        self.takes_output = False  # a call that returns nothing may give its answer another way
+        # If set, a call that returns nothing may give an answer of this type in another way.
+        self.takes_output: type | None = None
         self.slow: set[str] = set()  # the parts that were tried on fewer cases than planned
         self.unread: Failure | None = None  # what took the process down before anything ran
         self._runner, self._loading = runner, conditions
@@ -215,19 +215,5 @@ class StudentCode:
         )
         call.held, call.seed = outcome.held, seed
         if self.takes_output and value is None and not call.failure:
-            if (shown := _value_in(call.printed)) is not None:
-                call.value, call.verb = shown, "printed"
-            elif after:
-                call.value, call.verb = after[0], "returned `None`, and changed its argument to"
+            take_other_answer(call, self.takes_output)
         return call
-
-
-def _value_in(printed: str) -> Any:
-    """The value that ends the last printed line, perhaps after a label; or else that line."""
-    line = printed.strip().rpartition("\n")[2].strip()
-    for start in re.finditer(r"^|(?<=[\s:=])(?=\S)", line[:200]):
-        text = line[start.start() :]
-        for literal in (text, text.replace(" ", ", ") if re.fullmatch(r"[\d ]+", text) else text):
-            with suppress(SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
-                return restored(plain(ast.literal_eval(literal)))
-    return line or None

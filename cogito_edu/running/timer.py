@@ -1,5 +1,6 @@
 """Stopping a call that runs too long, without signals and without losing the process."""
 
+import ctypes
 import sys
 import threading
 from collections.abc import Callable
@@ -79,8 +80,6 @@ class Timer:
         while not self._done.wait(_TICK):
             in_library = _is_in_library(sys._current_frames().get(self._watched))
             if self._is_overdue(in_library) and self._armed:
-                import ctypes
-
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self._watched), ctypes.py_object(Stopped)
                 )

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -36,12 +37,12 @@ def stopwatch():
 
 
 def run(folder, *command):
-    """The CPU seconds of a command. Both graders may keep bytecode, as they do once installed."""
+    """What a command takes. Both graders may keep bytecode, as they do once installed."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     environment["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     with stopwatch() as spent:
         subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-    return spent.cpu
+    return spent
 
 
 def nbgrader_notebook():
@@ -77,13 +78,13 @@ def with_nbgrader(students):
         run(course, "nbgrader", "generate_assignment", "piles")
         for student in range(students):
             save(notebook, Path(course, f"submitted/s{student}/piles/piles.ipynb"))
-        seconds = run(course, "nbgrader", "autograde", "piles")
+        spent = run(course, "nbgrader", "autograde", "piles")
         with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
             assert [each.score for each in book.assignment_submissions("piles")] == [3] * students
-    return seconds
+    return spent
 
 
-def with_the_kit(students):
+def with_the_kit(students, *options):
     """The whole solved notebook, outputs and all. Each copy differs, so that each is marked."""
     with tempfile.TemporaryDirectory() as course:
         notebook = nbformat.read(materials.SOLUTIONS / "bulgarian.ipynb", as_version=4)
@@ -91,22 +92,22 @@ def with_the_kit(students):
         for student in range(students):
             notebook.cells[-1].source = f"student = {student}"
             save(notebook, Path(course, f"submitted/s{student}.ipynb"))
-        seconds = run(course, "cogito-edu", "grade", "submitted", "--out", "marks")
+        spent = run(course, "cogito-edu", "grade", "submitted", "--out", "marks", *options)
         grades = Path(course, "marks/grades.csv").read_text(encoding="utf-8-sig")
         assert grades.count(",100,100,graded,") == students
-    return seconds
+    return spent
 
 
 def compare(students, repeats):
     with_nbgrader(1), with_the_kit(1)  # to fill the caches
-    rows = {"a class of 1": [], f"each, in a class of {students}": [], "each after the first": []}
+    rows = defaultdict(list)
     for _ in range(repeats):
         one = with_nbgrader(1), with_the_kit(1)
         many = with_nbgrader(students), with_the_kit(students)
-        each = [total / students for total in many]
-        further = [(total - first) / (students - 1) for first, total in zip(one, many, strict=True)]
-        for row, pair in zip(rows.values(), (one, each, further), strict=True):
-            row.append(pair)
+        in_turn = many[0], with_the_kit(students, "--jobs", "1")
+        rows["a class of 1"].append([each.cpu for each in one])
+        rows[f"each, in a class of {students}"].append([each.cpu / students for each in many])
+        rows["on the clock, --jobs 1"].append([each.wall / students for each in in_turn])
     print(f"CPU seconds for a right submission, all processes counted (median of {repeats})")
     print(f"{'':26}{'nbgrader':>9} {'cogito-edu':>11} {'ratio':>6}")
     for name, pairs in rows.items():

@@ -207,3 +207,16 @@ def test_a_part_that_is_spoilt_by_a_right_one_goes_to_a_person():
     cells = solved_but(is_final=f"{emptying}\n    piles.pop()\n    return answer")
     marks = checked(cells, "check(play)")
     assert (marks.status, marks.all_findings[-1].code) == ("review", "through-another-part")
+
+
+@pytest.mark.parametrize("line", ["piles.sort()", "print(sum(piles) - 45)", "print(piles)"])
+def test_neither_debugging_nor_sorting_is_taken_for_a_truth_value(line):
+    marks = checked(solved_but(is_valid=f"def is_valid(piles):\n    {line}"), "check(is_valid)")
+    assert outcome(marks) == (0, "graded", ["returns-nothing"])
+
+
+@pytest.mark.parametrize(("name", "score"), [("setp", 25), ("steps", 25), ("stop", 0)])
+def test_a_similar_name_counts_only_if_it_does_the_job(name, score):
+    source = SOLVED["step"].replace("step", name) if score else "def stop(piles):\n    return 1"
+    [part] = checked(solved_but(step=source), "check('step')").parts
+    assert (part.score, part.findings[0].code) == (score, "misspelt-name" if score else "missing")
