@@ -35,7 +35,7 @@ SET = click.option(
     metavar="SET",
     default="bulgarian",
     show_default=True,
-    help="bulgarian, further, program, or a set's folder.",
+    help="bulgarian, further, program, or a set's folder. `check` also takes a handout.",
 )
 SEED = click.option(
     "--seed", default=DEFAULT_SEED, show_default=True, help="Fixes the random part of marking."
@@ -165,9 +165,11 @@ def export(system: str, dest: Path, set: str) -> None:
 def new(folder: Path) -> None:
     """Start an assignment of your own in DIR: a small set to edit. It never overwrites."""
     from cogito_edu.authoring.new_set import write_new_set
+    from cogito_edu.marking.sets import bundled_sets
 
     files = " and ".join(str(path) for path in write_new_set(folder))
-    command = ["cogito-edu", "handout", "handout.zip", "--set", folder.resolve()]
+    place = os.path.join(".", folder) if str(folder) in bundled_sets() else folder
+    command = ["cogito-edu", "handout", "handout.zip", "--set", place]
     click.echo(f"Wrote {files}. Edit them, and then:\n{_as_typed(command)}")
 
 

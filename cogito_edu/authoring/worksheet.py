@@ -38,6 +38,7 @@ grader sees only the saved file. So **save** (Ctrl+S, or ⌘S on a Mac) and then
 it marks this notebook's saved file.
 
 Then hand in that file. To get a copy, choose **File → Download**."""
+_CRITERIA = re.compile(r"# (?P<part>\w+), [\d.]+ points\n(?P<criteria>(#  .*\n)+)")
 _TRIES_MORE = "# The grader tries more cases than these checks do, so be right for any input.\n"
 
 
@@ -75,16 +76,18 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
 
 def script(published: str, exercises: ExerciseSet, data_file: str) -> str:
     """A bundled set's script, with this set's title and points in its opening comment."""
-    lines = []
-    for name, part in exercises.parts.items():
-        lines.append(f"{name}, {exercises.points[name]} points")
-        if name in exercises.settings.by_person:
-            text = f"A person marks this. {part.statement}"
-            lines += textwrap.wrap(text, 94, initial_indent="  ", subsequent_indent="  ")
-        else:
-            lines += [f"{c.points:>4}  {c.text}" for c in part.scaled(exercises.points[name])]
-    criteria = "".join(f"# {line}\n" for line in lines)
-    text = re.sub(r"(# \w+, \d+ points\n(#  +\d.*\n)+)+", lambda _: criteria, published)
+
+    def rescaled(block: re.Match[str]) -> str:
+        points = exercises.points[block["part"]]
+        shares = iter(exercises.parts[block["part"]].scaled(points))
+        lines = re.sub(r"(?m)^# +\d+", lambda _: f"# {next(shares).points:>4}", block["criteria"])
+        return f"# {block['part']}, {points} points\n{lines}"
+
+    text = _CRITERIA.sub(rescaled, published)
+    end = max(block.end() for block in _CRITERIA.finditer(text))
+    for name, told in reversed(exercises.settings.by_person.items()):
+        words = textwrap.indent(textwrap.fill(f"A person marks this. {told}", 90), "#       ")
+        text = f"{text[:end]}# {name}, {exercises.points[name]} points\n{words}\n{text[end:]}"
     text = re.sub(r'set="\w+"', lambda _: f"set={json.dumps(data_file, ensure_ascii=False)}", text)
     return f"# {exercises.title}\n" + text.partition("\n")[2]
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -20,8 +20,16 @@ from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_
 from cogito_edu.grading.marking import Job, Marked, mark_files, with_doubt
 from cogito_edu.grading.own_files import OwnFiles
 from cogito_edu.grading.reports import filling, overrides, pages
-from cogito_edu.grading.reports.folder import ResultsFolder
-from cogito_edu.grading.reports.results import Override, Result, Results, grades_csv, results_json
+from cogito_edu.grading.reports.folder import CODE, ResultsFolder
+from cogito_edu.grading.reports.results import (
+    TO_MARK,
+    Override,
+    Result,
+    Results,
+    grades_csv,
+    results_json,
+    to_mark_csv,
+)
 from cogito_edu.grading.sites import moodle
 from cogito_edu.grading.sites.canvas import CANVAS
 from cogito_edu.grading.sites.gradebook import read_gradebook
@@ -36,6 +44,8 @@ from cogito_edu.marking.vetting import whole_set
 from cogito_edu.words import first_few
 
 __all__ = ["grade"]
+
+Overrides = Mapping[str, Override]
 
 
 def grade(
@@ -58,7 +68,9 @@ def grade(
     """
     source, folder = typed_path(path), ResultsFolder(typed_path(out))
     found = whole_set(set, seed)
-    points = found.points
+    points, by_person = found.points, tuple(p for p in found.parts if p in found.settings.by_person)
+    if not any(points.values()):
+        raise ValueError(f"The {found.name} set has no points, so there are no marks to give.")
     if jobs is not None and jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {jobs}.")
     if column is not None and gradebook is None:
@@ -78,20 +90,17 @@ def grade(
         rows = match(book, labels) if book else {label.student: RowMatch() for label in labels}
         names = {label.student: _names(label, rows[label.student]) for label in labels}
         stack.enter_context(folder.claimed(found.name, names))
-        settled, notices = overrides.read_overrides(folder.path, names, points, folder.former_ids)
+        notices = folder.keep_filled_in_sheet()
+        settled, unused = overrides.read_overrides(folder.path, names, points, folder.former_ids)
         folder.refuse_inherited(settled)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
         job = Job((), str(found.place), seed, folder.cache.resolve())
-        marked = _mark_all(submissions, job, jobs or usable_cores(), quiet)
+        marked = _mark_all(submissions, settled, job, jobs or usable_cores(), quiet)
 
-        each = [
-            _result(submission, done, page, rows[s], settled.get(s, Override()))
-            for s, submission, done, page in zip(
-                names, submissions, marked, pages.page_names(labels), strict=True
-            )
-        ]
-        notices += [*folder.stale_overrides(each), *overrides.adjustments_cut_short(each)]
+        each = list(_results(submissions, marked, rows, settled, by_person))
+        notices += [*unused, *(done.notice for done in marked if done.notice)]
+        notices += [*folder.stale_overrides(each), *overrides.unheeded(each)]
         if ignored:
             notices.append(f"Left out, as no student's: {first_few(ignored)}.")
         reports, filled = {}, None
@@ -106,14 +115,20 @@ def grade(
         }
         notices += pages.not_returned(each, handed_in)
         results = Results(found.name, seed, folder.path, tuple(each), tuple(notices), filled)
+        results = replace(results, title="" if found.is_bundled else found.title)
         reports |= {"results.json": results_json(results), "grades.csv": grades_csv(results)}
+        reports |= {TO_MARK: to_mark_csv(results)} if by_person else {}
+        scripts = zip(each, marked, strict=True)
+        reports |= {r.code_file: done.script.encode() for r, done in scripts if r.code_file}
         feedback = pages.pages(results, handed_in, unenforced)
         notices += folder.publish(results, chain(reports.items(), feedback))
     notices += own_files.notices()
     return replace(results, notices=tuple(notices), unchanged=sum(done.cached for done in marked))
 
 
-def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: bool) -> list[Marked]:
+def _mark_all(
+    submissions: Sequence[Submission], settled: Overrides, job: Job, jobs: int, quiet: bool
+) -> list[Marked]:
     workers, threads = Workers(), ThreadPoolExecutor(jobs)
     # tqdm's own lock can start a Python in the current folder, which may hold a student's json.py.
     tqdm.set_lock(threading.RLock())
@@ -121,7 +136,10 @@ def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: boo
         total=len(submissions), desc="Marking", unit="student", leave=False, disable=quiet or None
     )
     try:
-        futures = [threads.submit(_mark, submission, job, workers) for submission in submissions]
+        futures = [
+            threads.submit(_mark, each, settled.get(each.label.student, Override()), job, workers)
+            for each in submissions
+        ]
         for future in as_completed(futures):
             future.result()
             bar.update()
@@ -133,11 +151,12 @@ def _mark_all(submissions: Sequence[Submission], job: Job, jobs: int, quiet: boo
         bar.close()
 
 
-def _mark(submission: Submission, job: Job, workers: Workers) -> Marked:
+def _mark(submission: Submission, override: Override, job: Job, workers: Workers) -> Marked:
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
         job = replace(job, files=unpack(submission, unpacker, os.path.basename(job.set)))
-        marked = workers.mark(job) if job.files else mark_files(job)
-    if submission.later and marked.marks.readable:
+        job, notice = _as_chosen(job, submission, override, unpacker)
+        marked = replace(workers.mark(job) if job.files else mark_files(job), notice=notice)
+    if submission.later and marked.marks.readable and not job.chosen:
         message = (
             f"The latest attempt, `{submission.later[0].name}`, holds no code, "
             "so the one before it was marked."
@@ -146,31 +165,72 @@ def _mark(submission: Submission, job: Job, workers: Workers) -> Marked:
     return marked
 
 
+def _as_chosen(
+    job: Job, submission: Submission, override: Override, unpacker: Unpacker
+) -> tuple[Job, str]:
+    """The job for the file that the override names, and a notice if that is not plain."""
+    if not override.file:
+        return job, ""
+    about, files = (
+        f"{override.source} chooses `{override.file}` for {submission.label.student}",
+        job.files,
+    )
+    notice = ""
+    if submission.earlier and not overrides.named(override.file, dict(files)):
+        earlier = replace(submission, files=submission.earlier)
+        files = unpack(earlier, unpacker, os.path.basename(job.set))
+        notice = f"{about}, which is not their latest attempt."
+    if len(meant := overrides.named(override.file, dict(files))) == 1:
+        return replace(job, files=files, chosen=meant[0]), notice
+    theirs = first_few(meant or list(dict(job.files) | dict(files))) or "none"
+    return job, f"{about}. That is not used: name one of their files ({theirs})."
+
+
 def _names(label: Label, row: RowMatch) -> list[str]:
     """The download's name for them, then the sheet's."""
     on_the_sheet = (person.names[0] for person in row.certain if person.names)
     return list(filter(None, [label.name, *on_the_sheet]))
 
 
-def _result(
-    submission: Submission, marked: Marked, page: str, row: RowMatch, override: Override
-) -> Result:
+def _results(
+    submissions: Sequence[Submission],
+    marked: Sequence[Marked],
+    rows: Mapping[str, RowMatch],
+    settled: Overrides,
+    by_person: tuple[str, ...],
+) -> Iterator[Result]:
+    labels = [submission.label for submission in submissions]
+    feedback = pages.file_names((each.page or each.student for each in labels), "feedback/{}.html")
+    code = pages.file_names((each.student for each in labels), CODE + "/{}.py")
+    for submission, done, page, script in zip(submissions, marked, feedback, code, strict=True):
+        student = submission.label.student
+        result = _result(submission, done, rows[student], settled.get(student, Override()))
+        yield replace(result, page=page, code_file=script * bool(done.script), by_person=by_person)
+
+
+def _result(submission: Submission, marked: Marked, row: RowMatch, override: Override) -> Result:
     label, name = submission.label, submission.label.name
     # The sheet spells a name better: Canvas's download runs it together, and plain files have none.
     if row.certain and row.certain[0].names and not moodle.is_group(label):
         is_run_together = label.site == CANVAS and likeness(name, row.certain[0].names)
         name = row.certain[0].shown if is_run_together or not name else name
     others = [entry.path for entry in (*submission.later, *submission.files)]
+    others = [file for file in others if not f"{marked.file}/".startswith(f"{file}/")]
+    parts = tuple(
+        replace(part, findings=())
+        if part.awaits_person and not override.unmarked([part.id])
+        else part
+        for part in marked.marks.parts
+    )
     return Result(
         student=label.student,
         name=name,
         file=marked.file,
-        marks=marked.marks,
+        marks=replace(marked.marks, parts=parts),
         late=label.late or any(person.late for person in row.certain),
         site=label.site,
-        page=page,
-        earlier_attempts=tuple(entry.path for entry in submission.earlier),
-        other_files=tuple(file for file in others if not f"{marked.file}/".startswith(f"{file}/")),
+        earlier_attempts=tuple(e.path for e in submission.earlier if e.path != marked.file),
+        other_files=tuple(others),
         fingerprint=marked.fingerprint,
         origin=marked.origin,
         override=override,

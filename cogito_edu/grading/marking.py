@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import indent
 
 from cogito_edu.grading import cache, checking
 from cogito_edu.grading.choosing import Code, among, choose, origin, with_helpers
 from cogito_edu.grading.formats.code import MAX_CODE_CHARACTERS, Unreadable, read_cells
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.marks import Marks
+from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.words import first_few
 
@@ -20,6 +22,7 @@ class Job:
     set: str  # its place
     seed: int
     cache: Path
+    chosen: str = ""  # the one of the files that the instructor wants marked
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Marked:
     fingerprint: str = ""
     origin: str = ""
     cached: bool = False
+    script: str = ""  # all of the code, with any words as comments
+    notice: str = ""  # for the instructor
 
 
 def mark_files(job: Job) -> Marked:
@@ -48,9 +53,11 @@ def mark_files(job: Job) -> Marked:
             readable.append(Code.of(file, cells))
         except Unreadable as refusal:
             refusals.append((file, refusal))
-    if not readable:
+    if job.chosen:
+        refusals = [refusal for refusal in refusals if refusal[0] == job.chosen]
+    if not (candidates := [code for code in readable if job.chosen in ("", code.file)]):
         return refused(job.set, *refusals[0])
-    code, rivals = choose(readable, job.set)
+    code, rivals = choose(candidates, job.set)
     cells = with_helpers(code, among(readable, code))
     marks, cached = _marks_for(cells, job)
     others = [rival.file for rival in rivals]
@@ -61,6 +68,8 @@ def mark_files(job: Job) -> Marked:
             which = "That" if len(others) == 1 else "The first"
             message += f" {which} would get {rivals_marks.score}."
         marks = with_doubt(marks, "several-files", message)
+    if exercise_set(job.set).settings.by_person:
+        cells = _with_words(cells, code.file, dict(job.files)[code.file])
     shown = _shown(cells)
     return Marked(
         code.file,
@@ -70,6 +79,7 @@ def mark_files(job: Job) -> Marked:
         fingerprint=code.fingerprint,
         origin=origin(code, job.set),
         cached=cached,
+        script=_script(cells),
     )
 
 
@@ -93,6 +103,25 @@ def _marks_for(cells: list[Cell], job: Job) -> tuple[Marks, bool]:
     if checking.is_marked(marks):
         cache.save(record, marks)
     return marks, False
+
+
+def _with_words(cells: list[Cell], file: str, path: Path | Unreadable) -> list[Cell]:
+    """A person may have to mark what stands in the text cells."""
+    assert isinstance(path, Path)
+    try:
+        own = read_cells(path.read_bytes(), file.rpartition("/")[2], with_words=True)
+    except Unreadable:  # pasted pictures can make its text too large
+        return cells
+    return own + [cell for cell in cells if cell.kind == "module"]
+
+
+def _script(cells: list[Cell]) -> str:
+    def text(cell: Cell) -> str:
+        if cell.kind in ("markdown", "raw"):
+            return indent(cell.source.strip(), "# ")
+        return f"# {cell.name}\n" * (cell.kind == "module") + cell.source.strip("\n")
+
+    return "\n\n\n".join(text(cell) for cell in cells if cell.source.strip()) + "\n"
 
 
 def _shown(cells: list[Cell]) -> tuple[Cell, ...]:

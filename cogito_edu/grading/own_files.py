@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cogito_edu.grading.formats.archives import Entry, walk
-from cogito_edu.grading.reports.folder import EARLIER, REPORTS, STATE_FOLDER
+from cogito_edu.grading.reports.folder import CODE, EARLIER, REPORTS, STATE_FOLDER
 from cogito_edu.grading.submissions import is_code, is_paperwork
 from cogito_edu.words import first_few
 
@@ -52,4 +52,5 @@ def _has_results(folder: Path) -> bool:
 
 def _is_report(path: Path) -> bool:
     """`feedback 2` is what unpacking `feedback.zip` makes."""
-    return path.name.startswith((*REPORTS, EARLIER)) and _has_results(path.parent)
+    is_ours = path.name.startswith((*REPORTS, EARLIER)) or path.name == CODE
+    return is_ours and _has_results(path.parent)

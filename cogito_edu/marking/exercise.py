@@ -141,13 +141,13 @@ class Exercise(Part):
         return next(each for each in (*self.mistakes, *self.remarks) if each.code == code)
 
     def cases(self, seed: int) -> list[Case]:
-        """The same for every student. Those of the handout come first, and then others."""
+        """The same for every student. The handout's come last: slow code gets only the first."""
         if seed not in self._cases and self.public_draw:
             self._cases[seed] = list(self.draw(random.Random(f"{seed}/{self.public_draw}")))
         elif seed not in self._cases:
-            self._cases[seed] = _distinct(
-                [*self.recorded_cases, *self._drawn(None), *self._drawn(seed)]
-            )
+            recorded = set(map(repr, self.recorded_cases))
+            drawn = _distinct([*self._drawn(None), *self._drawn(seed)])
+            self._cases[seed] = sorted(drawn, key=lambda case: repr(case) in recorded)
         return self._cases[seed]
 
     @cached_property

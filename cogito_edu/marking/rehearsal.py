@@ -104,7 +104,7 @@ class Rehearsal:
         if len(exercise.cases(seed)) > MAX_CASES:
             text = f"`{exercise.name}` has over {MAX_CASES:,} cases in all its draws. Give fewer."
             raise fault_in(draw, text)
-        return list({repr(case): case for case in cases}.values())
+        return list({repr(case): case for case in exercise.recorded_cases + cases}.values())
 
     def _outcome(self, exercise: Exercise, function: Function, case: Case) -> Outcome:
         call = f"`{function.__name__}({', '.join(map(shown, case))})`"

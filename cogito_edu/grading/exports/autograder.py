@@ -18,6 +18,7 @@ from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.marking.feedback import as_text
 from cogito_edu.marking.findings import PartMark
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
+from cogito_edu.words import listed
 
 
 def mark_upload(folder: Path, set: str) -> Marked:
@@ -37,7 +38,9 @@ def results(marked: Marked, seconds: float) -> dict[str, Any]:
     notes = [f"Marked `{marked.file}`."] if marks.readable else []
     if marks.findings:
         notes.append(as_text(marks.findings))
-    if marks.status == "review":
+    if waiting := [f"`{part.id}`" for part in marks.parts if part.awaits_person]:
+        notes.append(f"A person will add the marks for {listed(waiting)}.")
+    if marks.readable and marks.doubts:
         notes.append("This mark is not final: please ask your instructor to look at it.")
     return {
         "score": marks.score,

@@ -14,7 +14,7 @@ from cogito_edu.grading.sites.rolls import Person
 from cogito_edu.marking.findings import tidy
 from cogito_edu.words import counted
 
-_OUR_COMMENT = re.compile(r"Marked [\d.,]+ of \d+\.( Points lost in: [\w, ]+\.)?")
+_OUR_COMMENT = re.compile(r"Marked [\d.,]+ of [\d.]+\.( Points lost in: [\w, -]+\.)?")
 _NO_MARK_YET = {"", "-", "needs grading", "needs marking", "in progress"}
 _UNSETTLED = {"review": "needs review", "unreadable": "unreadable"}
 
@@ -28,7 +28,8 @@ def fill(
     left_out, replaced, by_id_alone = defaultdict(list), [], []
     for result in results:
         match = matches[result.student]
-        if why := match.doubt or _UNSETTLED.get(result.status):
+        waits = "needs a person's mark" if result.awaited else ""
+        if why := match.doubt or (_UNSETTLED[result.status] if result.is_in_doubt else waits):
             left_out[why].append(result.who)
             continue
         mark = tidy(result.score * (book.most or result.max_score) / result.max_score)

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from cogito_edu.files import write_atomically
 from cogito_edu.grading.reports import overrides
 from cogito_edu.grading.reports.replacing import about_report, put_back, replace_all
-from cogito_edu.grading.reports.results import Result, Results
+from cogito_edu.grading.reports.results import TO_MARK, Override, Result, Results
 from cogito_edu.grading.sites.moodle import GROUP
 from cogito_edu.grading.sites.names import Likeness, likeness
 from cogito_edu.words import first_few
@@ -22,6 +22,7 @@ from cogito_edu.words import first_few
 STATE_FOLDER = ".cogito-edu"
 EARLIER = "earlier"
 REPORTS = "results.json", "grades.csv", "class.html", "feedback", "feedback.zip"
+CODE = "code"
 
 _FORMAT = 1
 _RECORD = f"{STATE_FOLDER}/run.json"
@@ -70,15 +71,31 @@ class ResultsFolder:
             finally:
                 shutil.rmtree(self._drafts, ignore_errors=True)
 
-    def refuse_inherited(self, overridden: Iterable[str]) -> None:
+    def keep_filled_in_sheet(self) -> list[str]:
+        """Marks that were typed into the list itself become overrides. Returns a notice if so."""
+        sheet = self.path / TO_MARK
+        with about_report(sheet):
+            content = sheet.read_bytes() if sheet.is_file() else b""
+            if not content or self._last["files"].get(TO_MARK) in (None, _digest(content)):
+                return []
+            if any(content == each.read_bytes() for each in overrides.sheets_in(self.path)):
+                sheet.unlink()
+                return []
+            names = (f"{overrides.FOLDER}/marked-{number}.csv" for number in itertools.count(1))
+            name = next(name for name in names if not (self.path / name).exists())
+            (self.path / overrides.FOLDER).mkdir(exist_ok=True)
+            sheet.rename(self.path / name)
+        return [f"The {TO_MARK} that you filled in is now {name}. Change those marks there."]
+
+    def refuse_inherited(self, overridden: Mapping[str, Override]) -> None:
         """An id can come again in another class, and must not bring its override with it."""
         most = min(len(self._last["marks"]), len(self._names)) / 2
         least = Likeness.UNSURE if len(self._returning()) > most else Likeness.WITHIN
-        for student in overridden:
+        for student, override in overridden.items():
             was = self._last["names"].get(student)
             if was is not None and likeness(was, self._names[student]) < least:
                 raise ValueError(
-                    f"{self.path / overrides.FILE} has a row for {student}, who was "
+                    f"{self.path / override.source} has a row for {student}, who was "
                     f"{was or 'in another class'} when this folder was last used. For another "
                     "class, choose another folder for --out. Or else run it once without that row."
                 )
@@ -86,8 +103,8 @@ class ResultsFolder:
     def stale_overrides(self, results: Iterable[Result]) -> list[str]:
         """Notices of the overrides that were written for other code than is now handed in."""
         return [
-            f"{result.who} has handed in other code since the mark in {overrides.FILE} was set. "
-            "It still applies; change its row to confirm it, or delete the row."
+            f"{result.who} has handed in other code since the mark in {result.override.source} "
+            "was set. It still applies; change its row to confirm it, or delete the row."
             for result in results
             if result.override.sets_a_mark and self._overridden(result)[1] != result.fingerprint
         ]
@@ -102,7 +119,7 @@ class ResultsFolder:
             with about_report(self.path / name):
                 if (self.path / name).is_file():
                     old[name] = _digest((self.path / name).read_bytes())
-        marks = {r.student: [r.marks.score, r.marks.status, r.fingerprint] for r in results}
+        marks = {r.student: [r.marks.score, r.grader_status, r.fingerprint] for r in results}
         settled = {r.student: self._overridden(r) for r in results if r.override.sets_a_mark}
         names = dict.fromkeys(self._names, "") | self._last["names"]
         names |= {student: own[0] for student, own in self._names.items() if own}

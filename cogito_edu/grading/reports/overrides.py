@@ -1,22 +1,37 @@
-"""`overrides.csv`: the marks that the instructor sets. It is read on each run, never rewritten."""
+"""`overrides.csv` and `overrides/`: the marks that people set. They are read, never rewritten."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from cogito_edu.grading.formats.archives import printable
 from cogito_edu.grading.formats.sheets import Row, Sheet, bare_id, for_excel, number
-from cogito_edu.grading.reports.results import Override, Result
+from cogito_edu.grading.reports.results import (
+    OWN_COLUMNS,
+    Override,
+    Result,
+    column_of,
+    plain_heading,
+)
 from cogito_edu.grading.sites.names import is_someone_else
 from cogito_edu.marking.findings import tidy
+from cogito_edu.words import listed
 
 FILE = "overrides.csv"
+FOLDER = "overrides"
 BLANK = for_excel([["student", "score", "note"]])
 
 _SYNONYMS = {"id": "student", "student_id": "student", "comment": "note", "reason": "note"}
 _SYNONYMS |= {"mark": "score", "grade": "score", "notes": "note", "adjustment": "adjust"}
 _SYNONYMS |= {"full_name": "name", "student_name": "name"}
-_FROM_GRADES = {"name", "max_score", "status", "late", "file", ""}  # rows may be copied from there
+_SHEETS = (".csv", ".tsv", ".txt")
+
+
+class OverrideRow(NamedTuple):
+    where: str
+    override: Override
 
 
 def read_overrides(
@@ -25,64 +40,132 @@ def read_overrides(
     points: Mapping[str, float],
     former_ids: Mapping[str, str],
 ) -> tuple[dict[str, Override], list[str]]:
-    """Each student's override, and a notice for each row or column that has no effect.
+    """Each student's override, and a notice for each file, row or column that has no effect.
 
     `students` has the names that each id goes by. A row may give one of the `former_ids`.
     """
-    path = folder / FILE
-    sheet = Sheet.read(path) if path.exists() else None
-    if not sheet or not (rows := sheet.rows):
-        return {}, []
-    header = next((row for row in rows if "student" in _headings(row)), None)
-    if not header or not {"score", "adjust", *points} & set(_headings(header)):
-        raise ValueError(f"{path} needs a first row that names its columns: student,score,note")
-    headings = _headings(header)
-    known = {"student", "score", "adjust", "note", *points}
-    if twice := [
-        heading for heading in headings if heading in known and headings.count(heading) > 1
-    ]:
-        raise ValueError(f"{path} has two columns for `{twice[0]}`. Keep one.")
-    notices = [
-        f"{FILE}: the column `{heading}` is not a part of this set, so it is not used."
-        for heading in headings
-        if heading not in known | _FROM_GRADES
-    ]
     by_bare_id: dict[str, list[str]] = {}
     for id, student in ({student: student for student in students} | dict(former_ids)).items():
         by_bare_id.setdefault(bare_id(id), []).append(student)
     everyone = [name for names in students.values() for name in names]
-    overrides: dict[str, Override] = {}
-    for row in rows[rows.index(header) + 1 :]:
-        where = f"{FILE}, line {row.line}"
-        _refuse_a_split_number(sheet, row, headings, where)
-        cells = _cells(row, headings, where)
-        written = cells["student"]
-        found = [written] if written in students else by_bare_id.get(bare_id(written), [])
-        if len(found) != 1:
-            notices.append(f"{where} is not used: `{written}` is no student's id in this download.")
+    rows: dict[str, list[OverrideRow]] = {}
+    notices: list[str] = []
+    for path in sheets_in(folder):
+        file = path.relative_to(folder).as_posix()
+        if path.suffix.lower() not in _SHEETS:
+            notices.append(f"{file} is not read. Save it as CSV.")
             continue
-        name, own = cells.get("name", ""), students[found[0]]
-        if own and is_someone_else(name, own, everyone):
-            notices.append(f"{where} is not used: {written} is {own[0]}, not {printable(name)}.")
-            continue
-        override = _override(cells, points, where)
-        if overrides.setdefault(found[0], override) != override:
-            raise ValueError(f"{where} is a second, different row for {written}. Keep one.")
-    return overrides, notices
+        for where, cells in _rows(path, file, points, notices):
+            written = cells["student"]
+            found = [written] if written in students else by_bare_id.get(bare_id(written), [])
+            if len(found) != 1:
+                why = f"`{written}` is no student's id in this download"
+            elif (own := students[found[0]]) and is_someone_else(cells["name"], own, everyone):
+                why = f"{written} is {own[0]}, not {printable(cells['name'])}"
+            else:
+                if (override := _override(cells, points, where)) != Override():
+                    row = OverrideRow(where, replace(override, source=file))
+                    rows.setdefault(found[0], []).append(row)
+                continue
+            notices.append(f"{where} is not used: {why}.")
+    return {student: _merged(student, own, points) for student, own in rows.items()}, notices
 
 
-def adjustments_cut_short(results: Sequence[Result]) -> Iterator[str]:
+def sheets_in(folder: Path) -> list[Path]:
+    """But for hidden ones, and those that a spreadsheet keeps while it is open."""
+    shared = sorted((folder / FOLDER).rglob("*"))
+    return [
+        path
+        for path in (folder / FILE, *shared)
+        if path.is_file()
+        if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    ]
+
+
+def unheeded(results: Sequence[Result]) -> Iterator[str]:
+    """Notices of the overrides that may not do what was meant."""
     for result in results:
-        adjust = result.override.adjust
+        adjust, source = result.override.adjust, result.override.source
         if adjust and not result.is_settled:
-            yield f"{FILE}: {result.who} has no mark to adjust. Give a `score` instead."
+            yield f"{source}: {result.who} has no mark to adjust. Give a `score` instead."
         elif tidy(result.unadjusted + adjust) != result.score:
-            yield f"{FILE}: with {adjust:+}, the mark of {result.who} stops at {result.score}."
+            yield f"{source}: with {adjust:+}, the mark of {result.who} stops at {result.score}."
+        for file in re.findall(r"[\w.-]+\.(?:py|ipynb)\b", result.override.note):
+            is_another = named(file, result.other_files) and not named(file, [result.file])
+            if is_another and not result.override.file:
+                yield (
+                    f"{source}: the note for {result.who} names {file}, but their page shows "
+                    f"{result.file}. To mark and show {file}, put it in a column named `file`."
+                )
 
 
-def _headings(row: Row) -> list[str]:
-    plain = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in row.cells]
-    return [_SYNONYMS.get(heading, heading) for heading in plain]
+def named(name: str, files: Iterable[str]) -> list[str]:
+    """The files that a name may mean. A folder, or a site's label, may stand before it."""
+    name, files = re.escape(name.replace("\\", "/")), list(files)
+    patterns = (
+        re.compile(f"(?i){before}{name}") for before in ("", ".*/", r".*(_\d+_| - )", ".*_")
+    )
+    return next(filter(None, (list(filter(each.fullmatch, files)) for each in patterns)), [])
+
+
+def _rows(
+    path: Path, file: str, points: Mapping[str, float], notices: list[str]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row's place, and its cells by their headings."""
+    if not (rows := (sheet := Sheet.read(path)).rows):
+        return
+    parts = set(map(column_of, points))
+    header = next((row for row in rows if "student" in _headings(row, parts)), None)
+    headings = _headings(header, parts) if header else []
+    if not header or not {"score", "adjust", "file", *parts} & set(headings):
+        raise ValueError(f"{path} needs a first row that names its columns: student,score,note")
+    used = {"student", "score", "adjust", "note", "file", *parts}
+    if twice := [each for each in headings if each in used and headings.count(each) > 1]:
+        raise ValueError(f"{path} has two columns for `{twice[0]}`. Keep one.")
+    notices += [
+        f"{file}: the column `{heading}` is not a part of this set, so it is not used."
+        for heading in headings
+        if heading not in {*used, *OWN_COLUMNS, ""}  # rows may be copied from the reports
+    ]
+    for row in rows[rows.index(header) + 1 :]:
+        where = f"{file}, line {row.line}"
+        _refuse_a_split_number(sheet, row, headings, where)
+        yield where, {"name": ""} | _cells(row, headings, where)
+
+
+def _merged(student: str, rows: Sequence[OverrideRow], points: Mapping[str, float]) -> Override:
+    """Several people may each mark some of a student's work, but none may contradict another."""
+    said: dict[str, tuple[Any, str]] = {}
+    for where, given in rows:
+        values = {"score": given.score, "adjust": given.adjust or None, "file": given.file or None}
+        values |= {column_of(part): mark for part, mark in given.parts.items()}
+        for column, value in values.items():
+            if value is not None and said.setdefault(column, (value, where))[0] != value:
+                first, there = said[column]
+                raise ValueError(
+                    f"{where} is a second, different row for {student}: its `{column}` is {value}, "
+                    f"but {there} says {first}. Keep one."
+                )
+    agreed = {column: value for column, (value, _) in said.items()}
+    parts = {part: agreed[column_of(part)] for part in points if column_of(part) in agreed}
+    total, summed = agreed.get("score"), tidy(sum(parts.values()))
+    if total is not None and len(parts) == len(points) and total != summed:
+        raise ValueError(
+            f"{listed([row.where for row in rows])}: the score is {total}, but the parts add up "
+            f"to {summed}. Empty the one that you do not mean."
+        )
+    notes = dict.fromkeys(row.override.note for row in rows if row.override.note)
+    source = listed(list(dict.fromkeys(row.override.source for row in rows)))
+    adjust, file = agreed.get("adjust", 0), agreed.get("file", "")
+    return Override(total, parts, " ".join(notes), adjust, file, source)
+
+
+def _headings(row: Row, parts: Collection[str]) -> list[str]:
+    known = _SYNONYMS | {plain_heading(part): part for part in parts}
+    return [
+        cell if cell in parts else known.get(plain_heading(cell), plain_heading(cell))
+        for cell in row.cells
+    ]
 
 
 def _refuse_a_split_number(sheet: Sheet, row: Row, headings: list[str], where: str) -> None:
@@ -130,19 +213,16 @@ def _override(cells: dict[str, str], points: Mapping[str, float], where: str) ->
             )
         return tidy(value)
 
-    parts = {part: score(part, most) for part, most in points.items() if cells.get(part)}
+    columns = {part: column_of(part) for part in points if cells.get(column_of(part))}
+    parts = {part: score(column, points[part]) for part, column in columns.items()}
     total = score("score", tidy(sum(points.values()))) if cells.get("score") else None
-    if total is not None and len(parts) == len(points) and total != tidy(sum(parts.values())):
-        raise ValueError(
-            f"{where}: the score is {total}, but the parts add up to {tidy(sum(parts.values()))}. "
-            "Empty the one that you do not mean."
-        )
     adjust, most = number(_plain_signs(cells.get("adjust") or "0")), sum(points.values())
     if adjust is None or abs(adjust) > most:
         raise ValueError(
             f"{where}: `adjust` must be a number from -{most} to {most}, not `{cells['adjust']}`."
         )
-    return Override(total, parts, printable(" ".join(cells.get("note", "").split())), tidy(adjust))
+    note, file = printable(" ".join(cells.get("note", "").split())), cells.get("file", "")
+    return Override(total, parts, note, tidy(adjust), printable(file))
 
 
 def _plain_signs(text: str) -> str:

@@ -17,7 +17,7 @@ class Band(NamedTuple):
 class PartAverage(NamedTuple):
     id: str
     mean: float
-    max_score: int
+    max_score: float
     perfect: int  # students with all its points
 
 
@@ -29,21 +29,26 @@ class CommonMistake(NamedTuple):
 
 def spread(results: Results) -> list[Band]:
     """The graded marks in tens of per cent, and full marks apart."""
-    tens = Counter(int(10 * r.score // r.max_score) for r in results if r.status == "graded")
+    graded = (result for result in results if result.status == "graded")
+    tens = Counter(int(round(10 * r.score / r.max_score, 6)) for r in graded)
     return [
         Band(f"{10 * ten}–{10 * ten + 9}" if ten < 10 else "100", tens[ten]) for ten in range(11)
     ]
 
 
 def part_averages(results: Results) -> list[PartAverage]:
-    graded = [r for r in results if r.status == "graded" and r.marks.readable]
+    """Of the parts that carry points, over the marks that are certain."""
+    sure = [r for r in results if not r.is_in_doubt and r.marks.readable]
     averages = []
-    for parts in zip(*(result.marks.parts for result in graded), strict=True):
-        scores = [result.part_score(part) for result, part in zip(graded, parts, strict=True)]
-        most = parts[0].max_score
-        averages.append(
-            PartAverage(parts[0].id, sum(scores) / len(scores), most, scores.count(most))
-        )
+    for parts in zip(*(result.marks.parts for result in sure), strict=True):
+        id, most = parts[0].id, parts[0].max_score
+        scores = [
+            result.part_score(part)
+            for result, part in zip(sure, parts, strict=True)
+            if id not in result.by_person or id in result.override.parts
+        ]
+        if scores and most:
+            averages.append(PartAverage(id, sum(scores) / len(scores), most, scores.count(most)))
     return averages
 
 

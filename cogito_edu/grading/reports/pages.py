@@ -17,7 +17,6 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.reports import overview, returning
 from cogito_edu.grading.reports.results import Result, Results
-from cogito_edu.grading.sites.labels import Label
 from cogito_edu.running.messages import Cell
 from cogito_edu.words import counted, first_few, marked_up
 
@@ -33,12 +32,12 @@ class CodeLine(NamedTuple):
     pieces: list[tuple[str, str]]  # a style and a text
 
 
-def page_names(labels: Iterable[Label]) -> list[str]:
+def file_names(stems: Iterable[str], form: str) -> list[str]:
     """Names that every system allows and that differ even where case does not count."""
     names: dict[str, str] = {}
     encoding = sys.getfilesystemencoding()
-    for label in labels:
-        wanted = (label.page or label.student).encode(encoding, "replace").decode(encoding)
+    for wanted in stems:
+        wanted = wanted.encode(encoding, "replace").decode(encoding)
         if len(encoded := wanted.encode()) > _LONGEST_NAME:  # a site's id is near one of the ends
             half = _LONGEST_NAME // 2
             wanted = (encoded[:half] + encoded[-half:]).decode(errors="ignore")
@@ -47,7 +46,7 @@ def page_names(labels: Iterable[Label]) -> list[str]:
         while name.casefold() in names:
             copies += 1
             name = f"{stem}-{copies}"
-        names[name.casefold()] = f"feedback/{name}.html"
+        names[name.casefold()] = form.format(name)
     return list(names.values())
 
 
@@ -68,6 +67,7 @@ def pages(
     for result in results:
         report = templates.get_template("report.html").render(
             result=result,
+            title=results.title,
             anchor=_anchor(result),
             cells=[(cell, _lines(cell)) for cell in result.cells if cell.source.strip()],
             flagged={f.line[:2] for f in result.marks.all_findings if f.line},

@@ -4,7 +4,7 @@ import json
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +14,13 @@ from cogito_edu.grading.formats.sheets import for_excel
 from cogito_edu.marking.findings import Finding, PartMark, tidy
 from cogito_edu.marking.marks import Marks
 from cogito_edu.running.messages import Cell
-from cogito_edu.words import counted, first_few
+from cogito_edu.words import counted, first_few, listed
 
 FORMAT = 1
+TO_MARK = "to-mark.csv"
+# The headings that mean something else in a sheet than a part's mark.
+OWN_COLUMNS = {"student", "name", "score", "max_score", "status", "late", "file", "note"}
+OWN_COLUMNS |= {"adjust", "code_file"}
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,19 @@ class Override:
     parts: Mapping[str, float] = field(default_factory=dict)
     note: str = ""
     adjust: float = 0
+    file: str = ""  # the one to mark
+    source: str = field(default="overrides.csv", compare=False)  # the files that it stands in
 
     @property
     def stamp(self) -> str:
         """How a folder of results remembers it. That is stored, so the text must not change."""
         fields = f"score={self.score!r}, parts={dict(self.parts)!r}, note={self.note!r}"
-        return f"Override({fields}{f', adjust={self.adjust!r}' if self.adjust else ''})"
+        later = {"adjust": self.adjust, "file": self.file}
+        return f"Override({fields}{''.join(f', {k}={v!r}' for k, v in later.items() if v)})"
+
+    def unmarked(self, parts: Iterable[str]) -> list[str]:
+        """Those of the parts that it gives no mark. A total counts for all."""
+        return [part for part in parts if part not in self.parts and self.score is None]
 
     @property
     def sets_a_mark(self) -> bool:
@@ -58,6 +69,8 @@ class Result:
     is_marked: bool = True  # whether the code was tried at all
     cells: tuple[Cell, ...] = ()  # as much as a page shows
     shortened: bool = False
+    by_person: tuple[str, ...] = ()  # the set's parts that a person marks
+    code_file: str = ""  # from the folder of results
 
     @property
     def parts(self) -> tuple[PartMark, ...]:
@@ -66,10 +79,26 @@ class Result:
 
     @property
     def is_settled(self) -> bool:
-        """Whether the instructor has set the mark. Points cannot be added where there is none."""
-        return self.override.sets_a_mark and (
-            self.is_marked or self.override.score is not None or bool(self.override.parts)
-        )
+        """Whether the instructor has set the grader's mark. Points cannot be added to none."""
+        given = self.override
+        sets_a_part = any(part not in self.by_person for part in given.parts)
+        return given.score is not None or sets_a_part or (self.is_marked and bool(given.adjust))
+
+    @property
+    def awaited(self) -> list[str]:
+        """The parts that a person has yet to mark."""
+        has_a_mark = self.is_marked or self.is_settled
+        return self.override.unmarked(self.by_person) if has_a_mark else []
+
+    @property
+    def grader_status(self) -> str:
+        """Whatever a person has marked, or has yet to."""
+        return "graded" if self.marks.readable and not self.marks.doubts else self.marks.status
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the grader's own work needs a look."""
+        return self.grader_status != "graded" and not self.is_settled
 
     @property
     def open_findings(self) -> list[Finding]:
@@ -90,6 +119,14 @@ class Result:
     def part_score(self, part: PartMark) -> float:
         return self.override.parts.get(part.id, part.score)
 
+    def part_mark(self, part: PartMark) -> str:
+        """In words."""
+        if part.id in self.by_person and part.id not in self.override.parts:
+            return f"up to {part.max_score}"
+        if not part.max_score:
+            return "right" if part.is_right else "not right"
+        return f"{self.part_score(part)} of {part.max_score}"
+
     @property
     def unadjusted(self) -> float:
         if self.override.score is not None:
@@ -107,7 +144,7 @@ class Result:
 
     @property
     def status(self) -> str:
-        return "graded" if self.is_settled else self.marks.status
+        return self.grader_status if self.is_in_doubt else "review" if self.awaited else "graded"
 
     @property
     def who(self) -> str:
@@ -116,11 +153,10 @@ class Result:
     @property
     def reason(self) -> str:
         """Why a person has to look, if one does."""
-        if self.status == "graded":
-            return ""
+        if not self.is_in_doubt:
+            return f"A person has yet to mark {listed(self.awaited)}." if self.awaited else ""
         causes = [f for f in self.marks.findings if f.kind == "fault"]
-        doubts = [f for f in self.marks.all_findings if f.kind == "doubt"]
-        return " ".join(dict.fromkeys(finding.message for finding in (*causes, *doubts)))
+        return " ".join(dict.fromkeys(f.message for f in (*causes, *self.marks.doubts)))
 
     @property
     def why_nothing(self) -> str:
@@ -135,7 +171,7 @@ class Result:
     def note(self) -> str:
         notes = [self.reason, self.why_nothing]
         if self.is_settled:
-            notes.append(f"Set in overrides.csv; the grader gave {self.marks.score}.")
+            notes.append(f"Set in {self.override.source}; the grader gave {self.marks.score}.")
         if self.earlier_attempts:
             notes.append(f"Earlier attempts, not marked: {first_few(self.earlier_attempts)}.")
         if self.other_files:
@@ -158,6 +194,7 @@ class Results:
     notices: tuple[str, ...] = ()  # what the instructor should know about this run
     gradebook: Path | None = None  # the filled-in copy
     unchanged: int = 0  # how many were not marked again, their code having been marked before
+    title: str = ""  # of an instructor's own set
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.submissions)
@@ -169,10 +206,16 @@ class Results:
         return {result.student: result for result in self}[student]
 
     @property
-    def headline(self) -> str:
-        counts = Counter(result.status for result in self)
+    def tally(self) -> dict[str, int]:
+        counts = Counter(r.status if r.is_in_doubt or not r.awaited else "awaits" for r in self)
         words = {"graded": "graded", "review": "to review", "unreadable": "unreadable"}
-        tally = ", ".join(f"{counts[s]} {word}" for s, word in words.items() if counts[s])
+        if self.submissions[0].by_person:
+            words["awaits"] = "for a person to finish"
+        return {word: counts[status] for status, word in words.items()}
+
+    @property
+    def headline(self) -> str:
+        tally = ", ".join(f"{count} {word}" for word, count in self.tally.items() if count)
         scores = [result.score for result in self if result.status == "graded"]
         headline = f"{counted(len(self), 'submission')} for the {self.set} set: {tally}."
         if not scores:
@@ -184,11 +227,16 @@ class Results:
         """The headline, and all that a person has to act on."""
         alike = defaultdict(list)
         for result in self:
-            if result.status != "graded":
+            if result.is_in_doubt:
                 alike[f"{result.status}: {result.reason}"].append(result.who)
             elif result.why_nothing:
                 alike[f"no points: {result.why_nothing}"].append(result.who)
         waiting = [f"{first_few(students, 5)}, {why}" for why, students in alike.items()]
+        if awaited := sum(bool(result.awaited) for result in self):
+            waiting.append(
+                f"{TO_MARK} lists {counted(awaited, 'submission')} with parts for a person. "
+                "Fill it in, and run this again."
+            )
         return "\n".join([self.headline, *(f"- {line}" for line in (*waiting, *self.notices))])
 
     def __repr__(self) -> str:
@@ -233,7 +281,7 @@ def results_json(results: Results) -> bytes:
 
 
 def grades_csv(results: Results) -> bytes:
-    parts = [part.id for part in results.submissions[0].marks.parts]
+    parts = [column_of(part.id) for part in results.submissions[0].marks.parts]
     header = ["student", "name", "score", "max_score", "status", "late", *parts, "file", "note"]
     rows: list[list[str | float]] = [
         [
@@ -244,6 +292,25 @@ def grades_csv(results: Results) -> bytes:
         for r in results
     ]
     return for_excel([header, *rows])
+
+
+def to_mark_csv(results: Results) -> bytes:
+    """A sheet of overrides, empty where a person has yet to give a mark."""
+    parts = results.submissions[0].by_person
+    rows: list[list[str | float]] = [
+        [r.student, r.name, *(r.override.parts.get(part, "") for part in parts), "", r.code_file]
+        for r in results
+        if r.awaited
+    ]
+    return for_excel([["student", "name", *map(column_of, parts), "note", "code_file"], *rows])
+
+
+def column_of(part: str) -> str:
+    return f"{part} (part)" if plain_heading(part) in OWN_COLUMNS else part
+
+
+def plain_heading(heading: str) -> str:
+    return re.sub(r"[\s-]+", "_", heading.lower())
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -70,13 +70,13 @@ def _notebook(result: Result, text: str) -> bytes:
     top = [f"# {_headline(result)}", *map(_markdown, _general(result))]
     below: dict[int, list[str]] = defaultdict(list)
     if result.is_marked:
-        rows = (f"| `{p.id}` | {result.part_score(p)} of {p.max_score} |" for p in result.parts)
+        rows = (f"| `{p.id}` | {result.part_mark(p)} |" for p in result.parts)
         top.append("\n".join(["| Part | Mark |", "|:--|--:|", *rows]))
     for part in (part for part in result.parts if part.findings):
         places = [f.line.cell for f in part.findings if f.line]
         places += [result.definitions.get(part.id, (0, 0))[0]]
         blocks = below[places[0]] if places[0] in numbers else top
-        blocks.append(f"### Feedback on `{part.id}`: {result.part_score(part)} of {part.max_score}")
+        blocks.append(f"### Feedback on `{part.id}`: {result.part_mark(part)}")
         for finding in part.findings:
             blocks += map(_markdown, _told(finding))
             blocks += [textwrap.indent(finding.transcript, "    ")] * bool(finding.transcript)
@@ -121,7 +121,7 @@ def _comments(result: Result) -> Iterator[str]:
     for sentence in _general(result):
         yield from wrapped(sentence)
     for part in result.parts:
-        yield f"{part.id}: {result.part_score(part)} of {part.max_score}."
+        yield f"{part.id}: {result.part_mark(part)}."
         for finding in part.findings:
             for text in (*_told(finding), *finding.transcript.splitlines()):
                 yield from wrapped(text, "    ")
