@@ -25,6 +25,7 @@ SOLVED = {
     cell.id: cell.source for cell in nbformat.read(materials.SOLUTIONS / "bulgarian.ipynb", 4).cells
 }
 WRONG_STEP = "def step(piles):\n    return [size - 1 for size in piles] + [len(piles)]"
+DATA = '{"2": 2.0, "1": 15511210043330985984000001, "é": NaN}'
 WAIT = {"timeout": PATIENCE * 1000}
 
 
@@ -33,7 +34,11 @@ def host(tmp_path_factory):
     if not PYODIDE.is_dir():
         pytest.skip(NO_PYODIDE)
     folder = tmp_path_factory.mktemp("host")
-    building.write_site(folder / "course/week 1", "bulgarian", PYODIDE)
+    given = building.assignment("bulgarian")
+    with pytest.MonkeyPatch.context() as patch:
+        with_data = replace(given, files={**given.files, "exercises/data.json": DATA.encode()})
+        patch.setattr(building, "assignment", lambda _: with_data)
+        building.write_site(folder / "course/week 1", "bulgarian", PYODIDE)
     with hosting(folder) as host:
         host.site = f"{host.url}course/week%201/"
         yield host
@@ -98,6 +103,9 @@ class TestPlaying:
         tab.page.set_viewport_size({"width": 1280, "height": 1000})
         tab.page.reload()
         Board(tab.output(1)).expect_layout(layout.after(move))
+
+    def test_a_sets_data_reaches_python_unchanged(self, tab):
+        assert tab.python("print(open('../exercises/data.json').read())") == DATA
 
     def test_an_endless_loop_is_stopped_and_the_variables_are_kept(self, tab):
         shown = tab.shown_by(tab.add("turns = 0\nwhile turns != -1:\n    turns += 1"))

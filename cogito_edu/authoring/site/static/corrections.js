@@ -7,6 +7,9 @@
 const FORMAT = 1;
 const CORRECTED = "Your teacher has corrected this file. All that you wrote is kept.";
 
+/** @param {string} path */
+const escaped = (path) => path.split("/").map(encodeURIComponent).join("/");
+
 /** @param {Cell} cell */
 const sourceOf = (cell) => [cell.source].flat().join("");
 
@@ -116,13 +119,17 @@ export function applyCorrections(contents, base, site) {
     return corrected;
   }
 
-  contents.get = async (/** @type {string} */ path, /** @type {any} */ options) => {
-    const model = await get(path, options);
-    // Only an editor says which type it wants. Python reads the file as it is.
-    if (!options?.content || !options.type || !site.files.includes(model.path)) return model;
-    const response = await fetch(`${base}files/${encodeURI(model.path)}`).catch(() => undefined);
-    if (!response?.ok) return model;
+  contents.get = async (/** @type {string} */ given, /** @type {any} */ options) => {
+    const path = given.replace(/^\//, "");
+    const isData = path.endsWith(".json");
+    // Only an editor says which type it wants. Python reads a student's file as it was saved.
+    const isOurs = options?.content && site.files.includes(path) && (options.type || isData);
+    const response = isOurs && (await fetch(`${base}files/${escaped(path)}`).catch(() => {}));
+    if (!response?.ok) return get(given, options);
     const published = await response.text();
+    // JupyterLite would parse it and write it again, turning 2.0 to 2 and rounding big numbers.
+    if (isData) return { ...(await get(given)), format: "text", content: published };
+    const model = await get(given, options);
     if (options.type === "notebook") return correctedNotebook(model, published);
     return model.type === "file" && model.format === "text"
       ? correctedScript(model, published)

@@ -15,6 +15,7 @@ async function fresh(path) {
 }
 
 /** Python cannot wait for a promise in an import or a signal handler, so this blocks.
+ * It gives null for a refusal, and undefined for no reply.
  * @param {URL} url @param {XMLHttpRequestResponseType} type @param {object} [question] */
 function request(url, type, question) {
   const call = new XMLHttpRequest();
@@ -26,7 +27,7 @@ function request(url, type, question) {
   } catch {
     return undefined;
   }
-  return call.status === 200 ? call.response : undefined;
+  return call.status === 200 ? call.response : null;
 }
 
 /** What `kernel.py` needs of the browser. @param {any} pyodide @param {URL} folder */
@@ -34,6 +35,7 @@ function browserFor(pyodide, folder) {
   /** @param {string} name */
   const entry = (name) => pyodide.lockfile.packages[name.toLowerCase().replaceAll("_", "-")];
   let lastSignal = 0;
+  let hasServiceWorker = true;
 
   /** The package and all that it needs, itself last. @param {string} name @returns {string[]} */
   function missing(name) {
@@ -59,8 +61,10 @@ function browserFor(pyodide, folder) {
     },
     /** The service worker passes the question to `stopping.js`. @param {string} client */
     wasStopped(client) {
+      if (!hasServiceWorker) return false;
       const question = { browsingContextId: `stop ${client}` };
       const answer = request(new URL("api/drive/stop", SITE), "json", question);
+      hasServiceWorker = answer !== null;
       lastSignal = Date.now();
       return answer === true;
     },

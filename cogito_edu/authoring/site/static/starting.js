@@ -7,6 +7,7 @@ const RELOADED = "cogito-edu reloaded";
 /** Python reaches the student's files through JupyterLite's service worker. Returns if it can. */
 async function startServiceWorker() {
   const workers = navigator.serviceWorker;
+  if (!workers) return false;
   const claimed = new Promise((resolve) => workers.addEventListener("controllerchange", resolve));
   if (workers.controller?.scriptURL !== SERVICE_WORKER) {
     const { active } = await workers.register(SERVICE_WORKER);
