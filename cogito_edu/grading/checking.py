@@ -56,7 +56,7 @@ def check_file(
     if own and file.suffix == ".ipynb" and not file.samefile(own):
         message = f"This notebook is `{own.name}`. To mark it, leave the file's name out."
         notes.append(Finding("another-file", message, "remark"))
-    elif own and (changed := unsaved(cells, history, parts)):
+    elif own and file.samefile(own) and (changed := unsaved(cells, history, parts)):
         names = listed([f"`{name}`" for name in changed])
         message = f"The saved file differs from what you last ran, in {names}. Run that, and save."
         notes.append(Finding("not-saved", message, "remark"))
