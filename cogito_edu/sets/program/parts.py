@@ -9,9 +9,10 @@ from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Part, Verdict, earned
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running.messages import STOPPED, Failure, is_stop
+from cogito_edu.sets.printed.readers import numbers
 from cogito_edu.sets.program import printing, start, step, stop
 from cogito_edu.sets.program.blame import crash
-from cogito_edu.sets.program.evidence import overshoots
+from cogito_edu.sets.program.evidence import Play, overshoots
 from cogito_edu.sets.program.facts import ProgramFacts
 from cogito_edu.sets.program.reruns import rerun
 from cogito_edu.sets.program.runs import Runs
@@ -57,16 +58,25 @@ def _verdicts(part: str, facts: ProgramFacts) -> list[Verdict]:
         message = "The same piles lead to different ones each time, so these seem not to be rounds."
         verdicts = []
         finding = Finding("not-rounds", message, "doubt", transcript=evidence.runs[0].transcript)
+    elif any(map(_shows_more, evidence.plays)):
+        message = "It prints many lists after its deal, but they could not be read as rounds."
+        verdicts = []
+        finding = Finding("not-rounds", message, "doubt", transcript=evidence.runs[0].transcript)
     elif any(play.error for play in evidence.plays):
         message = "The program failed before its first round was seen, so this could not be tried."
         finding = Finding("not-seen", message)
     else:
         verdicts = verdicts if part == "print" else []
-        message = "The cards are dealt, but no round is played."
+        message = "The cards are dealt, but no round was seen."
         hints = ("Write one round first, and print the piles before and after it.",)
         finding = Finding("no-rounds", message, hints=hints, lesson="05-iteration")
     unmet = [each for each in module.CRITERIA if each is not printing.START]
     return [*verdicts, Verdict(finding, unmet)]
+
+
+def _shows_more(play: Play) -> bool:
+    later = {numbers(row.text) for row in play.run.rows[play.game.rows[0] + 1 :]}
+    return sum(len(each) > 2 for each in later) > 5
 
 
 def _has_no_game(facts: ProgramFacts) -> bool:

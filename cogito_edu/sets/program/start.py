@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cogito_edu.bulgarian.rules import CARDS
+from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
 from cogito_edu.running.messages import is_stop
 from cogito_edu.sets.bulgarian.random_piles import random_piles as exercise
+from cogito_edu.sets.printed.readers import numbers
 from cogito_edu.sets.printed.similarity import position
 from cogito_edu.sets.program.blame import crash, errors_of, known, shown
-from cogito_edu.sets.program.evidence import overshoots
+from cogito_edu.sets.program.evidence import Play, overshoots
 from cogito_edu.sets.program.facts import ProgramFacts
 from cogito_edu.sets.program.runs import AS_WRITTEN
 
@@ -41,9 +42,13 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         example = f", as in {shown(wrong[0])}, which has {sum(wrong[0])}" * any(wrong[0])
         seen = f"{_how_often(wrong, facts)} started from the wrong number of cards{example}."
         yield Verdict(known(exercise, "total-not-45", seen, starts[wrong[0]]), [TOTALS, ALWAYS])
-    least = 0 if facts.sample.hidden_starts else 1  # the first round may show a pile that ran out
-    if wrong := [piles for piles in simplest if min(piles) < least and any(piles)]:
-        seen = f"{_how_often(wrong, facts)} started from piles such as {shown(wrong[0])}."
+    if hidden := facts.sample.hidden_starts:  # then what is read first is a round, and no deal
+        starts = {_as_dealt(play, start): play.run for play, start in hidden}
+        is_padded = all(0 in piles for piles in starts)
+        simplest = [] if is_padded else sorted(starts, key=len)
+    if wrong := [piles for piles in simplest if min(piles) < 1 and any(piles)]:
+        seen = f"{'Some games' if hidden else _how_often(wrong, facts)} started from piles such as "
+        seen += f"{shown(wrong[0])}."
         yield Verdict(known(exercise, "deals-empty-piles", seen, starts[wrong[0]]), [WHOLE, ALWAYS])
 
     few = len(evidence.starts) < (
@@ -59,7 +64,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
             seen += f" or one of {len(evidence.starts) - 1} others"
         finding = known(exercise, "start-not-random", seen + ".", plays[0].run)
         yield Verdict(finding, [VARIES, ALWAYS])
-    elif runs >= 100 and len({len(piles) for piles in starts}) == 1:
+    elif runs >= 100 and len({len(play.start) for play in plays}) == 1 and not hidden:
         remark = exercise.known("fixed-number-of-piles")
         yield Verdict(Finding(remark.code, remark.message, "remark"))
 
@@ -79,7 +84,13 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
             yield Verdict(replace(finding, text=message, kind="doubt"))
 
 
-def _how_often(starts: list[tuple[int, ...]], facts: ProgramFacts) -> str:
+def _as_dealt(play: Play, start: Piles) -> Piles:
+    """The last form that its variables held the start in."""
+    held = (numbers(row.text) for row in reversed(play.run.held))
+    return next(piles for piles in held if position(piles) == position(start))
+
+
+def _how_often(starts: list[Piles], facts: ProgramFacts) -> str:
     plays, wrong = facts.evidence.plays, set(starts)
     count = sum(play.start in wrong for play in plays)
     return "Every game" if count in (0, len(plays)) else f"{count} of {len(plays)} games"

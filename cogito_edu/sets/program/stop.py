@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
 from cogito_edu.sets.bulgarian.is_final import is_final as exercise
+from cogito_edu.sets.printed.readers import numbers
 from cogito_edu.sets.printed.similarity import FINAL, is_valid, position
 from cogito_edu.sets.printed.transcript import STUCK
 from cogito_edu.sets.program.blame import crash, errors_of, known, shown
@@ -70,7 +71,7 @@ def _never_reached(facts: ProgramFacts) -> Verdict:
         return Verdict(Finding("end-not-reached", message, "remark"))
     transcript = facts.evidence.runs[0].transcript
     if elsewhere and not facts.stops_at_the_end and _is_counted(facts.evidence.plays):
-        message = f"Every game has {counted(_length(elsewhere[0]), 'round')}, whatever its piles."
+        message = "Every game has the same number of rounds, whatever its piles."
         finding = Finding("stops-after-a-count", message, hints=(_COUNTING,), transcript=transcript)
         return Verdict(finding, CRITERIA)
     if elsewhere:
@@ -93,9 +94,11 @@ def prints_before_the_step(facts: ProgramFacts) -> bool:
     """Does the output end one round short whenever a game gets that far?"""
     plays = [play for play in facts.evidence.plays if play.is_by_the_rules and not play.error]
     short = sum(play.lacks_only_the_end for play in plays)
-    return short > sum(play.game.is_won and not play.game.repeats for play in plays) / 4 and (
-        short > len(plays) / 20
-    )
+    if sum(play.ends_early for play in plays) > short + len(plays) / 20:  # those may be early too
+        ends = (play.run.held for play in facts.sample.plays if play.lacks_only_the_end)
+        return any(position(numbers(row.text)) == FINAL for held in ends for row in held)
+    on_time = sum(play.game.is_won and not play.game.repeats for play in plays)
+    return short > on_time / 4 and short > len(plays) / 20
 
 
 def _stopped_early(play: Play) -> bool:
@@ -142,7 +145,7 @@ def _why_early(early: list[Play], plays: list[Play]) -> Finding:
     code, hints = "stops-early", exercise.hints
     if len({_length(play) for play in early}) == 1 < len(early):
         code, count = "stops-after-a-count", _length(first)
-        seen += f" No game goes on past round {count}."
+        seen += " All that stop early do so after the same number of rounds."
         hints = ("Which line ends the game so soon?" if count < 2 else _COUNTING,)
     return Finding(code, seen, hints=hints, transcript=first.run.transcript, lesson=_LESSON)
 
