@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Part, Verdict, earned
@@ -75,8 +76,8 @@ def _verdicts(part: str, facts: ProgramFacts) -> list[Verdict]:
 
 
 def _shows_more(play: Play) -> bool:
-    later = {numbers(row.text) for row in play.run.rows[play.game.rows[0] + 1 :]}
-    return sum(len(each) > 2 for each in later) > 5
+    lists = {numbers(row.text) for row in play.run.rows}
+    return sum(len(each) > 2 and sum(each) >= CARDS for each in lists) > 10
 
 
 def _has_no_game(facts: ProgramFacts) -> bool:
