@@ -5,6 +5,7 @@ import json
 import re
 from itertools import chain
 from pathlib import Path
+from symtable import symtable
 from textwrap import indent
 from typing import Any
 
@@ -104,13 +105,22 @@ def _answer(exercise: Exercise, exercises: ExerciseSet) -> str:
     parts, stems = {*exercises.parts, *exercises.given}, {each.stem for each in files}
     statements = [node for tree in trees.values() for node in tree.body]
     needed: list[ast.stmt] = []
-    for user in chain(body, needed):  # which grows
-        names = {node.id for node in ast.walk(user) if isinstance(node, ast.Name)} - parts
+    function.decorator_list = []
+    for user in chain([function], needed):  # which grows
+        names = _globals_in(user) - parts
         needed += [each for each in statements if names & _bound_by(each) and each not in needed]
     kept = [s for s in statements if s in needed and getattr(s, "module", "") not in stems]
     return "\n".join(
         [exercise.stub.partition("\n")[0], *(indent(ast.unparse(n), "    ") for n in kept + body)]
     )
+
+
+def _globals_in(statement: ast.stmt) -> set[str]:
+    found, scopes = set[str](), [symtable(ast.unparse(statement), "", "exec")]
+    for scope in scopes:  # which grows
+        found |= {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
+        scopes += scope.get_children()
+    return found
 
 
 def _bound_by(statement: ast.stmt) -> set[str]:

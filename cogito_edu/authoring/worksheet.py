@@ -29,7 +29,7 @@ Where a part asks you to **return** something, printing it instead earns four fi
 
 Run the code above the first part now, and again whenever you reopen the notebook."""
 _BY_A_PERSON = "A person marks this part. If it asks for words, write them in the next cell."
-_WRITE_HERE = "*Double-click here to write.*"
+_WRITE_HERE = "**For `{}`:** double-click here to write."
 _HAND_IN = """\
 ## Before you hand in
 
@@ -63,7 +63,7 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
             cells.append(v4.new_code_cell(part.stub, id=f"answer-{id}"))
             cells.append(v4.new_code_cell(f"check({name}, {named})", id=f"check-{id}"))
         else:
-            cells.append(v4.new_markdown_cell(_WRITE_HERE, id=f"answer-{id}"))
+            cells.append(v4.new_markdown_cell(_WRITE_HERE.format(name), id=f"answer-{id}"))
     if exercises.exercises:
         cells.append(_prose("progress-text", "## Your marks so far"))
         cells.append(v4.new_code_cell(f"check({named})", id="progress"))

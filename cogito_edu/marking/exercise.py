@@ -54,6 +54,7 @@ def exercise(
         raise ValueError(f'`same` can be "{ANY_ORDER}", but not {same!r}.')
     if not callable(cases):
         raise TypeError("`cases` must be a function of `chance`, as in `cases=lambda chance: […]`.")
+    title, lesson = str(title), str(lesson)
     hints, uses = _texts("hints", hints), _texts("uses", uses)
 
     def make(solution: Function) -> Exercise:

@@ -30,6 +30,7 @@ from cogito_edu.running.timer import Timer
 
 PATIENCE = 30.0  # seconds on the clock, for a call that the timer cannot stop
 MAX_CASES = 5_000
+MAX_MEGABYTES = 2  # of an exercise's cases and answers, which must all fit in one reply
 
 _SETTING_UP = 3 * CALL  # seconds to load a file, or to draw the cases
 _DATA = (type(None), bool, int, float, str, list, tuple, set, frozenset, dict)
@@ -65,6 +66,10 @@ class Rehearsal:
         if all(answer["returns"] is None for answer in answers):
             text = f"`{exercise.name}` returns `None` for every case. Make it return its answer."
             raise fault_in(exercise, text)
+        data = [plain(list(case)) for case in cases]
+        if len(json.dumps([data, answers])) > MAX_MEGABYTES * 10**6:
+            text = f"The cases and answers of `{exercise.name}` are over {MAX_MEGABYTES} MB."
+            raise fault_in(exercise.draw, f"{text} Give fewer or smaller ones.")
         mistaken = []
         for function in filter(None, (mistake.imitation for mistake in exercise.mistakes)):
             mistaken.append(outcomes(function))
@@ -76,7 +81,7 @@ class Rehearsal:
                 raise fault_in(function, text)
         return {
             "record": record_of(exercise, answers, mistaken),
-            "cases": [plain(list(case)) for case in cases],
+            "cases": data,
             "answers": [answer["returns"] for answer in answers],
             "solution": place_of(exercise),
             "draw": place_of(exercise.draw),

@@ -122,3 +122,12 @@ def test_an_override_chooses_the_file_that_is_marked_and_shown(tmp_path):
     assert (chosen.file, chosen.score, chosen.status) == ("zoe_1014_1_try.py", 5, "graded")
     assert (results.out / "code/1014.py").read_text(encoding="utf-8") == BY_HAND
     assert "def is_valid" not in Page(results.out / chosen.page).text
+
+
+def test_an_override_can_choose_an_earlier_attempt(tmp_path):
+    attempt = "Lab_zoe_attempt_2025-10-0{}-10-00-00_lab.py".format
+    write(tmp_path / "class", {attempt(1): BY_HAND, attempt(2): IS_VALID})
+    write(tmp_path / "marks", {"overrides/late.csv": f"student,file\nzoe,{attempt(1)}"})
+    results = grade(tmp_path / "class", tmp_path / "marks", quiet=True)
+    assert (results["zoe"].score, results["zoe"].other_files) == (5, (attempt(2),))
+    assert "which is not their latest attempt" in results.summary()

@@ -79,6 +79,7 @@ def test_a_faulty_setting(old, new, told, tmp_path):
         (DEGREES, "return [([0] * 10**5,)]", "def some_degrees", "too large"),
         (DEGREES, "import random; return [(random.random(),)]", "def some_deg", "Use `chance`"),
         (MISTAKE, "return (fahrenheit - 32) / 1.8", "@to_celsius", "Add a case that tells it"),
+        (CELSIUS, "return 'a' * 50_000", "def some_degrees", "over 2 MB"),
         (MISTAKE, "while True: pass", "@to_celsius", "`forgets_brackets("),
         ('mistake("Brackets come first.")', "mistake", "@to_celsius", "with its brackets"),
         ('uses=["to_celsius"], ', "", "@exercise(cases=some_w", 'with `uses=["to_celsius"]`'),

@@ -123,7 +123,7 @@ def _lines(cell: Cell) -> list[CodeLine]:
     source = cell.source.rstrip()
     rows: list[list[tuple[str, str]]] = [[]]
     pieces = [("", source)]
-    if len(source) <= _COLOURED_CHARACTERS:
+    if cell.kind in ("code", "module") and len(source) <= _COLOURED_CHARACTERS:
         pieces = [(_style(token), text) for _, token, text in _LEXER.get_tokens_unprocessed(source)]
     for style, text in pieces:
         first, *others = text.split("\n")

@@ -48,7 +48,7 @@ def step(piles: list[int]) -> list[int]:
     | `step([20, 5, 1, 9, 10])` | `[19, 4, 8, 9, 5]` |
     | `step([30, 15])` | `[29, 14, 2]` |
 
-    Do what your hands did in part 1: count the piles, take a card from each, leave out the empty
+    Do what your hands would do: count the piles, take a card from each, leave out the empty
     ones, and add the new pile.
 
     There are 89,134 ways to split 45 cards into piles. The check tries your function on all of
