@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -56,6 +57,8 @@ def _text(source: str) -> str:
 
 def _from_the_server() -> Iterator[Path]:
     """Jupyter's own servers on this machine are asked, with the tokens that they left for that."""
+    if "ipykernel.kernelapp" not in sys.modules:  # as in a terminal's IPython, or a browser
+        return
     with suppress(ImportError, RuntimeError, OSError):
         from urllib.request import ProxyHandler, Request, build_opener
 

@@ -63,7 +63,9 @@ def line_at(filename: str, number: int) -> Line:
     if filename in _places:
         return Line(_cell_number(filename), number, text, _places[filename])
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    label = shell.compile.format_code_name(filename) if shell else None
+    # Colab's IPython 7 does not name its cells.
+    name_of = getattr(shell.compile, "format_code_name", None) if shell else None
+    label = name_of(filename) if name_of else None
     return Line(0, number, text, f"cell {label[1].removeprefix('In')}" if label else "")
 
 
