@@ -57,7 +57,8 @@ class Marks:
 
     @property
     def _total(self) -> str:
-        if len(self.parts) < 2 and not self.file:
+        has_no_file = any(finding.code == "no-file" for finding in self.findings)
+        if has_no_file or (len(self.parts) < 2 and not self.file):
             return ""
         status = "graded" if self.readable and not self.doubts else self.status
         return feedback.total(self.parts, status, self.file)

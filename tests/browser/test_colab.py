@@ -68,3 +68,4 @@ def test_marking_works_in_its_ipython_with_no_saved_notebook(tmp_path):
     assert "step: 0 of 25" in shown
     assert "return piles[9]" in shown
     assert "Run `check()` for your marks" in shown
+    assert "0 of 100" not in shown
