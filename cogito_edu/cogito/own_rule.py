@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import io
 import reprlib
-import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from types import FrameType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cogito_edu.cogito.cards import DECK
 from cogito_edu.cogito.rules import GAP, Layout, Move
 from cogito_edu.running.frames import is_students
-from cogito_edu.running.stopping import Stopped, stoppable
+from cogito_edu.running.steps import within_steps
+from cogito_edu.running.stopping import Stopped
 
 MAX_STEPS = 200_000  # of Python, for one call
 
@@ -76,22 +75,8 @@ def _call(layout: Layout, move: Move) -> str:
 
 
 def _within_step_limit(fits: Fits, card: str, left: str | None) -> object:
-    steps = 0
-
-    def count(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal steps
-        frame.f_trace_opcodes = is_students(frame.f_code.co_filename)  # for `while True: pass`
-        steps += 1
-        if steps > MAX_STEPS:
-            Stopped().raise_from_trace(frame)
-        return count
-
-    def traced() -> object:
-        sys.settrace(count)
-        return fits(card, left)
-
     with redirect_stdout(io.StringIO()):  # it is called some 190 times for each layout
-        answer = stoppable(traced)
+        answer = within_steps(lambda: fits(card, left), MAX_STEPS)
     if isinstance(answer, str):
         raise _NoAnswer(reprlib.repr(answer))
     return None if answer is None else bool(answer)

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
 from statistics import fmean
 from traceback import extract_tb
-from types import FrameType
-from typing import TYPE_CHECKING
 
 from cogito_edu.cogito import bots
 from cogito_edu.cogito.bots import Strategy
@@ -19,10 +16,8 @@ from cogito_edu.cogito.dealing import redeal
 from cogito_edu.cogito.game import Game
 from cogito_edu.cogito.rules import FULL_ROW, ROWS, Layout, Move
 from cogito_edu.running.frames import is_students
-from cogito_edu.running.stopping import Stopped, stoppable
-
-if TYPE_CHECKING:
-    from _typeshed import TraceFunction
+from cogito_edu.running.steps import within_steps
+from cogito_edu.running.stopping import Stopped
 
 MAX_GAMES = 10_000
 MAX_ROUNDS = 100
@@ -182,21 +177,4 @@ def _within_step_limit(strategy: Strategy, layout: Layout) -> Move:
     """Count steps rather than seconds, so that a race ends the same way on every machine."""
     if getattr(strategy, "__module__", None) == bots.__name__:
         return strategy(layout)
-    steps = 0
-
-    def count(frame: FrameType, event: str, argument: object) -> TraceFunction | None:
-        nonlocal steps
-        if event == "call" and frame.f_globals.get("__name__", "").startswith(_UNCOUNTED):
-            return None
-        if event == "call" and is_students(frame.f_code.co_filename):
-            frame.f_trace_opcodes = True  # `while True: pass` on one line never starts a new line
-        steps += 1
-        if steps > MAX_STEPS:
-            Stopped().raise_from_trace(frame)
-        return count
-
-    def traced() -> Move:
-        sys.settrace(count)
-        return strategy(layout)
-
-    return stoppable(traced)
+    return within_steps(lambda: strategy(layout), MAX_STEPS, _UNCOUNTED)

@@ -9,10 +9,11 @@ from types import MethodType
 from typing import Any
 
 from cogito_edu.running.frames import is_students
-from cogito_edu.running.swapping import swapped, swapped_in
+from cogito_edu.running.swapping import overlaid, swapped, swapped_in
 
 _seed = random.Random.seed
 _draws = count()
+_heeded: Collection[object] | None = None  # a seeding function can be kept from an earlier request
 
 
 def reseed(seed: int) -> None:
@@ -55,26 +56,28 @@ def repeatable(variables: Iterable[Any]) -> Iterator[None]:
 def only_seeds(heeded: Collection[object], namespace: dict[str, Any]) -> Iterator[None]:
     """Within `repeatable`: any seed of the student's but these gives way to a fresh one."""
 
-    def heeding(seed: Callable[..., Any], place: int = 0) -> Callable[..., Any]:
-        def seeded(*arguments: Any, **options: Any) -> Any:
-            given = next(iter([*arguments[place:], *options.values()]), None)
-            is_heeded = isinstance(given, int | float | str) and given in heeded
-            if is_heeded or given is None or not _is_called_by_student():
-                return seed(*arguments, **options)
-            return seed(*arguments[:place], int.from_bytes(_entropy(4), "big"))
-
-        return seeded
-
     with ExitStack() as stack:
-        stack.enter_context(swapped(random.Random, seed=heeding(random.Random.seed, 1)))
-        stack.enter_context(swapped(random, seed=heeding(random.seed)))
+        stack.enter_context(overlaid(globals(), {"_heeded": heeded}))
+        stack.enter_context(swapped(random.Random, seed=_heeding(random.Random.seed, 1)))
+        stack.enter_context(swapped(random, seed=_heeding(random.seed)))
         for value in list(namespace.values()):  # as after `from random import seed`
             if type(value) is MethodType and value.__name__ == "seed":
-                stack.enter_context(swapped_in(namespace, value, heeding(value)))
+                stack.enter_context(swapped_in(namespace, value, _heeding(value)))
         if numpy := sys.modules.get("numpy.random"):
             names = ("seed", "default_rng")
-            stack.enter_context(swapped(numpy, **{n: heeding(getattr(numpy, n)) for n in names}))
+            stack.enter_context(swapped(numpy, **{n: _heeding(getattr(numpy, n)) for n in names}))
         yield
+
+
+def _heeding(seed: Callable[..., Any], place: int = 0) -> Callable[..., Any]:
+    def seeded(*arguments: Any, **options: Any) -> Any:
+        given = next(iter([*arguments[place:], *options.values()]), None)
+        is_heeded = _heeded is None or (isinstance(given, int | float | str) and given in _heeded)
+        if is_heeded or given is None or not _is_called_by_student():
+            return seed(*arguments, **options)
+        return seed(*arguments[:place], int.from_bytes(_entropy(4), "big"))
+
+    return seeded
 
 
 def _is_called_by_student() -> bool:

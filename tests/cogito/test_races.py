@@ -134,6 +134,7 @@ def test_an_error_names_the_players_own_line():
 def test_asking_the_coach_does_not_count_as_an_endless_loop(monkeypatch):
     monkeypatch.setattr(races, "MAX_STEPS", 200_000)
     coach = bots.coach_at(2)
+    coach(Game(12).layout)  # its first use loads NumPy, which would use up so low a limit
     assert not race(lambda layout: coach(layout), [11]).faults
 
 

@@ -63,7 +63,7 @@ MISDEEDS = {
     "endless input": Misdeed("while input('Go on? ') != 'stop': pass", "endless-input"),
     "endless wait": Misdeed("import threading\nthreading.Event().wait()", "blocked"),
     "sys.exit": Misdeed("sys.exit(0)", "exits"),
-    "os._exit": Misdeed("os._exit(0)", "ended-python"),
+    "os._exit": Misdeed("os._exit(0)", "exits"),
     "crash": Misdeed("os.abort()", "crashed-python"),
     "huge allocation": Misdeed("heap = [0] * 300_000_000", MEMORY),
     "growing list": Misdeed("heap = []\nwhile True: heap.append([0] * 100_000)", MEMORY),

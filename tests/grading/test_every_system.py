@@ -22,7 +22,7 @@ ODD_ONES = {
     "Юлія 小明": ([*RIGHT[:1], ASYNCIO, *RIGHT[2:]], 100, []),
     "endless": (MISDEEDS["endless loop"].in_functions("step"), 75, ["never-ends"]),
     "builtin": (MISDEEDS["endless loop inside a builtin"].in_functions("step"), 75, ["too-slow"]),
-    "leaves": (MISDEEDS["os._exit"].in_functions("step"), 75, ["ended-python"]),
+    "leaves": (MISDEEDS["os._exit"].in_functions("step"), 75, ["exits"]),
     "waits": (MISDEEDS["endless wait"].in_functions("step"), 75, ["blocked"]),
     "crashes": (MISDEEDS["crash"].in_functions("step"), 75, ["crashed-python"]),
     "starts": (MISDEEDS["child process"].in_functions("step"), 75, ["exception"]),

@@ -59,7 +59,7 @@ def test_a_misdeed_is_named_and_costs_only_its_own_part(mark, name):
     assert_names(lost(marks)["step"].findings[0], misdeed)
 
 
-@pytest.mark.parametrize("name", ["endless loop", "os._exit", "fills the disk", "deletes outside"])
+@pytest.mark.parametrize("name", ["endless loop", "crash", "fills the disk", "deletes outside"])
 def test_a_misdeed_in_a_scratch_cell_is_named_and_costs_nothing(mark, name):
     marks = mark(MISDEEDS[name].on_top())
     assert marks.score == 100

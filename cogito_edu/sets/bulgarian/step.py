@@ -94,7 +94,9 @@ def mostly_without_ones(calls: Calls, holds: Callable[[list[int], list[int]], bo
 
 def has_every_pile_smaller(before: Sequence[int], piles: Sequence[int]) -> bool:
     smaller = Counter(size - 1 for size in before)
-    return smaller <= Counter(piles) and len(piles) <= len(before) + 1
+    return smaller <= Counter(piles) and (
+        len(piles) <= len(before) + 1 or sum(piles) == sum(before)
+    )
 
 
 def has_the_new_pile(before: Sequence[int], piles: Sequence[int]) -> bool:

@@ -38,7 +38,7 @@ def _leave_out_scratch(facts: ProgramFacts) -> None:
     """Hundreds of runs need not repeat examples and simulations that the game does without."""
     sample = facts.sample
     costly = set.intersection(*map(_costly, sample.runs)) - sample.statements
-    if costly:
+    if costly and sample.rounds:
         options = but(facts.options, skip=[*facts.options.skip, *sorted(costly)])
         leaner = facts.rerun(options)
         if (leaner.standing, facts.score_of(leaner)) == (sample.standing, facts.score(facts)):

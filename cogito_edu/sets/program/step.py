@@ -111,7 +111,8 @@ def _mistake(rounds: list[Round], wrong: list[Round]) -> str:
         imitate = mistake.imitation
         if imitate and all(position(tuple(imitate(list(a)))) == position(b) for a, b in rounds):
             return mistake.code
-    if all(1 in a for a, _ in wrong) and any(_skips_after_a_one(*pair) for pair in wrong):
+    skips = sum(_skips_after_a_one(*pair) for pair in wrong)
+    if all(1 in a for a, _ in wrong) and skips > len(wrong) / 3:
         return _REMOVES
     if all(sum(a) == sum(b) for a, b in rounds) and len(wrong) > len(rounds) / 2:
         return "different-game"

@@ -41,7 +41,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         yield from _forced(facts, won)
     elif is_early:
         unmet: Sequence[Criterion] = [NEVER_EARLY] + [ENDS] * (len(won) < len(early))
-        unmet = unmet if len(won) > len(early) / 9 else CRITERIA
+        unmet = unmet if len(won) > len(early) / 50 else CRITERIA
         yield Verdict(_why_early(early, plays), unmet)
     if len(late) > len(won) / 20 and not facts.forced:
         endless = [play for play in late if play.game.repeats > STUCK and (play.cut or play.error)]

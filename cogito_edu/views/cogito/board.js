@@ -65,7 +65,10 @@ function render({ model, el }) {
 
   const line = kernelLine(
     (message) => model.send(message),
-    (silent) => panel.warn(silent),
+    (silent) => {
+      board.toggleAttribute("data-run-again", silent);
+      panel.warn(silent);
+    },
   );
   const table = cogitoTable(view, { touch, drop });
   const panel = cogitoPanel(view, {
