@@ -1,6 +1,7 @@
 """Refresh notebooks' saved outputs: `python -m cogito_edu.authoring.lessons [NOTEBOOK...]`."""
 
 import os
+import tempfile
 from copy import deepcopy
 from pathlib import Path
 
@@ -68,7 +69,10 @@ def refresh(path: Path) -> None:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ValueError("It is not a notebook.") from None
-    text = nbformat.writes(executed(notebook, path.parent))
+    with tempfile.TemporaryDirectory() as empty:
+        # The instructor's notebook goes on from the folder that it left, so it must find none.
+        is_instructors = path.name == Path(materials.INSTRUCTORS_NOTEBOOK).name
+        text = nbformat.writes(executed(notebook, Path(empty) if is_instructors else path.parent))
     write_atomically(path, text + "\n")
 
 

@@ -67,9 +67,9 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
     if exercises.exercises:
         cells.append(_prose("progress-text", "## Your marks so far"))
         cells.append(v4.new_code_cell(f"check({named})", id="progress"))
-    more = _TRIES_MORE * any(map(is_own, exercises.parts.values()))
-    cells.append(_prose("hand-in-text", _HAND_IN))
-    cells.append(v4.new_code_cell(f"{more}check_file({named})", id="hand-in"))
+        more = _TRIES_MORE * any(map(is_own, exercises.parts.values()))
+        cells.append(_prose("hand-in-text", _HAND_IN))
+        cells.append(v4.new_code_cell(f"{more}check_file({named})", id="hand-in"))
     made: NotebookNode = v4.new_notebook(cells=cells, metadata=ANY_PYTHON)
     return made
 

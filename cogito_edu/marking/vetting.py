@@ -50,6 +50,11 @@ def whole_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
 
 def recording(found: ExerciseSet) -> dict[str, Any]:
     """The set as data, with none of the instructor's code."""
+    file = found.settings
+    for name in () if found.is_bundled else file.points:
+        if name in found.parts and name not in (*found.exercises, *file.by_person):
+            cure = "Make it an `@exercise`, or take a bundled set whole, by its name."
+            raise file.fault(f"A handout cannot hold the judge of `{name}`. {cure}", name, "points")
     return handout_data(found, _records(found.place, DEFAULT_SEED))
 
 

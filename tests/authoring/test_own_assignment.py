@@ -20,7 +20,7 @@ from cogito_edu.authoring.markdown import as_prose
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
 from cogito_edu.grading.child import not_enforced
-from cogito_edu.marking.sets import exercise_set, public_parts
+from cogito_edu.marking.sets import BUNDLED, exercise_set, public_parts
 from tests.grading.handing_in import write
 from tests.own_set import MISTAKEN, RIGHT, script, write_set
 from tests.sets.corpus import solved
@@ -163,6 +163,16 @@ def test_the_whole_program_is_handed_out_with_the_sets_points(tmp_path):
     assert 'set="hw.cases.json"' in text
     marks = check_file(materials.SOLUTIONS / "program.py", set=tmp_path / "h")
     assert (marks.score, marks.max_score, marks.status) == (80, 100, "review")
+
+
+def test_a_copy_of_a_bundled_set_is_handed_out_unless_it_has_its_own_judge(tmp_path):
+    further = write(tmp_path / "further", files_in(BUNDLED / "further"))
+    command("handout", tmp_path / "h", "--set", further)
+    assert exercise_set(tmp_path / "h").points == exercise_set("further").points
+    program = write(tmp_path / "program", files_in(BUNDLED / "program"))
+    assert "the judge of `start`" in command(
+        "handout", tmp_path / "p", "--set", program, exit_code=1
+    )
 
 
 @pytest.mark.slow
