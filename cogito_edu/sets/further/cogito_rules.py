@@ -185,7 +185,7 @@ def nearly_stuck(chance: Random) -> list[list[Rows]]:
 )
 def is_stuck(rows: Rows) -> bool:
     """A round ends when all four gaps are **useless**: each is right of a 2 or right of another
-    gap. Write `is_stuck(rows)`, where `rows` is a list of four rows as in the last part. It
+    gap. Write `is_stuck(rows)`, where `rows` is a list of four rows of 13 cards and gaps. It
     returns `True` if no move is left. A game that is won is not stuck.
 
     For example, with every gap right of a 2 and the rows still in a muddle it returns `True`. With
