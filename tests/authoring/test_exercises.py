@@ -3,6 +3,7 @@ import pytest
 
 from cogito_edu import check_file
 from cogito_edu.authoring.exercises import handout, with_statements
+from cogito_edu.authoring.lessons import executed
 from cogito_edu.marking.sets import exercise_set, public_parts
 from cogito_edu.materials import EXERCISES, SOLUTIONS
 
@@ -51,3 +52,12 @@ def test_the_parts_and_their_points():
         ("play", 15),
         ("main", 10),
     ]
+
+
+@guided
+@pytest.mark.slow
+def test_the_last_cell_marks_the_notebook_that_it_is_in(exercises):
+    """nbval cannot show this: its kernel keeps no history, and so belongs to no file."""
+    cells = executed(read(SOLUTIONS, exercises), SOLUTIONS).cells
+    [shown] = next(cell for cell in cells if cell.source.startswith("check_file(")).outputs
+    assert shown.data["text/plain"].endswith(f"`{exercises.name}.ipynb`. Total: 100 of 100.")
