@@ -38,7 +38,8 @@ def surroundings(console: Console, namespace: dict[str, Any]) -> Iterator[None]:
             enter(swapped(starting, run=_not_clearing(starting.run)))
             enter(swapped(starting, call=_not_clearing(starting.call)))
         if asyncio := sys.modules.get("asyncio"):
-            enter(swapped(asyncio, sleep=lambda *_, sleep=asyncio.sleep: sleep(0)))
+            pause = asyncio.sleep
+            enter(swapped(asyncio, sleep=lambda delay, result=None: pause(0, result)))
         if shown := sys.modules.get("IPython.display"):
             for real, stand_in in ((shown.display, display), (shown.clear_output, skip)):
                 for names in (namespace, vars(builtins), vars(shown)):
