@@ -70,15 +70,15 @@ def test_imports_run_one_way(layer):
 
 @pytest.mark.parametrize("by_folder", [False, True], ids=["files", "folders"])
 def test_no_import_goes_in_a_circle(by_folder):
-    """An `__init__` only gathers names, so what it imports does not count."""
+    """The command leads to everything, and an `__init__` only gathers its folder's names."""
     packages = {name_of(path) for path in PACKAGE.rglob("__init__.py")}
+
+    def node(module):
+        return module.rpartition(".")[0] if by_folder and module not in packages else module
+
     graph = TopologicalSorter()
     for module in TREES.keys() - packages - {"cogito_edu.cli", "cogito_edu.__main__"}:
-        for name in set(imported_by(module)) - packages:
-            pair = [each.rpartition(".")[0] if by_folder else each for each in (module, name)]
-            # The coach is the inside of `plans`: it needs the rules that lie beside that.
-            if pair[0].removesuffix(".coach") != pair[1].removesuffix(".coach"):
-                graph.add(*pair)
+        graph.add(node(module), *{node(name) for name in imported_by(module)} - {node(module)})
     assert len(list(graph.static_order())) > 10
 
 

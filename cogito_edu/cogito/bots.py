@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from cogito_edu.cogito.chains import backward_chain, forward_chain, next_to_sort
 from cogito_edu.cogito.plans import plan
-from cogito_edu.cogito.rules import IllegalMove, Layout, Move, layouts_along
+from cogito_edu.cogito.rules.layouts import IllegalMove, Layout, Move, layouts_along
 
 __all__ = ["backward", "coach", "coach_at", "forward", "greedy", "random_move", "useful_moves"]
 

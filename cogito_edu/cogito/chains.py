@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from cogito_edu.cogito.cards import Card, checked_card
-from cogito_edu.cogito.rules import (
+from cogito_edu.cogito.rules.cards import Card, checked_card
+from cogito_edu.cogito.rules.layouts import (
     COLUMNS,
     FULL_ROW,
     ROWS,

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cogito_edu.cogito import saves
-from cogito_edu.cogito.dealing import first_layout, redeal
-from cogito_edu.cogito.rules import IllegalMove, Layout, Move
+from cogito_edu.cogito.rules.dealing import first_layout, redeal
+from cogito_edu.cogito.rules.layouts import IllegalMove, Layout, Move
 
 RANDOM_DEALS = range(1, 1_000_000)
 

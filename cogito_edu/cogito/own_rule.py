@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import NamedTuple
 
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.rules import GAP, Layout, Move
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.layouts import GAP, Layout, Move
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.steps import within_steps
 from cogito_edu.running.stopping import Stopped

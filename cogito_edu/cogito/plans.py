@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal
 
+from cogito_edu.cogito.coach.slices import Slices, as_part, finished
 from cogito_edu.cogito.game import Game
-from cogito_edu.cogito.rules import Layout, Move, layouts_along
-from cogito_edu.cogito.slices import Slices, as_part, finished
+from cogito_edu.cogito.rules.layouts import Layout, Move, layouts_along
 from cogito_edu.words import counted
 
 EFFORTS = range(1, 9)

@@ -11,10 +11,10 @@ from traceback import extract_tb
 
 from cogito_edu.cogito import bots
 from cogito_edu.cogito.bots import Strategy
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.dealing import redeal
 from cogito_edu.cogito.game import Game
-from cogito_edu.cogito.rules import FULL_ROW, ROWS, Layout, Move
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.dealing import redeal
+from cogito_edu.cogito.rules.layouts import FULL_ROW, ROWS, Layout, Move
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.steps import within_steps
 from cogito_edu.running.stopping import Stopped

@@ -6,8 +6,8 @@ A claim is true as soon as the move is played, or else its kind and its words sa
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from cogito_edu.cogito.cards import Card
-from cogito_edu.cogito.rules import FULL_ROW, Layout, Move, layouts_along
+from cogito_edu.cogito.rules.cards import Card
+from cogito_edu.cogito.rules.layouts import FULL_ROW, Layout, Move, layouts_along
 
 LONGEST_CHAIN = 4  # a player cannot see how a move helps one further off than this
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
+from cogito_edu.cogito.coach.slices import Slices, as_part, finished
 from cogito_edu.cogito.game import Game
 from cogito_edu.cogito.plans import DEFAULT_EFFORT, Verdict, checked_effort, plan_in_slices
-from cogito_edu.cogito.rules import IllegalMove, Layout, Move, layouts_along
-from cogito_edu.cogito.slices import Slices, as_part, finished
+from cogito_edu.cogito.rules.layouts import IllegalMove, Layout, Move, layouts_along
 from cogito_edu.words import counted
 
 GLANCE = 1  # the effort for the positions that halving passes over

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cogito_edu.cogito.cards import Card
-from cogito_edu.cogito.rules import Layout, Move
+from cogito_edu.cogito.rules.cards import Card
+from cogito_edu.cogito.rules.layouts import Layout, Move
 from cogito_edu.files import write_atomically
 
 FORMAT = 1

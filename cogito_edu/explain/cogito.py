@@ -1,9 +1,17 @@
 """Explainers of Cogito Solitaire's rules: a move, the sorted cards and a redeal."""
 
-from cogito_edu.cogito.cards import DECK, KING, Card, checked_card
-from cogito_edu.cogito.dealing import redeal as redealt
 from cogito_edu.cogito.game import Game
-from cogito_edu.cogito.rules import FULL_ROW, ROWS, Layout, Move, Place, checked_place, place_name
+from cogito_edu.cogito.rules.cards import DECK, KING, Card, checked_card
+from cogito_edu.cogito.rules.dealing import redeal as redealt
+from cogito_edu.cogito.rules.layouts import (
+    FULL_ROW,
+    ROWS,
+    Layout,
+    Move,
+    Place,
+    checked_place,
+    place_name,
+)
 from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.table import Arrow, Table
 from cogito_edu.words import counted

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cogito_edu import cogito
 from cogito_edu.cogito import Card, Game, Layout, chains
-from cogito_edu.cogito.rules import Place, checked_place, place_name
+from cogito_edu.cogito.rules.layouts import Place, checked_place, place_name
 from cogito_edu.explain.cogito import layout_of
 from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.table import Arrow, Table, link_arrows, move_arrows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cogito_edu.cogito.chains import Link
-from cogito_edu.cogito.rules import Layout, Move, Place, layouts_along, place_name
+from cogito_edu.cogito.rules.layouts import Layout, Move, Place, layouts_along, place_name
 
 
 class Arrow(NamedTuple):

@@ -1,6 +1,6 @@
 """The one way to draw a card, and the table it lies on. Each drawing is a piece of SVG."""
 
-from cogito_edu.cogito.cards import KING, RANKS, Card
+from cogito_edu.cogito.rules.cards import KING, RANKS, Card
 from cogito_edu.views.picture import Sprite
 
 WIDTH, HEIGHT = 52, 74

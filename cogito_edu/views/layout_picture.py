@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from html import escape
 
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.rules import COLUMNS, FULL_ROW, ROWS, Layout, Place
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.layouts import COLUMNS, FULL_ROW, ROWS, Layout, Place
 from cogito_edu.explain.table import Arrow, Table
 from cogito_edu.views import cards
 from cogito_edu.views.picture import Picture, Sprite

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from cogito_edu import cogito
 from cogito_edu.cogito import bots
 from cogito_edu.cogito.coach import rounds
-from cogito_edu.cogito.rules import layouts_along
+from cogito_edu.cogito.rules.layouts import layouts_along
 from tests.benchmarks.coach import timed
 
 

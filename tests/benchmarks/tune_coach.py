@@ -20,8 +20,8 @@ from cogito_edu.cogito.coach.features import FAMILIES, by_kind, features
 from cogito_edu.cogito.coach.judging import Score, ending_cost, tables
 from cogito_edu.cogito.coach.positions import GAP, SPOTS, TWO, WALL
 from cogito_edu.cogito.coach.search import WON, search
-from cogito_edu.cogito.dealing import redeal
-from cogito_edu.cogito.slices import finished
+from cogito_edu.cogito.coach.slices import finished
+from cogito_edu.cogito.rules.dealing import redeal
 
 FIRST_DEAL = 10**9  # far above the deals that people play and the benchmark uses
 UNIT = 100  # a stored weight of 100 multiplies the odds of being chosen by e

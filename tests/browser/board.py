@@ -1,6 +1,6 @@
 """A Cogito board in a page, used as a player would use it."""
 
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.layouts import PLACES
 
 
 class Board:

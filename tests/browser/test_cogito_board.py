@@ -8,7 +8,7 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from cogito_edu import cogito
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.layouts import PLACES
 from tests.browser.board import Board
 from tests.browser.jupyter import PANEL
 from tests.views.cogito.deal import DEAL, LAYOUTS, LOST, MOVES, REDEAL, lost_game

@@ -3,7 +3,7 @@
 import re
 
 from cogito_edu.cogito import Card, Move
-from cogito_edu.cogito.rules import layouts_along
+from cogito_edu.cogito.rules.layouts import layouts_along
 
 CARD = r"(?:10|[2-9JQK])[♠♥♦♣]"
 

@@ -5,7 +5,7 @@ from functools import reduce
 from hypothesis import strategies as st
 
 from cogito_edu.cogito import Game, Layout
-from cogito_edu.cogito.cards import DECK
+from cogito_edu.cogito.rules.cards import DECK
 
 
 def arranged(*rows):

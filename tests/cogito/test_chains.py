@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 
 from cogito_edu.cogito import Card, backward_chain, forward_chain
-from cogito_edu.cogito.cards import DECK
 from cogito_edu.cogito.chains import next_to_sort
+from cogito_edu.cogito.rules.cards import DECK
 from tests.cogito.positions import arranged, played_layouts, replayed
 
 

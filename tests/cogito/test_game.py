@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from cogito_edu.cogito import Game, IllegalMove, Layout
-from cogito_edu.cogito.dealing import redeal
+from cogito_edu.cogito.rules.dealing import redeal
 from tests.cogito.playing import WON, games, play_to_the_end_of_the_round
 
 SECOND_ROUNDS = {

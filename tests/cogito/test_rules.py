@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 
 from cogito_edu.cogito import Card, Game, IllegalMove, Layout, Move
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.layouts import PLACES
 from tests.cogito.playing import WON, games
 
 TEXT = """

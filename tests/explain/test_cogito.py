@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from cogito_edu import cogito, explain
 from cogito_edu.cogito import Game, Move
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.layouts import PLACES
 from tests.cogito.positions import arranged, played_layouts, replayed
 
 QUEENS = arranged("QH", ". . KH QS", ". . . KS --")

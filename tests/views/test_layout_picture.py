@@ -2,8 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.layouts import PLACES
 from cogito_edu.explain.table import Arrow, Table
 from cogito_edu.views.layout_picture import corner, draw
 from tests.views.cogito.deal import LAYOUTS, REDEAL

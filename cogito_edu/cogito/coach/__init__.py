@@ -1,1 +1,1 @@
-"""The coach: a beam search with a learned score. Only this package of the game needs NumPy."""
+"""The coach: a beam search with a learned score. Only this part of the game needs NumPy."""

@@ -21,7 +21,7 @@ from cogito_edu.cogito.coach.positions import (
     row_bits,
     run_lengths,
 )
-from cogito_edu.cogito.rules import FULL_ROW
+from cogito_edu.cogito.rules.layouts import FULL_ROW
 
 Features = NDArray[np.uint16]
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cogito_edu.cogito.cards import DECK, KING, SUITS
-from cogito_edu.cogito.rules import FULL_ROW, PLACES, ROWS, Layout, Move
+from cogito_edu.cogito.rules.cards import DECK, KING, SUITS
+from cogito_edu.cogito.rules.layouts import FULL_ROW, PLACES, ROWS, Layout, Move
 
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]

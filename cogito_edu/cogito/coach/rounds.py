@@ -5,9 +5,9 @@ from functools import lru_cache, partial
 from cogito_edu.cogito.coach import weights
 from cogito_edu.cogito.coach.judging import Score, ending_cost
 from cogito_edu.cogito.coach.search import MAX_MOVES, WON, Ending, search
+from cogito_edu.cogito.coach.slices import Slices, as_part
 from cogito_edu.cogito.coach.tidying import played_out, tidied
-from cogito_edu.cogito.rules import Layout, Move
-from cogito_edu.cogito.slices import Slices, as_part
+from cogito_edu.cogito.rules.layouts import Layout, Move
 
 # Each effort adds a search: its width and depth. Few wins take over 130 moves, so the searches
 # that take most of the default effort's time stop there.

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from cogito_edu.cogito.coach import positions
 from cogito_edu.cogito.coach.positions import Bytes, Indices, Keys, Moves
-from cogito_edu.cogito.rules import Layout, Move
-from cogito_edu.cogito.slices import Slices
+from cogito_edu.cogito.coach.slices import Slices
+from cogito_edu.cogito.rules.layouts import Layout, Move
 
 Judge = Callable[[Bytes], NDArray[np.int32]]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cogito_edu.cogito.coach.positions import PIECES, SPOT_OF, as_move
-from cogito_edu.cogito.rules import Layout, Move, layouts_along
+from cogito_edu.cogito.rules.layouts import Layout, Move, layouts_along
 
 _Swap = tuple[int, int]  # a card as a piece, and the spot it goes to
 

@@ -4,8 +4,8 @@ from random import Random
 
 from cogito_edu import exercise
 from cogito_edu.cogito import Card, Game
-from cogito_edu.cogito.cards import DECK
-from cogito_edu.cogito.rules import GAP
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.layouts import GAP
 from cogito_edu.marking.calls import Calls
 from cogito_edu.marking.comparing import same_truth
 from cogito_edu.sets.practice.tasks import with_blanks

@@ -11,10 +11,10 @@ from typing import Any
 import traitlets
 
 from cogito_edu.cogito import Game, Layout
-from cogito_edu.cogito.cards import DECK
+from cogito_edu.cogito.coach.slices import Slices
 from cogito_edu.cogito.own_rule import Fits
-from cogito_edu.cogito.rules import COLUMNS, PLACES
-from cogito_edu.cogito.slices import Slices
+from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.layouts import COLUMNS, PLACES
 from cogito_edu.explain.table import Table
 from cogito_edu.views import cards
 from cogito_edu.views.cogito.autosave import Autosave

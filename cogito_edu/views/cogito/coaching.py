@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cogito_edu.cogito import DEFAULT_EFFORT, Game, IllegalMove, Layout, Move, Plan, reason
+from cogito_edu.cogito.coach.slices import Slices
 from cogito_edu.cogito.plans import (
     EFFORTS,
     Verdict,
@@ -12,8 +13,7 @@ from cogito_edu.cogito.plans import (
     winnable_deal_in_slices,
 )
 from cogito_edu.cogito.reviews import review_in_slices, win_after
-from cogito_edu.cogito.rules import layouts_along
-from cogito_edu.cogito.slices import Slices
+from cogito_edu.cogito.rules.layouts import layouts_along
 from cogito_edu.explain.table import Arrow
 from cogito_edu.views.cogito.remarks import Offer, Remark
 from cogito_edu.views.cogito.session import BoardSession, Retry

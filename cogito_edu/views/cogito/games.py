@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cogito_edu.cogito import Game, Layout
-from cogito_edu.cogito.dealing import first_layout
+from cogito_edu.cogito.rules.dealing import first_layout
 from cogito_edu.cogito.saves import Save
 from cogito_edu.views.cogito.autosave import Autosave
 from cogito_edu.words import counted

@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from cogito_edu.cogito.cards import KING, KINGS, Card
-from cogito_edu.cogito.rules import COLUMNS, PLACES, ROWS, Layout, Move, Place, place_name
+from cogito_edu.cogito.rules.cards import KING, KINGS, Card
+from cogito_edu.cogito.rules.layouts import COLUMNS, PLACES, ROWS, Layout, Move, Place, place_name
 from cogito_edu.views.layout_picture import corner
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from cogito_edu import cogito
 from cogito_edu.cogito import Game, Layout, Move
 from cogito_edu.cogito.own_rule import Ruling
-from cogito_edu.cogito.rules import Place, place_name
+from cogito_edu.cogito.rules.layouts import Place, place_name
 from cogito_edu.explain.table import Arrow, link_arrows, move_arrows
 from cogito_edu.words import first_few
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cogito_edu.cogito import Game, IllegalMove, Layout, Move, Review
 from cogito_edu.cogito.own_rule import Fits, Ruling, ruling
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.layouts import PLACES
 from cogito_edu.views.cogito import remarks
 from cogito_edu.views.cogito.games import PlayerGames, title
 from cogito_edu.views.cogito.remarks import Offer, Remark

@@ -2,7 +2,7 @@
 
 import json
 
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.layouts import PLACES
 
 
 def send(board, control, *values, revision=None):

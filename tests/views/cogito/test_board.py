@@ -4,7 +4,7 @@ import pytest
 
 from cogito_edu import CogitoBoard, cogito
 from cogito_edu.cogito import Game
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.layouts import PLACES
 from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES, REDEAL
 from tests.views.cogito.requests import ask, play
 

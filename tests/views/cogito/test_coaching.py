@@ -8,7 +8,7 @@ import pytest
 from cogito_edu import CogitoBoard, cogito
 from cogito_edu.cogito import Game
 from cogito_edu.cogito.coach import rounds
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.layouts import PLACES
 from cogito_edu.views.cogito import board as board_module
 from tests.views.cogito.deal import DEAL, LAYOUTS, LOST, MOVES, REDEAL, lost_game
 from tests.views.cogito.requests import ask, cards_of, cards_shown, offers, play, press, send

@@ -6,7 +6,7 @@ import pytest
 
 from cogito_edu import CogitoBoard
 from cogito_edu.cogito import Card, Move
-from cogito_edu.cogito.rules import PLACES
+from cogito_edu.cogito.rules.layouts import PLACES
 from tests.cogito.positions import arranged
 from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES
 from tests.views.cogito.requests import ask, play

@@ -17,7 +17,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from cogito_edu.cogito.cards import DECK, KING, KINGS, SUITS, Card, plain_spelling
+from cogito_edu.cogito.rules.cards import DECK, KING, KINGS, SUITS, Card, plain_spelling
 
 ROWS, COLUMNS = 4, 13
 FULL_ROW = COLUMNS - 1

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
-from cogito_edu.cogito.cards import DECK, Card
-from cogito_edu.cogito.rules import COLUMNS, FULL_ROW, ROWS, Layout, Row
+from cogito_edu.cogito.rules.cards import DECK, Card
+from cogito_edu.cogito.rules.layouts import COLUMNS, FULL_ROW, ROWS, Layout, Row
 
 
 def first_layout(deal: int) -> Layout:
