@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import chain
 
 from tqdm.auto import tqdm
 
@@ -103,10 +102,11 @@ def grade(
         notices += [*folder.stale_overrides(each), *overrides.unheeded(each)]
         if ignored:
             notices.append(f"Left out, as no student's: {first_few(ignored)}.")
-        reports, filled = {}, None
+        drafts, filled = folder.drafts, None
         if sheet and book:
             filled = folder.path / f"{sheet.stem}-filled{sheet.suffix}"
-            reports[filled.name], remarks = filling.fill(book, each, rows)
+            content, remarks = filling.fill(book, each, rows)
+            drafts.write(filled.name, content)
             notices += remarks
         handed_in = {
             result.student: own
@@ -116,12 +116,15 @@ def grade(
         notices += pages.not_returned(each, handed_in)
         results = Results(found.name, seed, folder.path, tuple(each), tuple(notices), filled)
         results = replace(results, title="" if found.is_bundled else found.title)
-        reports |= {"results.json": results_json(results), "grades.csv": grades_csv(results)}
-        reports |= {TO_MARK: to_mark_csv(results)} if by_person else {}
-        scripts = zip(each, marked, strict=True)
-        reports |= {r.code_file: done.script.encode() for r, done in scripts if r.code_file}
-        feedback = pages.pages(results, handed_in, unenforced)
-        notices += folder.publish(results, chain(reports.items(), feedback))
+        drafts.write("results.json", results_json(results))
+        drafts.write("grades.csv", grades_csv(results))
+        if by_person:
+            drafts.write(TO_MARK, to_mark_csv(results))
+        for result, done in zip(each, marked, strict=True):
+            if result.code_file:
+                drafts.write(result.code_file, done.script.encode())
+        pages.write_pages(drafts, results, handed_in, unenforced)
+        notices += folder.publish(results)
     notices += own_files.notices()
     return replace(results, notices=tuple(notices), unchanged=sum(done.cached for done in marked))
 

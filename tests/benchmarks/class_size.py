@@ -3,7 +3,7 @@
     uv run python -m tests.benchmarks.class_size [--quick] [SIZE ...]
 
 Every submission is the solved notebook with a line of its own, so that none is served from the
-kept marks. With --quick its functions are misnamed, which leaves little but the batch's own work.
+kept marks. With --quick it is the untouched handout, which leaves little but the batch's own work.
 On a busy machine the run gets fewer cores than it asks for, so both are shown.
 """
 
@@ -27,8 +27,8 @@ GRADE = [sys.executable, "-c", "from cogito_edu.cli import main; main()", "grade
 
 
 def write_download(path, size, quick):
-    solved = (materials.SOLUTIONS / "bulgarian.ipynb").read_text(encoding="utf-8")
-    notebook = json.loads(solved.replace("def ", "def my_") if quick else solved)
+    folder = materials.EXERCISES if quick else materials.SOLUTIONS
+    notebook = json.loads((folder / "bulgarian.ipynb").read_bytes())
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for n in range(size):
             cells = [*notebook["cells"], {"cell_type": "code", "source": f"student = {n}"}]
@@ -52,7 +52,7 @@ def measure(size, quick):
             time.sleep(0.1)
         wall, after = time.monotonic() - start, psutil.Process().cpu_times()
         submissions = json.loads((out / "results.json").read_bytes())["submissions"]
-    assert [each["score"] for each in submissions] == [5 if quick else 100] * size
+    assert [each["score"] for each in submissions] == [0 if quick else 100] * size
     return wall, sum(after[2:4]) - sum(before[2:4]), own, statistics.mean(asking), peak / 1e6
 
 

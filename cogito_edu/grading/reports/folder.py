@@ -1,6 +1,5 @@
 """The folder of results. Nothing in it is lost to a later run without a copy and a notice."""
 
-import hashlib
 import itertools
 import json
 import shutil
@@ -13,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from cogito_edu.files import write_atomically
 from cogito_edu.grading.reports import overrides
-from cogito_edu.grading.reports.replacing import about_report, put_back, replace_all
+from cogito_edu.grading.reports.replacing import Drafts, about_report, digest, put_back
 from cogito_edu.grading.reports.results import TO_MARK, Override, Result, Results
 from cogito_edu.grading.sites.moodle import GROUP
 from cogito_edu.grading.sites.names import Likeness, likeness
@@ -37,8 +36,8 @@ class ResultsFolder:
         self.path = path
         self.cache = path / STATE_FOLDER / "marks"
         self.former_ids: dict[str, str] = {}  # of Moodle's groups, to those of this run
-        self._drafts = path / STATE_FOLDER / "drafts"
         self._aside = path / STATE_FOLDER / "replaced"
+        self.drafts = Drafts(path, path / STATE_FOLDER / "drafts", self._aside)
         self._last: dict[str, Any] = {}
         self._names: Names = {}
 
@@ -65,18 +64,18 @@ class ResultsFolder:
                 write_atomically(self.path / _RECORD, json.dumps(self._last))
             if not (self.path / overrides.FILE).exists():
                 write_atomically(self.path / overrides.FILE, overrides.BLANK)
-            shutil.rmtree(self._drafts, ignore_errors=True)
+            self.drafts.discard()
             try:
                 yield
             finally:
-                shutil.rmtree(self._drafts, ignore_errors=True)
+                self.drafts.discard()
 
     def keep_filled_in_sheet(self) -> list[str]:
         """Marks that were typed into the list itself become overrides. Returns a notice if so."""
         sheet = self.path / TO_MARK
         with about_report(sheet):
             content = sheet.read_bytes() if sheet.is_file() else b""
-            if not content or self._last["files"].get(TO_MARK) in (None, _digest(content)):
+            if not content or self._last["files"].get(TO_MARK) in (None, digest(sheet)):
                 return []
             if any(content == each.read_bytes() for each in overrides.sheets_in(self.path)):
                 sheet.unlink()
@@ -109,36 +108,29 @@ class ResultsFolder:
             if result.override.sets_a_mark and self._overridden(result)[1] != result.fingerprint
         ]
 
-    def publish(self, results: Results, reports: Iterable[tuple[str, bytes]]) -> list[str]:
-        """Put all the reports in place of the last, or none. Returns a notice if those are kept."""
-        new, old = {}, {}
-        for name, content in reports:
-            self._draft(name, content)
-            new[name] = _digest(content)
-        for name in (*self._last["files"], *new):
+    def publish(self, results: Results) -> list[str]:
+        """Put all the drafts in place of the last reports, or none. A notice, if those are kept."""
+        new, old = {name: digest(self.drafts.path(name)) for name in sorted(self.drafts.names)}, {}
+        for name in self._last["files"] | new:
             with about_report(self.path / name):
                 if (self.path / name).is_file():
-                    old[name] = _digest((self.path / name).read_bytes())
+                    old[name] = digest(self.path / name)
         marks = {r.student: [r.marks.score, r.grader_status, r.fingerprint] for r in results}
         settled = {r.student: self._overridden(r) for r in results if r.override.sets_a_mark}
         names = dict.fromkeys(self._names, "") | self._last["names"]
         names |= {student: own[0] for student, own in self._names.items() if own}
         record = {"set": results.set, "seed": results.seed, "marks": marks, "overrides": settled}
         record |= {"format": _FORMAT, "files": new, "names": names}
-        self._draft(_RECORD, json.dumps(record).encode())
+        self.drafts.write(_RECORD, json.dumps(record).encode())
         why = self._changed_marks(marks, results) or self._changed_files(old, new)
         place = next(p for p in _places() if not (self.path / p).exists())
         copies = {f"{place}/{name}": self.path / name for name in old if why}
         for name, source in copies.items():
-            self._draft(name, source.read_bytes())
+            with self.drafts.open(name) as copy, source.open("rb") as original:
+                shutil.copyfileobj(original, copy)
         changed = [name for name in old | new if old.get(name) != new.get(name)]
-        replace_all(self.path, [*copies, *changed, _RECORD], self._drafts, self._aside)
+        self.drafts.put_in_place([*copies, *changed, _RECORD])
         return [f"{why}, so the last reports are kept in {place}."] if why else []
-
-    def _draft(self, name: str, content: bytes) -> None:
-        with about_report(self.path / name):
-            (self._drafts / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._drafts / name).write_bytes(content)
 
     def _refuse_another_class(self, set: str) -> None:
         last = self._last
@@ -229,7 +221,3 @@ def _places() -> Iterator[str]:
 
 def _is_inside(name: str) -> bool:
     return not Path(name).anchor and ".." not in Path(name).parts
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

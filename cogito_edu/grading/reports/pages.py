@@ -4,7 +4,7 @@ import hashlib
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,6 +16,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_
 
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.reports import overview, returning
+from cogito_edu.grading.reports.replacing import Drafts
 from cogito_edu.grading.reports.results import Result, Results
 from cogito_edu.running.messages import Cell
 from cogito_edu.words import counted, first_few, marked_up
@@ -50,10 +51,10 @@ def file_names(stems: Iterable[str], form: str) -> list[str]:
     return list(names.values())
 
 
-def pages(
-    results: Results, handed_in: Mapping[str, Entry], unenforced: Sequence[str]
-) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and content. Those in `handed_in` get their own file back in the zip."""
+def write_pages(
+    drafts: Drafts, results: Results, handed_in: Mapping[str, Entry], unenforced: Sequence[str]
+) -> None:
+    """Those in `handed_in` get their own file back in the zip."""
     templates = Environment(
         loader=PackageLoader("cogito_edu.grading.reports"),
         autoescape=True,
@@ -63,36 +64,51 @@ def pages(
     )
     templates.filters |= {"prose": lambda text: Markup(marked_up(text)), "counted": counted}
     templates.filters["anchor"] = _anchor
-    reports, bundle = [], {}
+    feedback = templates.get_template("feedback.html")
     for result in results:
-        report = templates.get_template("report.html").render(
+        page = feedback.render(
             result=result,
             title=results.title,
             anchor=_anchor(result),
             cells=[(cell, _lines(cell)) for cell in result.cells if cell.source.strip()],
             flagged={f.line[:2] for f in result.marks.all_findings if f.line},
         )
-        reports.append((result, Markup(report)))
-        text = templates.get_template("feedback.html").render(result=result, report=Markup(report))
-        page, name = text.encode(errors="replace"), PurePosixPath(result.page)
-        yield result.page, page
-        if not (own := handed_in.get(result.student)):
-            bundle[name.name] = page
-        elif returning.can_return(result, own):
-            is_short = len(own.name.encode()) <= _LONGEST_NAME
-            member = own.name if is_short else name.stem + PurePosixPath(own.name).suffix[:10]
-            bundle[_allowed(member)] = returning.in_kind(result, own, page)
-    yield "feedback.zip", returning.zipped(bundle)
-    summary = templates.get_template("class.html").render(
+        drafts.write(result.page, page.encode(errors="replace"))
+    with drafts.open("feedback.zip") as file:
+        returning.write_zip(file, _returned(drafts, results, handed_in))
+    summary = templates.get_template("class.html").generate(
         results=results,
         spread=overview.spread(results),
         parts=overview.part_averages(results),
         mistakes=overview.mistakes(results),
         identical=overview.identical(results),
         unenforced=unenforced,
-        reports=reports,
+        reports=((result, _report_in(drafts.path(result.page))) for result in results),
     )
-    yield "class.html", summary.encode(errors="replace")
+    with drafts.open("class.html") as file:
+        file.writelines(piece.encode(errors="replace") for piece in summary)
+
+
+def _report_in(page: Path) -> Markup:
+    _, _, report = page.read_bytes().decode().partition('<div class="report">')
+    return Markup(report.rpartition("</div>")[0])
+
+
+def _returned(
+    drafts: Drafts, results: Results, handed_in: Mapping[str, Entry]
+) -> Iterator[tuple[str, bytes]]:
+    members = {}
+    for result in results:
+        name = PurePosixPath(result.page)
+        if not (own := handed_in.get(result.student)):
+            members[name.name] = result
+        elif returning.can_return(result, own):
+            is_short = len(own.name.encode()) <= _LONGEST_NAME
+            member = own.name if is_short else name.stem + PurePosixPath(own.name).suffix[:10]
+            members[_allowed(member)] = result
+    for member, result in members.items():
+        page, own = drafts.path(result.page).read_bytes(), handed_in.get(result.student)
+        yield member, returning.in_kind(result, own, page) if own else page
 
 
 def not_returned(results: Iterable[Result], handed_in: Mapping[str, Entry]) -> Iterator[str]:

@@ -4,37 +4,72 @@ The old ones are moved aside before the first new one is moved in. Even a kill l
 and `put_back` then brings back the old.
 """
 
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 
-def replace_all(folder: Path, names: Sequence[str], drafts: Path, aside: Path) -> None:
-    """Each name in `folder` gets its draft, or is deleted if it has none."""
-    placed = []
-    try:
-        aside.mkdir()
-        for name in names:
-            with about_report(folder / name):
-                if (folder / name).is_dir():
-                    raise IsADirectoryError(0, "It is a folder")
-                if (folder / name).exists():
-                    _move(folder / name, aside / name)
-        for name in names:
-            if (drafts / name).exists():
+class Drafts:
+    """Files for `folder`. They wait on disk, so that a large class takes no more memory."""
+
+    def __init__(self, folder: Path, waiting: Path, aside: Path) -> None:
+        self._folder, self._waiting, self._aside = folder, waiting, aside
+        self.names: list[str] = []
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[BinaryIO]:
+        self.names.append(name)
+        with about_report(self._folder / name):
+            self.path(name).parent.mkdir(parents=True, exist_ok=True)
+            with self.path(name).open("wb") as file:
+                yield file
+
+    def write(self, name: str, content: bytes) -> None:
+        with self.open(name) as file:
+            file.write(content)
+
+    def path(self, name: str) -> Path:
+        return self._waiting / name
+
+    def put_in_place(self, names: Sequence[str]) -> None:
+        """Each name in the folder gets its draft, or is deleted if it has none."""
+        folder, placed = self._folder, []
+        try:
+            self._aside.mkdir()
+            for name in names:
                 with about_report(folder / name):
-                    _move(drafts / name, folder / name)
-                placed.append(folder / name)
-    except BaseException:
-        for path in placed:
-            path.unlink()
-            with suppress(OSError):
-                os.removedirs(path.parent)
-        put_back(folder, aside)
-        raise
-    aside.replace(drafts / aside.name)  # one step, after which nothing is put back
+                    if (folder / name).is_dir():
+                        raise IsADirectoryError(0, "It is a folder")
+                    if (folder / name).exists():
+                        _move(folder / name, self._aside / name)
+            for name in names:
+                if self.path(name).exists():
+                    with about_report(folder / name):
+                        _move(self.path(name), folder / name)
+                    placed.append(folder / name)
+        except BaseException:
+            for path in placed:
+                path.unlink()
+                with suppress(OSError):
+                    os.removedirs(path.parent)
+            put_back(folder, self._aside)
+            raise
+        self._aside.replace(self.path(self._aside.name))  # one step, after which none is put back
+
+    def discard(self) -> None:
+        shutil.rmtree(self._waiting, ignore_errors=True)
+
+
+def digest(path: Path) -> str:
+    hashed = hashlib.sha256()
+    with path.open("rb") as file:
+        while piece := file.read(2**16):
+            hashed.update(piece)
+    return hashed.hexdigest()[:16]
 
 
 def put_back(folder: Path, aside: Path) -> None:

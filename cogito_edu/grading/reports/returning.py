@@ -9,10 +9,10 @@ import re
 import textwrap
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, BinaryIO
 
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable
@@ -35,7 +35,8 @@ def in_kind(result: Result, own: Entry, page: bytes) -> bytes:
     if suffix in {".html", ".htm"}:
         return page
     if own.is_zip:
-        return zipped({"feedback.html": page})
+        write_zip(archive := io.BytesIO(), [("feedback.html", page)])
+        return archive.getvalue()
     data = b""
     with suppress(Unreadable):
         if result.marks.readable and own.size <= MAX_FILE_BYTES:
@@ -52,15 +53,13 @@ def in_kind(result: Result, own: Entry, page: bytes) -> bytes:
     )
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """With no date in it, a zip changes only when a file does."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in files.items():
+def write_zip(file: BinaryIO, members: Iterable[tuple[str, bytes]]) -> None:
+    """With no date in it, a zip changes only when a member does."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in members:
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o644 << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
 
 
 def _notebook(result: Result, text: str) -> bytes:
