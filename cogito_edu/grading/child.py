@@ -5,15 +5,17 @@ import os
 import sys
 from pathlib import Path
 
+import psutil
+
 from cogito_edu.grading.confinement import inside, libraries
 from cogito_edu.grading.confinement.faults import ChildFault, cause_of_death
 from cogito_edu.grading.confinement.process import LONGEST_REPLY, Process, linux_guards
+from cogito_edu.grading.confinement.starting import START_SECONDS
 from cogito_edu.grading.confinement.watchdog import MEGABYTE, ProcessWatchdog, out_of_memory
 from cogito_edu.running.wire import Halted, Message, garbled
 
 __all__ = ["Child", "ChildFault", "not_enforced"]
 
-_START_SECONDS = 30.0
 # How long a child may do nothing at all. It shrinks each time that runs out, so that a submission
 # which blocks in every part is not waited for in full every time.
 _MOST_PATIENCE, _LEAST_PATIENCE = 2.0, 0.5
@@ -37,11 +39,10 @@ class Child:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        """End the process and delete its scratch folder."""
+    def close(self, patience: float = 0) -> int | None:
+        """End the process and delete its scratch folder. Returns as `Process.close` does."""
         process, self._process = self._process, None
-        if process:
-            process.close()
+        return process.close(patience) if process else None
 
     def ask(self, request: Message, seconds: float) -> Message:
         """The session's answer, or `Halted` if the child ends itself or goes over a limit."""
@@ -54,7 +55,7 @@ class Child:
             line = process.exchange(message, watchdog)
             watchdog.check_size()
             if not line.endswith(b"\n") and len(line) < LONGEST_REPLY:
-                status = process.exit_status()
+                status = self.close(patience=1)
                 raise garbled() if status is None else cause_of_death(status)
             return _reply(line, ticket)
         except BaseException as error:
@@ -68,11 +69,9 @@ class Child:
     def _start(self) -> Process:
         try:
             process = self._process = Process(self._hidden)
-            watchdog = ProcessWatchdog(
-                process.stats, process.scratch, _START_SECONDS, _START_SECONDS
-            )
+            watchdog = ProcessWatchdog(process.stats, process.scratch, START_SECONDS, START_SECONDS)
             complaint = process.greet(watchdog)
-        except (OSError, Halted) as error:
+        except (OSError, psutil.Error, Halted) as error:
             complaint = str(error)
         if complaint is not None:
             raise ChildFault(f"The process that runs submissions could not start. {complaint}")

@@ -15,6 +15,7 @@ import threading
 from contextlib import suppress
 
 from cogito_edu.grading.checking import grader_fault
+from cogito_edu.grading.confinement.starting import keeping_templates
 from cogito_edu.grading.marking import Job, Marked, mark_files
 from cogito_edu.materials import PACKAGE
 
@@ -126,7 +127,7 @@ def serve() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would cut the tidying short
         raise KeyboardInterrupt
 
-    with suppress(KeyboardInterrupt, BrokenPipeError):
+    with suppress(KeyboardInterrupt, BrokenPipeError), keeping_templates():
         signal.signal(signal.SIGINT, stop)
         threading.Thread(target=listen, daemon=True).start()
         while job := jobs.get():

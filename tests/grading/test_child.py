@@ -9,13 +9,14 @@ import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import ANY
 
 import psutil
 import pytest
 
 from cogito_edu import materials
 from cogito_edu.grading.child import Child, ChildFault, not_enforced
-from cogito_edu.grading.confinement import process, reach, watchdog
+from cogito_edu.grading.confinement import process, reach, starting, watchdog
 from cogito_edu.running.wire import Halted
 from tests.grading.waiting import is_gone, soon
 
@@ -43,7 +44,7 @@ on_linux = pytest.mark.skipif(bool(not_enforced()), reason="needs Landlock and s
 
 @pytest.fixture(autouse=True)
 def bare_session(monkeypatch):
-    monkeypatch.setattr(process, "_BOOT", BARE_SESSION + process._BOOT)
+    monkeypatch.setattr(starting, "_BOOT", BARE_SESSION + starting._BOOT)
 
 
 @pytest.fixture(params=["native", "portable"])
@@ -147,10 +148,10 @@ def test_an_endless_wait_is_stopped_and_a_short_one_is_not(confined, monkeypatch
 
 
 def test_a_child_that_cannot_start_is_not_the_students_fault(monkeypatch):
-    monkeypatch.setattr(process, "_BOOT", "import no_such_module")
+    monkeypatch.setattr(starting, "_BOOT", "import no_such_module")
     with Child() as child, pytest.raises(ChildFault, match="no_such_module"):
         run(child, "")
-    monkeypatch.setattr(process, "_PYTHON", "no-such-python")
+    monkeypatch.setattr(starting, "_PYTHON", "no-such-python")
     with Child() as child, pytest.raises(ChildFault, match="could not start"):
         run(child, "")
 
@@ -267,8 +268,8 @@ def test_an_install_inside_the_course_folder_opens_only_its_libraries(child, tmp
         import sys
         sys.path[:0] = [{str(site)!r}, {str(tmp_path)!r}]
         from cogito_edu.grading.child import Child
-        from cogito_edu.grading.confinement import process
-        process._BOOT = {process._BOOT!r}
+        from cogito_edu.grading.confinement import starting
+        starting._BOOT = {starting._BOOT!r}
         with Child() as child:
             for path in {list(map(bytes, files))}:
                 print(child.ask({{"code": f"path = {{path}}\\n" + {attempt!r}}}, 20)["result"])
@@ -366,14 +367,48 @@ def test_children_work_side_by_side_and_leave_nothing_behind():
     assert set(psutil.Process().children()) <= set(before)
 
 
+@on_linux
+def test_copies_of_one_template_share_nothing_and_hold_no_line_to_it():
+    look = """
+        import json
+        is_open = lambda number: libc.fcntl(number, 1) >= 0
+        result = os.getppid(), hasattr(json, "left"), list(filter(is_open, range(64)))
+        json.left = True
+        assert os.environ["HOME"] == os.getcwd()
+    """
+    seen = []
+    with starting.keeping_templates():
+        for _ in range(3):
+            with Child() as child:
+                seen.append(run(child, LIBC + textwrap.dedent(look)))
+    [template] = {each[0] for each in seen}
+    assert seen == [[template, False, [0, 1, 2, ANY, ANY, ANY]]] * 3
+    assert template != os.getpid()
+    assert is_gone(template)
+
+
+@on_linux
+def test_a_killed_template_is_not_the_students_fault_and_is_replaced():
+    with starting.keeping_templates(), Child() as child:
+        psutil.Process(run(child, "result = os.getppid()")).kill()
+        with pytest.raises(ChildFault, match="killed"):
+            run(child, "os._exit(0)")
+        idle = run(child, "result = os.getppid()")
+        child.close()
+        psutil.Process(idle).kill()
+        with pytest.raises(ChildFault, match="could not start"):
+            run(child, "")
+        assert run(child, "result = 1") == 1
+
+
 @pytest.mark.parametrize("ending", ["killed", "interrupted"])
 def test_a_grader_that_is_stopped_leaves_nothing_behind(child, ending):
     script = f"""
         import _thread, signal, threading
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         from cogito_edu.grading.child import Child
-        from cogito_edu.grading.confinement import process
-        process._BOOT = {process._BOOT!r}
+        from cogito_edu.grading.confinement import starting
+        starting._BOOT = {starting._BOOT!r}
         threading.Thread(target=lambda: (input(), _thread.interrupt_main())).start()
         with Child() as child:
             print(child.ask({{"code": "result = os.getcwd()"}}, 20)["result"], flush=True)

@@ -9,6 +9,7 @@ import json
 import os
 import site
 import sys
+from collections.abc import Callable
 from typing import Any, BinaryIO
 
 from cogito_edu.grading.confinement import audit
@@ -20,13 +21,13 @@ ANSWER, FAULT, OUT_OF_MEMORY = b"=", b"!", b"M"  # the byte after the ticket
 OWN_EXIT = 0x0C060000
 
 
-def main() -> None:
+def main(confine: Callable[[], None] = lambda: None) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     settings = json.loads(requests.readline())
-    sys.path += settings["site_packages"]
     from cogito_edu.running.session import StudentSession
 
-    sys.path.pop(sys.path.index(sys.argv.pop()))  # the folder that holds the kit
+    sys.path.remove(sys.argv.pop())  # the folder that holds the kit
+    sys.path += settings["site_packages"]
     sys.argv[0] = "submission.py"
     sys.dont_write_bytecode = True
     site.setquit()  # `exit` and `help`, which a Python started with -S lacks
@@ -38,8 +39,7 @@ def main() -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     session = StudentSession()
-    if settings["linux"]:
-        _submit_to_linux(**settings["linux"])
+    confine()
     audit.install(settings["scratch"], settings["readable"], settings["listable"])
     os.dup2(nowhere, 2)  # last, so that the grader hears why a start failed
     gc.freeze()  # the start-up ran without the collector, and left nothing worth a visit
@@ -64,39 +64,3 @@ def _serve(session: Any, requests: BinaryIO, replies: BinaryIO) -> None:
         replies.write(line[:TICKET_LENGTH] + reply + b"\n")
         replies.flush()
     leave(0)  # without waiting for the student's threads
-
-
-def _submit_to_linux(file_rules: int | None, call_filter: str, memory: int, disk: int) -> None:
-    assert sys.platform == "linux"
-    import ctypes
-    import resource
-
-    no_new_privileges, set_seccomp, filter_mode, landlock_restrict_self = 38, 22, 2, 446
-    libc = ctypes.CDLL(None, use_errno=True)
-
-    def call(function: Any, *arguments: int) -> None:
-        if function(*map(ctypes.c_ulong, (*arguments, 0, 0, 0))) != 0:
-            raise OSError(ctypes.get_errno(), "Linux refused to confine the child")
-
-    limits = {
-        resource.RLIMIT_AS: memory,
-        resource.RLIMIT_FSIZE: disk,
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_NOFILE: 64,
-    }
-    for kind, limit in limits.items():
-        ceiling = resource.getrlimit(kind)[1]
-        lowest = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
-        resource.setrlimit(kind, (lowest, lowest))
-    call(libc.prctl, no_new_privileges, 1)
-    if file_rules is not None:
-        call(libc.syscall, landlock_restrict_self, file_rules)
-        os.close(file_rules)
-    if call_filter:
-        code = ctypes.create_string_buffer(bytes.fromhex(call_filter))
-
-        class Program(ctypes.Structure):
-            _fields_ = (("instructions", ctypes.c_ushort), ("address", ctypes.c_void_p))
-
-        program = Program(len(code) // 8, ctypes.addressof(code))
-        call(libc.prctl, set_seccomp, filter_mode, ctypes.addressof(program))

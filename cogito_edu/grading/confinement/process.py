@@ -2,36 +2,21 @@
 
 import json
 import os
-import subprocess
 import sys
 import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
 
-from cogito_edu.grading.confinement import inside, reach, sweeper
-from cogito_edu.grading.confinement.libraries import MATPLOTLIB_FOLDER
+from cogito_edu.grading.confinement import inside, reach
+from cogito_edu.grading.confinement.starting import Forked, Spawned
 from cogito_edu.grading.confinement.watchdog import DISK, GLANCE, MEGABYTE, MEMORY, ProcessWatchdog
 from cogito_edu.temporary import TemporaryFolder
 
 PORTABLE = "COGITO_EDU_PORTABLE"
 LONGEST_REPLY = 16 * MEGABYTE
 
-_BOOT = (
-    "import gc, sys; gc.disable(); sys.path[:] = [*sys.path[1:], sys.argv[1]];"
-    f"from {inside.__name__} import main; main()"
-)
-# In a virtual environment on Windows, `sys.executable` only launches the real Python.
-_PYTHON = sys._base_executable if sys.platform == "win32" else sys.executable  # type: ignore[attr-defined]
-# Ctrl-C is for the grader. A child that died of it would look like the student's fault.
-_APART: dict[str, Any]
-if sys.platform == "win32":
-    # With a hidden console it would have a console host, which looks like a program of its own.
-    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.DETACHED_PROCESS}
-else:
-    _APART = {"start_new_session": True}
 _loading = threading.Lock()
 
 
@@ -47,58 +32,40 @@ def linux_guards() -> tuple[bool, bytes] | None:
 
 class Process:
     def __init__(self, hidden: Path | None = None) -> None:
-        self._hidden = hidden
+        self._places, self._guards = reach.reach(hidden), linux_guards()
         self._talk: threading.Thread | None = None
-        with ExitStack() as undo:
+        with ExitStack() as undo, ExitStack() as theirs:
             folder = TemporaryFolder()
-            self.scratch = str(folder.path)
             undo.callback(folder.close)
-            self._sweeper = _spawn(*_sweeper_command(), str(folder.outer))
-            undo.callback(_end, self._sweeper)
-            self._settings = self._start()
-            undo.callback(self._kill)
-            assert self._sweeper.stdin
-            self._sweeper.stdin.write(b"%d" % self._popen.pid)
-            self._sweeper.stdin.flush()
-            self.stats = psutil.Process(self._popen.pid)
-            self._undo = undo.pop_all()
+            self.scratch = str(folder.path)
+            (requests, ours), (self._replies, replies) = os.pipe(), os.pipe()
+            self._requests = os.fdopen(ours, "wb")
+            theirs.callback(os.close, requests)
+            theirs.callback(os.close, replies)
+            undo.callback(self._hang_up)
+            child = self._start(folder, requests, replies, theirs)
+            self.stats, self._end, self._undo = child.stats, child.end, undo.pop_all()
 
-    def _start(self) -> dict[str, Any]:
-        places = reach.reach(self._hidden)
-        settings: dict[str, Any] = {
-            "scratch": self.scratch,
-            "site_packages": reach.site_packages(),
-            "linux": None,
-            **places._asdict(),
-        }
-        rules = []
-        if sys.platform == "linux" and (guards := linux_guards()):
-            from cogito_edu.grading.confinement import linux
+    def _start(
+        self, folder: TemporaryFolder, requests: int, replies: int, theirs: ExitStack
+    ) -> Spawned | Forked:
+        if sys.platform != "linux" or not self._guards:
+            return Spawned(folder, requests, replies)
+        from cogito_edu.grading.confinement import linux
 
-            has_landlock, call_filter = guards
-            rules = [linux.file_rules(places, self.scratch)] if has_landlock else []
-            # The watchdog draws the line. These stop what would get far past it between looks.
-            settings["linux"] = {
-                "file_rules": rules[0] if rules else None,
-                "call_filter": call_filter.hex(),
-                "memory": 2 * MEMORY,
-                "disk": 2 * DISK,
-            }
-        try:
-            self._popen = _spawn(
-                *(_PYTHON, "-S", "-X", "utf8", "-c", _BOOT, str(reach.PACKAGE.parent)),
-                cwd=self.scratch,
-                env=_environment(self.scratch),
-                pass_fds=rules,
-            )
-        finally:
-            for descriptor in rules:
-                os.close(descriptor)
-        return settings
+        (has_landlock, calls), descriptors = self._guards, [requests, replies]
+        if has_landlock:
+            descriptors.append(linux.file_rules(self._places, self.scratch))
+            theirs.callback(os.close, descriptors[-1])
+        # The watchdog draws the line. These stop what would get far past it between looks.
+        limits = {"memory": 2 * MEMORY, "disk": 2 * DISK, "call_filter": calls.hex()}
+        return Forked(folder, descriptors, **limits)
 
     def greet(self, watchdog: ProcessWatchdog) -> str | None:
         """Wait until the child is confined and ready. Returns what it said if it died instead."""
-        said = self.exchange(json.dumps(self._settings).encode() + b"\n", watchdog, inside.READY)
+        settings = {"scratch": self.scratch, "site_packages": reach.site_packages()}
+        message = json.dumps(settings | self._places._asdict()).encode() + b"\n"
+        said = self.exchange(message, watchdog, inside.READY)
         return None if said.endswith(inside.READY) else said.decode(errors="replace").strip()
 
     def exchange(self, message: bytes, watchdog: ProcessWatchdog, end: bytes = b"\n") -> bytes:
@@ -106,13 +73,11 @@ class Process:
         heard = bytearray()
 
         def talk() -> None:
-            assert self._popen.stdin
-            assert self._popen.stdout
             with suppress(OSError):
-                self._popen.stdin.write(message)
-                self._popen.stdin.flush()
+                self._requests.write(message)
+                self._requests.flush()
             while len(heard) < LONGEST_REPLY and not heard.endswith(end):
-                if not (piece := os.read(self._popen.stdout.fileno(), 65536)):
+                if not (piece := os.read(self._replies, 65536)):
                     return
                 heard.extend(piece)
                 watchdog.hear()
@@ -126,64 +91,23 @@ class Process:
             self._talk.join(GLANCE)
         return bytes(heard)
 
-    def exit_status(self) -> int | None:
-        """How the child ended, once its pipe has closed; `None` if it is running even so."""
-        with suppress(subprocess.TimeoutExpired):
-            return self._popen.wait(1)
-        return None
-
-    def close(self) -> None:
-        with suppress(RecursionError):  # from a tree of folders too deep for `shutil`
-            self._undo.close()
-
-    def _kill(self) -> None:
-        can_fork = not (self._settings["linux"] and self._settings["linux"]["call_filter"])
-        if can_fork and self._popen.returncode is None:
+    def close(self, patience: float = 0) -> int | None:
+        """Clear it all up. Returns its exit status, if it ends by itself within `patience`."""
+        status = None
+        # A tree of folders can be too deep for `shutil`.
+        with suppress(RecursionError), self._undo:
             with suppress(psutil.Error):
-                for stray in psutil.Process(self._popen.pid).children(recursive=True):
+                could_fork = not (self._guards and self._guards[1])
+                for stray in self.stats.children(recursive=True) if could_fork else ():
                     with suppress(psutil.Error):
                         stray.kill()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._popen.pid, 9)
-        self._popen.kill()
+            status = self._end(patience)
+        return status
+
+    def _hang_up(self) -> None:
         if self._talk:
             self._talk.join(2)
-        if self._talk and self._talk.is_alive():  # an escaped process holds the pipes open
-            self._popen.wait()
-        else:
-            _end(self._popen)
-
-
-def _sweeper_command() -> list[str]:
-    if linux_guards():  # a shell starts ten times as fast
-        return ["/bin/sh", "-c", sweeper.IN_A_SHELL]
-    return [_PYTHON, "-I", "-S", sweeper.__file__]
-
-
-def _spawn(*command: str, **options: Any) -> subprocess.Popen[bytes]:
-    options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.Popen(command, **_APART, **options)
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    process.wait()
-    for pipe in (process.stdin, process.stdout):
-        with suppress(OSError):
-            assert pipe
-            pipe.close()
-
-
-def _environment(scratch: str) -> dict[str, str]:
-    needed_to_start = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
-    thread_pools = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-    return {
-        **{name: os.environ[name] for name in needed_to_start if name in os.environ},
-        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch),
-        **dict.fromkeys((*thread_pools, "VECLIB_MAXIMUM_THREADS"), "1"),
-        "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the address space
-        "MPLBACKEND": "Agg",
-        "MPLCONFIGDIR": os.path.join(scratch, MATPLOTLIB_FOLDER),
-        "PYTHONHASHSEED": "0",
-    }
+        if not (self._talk and self._talk.is_alive()):  # or an escaped process holds the pipes open
+            os.close(self._replies)
+            with suppress(OSError):
+                self._requests.close()

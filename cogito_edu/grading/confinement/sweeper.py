@@ -1,4 +1,4 @@
-"""Clears up after a grader that was killed: `python sweeper.py SCRATCH`, the child's id on stdin.
+"""Clears up after a grader that was killed: `python sweeper.py FOLDER`, the child's id on stdin.
 
 Stdin ends when the grader does, however that comes about. A grader that lives clears up by itself
 and ends this script first. The child cannot be trusted with the job: it may be stuck.
@@ -6,20 +6,24 @@ and ends this script first. The child cannot be trusted with the job: it may be 
 
 import os
 import sys
+import time
 
-IN_A_SHELL = 'read child; kill -s KILL -- "-$child"; rm -rf "$0" || { sleep 1; rm -rf "$0"; }'
+
+def remove(folder: str) -> None:
+    import shutil
+
+    for _ in range(20):  # Windows keeps the folder until the child is quite gone
+        shutil.rmtree(folder, ignore_errors=True)
+        if not os.path.exists(folder):
+            return
+        time.sleep(0.1)
+
 
 if __name__ == "__main__":
     child = sys.stdin.buffer.read()
 
     import contextlib
-    import shutil
-    import time
 
     with contextlib.suppress(OSError, ValueError):
         os.kill(int(child) if sys.platform == "win32" else -int(child), 9)
-    for _ in range(20):  # Windows keeps the folder until the child is quite gone
-        shutil.rmtree(sys.argv[1], ignore_errors=True)
-        if not os.path.exists(sys.argv[1]):
-            break
-        time.sleep(0.1)
+    remove(sys.argv[1])
