@@ -142,7 +142,8 @@ class StudentCode:
         theirs, allowance, calls = self.names.get(name, name), self.allowance, Calls()
         first_seed = random.Random(f"{self.seed}/{name}").randrange(10**6)
         parts = {self.names.get(each, each): each for each in options.get("observe", ())}
-        options["observe"], seconds, requests = list(parts), allowance.seconds, 0
+        options["observe"] = {name: options["observe"][part] for name, part in parts.items()}
+        seconds, requests = allowance.seconds, 0
         while len(calls) < len(cases) and not calls.was_cut_short:
             if (requests := requests + 1) > _REQUESTS_A_TRIAL and len(calls) >= LEAST_CALLS:
                 self.slow.add(name)

@@ -34,6 +34,7 @@ class Console(io.TextIOBase):
         self.is_muted = False  # then nothing is kept, and nothing is limited
         self.on_line: Callable[[], None] | None = None
         self.seed = 0  # of its replies
+        self.prompts: Counter[str] = Counter()
         self.buffer = _Bytes(self)
         self._conditions, self._typed = conditions, deque(map(str, typed))
         self._undo = ExitStack()
@@ -42,7 +43,7 @@ class Console(io.TextIOBase):
         self.clear()
 
     def clear(self) -> None:
-        self.prompts: Counter[str] = Counter()
+        self.prompts.clear()
         self._printed: list[list[str]] = []  # each is a site, then the pieces that it printed
         self._unread, self._line_is_open = "", False
         self._room = self._conditions.max_output

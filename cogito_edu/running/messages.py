@@ -160,7 +160,7 @@ class CallEach(NamedTuple):
     seed: int  # of the first call; the later ones count on from it
     conditions: Conditions
     keep: int = 400  # characters of each call's output
-    observe: Sequence[str] = ()  # the functions whose calls are noted
+    observe: Mapping[str, int] = {}  # how many calls of these functions to note, in each call
     watch: bool = False  # also note its variables whenever it prints
 
 

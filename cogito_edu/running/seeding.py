@@ -11,7 +11,7 @@ from typing import Any
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.swapping import overlaid, swapped, swapped_in
 
-_seed = random.Random.seed
+_seed, _shared = random.Random.seed, vars(random)["_inst"]
 _draws = count()
 _heeded: Collection[object] | None = None  # a seeding function can be kept from an earlier request
 
@@ -19,7 +19,7 @@ _heeded: Collection[object] | None = None  # a seeding function can be kept from
 def reseed(seed: int) -> None:
     global _draws
     _draws = count((seed + 1) << 32)
-    random.seed(seed)
+    _seed(_shared, seed)
     if hasattr(numpy := sys.modules.get("numpy.random"), "seed"):
         numpy.seed(seed % 2**32)  # type: ignore[union-attr]
 
@@ -36,9 +36,8 @@ def repeatable(variables: Iterable[Any]) -> Iterator[None]:
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
         _seed(self, _entropy(16) if a is None else a, version)
 
-    shared = vars(random)["_inst"]
     with ExitStack() as stack:
-        for generator in (shared, *variables):
+        for generator in (_shared, *variables):
             kind = type(generator)
             if kind is random.Random:
                 stack.callback(generator.setstate, generator.getstate())
@@ -48,7 +47,7 @@ def repeatable(variables: Iterable[Any]) -> Iterator[None]:
         if numpy := sys.modules.get("numpy.random"):
             stack.callback(numpy.set_state, numpy.get_state())
         stack.enter_context(swapped(random.Random, seed=seed))
-        stack.enter_context(swapped(random, _urandom=_entropy, seed=shared.seed))
+        stack.enter_context(swapped(random, _urandom=_entropy, seed=_shared.seed))
         yield
 
 

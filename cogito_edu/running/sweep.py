@@ -2,17 +2,20 @@
 
 import builtins
 from contextlib import suppress
+from itertools import repeat
+from operator import is_
 from typing import Any
 
 from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Sweep
-from cogito_edu.running.packing import END, LARGEST, NO, ODD, YES, Table, as_text, unpack_table
+from cogito_edu.running.packing import END, LARGEST, NO, ODD, YES, Table, as_text, rows_in, size_of
 from cogito_edu.running.plain import Opaque, plain, restored
 from cogito_edu.running.surroundings import skip
 from cogito_edu.running.swapping import swapped
 
 _SMALL = range(1, LARGEST + 1)
+_SMALL_BYTES = bytes(_SMALL)
 
 
 def sweep(function: Function, limits: Limits, request: Sweep) -> list[str]:
@@ -39,16 +42,15 @@ def sweep(function: Function, limits: Limits, request: Sweep) -> list[str]:
 
 def _numbers(function: Function, table: Table, numbers: list[Any]) -> bytearray:
     """Ordinary answers are checked all at once. Only a table with an odd one is done again."""
-    lists = unpack_table(*table)
     with suppress(TypeError, ValueError):
-        for answer in map(function, lists):
+        for answer in map(function, rows_in(table)):
             numbers.extend(answer)
             numbers.append(END)
         answers = bytearray(numbers)
-        if len(answers.translate(None, bytes(_SMALL))) == len(lists):
+        if len(answers.translate(None, _SMALL_BYTES)) == size_of(table):
             return answers
     numbers.clear()
-    for given in unpack_table(*table):
+    for given in rows_in(table):
         value = function(given)
         value = restored(plain(given if value is None else value))
         is_small = isinstance(value, list | tuple) and all(each in _SMALL for each in value)
@@ -57,8 +59,14 @@ def _numbers(function: Function, table: Table, numbers: list[Any]) -> bytearray:
 
 
 def _truths(function: Function, table: Table, numbers: list[Any]) -> bytearray:
-    for value in map(function, unpack_table(*table)):
-        numbers += (NO, END) if value is False else (_truth(restored(plain(value))), END)
+    values: list[Any] = []
+    try:
+        values += map(function, rows_in(table))
+    finally:
+        if all(map(is_, values, repeat(False))):
+            numbers += (NO, END) * len(values)
+        else:
+            numbers += (n for each in values for n in (_truth(restored(plain(each))), END))
     return bytearray(numbers)
 
 

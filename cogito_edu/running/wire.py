@@ -1,6 +1,6 @@
 """The line between the judge and the student's side. Only what JSON can carry crosses it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from types import UnionType
 from typing import Any, Protocol, Union, get_args, get_origin
@@ -37,7 +37,7 @@ def send(runner: Runner, request: Request, reply: Any, seconds: float) -> Any:
     """The answer, as the type `reply`. It comes from the student's process, so that is checked."""
     answer = runner.ask({"do": type(request).__name__, **request._asdict()}, seconds)
     try:
-        return _reader(reply)(answer["reply"])
+        return _read(reply, answer["reply"])
     except (KeyError, TypeError, ValueError):
         raise garbled() from None
 
@@ -48,34 +48,45 @@ def garbled() -> Halted:
 
 def received(message: Message) -> Request:
     kind = _REQUESTS[message["do"]]
-    request: Request = _reader(kind)([message[field] for field in kind._fields])
+    fields = kind.__annotations__.items()
+    request: Request = kind._make(_read(each, message[field]) for field, each in fields)
     return request
 
 
+def _read(kind: Any, value: Any) -> Any:
+    [read] = _reader(kind)([value])
+    return read
+
+
 @cache
-def _reader(kind: Any) -> Callable[[Any], Any]:
-    """A function from JSON's lists to the annotated type, which refuses any other shape."""
+def _reader(kind: Any) -> Callable[[Sequence[Any]], Iterable[Any]]:
+    """A function from JSON's values to the annotated type, which refuses any other shape.
+
+    It takes many at once, so that a thousand records cost little more than their few columns.
+    """
     origin, inner = get_origin(kind), [_reader(each) for each in get_args(kind)]
     if kind is Any:
-        return lambda value: value
+        return lambda values: values
     if origin in (UnionType, Union):  # something or None
-        return lambda value: None if value is None else inner[0](value)
+        return lambda values: [v if v is None else _read(get_args(kind)[0], v) for v in values]
     if origin in (list, Sequence):
-        return lambda items: list(map(inner[0], _checked(items, list, tuple))) if items else []
+        return lambda lists: [[*inner[0](v)] if v else [] for v in _checked(lists, list, tuple)]
     if origin in (dict, Mapping):
-        return lambda pairs: {key: inner[1](each) for key, each in _checked(pairs, dict).items()}
+        held = get_args(kind)[1]
+        return lambda maps: [{k: _read(held, v[k]) for k in v} for v in _checked(maps, dict)]
     if origin is tuple or issubclass(kind, tuple):
-        fields = inner or [_reader(each) for each in _annotations(kind)]
-        make = tuple if origin else kind._make
-        return lambda items: make([read(each) for read, each in zip(fields, items, strict=True)])
-    return lambda value: _checked(value, kind, int if kind is float else kind)
+        fields = inner or list(map(_reader, kind.__annotations__.values()))
+
+        def records(rows: Sequence[Any]) -> Iterable[Any]:
+            columns = zip(fields, zip(*rows, strict=True), strict=True)
+            rows = [*zip(*(read(column) for read, column in columns), strict=True)]
+            return rows if origin else map(kind._make, rows)
+
+        return records
+    return lambda values: _checked(values, kind, int if kind is float else kind)
 
 
-def _annotations(kind: Any) -> list[Any]:
-    return [kind.__annotations__[field] for field in kind._fields]
-
-
-def _checked(value: Any, *kinds: type) -> Any:
-    if not isinstance(value, kinds):
+def _checked(values: Sequence[Any], *kinds: type) -> Sequence[Any]:
+    if not all(issubclass(each, kinds) for each in set(map(type, values))):
         raise TypeError(kinds)
-    return value
+    return values

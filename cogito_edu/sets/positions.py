@@ -6,6 +6,7 @@ Positions here are `bytes`, which lists and compares all 89,134 in a fraction of
 import random
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from heapq import nsmallest
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -13,13 +14,15 @@ from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.running.packing import Table, in_batches, pack_answers, pack_table
+from cogito_edu.running.packing import Table, packed, rows_in, tables_of
 from cogito_edu.running.wire import Halted
 
 EXAMPLE = [20, 5, 1, 9, 10]
 FINAL = list(range(1, 10))
 SHUFFLED = 2_000
 FEW_PILES = 3
+
+_SMALL_PILE = 3  # at which positions split into the fewest heads and tails
 
 
 class Key(NamedTuple):
@@ -45,19 +48,22 @@ def on_every_position(exercise: Exercise, key: Key, student: StudentCode) -> Cal
     prints_it = any(call.verb == "printed" for call in calls)
     if calls.was_cut_short or name in student.slow or has_simplest or prints_it:
         return calls
-    (batches, tables), right = _sweep(student.seed), _right_answers(student.seed, key)
+    tables, right = _sweep(student.seed), _right_answers(student.seed, key)
     try:
         answers = student.sweep(name, tables, key.answers)
     except Halted as halt:
         return Calls([*calls, Call(name, None, failure=halt.failure)])
     missed = [
         piles
-        for batch, got, wanted in zip(batches, answers, right, strict=False)
+        for table, got, wanted in zip(tables, answers, right, strict=False)
         if got != wanted
-        for piles, one, other in zip(batch, got.split(" ")[:-1], wanted.split(" "), strict=False)
+        for piles, one, other in zip(
+            rows_in(table, bytes), got.split(" ")[:-1], wanted.split(" "), strict=False
+        )
         if sorted(one) != sorted(other)
     ]
-    again = exercise.compared(student.call(name, [[list(p)] for p in sorted(missed, key=len)[:20]]))
+    simplest = nsmallest(20, missed, key=lambda piles: (len(piles), -max(piles)))
+    again = exercise.compared(student.call(name, [[list(piles)] for piles in simplest]))
     ran_out_of_time = len(answers) < len(right) and len(missed) < 2
     if ran_out_of_time and not again.wrong:
         student.slow.add(name)
@@ -66,28 +72,28 @@ def on_every_position(exercise: Exercise, key: Key, student: StudentCode) -> Cal
     return Calls([*calls, *again])
 
 
-@cache
-def every_position() -> list[bytes]:
-    """Fewest piles first, and the tallest pile first. Three times as fast as `partitions`."""
+def every_position() -> list[Table]:
+    """Its small piles, then its large ones: that is the order that `sorted` is quickest on."""
 
     @cache
-    def up_to(total: int, tallest: int) -> list[bytes]:
+    def splits(total: int, least: int, most: int) -> list[bytes]:
         if total == 0:
             return [b""]
-        return [
-            first + rest
-            for size in range(tallest, 0, -1)
-            for first in [bytes([size])]
-            for rest in up_to(total - size, min(size, total - size))
-        ]
+        sizes = range(least, min(most, total) + 1)
+        return [bytes([size]) + rest for size in sizes for rest in splits(total - size, size, most)]
 
-    positions = sorted(up_to(CARDS, CARDS), key=len)
-    up_to.cache_clear()
-    return positions
+    return [
+        table
+        for total in range(CARDS + 1)
+        if (large := splits(CARDS - total, _SMALL_PILE + 1, CARDS))
+        for table in tables_of(splits(total, 1, _SMALL_PILE), large)
+    ]
 
 
 def with_few_piles() -> list[list[int]]:
-    return [list(piles) for piles in every_position()[:300] if len(piles) <= FEW_PILES]
+    """Fewest piles first, and the tallest pile first."""
+    threes = ([a, b, CARDS - a - b] for a in range(CARDS, 0, -1) for b in range(a, -1, -1))
+    return sorted((list(filter(None, p)) for p in threes if 0 <= p[2] <= p[1]), key=len)
 
 
 def cut_into(count: int, chance: random.Random, total: int = CARDS) -> list[int]:
@@ -108,19 +114,17 @@ def nearly_final(chance: random.Random, moves: int) -> list[int]:
 
 @lru_cache(maxsize=2)
 def _right_answers(seed: int, key: Key) -> list[str]:
-    return [pack_answers(map(key.right, batch)) for batch in _sweep(seed)[0]]
+    return [packed(map(key.right, rows_in(table, bytes))) for table in _sweep(seed)]
 
 
 @lru_cache(maxsize=1)
-def _sweep(seed: int) -> tuple[list[list[bytes]], list[Table]]:
-    """The shuffled positions come early, so that a slow answer still meets every kind.
-
-    The others have their smallest pile first, which is the order that `sorted` is quickest on.
-    """
-    chance, everything = random.Random(seed), [piles[::-1] for piles in every_position()]
+def _sweep(seed: int) -> list[Table]:
+    """The shuffled positions come early, so that a slow answer still meets every kind."""
+    chance, tables = random.Random(seed), every_position()
+    everything = list(chain.from_iterable(rows_in(table, bytes) for table in tables))
+    few = [piles[::-1] for piles in with_few_piles()]
     near = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
     lined_up = [sorted(piles, reverse=True) for piles in near]
     mixed = [chance.sample(each, len(each)) for each in chance.sample(everything, SHUFFLED // 2)]
-    kinds = (sorted(map(bytes, kind), key=len) for kind in (near, lined_up, mixed))
-    batches = list(in_batches(chain(everything[:300], *kinds, everything[300:])))
-    return batches, list(map(pack_table, batches))
+    kinds = (sorted(map(bytes, kind), key=len) for kind in (few, near, lined_up, mixed))
+    return [*tables_of(list(chain(*kinds))), *tables]

@@ -10,7 +10,13 @@ from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running.messages import is_stop
 from cogito_edu.running.plain import Opaque
 from cogito_edu.sets.positions import is_numbers
-from cogito_edu.sets.printed.known_start import ALL_OUTPUT, Followed, Printouts, judge_call
+from cogito_edu.sets.printed.known_start import (
+    ALL_OUTPUT,
+    OBSERVED,
+    Followed,
+    Printouts,
+    judge_call,
+)
 from cogito_edu.sets.printed.readers import numbers, rows_of
 from cogito_edu.sets.printed.similarity import FINAL, is_valid, position
 from cogito_edu.sets.public import public
@@ -44,7 +50,7 @@ def main() -> None:
 def trial(student: StudentCode) -> Calls:
     """Its variables are watched only if that is needed to tell where its games start."""
     for watch in (False, True):
-        options = {"keep": ALL_OUTPUT, "observe": main.uses[1:], "watch": watch}
+        options = {"keep": ALL_OUTPUT, "observe": OBSERVED | {"play": 100}, "watch": watch}
         calls = student.call("main", main.cases(student.seed), **options)
         printouts, starts = Printouts(calls), set[frozenset[Piles]]()
         for number, call in enumerate(calls):

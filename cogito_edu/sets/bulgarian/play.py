@@ -4,7 +4,7 @@ from cogito_edu import bulgarian, exercise
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.sets.positions import EXAMPLE, FINAL, cut_into, same_piles
-from cogito_edu.sets.printed.known_start import ALL_OUTPUT, Printouts, judge_call
+from cogito_edu.sets.printed.known_start import ALL_OUTPUT, OBSERVED, Printouts, judge_call
 from cogito_edu.sets.printed.readers import numbers, rows_of
 from cogito_edu.sets.public import public
 
@@ -50,8 +50,7 @@ def play(piles: list[int]) -> None:
 
 
 def trial(student: StudentCode) -> Calls:
-    observe = ("step", "is_final", "random_piles")
-    calls = student.call("play", play.cases(student.seed), keep=ALL_OUTPUT, observe=observe)
+    calls = student.call("play", play.cases(student.seed), keep=ALL_OUTPUT, observe=OBSERVED)
     printouts = Printouts(calls)
     for number, call in enumerate(calls):
         if call.arguments:

@@ -13,6 +13,7 @@ from cogito_edu.sets.printed.similarity import FINAL, after, position
 from cogito_edu.sets.printed.transcript import ShownGame, shown_in
 
 ALL_OUTPUT = 1_000_000
+OBSERVED = {"step": 200, "is_final": 1, "random_piles": 100}  # calls of each, in one game
 
 _ENOUGH = 50_000  # characters, of output that had to be cut short
 _USUAL = PLAIN[:2]  # most output needs no other reader
