@@ -5,6 +5,7 @@ on Windows and macOS, run the instructor's script again in each worker.
 """
 
 import _thread
+import gc
 import os
 import pickle
 import queue
@@ -15,6 +16,7 @@ import threading
 from contextlib import suppress
 
 from cogito_edu.grading.checking import grader_fault
+from cogito_edu.grading.confinement.inside import RARELY
 from cogito_edu.grading.confinement.starting import keeping_templates
 from cogito_edu.grading.marking import Job, Marked, mark_files
 from cogito_edu.materials import PACKAGE
@@ -109,6 +111,7 @@ def _answer(job: Job) -> Marked | OSError:
 
 def serve() -> None:
     """A worker's life: answer jobs until the batch hangs up, is interrupted or is killed."""
+    gc.set_threshold(RARELY)
     jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
     # Private copies, which no child inherits and no stray `print` can write to.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

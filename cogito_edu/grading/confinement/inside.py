@@ -19,6 +19,7 @@ TICKET_LENGTH = 16
 ANSWER, FAULT, OUT_OF_MEMORY = b"=", b"!", b"M"  # the byte after the ticket
 # Windows gives a killed process an ordinary exit status, so one that the code chose has these bits.
 OWN_EXIT = 0x0C060000
+RARELY = 50_000  # new objects between collections: marking makes many, and hardly any garbage
 
 
 def main(confine: Callable[[], None] = lambda: None) -> None:
@@ -43,6 +44,7 @@ def main(confine: Callable[[], None] = lambda: None) -> None:
     audit.install(settings["scratch"], settings["readable"], settings["listable"])
     os.dup2(nowhere, 2)  # last, so that the grader hears why a start failed
     gc.freeze()  # the start-up ran without the collector, and left nothing worth a visit
+    gc.set_threshold(RARELY)
     gc.enable()
     replies.write(READY)
     replies.flush()
@@ -54,13 +56,13 @@ def _serve(session: Any, requests: BinaryIO, replies: BinaryIO) -> None:
     decode, encode, leave = json.JSONDecoder().decode, json.JSONEncoder().encode, os._exit
     for line in requests:
         try:
-            reply = ANSWER + encode(session.answer(decode(line[TICKET_LENGTH:].decode()))).encode()
+            kind, reply = ANSWER, encode(session.answer(decode(line[TICKET_LENGTH:].decode())))
         except MemoryError:
-            reply = OUT_OF_MEMORY
+            kind, reply = OUT_OF_MEMORY, ""
         except Exception:
             import traceback
 
-            reply = FAULT + encode(traceback.format_exc()).encode()
-        replies.write(line[:TICKET_LENGTH] + reply + b"\n")
+            kind, reply = FAULT, encode(traceback.format_exc())
+        replies.writelines([line[:TICKET_LENGTH], kind, reply.encode(), b"\n"])
         replies.flush()
     leave(0)  # without waiting for the student's threads
