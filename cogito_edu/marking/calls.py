@@ -55,7 +55,7 @@ class Calls(list[Call]):
 
     @property
     def wrong(self) -> "Calls":
-        return self.where(lambda call: not call.is_right)
+        return Calls([call for call in self if not call.is_right])
 
     @property
     def simplest(self) -> Call:

@@ -209,8 +209,8 @@ class StudentCode:
             messages.InnerCall(parts.get(n, n), restored(given), restored(value), parts.get(by, by))
             for n, given, value, by in outcome.inner
         ]
-        value, after = restored(outcome.value), restored(outcome.after)
-        after = after if isinstance(after, list) else []
+        value = restored(outcome.value)
+        after = restored(outcome.after) if isinstance(outcome.after, list) else []
         call = Call(
             name, case, value, outcome.failure, after, outcome.printed, outcome.asked, inner
         )

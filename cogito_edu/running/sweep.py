@@ -43,8 +43,8 @@ def sweep(function: Function, limits: Limits, request: Sweep) -> list[str]:
 def _numbers(function: Function, table: Table, numbers: list[Any]) -> bytearray:
     """Ordinary answers are checked all at once. Only a table with an odd one is done again."""
     with suppress(TypeError, ValueError):
-        for answer in map(function, rows_in(table)):
-            numbers.extend(answer)
+        for given in rows_in(table):
+            numbers.extend(function(given))
             numbers.append(END)
         answers = bytearray(numbers)
         if len(answers.translate(None, _SMALL_BYTES)) == size_of(table):
@@ -61,7 +61,8 @@ def _numbers(function: Function, table: Table, numbers: list[Any]) -> bytearray:
 def _truths(function: Function, table: Table, numbers: list[Any]) -> bytearray:
     values: list[Any] = []
     try:
-        values += map(function, rows_in(table))
+        for given in rows_in(table):
+            values.append(function(given))
     finally:
         if all(map(is_, values, repeat(False))):
             numbers += (NO, END) * len(values)

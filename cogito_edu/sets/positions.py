@@ -22,6 +22,7 @@ FINAL = list(range(1, 10))
 SHUFFLED = 2_000
 FEW_PILES = 3
 
+_AT_FIRST = 40
 _SMALL_PILE = 3  # at which positions split into the fewest heads and tails
 
 
@@ -41,18 +42,34 @@ def same_piles(value: Any, piles: Iterable[int]) -> bool:
 
 
 def on_every_position(exercise: Exercise, key: Key, student: StudentCode) -> Calls:
-    """Try its cases in detail, then sweep all positions and add the simplest that went wrong."""
-    name = exercise.name
-    calls = exercise.compared(student.call(name, exercise.cases(student.seed)))
-    has_simplest = any(len(call.given) <= FEW_PILES for call in calls.wrong)
+    """Its cases in detail, and the simplest of all positions that went wrong.
+
+    A sweep has the cases too, so an answer that passes one needs only the first few in detail.
+    """
+    name, cases = exercise.name, exercise.cases(student.seed)
+
+    def can_go_on() -> bool:
+        return not calls.was_cut_short and name not in student.slow
+
+    calls = exercise.compared(student.call(name, cases[:_AT_FIRST]))
     prints_it = any(call.verb == "printed" for call in calls)
-    if calls.was_cut_short or name in student.slow or has_simplest or prints_it:
-        return calls
-    tables, right = _sweep(student.seed), _right_answers(student.seed, key)
+    seems_right = can_go_on() and not (calls.wrong or prints_it)
+    missed = _missed(exercise, key, student) if seems_right else None
+    if missed != [] and can_go_on():
+        calls += exercise.compared(student.call(name, cases[_AT_FIRST:]))
+    has_simplest = any(len(call.given) <= FEW_PILES for call in calls.wrong)
+    if missed is None and can_go_on() and not (has_simplest or prints_it):
+        missed = _missed(exercise, key, student)
+    return Calls([*calls, *(missed or ())])
+
+
+def _missed(exercise: Exercise, key: Key, student: StudentCode) -> Calls:
+    """Sweep all positions, and try in detail the simplest that went wrong."""
+    name, (tables, right) = exercise.name, _sweep(exercise, key, student.seed)
     try:
         answers = student.sweep(name, tables, key.answers)
     except Halted as halt:
-        return Calls([*calls, Call(name, None, failure=halt.failure)])
+        return Calls([Call(name, None, failure=halt.failure)])
     missed = [
         piles
         for table, got, wanted in zip(tables, answers, right, strict=False)
@@ -69,7 +86,7 @@ def on_every_position(exercise: Exercise, key: Key, student: StudentCode) -> Cal
         student.slow.add(name)
     elif again and not again.wrong:
         again[0].complaint = "Another time, the same piles got another answer."
-    return Calls([*calls, *again])
+    return again
 
 
 def every_position() -> list[Table]:
@@ -113,18 +130,19 @@ def nearly_final(chance: random.Random, moves: int) -> list[int]:
 
 
 @lru_cache(maxsize=2)
-def _right_answers(seed: int, key: Key) -> list[str]:
-    return [packed(map(key.right, rows_in(table, bytes))) for table in _sweep(seed)]
+def _sweep(exercise: Exercise, key: Key, seed: int) -> tuple[list[Table], list[str]]:
+    """The tables, and the right answers to each."""
+    tables = [*tables_of([bytes(piles) for [piles] in exercise.cases(seed)]), *_tables(seed)]
+    return tables, [packed(map(key.right, rows_in(table, bytes))) for table in tables]
 
 
 @lru_cache(maxsize=1)
-def _sweep(seed: int) -> list[Table]:
+def _tables(seed: int) -> list[Table]:
     """The shuffled positions come early, so that a slow answer still meets every kind."""
     chance, tables = random.Random(seed), every_position()
     everything = list(chain.from_iterable(rows_in(table, bytes) for table in tables))
-    few = [piles[::-1] for piles in with_few_piles()]
     near = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
     lined_up = [sorted(piles, reverse=True) for piles in near]
     mixed = [chance.sample(each, len(each)) for each in chance.sample(everything, SHUFFLED // 2)]
-    kinds = (sorted(map(bytes, kind), key=len) for kind in (few, near, lined_up, mixed))
+    kinds = (sorted(map(bytes, kind), key=len) for kind in (near, lined_up, mixed))
     return [*tables_of(list(chain(*kinds))), *tables]
