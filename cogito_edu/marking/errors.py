@@ -3,7 +3,7 @@
 import re
 
 from cogito_edu.marking.findings import Finding
-from cogito_edu.running.messages import STOPPED, Failure
+from cogito_edu.running.messages import REFUSED, STOPPED, Failure
 
 # Each is what the code did, then a hint.
 _STOPS = {
@@ -97,6 +97,9 @@ def explained(failure: Failure, subject: str = "") -> Finding:
         code, text = failure.halted, f"{failure.text.rstrip('.')}."
     elif failure.kind == STOPPED and failure.text in _STOPS:
         code, text, hints = failure.text, _STOPS[failure.text][0], _STOPS[failure.text][1:]
+    elif failure.kind == REFUSED:
+        code, why = "exception", said.removeprefix(f"{REFUSED}: ").rstrip(".")
+        text = f"stopped, as the working code in place of yours refused what it was given: `{why}`."
     else:
         code = _CODES.get(failure.kind, "exception")
         verb = "could not be read:" if code == "syntax-error" else "stopped with"

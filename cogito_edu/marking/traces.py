@@ -79,7 +79,10 @@ _ACCOUNTS = {
     "returned": Account("That came from line {line}."),
 }
 # A function whose answer is what it prints is not expected to return anything.
-_ABOUT_THE_VALUE = {"returns-none", "passes-the-return", "no-return", "condition-false", "returned"}
+_ABOUT_THE_VALUE = {
+    *("returns-none", "passes-the-return", "no-return"),
+    *("returns-in-a-turn", "condition-false", "returned"),
+}
 
 
 def account_of(observations: list[Observation], value: object, is_the_answer: bool) -> Account:

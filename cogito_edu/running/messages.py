@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from cogito_edu.running.prompts import Topic
 
 STOPPED = "Stopped"  # the kind of `Failure` of code that had to be ended
+REFUSED = "Refused"  # and of a stand-in that was given what it cannot take
 
 
 class Cell(NamedTuple):

@@ -101,8 +101,9 @@ def _end(recording: Recording) -> Iterator[Observation]:
         return
     loops = [each for each in around if isinstance(each, Loop) and _is_in_body(each, last)]
     if loops and (turns := recording.turns(loops[0])):
-        # To answer `False` at the first sign of trouble is right, if there is a way to go on.
-        is_hasty = recording.value is not False or _always_returns(loops[0].body)
+        # To give up at the first sign of trouble is right, if there is a way to go on.
+        gives_up = recording.value is False or recording.value is None
+        is_hasty = not gives_up or _always_returns(loops[0].body)
         kind = "returns-inside-the-loop" if len(turns) == 1 and is_hasty else "returns-in-a-turn"
         when = _when(recording, loops[0], turns[-1])
         yield _seen(recording, kind, last, turn=ordinal(len(turns)), when=when)
@@ -159,8 +160,8 @@ def _refusals(recording: Recording, kind: str, **details: str) -> Iterator[Obser
         seen = [recording.visits[place].variables for place, _ in outcomes]
         when = " every time" * (len(seen) > 1)
         if name in seen[0] and len(seen) < 3:
-            values = " and when it was ".join(f"`{_text(each[name])}`" for each in seen)
-            when = f" when `{name}` was {values}"
+            values = dict.fromkeys(f"`{_text(each[name])}`" for each in seen)
+            when = f" when `{name}` was {' and when it was '.join(values)}"
         yield _seen(recording, kind, condition.lineno, when=when, **details)
 
 

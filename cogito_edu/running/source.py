@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from itertools import count
 from types import CodeType, FrameType, TracebackType
 
 from cogito_edu.running.frames import KIT, is_students
-from cogito_edu.running.messages import Cell, Failure, Line
+from cogito_edu.running.messages import REFUSED, Cell, Failure, Line
 from cogito_edu.running.stopping import OUTERMOST, Stopped
 from cogito_edu.words import ordinal
 
@@ -82,10 +83,11 @@ def site_of(frame: FrameType | None) -> str:
 def described(error: BaseException) -> Failure:
     """An exception as plain data, with the student's innermost line."""
     try:
-        text = str(error)[:300]
+        text = re.sub(r" at 0x\w+", "", str(error)[:300])
     except Exception:
         text = ""
-    lines = list(_students_lines(error.__traceback__))
+    passed = list(_lines_in(error.__traceback__))
+    lines = [each for each in passed if _is_theirs(each[0])]
     line = line_at(*lines[-1]) if lines else None
     loop = None
     if isinstance(error, Stopped) and error.code != "uses-the-kit":
@@ -93,7 +95,8 @@ def described(error: BaseException) -> Failure:
         loop = line_at(*loops.pop()) if len(loops) == 1 else None
     if isinstance(error, SyntaxError) and error.filename in _places:
         text, line = error.msg, line_at(error.filename, error.lineno or 1)
-    return Failure(type(error).__name__, text, line, loop)
+    is_refused = isinstance(error, ValueError | TypeError) and STAND_IN in dict(passed)
+    return Failure(REFUSED if is_refused else type(error).__name__, text, line, loop)
 
 
 def nodes_in(filename: str) -> list[ast.AST]:
@@ -115,11 +118,10 @@ def _cell_number(filename: str) -> int:
     return int(filename[6:-1]) if filename.startswith("<cell ") else next(_other_files)
 
 
-def _students_lines(traceback: TracebackType | None) -> Iterator[tuple[str, int]]:
+def _lines_in(traceback: TracebackType | None) -> Iterator[tuple[str, int]]:
     while traceback:
         code = traceback.tb_frame.f_code
-        if _is_theirs(code.co_filename):
-            yield code.co_filename, traceback.tb_lineno or code.co_firstlineno
+        yield code.co_filename, traceback.tb_lineno or code.co_firstlineno
         traceback = traceback.tb_next
 
 

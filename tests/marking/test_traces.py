@@ -73,6 +73,24 @@ def test_what_was_not_seen_is_not_said(source):
     assert "going through" not in message
 
 
+def test_a_return_that_ends_a_game_is_not_taken_for_the_fault():
+    source = "def play(p):\n  print(p)\n  while True:\n    print(p := step(p))\n"
+    source += "    if is_final(p):\n      return"
+    [finding] = checked(solved_but(play=source), "check(play)").all_findings
+    assert finding.code == "steps-before-checking"
+    assert "return" not in " ".join([finding.message, *finding.hints])
+
+
+def test_an_error_in_a_stand_in_is_not_passed_off_as_their_own():
+    main = "def main():\n  play(random_piles)"
+    cells = solved_but(is_final="def is_final(p):\n  return len(p) == 9", main=main)
+    assert checked(cells, "check()").parts[-1].findings[0].message == (
+        "`main()` stopped, as the working code in place of yours refused what it was given: "
+        "`Piles are a list of sizes, such as [20, 5, 1], not <function random_piles>`. "
+        "One of your functions was handed a function, where it needs piles."
+    )
+
+
 def test_no_hint_points_at_a_call_that_is_not_shown():
     def step(piles):
         pass

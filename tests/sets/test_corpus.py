@@ -18,6 +18,7 @@ RELEASED = {
     "is_stuck": "40de99b9",
     "is_garden_of_eden": "33ddd63b",
 }
+ADDED = [[20, 2.5, 2.5, 20]]
 
 
 def test_the_corpus_has_every_named_mistake():
@@ -67,6 +68,7 @@ def test_a_right_answer_keeps_its_points_under_another_seed(answer):
 def test_the_released_cases_are_kept():
     """Each digest is of a part's cases under seed 0, in no particular order."""
     drawn = {part: SET_OF[part].exercises[part].cases(0) for part in RELEASED}
+    drawn["is_valid"] = [case for case in drawn["is_valid"] if case != ADDED]
     digests = {part: digest(cases) for part, cases in drawn.items()}
     assert digests == RELEASED
 

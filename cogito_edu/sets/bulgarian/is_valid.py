@@ -12,6 +12,7 @@ from cogito_edu.sets.public import public
 def draw_cases(chance: Random) -> list[list[Any]]:
     cases: list[Any] = [cut_into(6, chance), [44], [46], [45, 0], [46, -1], [22.5, 22.5], []]
     cases += [EXAMPLE, FINAL, [0, 45], [-1, 46], [1] * 44, [1] * 46, [1] * 45, [44, 0]]
+    cases.append([20, 2.5, 2.5, 20])
     for count in range(1, 45):
         cases += [cut_into(count, chance, total) for total in (45, 44, 46)]
         for bad in (0, -1, -chance.randint(2, 9)):

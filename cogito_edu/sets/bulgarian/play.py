@@ -77,6 +77,17 @@ def shows_the_middle(call: Call) -> bool:
     return lacks(call) <= {0, call.notes.last}
 
 
+def steps_in(call: Call) -> list[list[object]]:
+    return [inner.given for inner in call.inner if inner.name == "step"]
+
+
+def steps_to_the_end(call: Call) -> bool:
+    """Whatever it prints, it hands `step` each position before the final one, and no other."""
+    given, game = steps_in(call), call.notes.game[:-1]
+    pairs = zip(given, game, strict=False)
+    return len(given) == len(game) and all(each and same_piles(each[0], p) for each, p in pairs)
+
+
 def gives_up(call: Call) -> bool:
     """After many rounds, all of them shown."""
     first, last = min(lacks(call) - {0}, default=0), call.notes.last
@@ -100,7 +111,9 @@ def prints_the_end(calls: Calls) -> bool:
     """It gets to the final position, and prints that too."""
     starts_too = prints_the_start(calls)
     ends = games(calls).where(lambda call: call.notes.last or starts_too)
-    reaches = long_games(calls).share(lambda call: len(lacks(call)) < call.notes.last / 2)
+    reaches = long_games(calls).share(
+        lambda call: len(lacks(call)) < call.notes.last / 2 or steps_to_the_end(call)
+    )
     return reaches == 1 and ends.share(lambda call: call.notes.last not in lacks(call)) == 1
 
 
@@ -108,11 +121,8 @@ def prints_the_end(calls: Calls) -> bool:
 def stops(calls: Calls) -> bool:
     """It stops at the first final position, even if that is the start."""
     fine = calls.share(lambda call: not call.failure and not call.notes.runs_on)
-    return fine == 1 and long_games(calls).share(shows_the_middle) == 1
-
-
-def steps_in(call: Call) -> list[list[object]]:
-    return [inner.given for inner in call.inner if inner.name == "step"]
+    is_seen = long_games(calls).share(shows_the_middle), games(calls).share(steps_to_the_end)
+    return fine == 1 and 1 in is_seen
 
 
 @play.symptom(

@@ -67,7 +67,8 @@ class Printouts:
         """A summary repeats the final position too, but no round was played for it."""
         steps = [each for each in self._calls[number].inner if each.name == "step"]
         rounds = [each.given[0] for each in steps if each.given and each.inside != "is_final"]
-        if steps and not any(_is_final(piles) for piles in rounds):
+        plays_by_step = any(each.name == "step" for call in self._calls for each in call.inner)
+        if plays_by_step and not any(_is_final(piles) for piles in rounds):
             return False
         games = (game for game in self.games[number] if game.is_won)
         return any(game.repeats for game in games if position(game.piles[0]) in positions)
