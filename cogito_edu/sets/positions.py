@@ -89,6 +89,7 @@ def _missed(exercise: Exercise, key: Key, student: StudentCode) -> Calls:
     return again
 
 
+@cache
 def every_position() -> list[Table]:
     """Its small piles, then its large ones: that is the order that `sorted` is quickest on."""
 
@@ -105,6 +106,12 @@ def every_position() -> list[Table]:
         if (large := splits(CARDS - total, _SMALL_PILE + 1, CARDS))
         for table in tables_of(splits(total, 1, _SMALL_PILE), large)
     ]
+
+
+@cache
+def typical_positions() -> list[list[int]]:
+    """A fair sample of them all. Most have over ten piles, unlike the deals that people make."""
+    return list(map(list, _listed()[1_000::2_000]))
 
 
 def with_few_piles() -> list[list[int]]:
@@ -129,6 +136,11 @@ def nearly_final(chance: random.Random, moves: int) -> list[int]:
     return [size for size in piles if size]
 
 
+@cache
+def _listed() -> list[bytes]:
+    return [piles for table in every_position() for piles in rows_in(table, bytes)]
+
+
 @lru_cache(maxsize=2)
 def _sweep(exercise: Exercise, key: Key, seed: int) -> tuple[list[Table], list[str]]:
     """The tables, and the right answers to each."""
@@ -139,10 +151,9 @@ def _sweep(exercise: Exercise, key: Key, seed: int) -> tuple[list[Table], list[s
 @lru_cache(maxsize=1)
 def _tables(seed: int) -> list[Table]:
     """The shuffled positions come early, so that a slow answer still meets every kind."""
-    chance, tables = random.Random(seed), every_position()
-    everything = list(chain.from_iterable(rows_in(table, bytes) for table in tables))
+    chance, everything = random.Random(seed), _listed()
     near = [nearly_final(chance, number % 4) for number in range(SHUFFLED // 4)]
     lined_up = [sorted(piles, reverse=True) for piles in near]
     mixed = [chance.sample(each, len(each)) for each in chance.sample(everything, SHUFFLED // 2)]
     kinds = (sorted(map(bytes, kind), key=len) for kind in (near, lined_up, mixed))
-    return [*tables_of(list(chain(*kinds))), *tables]
+    return [*tables_of(list(chain(*kinds))), *every_position()]

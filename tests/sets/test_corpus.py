@@ -4,6 +4,7 @@ import json
 import pytest
 
 from cogito_edu.grading.checking import mark_cells
+from cogito_edu.sets.positions import typical_positions
 from tests.sets.corpus import ANSWERS, SET_OF, checked
 
 RELEASED = {
@@ -18,7 +19,7 @@ RELEASED = {
     "is_stuck": "40de99b9",
     "is_garden_of_eden": "33ddd63b",
 }
-ADDED = [[20, 2.5, 2.5, 20]]
+ADDED = {"is_valid": [[20, 2.5, 2.5, 20]], "is_final": typical_positions()}
 
 
 def test_the_corpus_has_every_named_mistake():
@@ -68,7 +69,8 @@ def test_a_right_answer_keeps_its_points_under_another_seed(answer):
 def test_the_released_cases_are_kept():
     """Each digest is of a part's cases under seed 0, in no particular order."""
     drawn = {part: SET_OF[part].exercises[part].cases(0) for part in RELEASED}
-    drawn["is_valid"] = [case for case in drawn["is_valid"] if case != ADDED]
+    for part, added in ADDED.items():
+        drawn[part] = [[piles] for [piles] in drawn[part] if piles not in added]
     digests = {part: digest(cases) for part, cases in drawn.items()}
     assert digests == RELEASED
 

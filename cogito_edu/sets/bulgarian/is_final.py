@@ -7,13 +7,13 @@ from cogito_edu.marking.comparing import same_truth
 from cogito_edu.running.packing import NO, YES
 from cogito_edu.sets.positions import (
     EXAMPLE,
-    FEW_PILES,
     FINAL,
     Key,
     cut_into,
     nearly_final,
     on_every_position,
     same_piles,
+    typical_positions,
     with_few_piles,
 )
 from cogito_edu.sets.public import public
@@ -25,7 +25,7 @@ def draw_cases(chance: Random) -> list[list[list[int]]]:
     cases += [EXAMPLE, *(FINAL[turn:] + FINAL[:turn] for turn in range(1, 9))]
     cases += [nearly_final(chance, number % 3) for number in range(60)]
     cases += [cut_into(count, chance) for count in (*range(4, 45, 2), *range(5, 14), *[9] * 10)]
-    return [[piles] for piles in cases + with_few_piles()]
+    return [[piles] for piles in cases + typical_positions() + with_few_piles()]
 
 
 @public("bulgarian.is_final", "Return True if the piles are 1 to 9, in any order.")
@@ -72,8 +72,8 @@ def others(calls: Calls) -> Calls:
 def in_order(calls: Calls) -> bool:
     """It says `True` for 1 to 9 lined up by size, and `False` for most other positions."""
     lined_up = calls.where(lambda call: call.given in (FINAL, FINAL[::-1]))
-    typical = others(calls).where(lambda call: len(call.given) > FEW_PILES)  # as nearly all are
-    return lined_up.share_right > 0 and max(others(calls).share_right, typical.share_right) > 0.5
+    typical = calls.where(lambda call: call.given in typical_positions()) or others(calls)
+    return lined_up.share_right > 0 and typical.share_right > 0.5
 
 
 @is_final.criterion(4)

@@ -185,7 +185,7 @@ def steps_before_checking(calls: Calls) -> bool:
 
 
 @play.symptom(
-    "You have a function that says whether the game is over. Let it decide.",
+    "What decides that the game is over? Is it asked of the newest piles, before the next round?",
 )
 def stops_late(calls: Calls) -> bool:
     """It should stop at the first final position, whatever order the piles are in."""

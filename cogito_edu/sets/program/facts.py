@@ -34,6 +34,7 @@ class ProgramFacts:
     may_be_canned: bool = False
     stops_if_sorted: bool = False  # when a game that never stops has its final piles lined up
     stops_at_the_end: bool | None = None  # when a game that cannot reach it is put there
+    hides_the_end: Run | None = None  # a run that was put there, and did not print it
 
     def adopt(self, options: RunOptions, sample: Evidence) -> None:
         self.options, self.sample, self.evidence = options, sample, sample

@@ -24,6 +24,7 @@ CRITERIA = (
 )
 
 _ROWS = 1_000  # of each run, searched in every way for a position
+_LAST_ROUND = "When the last round has been played, which line prints its result?"
 _DRAWS = re.compile(r"\b(matplotlib|turtle|tkinter|pygame|ipywidgets|BulgarianBoard)\b")
 
 
@@ -49,6 +50,9 @@ def _as_printed(facts: ProgramFacts) -> Iterator[Verdict]:
             yield _no_start(play, facts.fixed_start or start, _is_unreadable_start(evidence))
     if stop.prints_before_the_step(facts):
         yield _no_final(next(play for play in evidence.plays if play.lacks_only_the_end))
+    elif run := facts.hides_the_end:
+        message = "When we put the game at the final position, it stopped without printing that."
+        yield Verdict(_fault("final-not-printed", message, _LAST_ROUND, run), [END])
     dealt_well = [play for play in evidence.plays if play.is_by_the_rules]
     empty = [(piles, play) for play in dealt_well for piles in play.game.piles if 0 in piles]
     empty = [(evidence.padded, evidence.plays[0])] if evidence.padded else empty
@@ -150,8 +154,7 @@ def _no_start(play: Play, start: Piles, is_unclear: bool) -> Verdict:
 
 def _no_final(play: Play) -> Verdict:
     message = "The final position is never printed: the output ends one round short of it."
-    hint = "When the last round has been played, which line prints its result?"
-    return Verdict(_fault("final-not-printed", message, hint, play.run), [END])
+    return Verdict(_fault("final-not-printed", message, _LAST_ROUND, play.run), [END])
 
 
 def _fault(code: str, message: str, hint: str, run: Run) -> Finding:

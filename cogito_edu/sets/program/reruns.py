@@ -10,7 +10,7 @@ from cogito_edu.running.messages import STOPPED, Failure, RunOptions
 from cogito_edu.sets.positions import cut_into
 from cogito_edu.sets.printed.readers import rows_of
 from cogito_edu.sets.printed.similarity import FINAL, RIGHT, after, likeness, position
-from cogito_edu.sets.printed.transcript import STUCK, shown_in
+from cogito_edu.sets.printed.transcript import NEARBY, STUCK, shown_in
 from cogito_edu.sets.program.evidence import Evidence, Play, from_variables, is_won_with_zeros
 from cogito_edu.sets.program.facts import SAMPLE, WORK, ProgramFacts
 from cogito_edu.sets.program.runs import AS_WRITTEN, Run, but, only, output_size
@@ -119,6 +119,9 @@ def _lead_to_the_end(facts: ProgramFacts) -> None:
             ends = led.runs and not any(_is_no_end(f, play, facts) for f in failures)
             if ends and all(len(p.game.piles) <= 2 and not p.game.repeats for p in led.plays):
                 facts.stops_at_the_end = True
+                shown = shown_in(led.runs[0].rows[-NEARBY:])
+                if before in befores and not shown.keys() & {FINAL, position(before)}:
+                    facts.hides_the_end = led.runs[0]
                 return
             if before in befores and any(
                 FINAL in map(position, p.game.piles[:2]) for p in led.plays

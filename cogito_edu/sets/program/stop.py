@@ -33,8 +33,8 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
     # A variable is read in the loop's own test, which may rightly see the end twice.
     late = [play for play in won if play.game.repeats > evidence.held]
     early = [play for play in plays if _stopped_early(play)]
-    if prints_before_the_step(facts):
-        early = [play for play in early if not play.lacks_only_the_end]
+    if prints_before_the_step(facts) or facts.hides_the_end:
+        early = [play for play in early if play.is_by_the_rules and not play.lacks_only_the_end]
 
     is_early = early and (fair or len(early) > len(plays) / 2)
     if facts.forced:
@@ -64,8 +64,10 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
 
 def _never_reached(facts: ProgramFacts) -> Verdict:
     """The points are given only if it stops when it is put at the end, and nowhere else."""
-    opening = "Because of another fault, no game reaches the final position."
+    opening = "Because of another fault, no game was seen to reach the final position."
     elsewhere = [play for play in facts.evidence.plays if _ends_of_its_own_accord(play)]
+    if facts.hides_the_end:  # then only its variables can tell where a game stopped
+        elsewhere = [play for play in elsewhere if play.run.held and not _held_the_end(play)]
     if facts.stops_at_the_end and not elsewhere:
         message = f"{opening} When we put it there the game stopped, so that costs nothing here."
         return Verdict(Finding("end-not-reached", message, "remark"))
@@ -75,7 +77,7 @@ def _never_reached(facts: ProgramFacts) -> Verdict:
         finding = Finding("stops-after-a-count", message, hints=(_COUNTING,), transcript=transcript)
         return Verdict(finding, CRITERIA)
     if elsewhere:
-        message = f"{opening} One stopped at {shown(elsewhere[0].last)}."
+        message = f"{opening} The output of one ends at {shown(elsewhere[0].last)}."
     elif facts.stops_at_the_end is None:
         message = f"{opening} So the final check could not be tried."
     else:
@@ -95,10 +97,13 @@ def prints_before_the_step(facts: ProgramFacts) -> bool:
     plays = [play for play in facts.evidence.plays if play.is_by_the_rules and not play.error]
     short = sum(play.lacks_only_the_end for play in plays)
     if sum(play.ends_early for play in plays) > short + len(plays) / 20:  # those may be early too
-        ends = (play.run.held for play in facts.sample.plays if play.lacks_only_the_end)
-        return any(position(numbers(row.text)) == FINAL for held in ends for row in held)
+        return any(_held_the_end(play) for play in facts.sample.plays if play.lacks_only_the_end)
     on_time = sum(play.game.is_won and not play.game.repeats for play in plays)
     return short > on_time / 4 and short > len(plays) / 20
+
+
+def _held_the_end(play: Play) -> bool:
+    return any(position(numbers(row.text)) == FINAL for row in play.run.held)
 
 
 def _stopped_early(play: Play) -> bool:
