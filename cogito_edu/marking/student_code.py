@@ -149,7 +149,7 @@ class StudentCode:
                 self.slow.add(name)
                 break
             rest, seed = cases[len(calls) :], first_seed + len(calls)
-            data = [plain(list(case)) for case in rest]
+            data = [[*map(plain, case)] for case in rest]
             request = messages.CallEach(theirs, data, seed, self._limited(seconds), **options)
             try:
                 outcomes = self.ask(request, list[Outcome], allowance.backstop(request.conditions))

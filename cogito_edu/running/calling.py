@@ -7,7 +7,7 @@ from typing import Any
 
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.limits import Limits
-from cogito_edu.running.messages import CallEach, InnerCall, Outcome
+from cogito_edu.running.messages import CallEach, Failure, InnerCall, Outcome
 from cogito_edu.running.plain import plain, restored
 from cogito_edu.running.stopping import frames_in_call
 from cogito_edu.running.variables import Onlooker
@@ -19,33 +19,41 @@ Function = Callable[..., Any]
 
 def call_each(namespace: dict[str, Any], limits: Limits, request: CallEach) -> list[Outcome]:
     """As many calls as the budget allows, up to the first that had to be ended."""
-    function, console = namespace[request.name], limits.console
+    function, cases, console = namespace[request.name], request.cases, limits.console
     inner = InnerCalls(request.observe)
     for name in request.observe:
         if callable(namespace.get(name)):
             namespace[name] = inner.observed(name, namespace[name])
-    outcomes, kept = [], 0
-    for number, case in enumerate(request.cases):
-        if not (case and number):  # a call with no arguments can be repeated only by its seed
-            limits.reseed(request.seed + number)
-        onlooker = Onlooker() if request.watch else None
-        console.on_line = partial(_look, onlooker) if onlooker else None
-        answer, failure = limits.run(partial(_plain_call, function, restored(case)))
-        value, after = answer or (None, case)
-        printed = console.output
-        if (size := sum(len(text) for _, text in printed)) > request.keep:
-            printed = [("", "".join(text for _, text in printed)[-request.keep :])]
-        kept += min(size, request.keep)
-        after, held = None if after == case else after, onlooker.held if onlooker else ()
-        asked = bool(console.prompts)
+    outcomes: list[Outcome] = []
+    onlooker, room = None, MAX_KEPT
+
+    def make_calls() -> None:
+        nonlocal onlooker
+        while len(outcomes) < len(cases) and room >= 0 and not (outcomes and limits.is_over_budget):
+            case = cases[number := len(outcomes)]
+            if not (case and number):  # a call with no arguments can be repeated only by its seed
+                limits.reseed(request.seed + number)
+            if request.watch:
+                console.on_line = partial(_look, onlooker := Onlooker())
+            limits.next_call()
+            arguments = [*map(restored, case)]
+            value, after = plain(function(*arguments)), [*map(plain, arguments)]
+            note(value, None if after == case else after, None)
+
+    def note(value: object, after: object, failure: Failure | None) -> None:
+        nonlocal room
+        if printed := console.output:
+            text = "".join(text for _, text in printed)
+            printed = [("", text[-request.keep :])] if len(text) > request.keep else printed
+            room -= min(len(text), request.keep)
+        asked, held = bool(console.prompts), onlooker.held if onlooker else ()
         outcomes.append(Outcome(value, failure, printed, asked, after, inner.taken(), held))
-        if (failure and failure.is_costly) or limits.is_over_budget or kept > MAX_KEPT:
+
+    while failure := limits.run(make_calls)[1]:
+        note(None, None, failure)
+        if failure.is_costly:
             break
     return outcomes
-
-
-def _plain_call(function: Function, arguments: list[object]) -> tuple[object, object]:
-    return plain(function(*arguments)), plain(arguments)
 
 
 def _look(onlooker: Onlooker) -> None:

@@ -67,6 +67,11 @@ class Limits(ExitStack):
         self.console.seed = seed
         self._clock = count(1.7e9 + seed % 10**6 * 97.13, 0.0517)
 
+    def next_call(self) -> None:
+        """For a loop that makes many calls within one `run`. Each has its own time and output."""
+        self.timer.calls += 1
+        self.console.clear()
+
     def run(self, function: Callable[[], object]) -> tuple[Any, Failure | None]:
         """What `function` returned, or how it failed. The console then holds its output."""
         self.console.clear()

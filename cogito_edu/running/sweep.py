@@ -28,7 +28,7 @@ def sweep(function: Function, limits: Limits, request: Sweep) -> list[str]:
         for table in request.tables:
             tables.append(as_text(answer(function, table, numbers)))
             numbers.clear()
-            limits.timer.calls += 1
+            limits.next_call()
             if limits.is_over_budget:
                 return
 
