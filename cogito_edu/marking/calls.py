@@ -10,7 +10,7 @@ from cogito_edu.running.plain import shown
 NOTHING: Any = ...  # in place of an expected answer, where there is more than one right one
 
 
-@dataclass
+@dataclass(slots=True)
 class Call:
     name: str
     arguments: Sequence[Any] | None  # None for a variable, or where the very call is not known

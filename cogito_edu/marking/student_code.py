@@ -167,12 +167,13 @@ class StudentCode:
                 calls.append(self._call_of(theirs, case, seed + number, outcome, parts))
         return calls
 
-    def sweep(self, name: str, tables: list[Table], answers: str) -> list[str]:
+    def sweep(self, name: str, tables: list[Table], answers: str, is_brief: bool) -> list[str]:
         """The answers to packed tables, as far as time allows or up to a crash. Raises `Halted`."""
         found: list[str] = []
         for _ in range(_REQUESTS_A_SWEEP):
             conditions, theirs = self._limited(self.allowance.seconds), self.names.get(name, name)
-            request = messages.Sweep(theirs, tables[len(found) :], answers, self.seed, conditions)
+            rest = tables[len(found) :]
+            request = messages.Sweep(theirs, rest, answers, self.seed, conditions, is_brief)
             found += self.ask(request, list[str], self.allowance.backstop(conditions))
             if len(found) >= len(tables) or not found or found[-1].endswith("? "):
                 break
@@ -205,16 +206,13 @@ class StudentCode:
     def _call_of(
         self, name: str, case: Sequence[Any], seed: int, outcome: Outcome, parts: Mapping[str, str]
     ) -> Call:
-        inner = [
-            messages.InnerCall(parts.get(n, n), restored(given), restored(value), parts.get(by, by))
-            for n, given, value, by in outcome.inner
+        value, failure, printed, asked, after, inner, held = outcome
+        inner = inner and [
+            messages.InnerCall(parts.get(n, n), restored(given), restored(gave), parts.get(by, by))
+            for n, given, gave, by in inner
         ]
-        value = restored(outcome.value)
-        after = restored(outcome.after) if isinstance(outcome.after, list) else []
-        call = Call(
-            name, case, value, outcome.failure, after, outcome.printed, outcome.asked, inner
-        )
-        call.held, call.seed = outcome.held, seed
-        if self.takes_output and value is None and not call.failure:
+        after = restored(after) if isinstance(after, list) else []
+        call = Call(name, case, restored(value), failure, after, printed, asked, inner, held, seed)
+        if self.takes_output and value is None and not failure:
             take_other_answer(call, self.takes_output)
         return call

@@ -173,6 +173,7 @@ class Sweep(NamedTuple):
     answers: str  # "numbers" or "truth"
     seed: int
     conditions: Conditions
+    is_brief: bool = False  # then each whole table gives only a checksum
 
 
 class Observation(NamedTuple):

@@ -9,6 +9,7 @@ from itertools import product, starmap
 from math import isqrt
 from operator import add
 from typing import Any
+from zlib import crc32
 
 Table = tuple[str, str]  # the heads and the tails
 
@@ -41,6 +42,10 @@ def size_of(table: Table) -> int:
 
 def packed(lists: Iterable[bytes]) -> str:
     return as_text(bytes([END]).join([*lists, b""]))
+
+
+def checksum(text: str) -> str:
+    return str(crc32(text.encode()))
 
 
 def _words(lists: Sequence[bytes], most: int) -> list[str]:

@@ -9,7 +9,18 @@ from typing import Any
 from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Sweep
-from cogito_edu.running.packing import END, LARGEST, NO, ODD, YES, Table, as_text, rows_in, size_of
+from cogito_edu.running.packing import (
+    END,
+    LARGEST,
+    NO,
+    ODD,
+    YES,
+    Table,
+    as_text,
+    checksum,
+    rows_in,
+    size_of,
+)
 from cogito_edu.running.plain import Opaque, plain, restored
 from cogito_edu.running.surroundings import skip
 from cogito_edu.running.swapping import swapped
@@ -26,7 +37,8 @@ def sweep(function: Function, limits: Limits, request: Sweep) -> list[str]:
 
     def run() -> None:
         for table in request.tables:
-            tables.append(as_text(answer(function, table, numbers)))
+            text = as_text(answer(function, table, numbers))
+            tables.append(checksum(text) if request.is_brief else text)
             numbers.clear()
             limits.next_call()
             if limits.is_over_budget:

@@ -5,6 +5,7 @@ Positions here are `bytes`, which lists and compares all 89,134 in a fraction of
 
 import random
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from heapq import nsmallest
 from itertools import chain
@@ -14,7 +15,7 @@ from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.running.packing import Table, packed, rows_in, tables_of
+from cogito_edu.running.packing import Table, checksum, packed, rows_in, tables_of
 from cogito_edu.running.wire import Halted
 
 EXAMPLE = [20, 5, 1, 9, 10]
@@ -23,6 +24,7 @@ SHUFFLED = 2_000
 FEW_PILES = 3
 
 _AT_FIRST = 40
+_NUMBERS = {int, float}
 _SMALL_PILE = 3  # at which positions split into the fewest heads and tails
 
 
@@ -34,7 +36,7 @@ class Key(NamedTuple):
 
 
 def is_numbers(value: object) -> bool:
-    return isinstance(value, list | tuple) and set(map(type, value)) <= {int, float}
+    return isinstance(value, (list, tuple)) and _NUMBERS.issuperset(map(type, value))
 
 
 def same_piles(value: Any, piles: Iterable[int]) -> bool:
@@ -42,34 +44,34 @@ def same_piles(value: Any, piles: Iterable[int]) -> bool:
 
 
 def on_every_position(exercise: Exercise, key: Key, student: StudentCode) -> Calls:
-    """Its cases in detail, and the simplest of all positions that went wrong.
+    """Try its cases in detail, then sweep all positions and add the simplest that went wrong.
 
-    A sweep has the cases too, so an answer that passes one needs only the first few in detail.
+    An answer that is just the solution's on the first cases is likely to be so on all. A brief
+    sweep, which has the other cases too, shows that much sooner.
     """
     name, cases = exercise.name, exercise.cases(student.seed)
+    tables, right = _sweep(exercise, key, student.seed)
 
-    def can_go_on() -> bool:
-        return not calls.was_cut_short and name not in student.slow
+    def is_over() -> bool:
+        return calls.was_cut_short or name in student.slow
 
     calls = exercise.compared(student.call(name, cases[:_AT_FIRST]))
-    prints_it = any(call.verb == "printed" for call in calls)
-    seems_right = can_go_on() and not (calls.wrong or prints_it)
-    missed = _missed(exercise, key, student) if seems_right else None
-    if missed != [] and can_go_on():
+    if not is_over() and all(c.value == c.expected and c.verb == "returned" for c in calls):
+        with suppress(Halted):
+            sums = student.sweep(name, tables, key.answers, is_brief=True)
+            if sums and sums == [*map(checksum, right[: len(sums)])]:
+                if len(sums) < len(right):
+                    student.slow.add(name)
+                return calls
+    if not is_over():
         calls += exercise.compared(student.call(name, cases[_AT_FIRST:]))
     has_simplest = any(len(call.given) <= FEW_PILES for call in calls.wrong)
-    if missed is None and can_go_on() and not (has_simplest or prints_it):
-        missed = _missed(exercise, key, student)
-    return Calls([*calls, *(missed or ())])
-
-
-def _missed(exercise: Exercise, key: Key, student: StudentCode) -> Calls:
-    """Sweep all positions, and try in detail the simplest that went wrong."""
-    name, (tables, right) = exercise.name, _sweep(exercise, key, student.seed)
+    if is_over() or has_simplest or any(call.verb == "printed" for call in calls):
+        return calls
     try:
-        answers = student.sweep(name, tables, key.answers)
+        answers = student.sweep(name, tables, key.answers, is_brief=False)
     except Halted as halt:
-        return Calls([Call(name, None, failure=halt.failure)])
+        return Calls([*calls, Call(name, None, failure=halt.failure)])
     missed = [
         piles
         for table, got, wanted in zip(tables, answers, right, strict=False)
@@ -86,7 +88,7 @@ def _missed(exercise: Exercise, key: Key, student: StudentCode) -> Calls:
         student.slow.add(name)
     elif again and not again.wrong:
         again[0].complaint = "Another time, the same piles got another answer."
-    return again
+    return Calls([*calls, *again])
 
 
 @cache

@@ -53,7 +53,7 @@ def is_valid(piles: list[float]) -> bool:
 def trial(student: StudentCode) -> Calls:
     """Half a card is the least of the faults, so it is shown only when there is no other."""
     calls = is_valid.compared(student.call("is_valid", is_valid.cases(student.seed)))
-    for call in calls.where(has_a_fraction):
+    for call in calls.wrong.where(has_a_fraction):
         call.size = 100
     return calls
 

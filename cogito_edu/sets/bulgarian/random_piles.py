@@ -71,7 +71,7 @@ def judged(student: StudentCode) -> Calls:
 def fault_in(deal: Call) -> str:
     if not is_numbers(deal.value):
         return "It should be a list of numbers."
-    if any(size % 1 for size in deal.value):
+    if float in map(type, deal.value) and any(size % 1 for size in deal.value):
         return "Every pile should be a whole number."
     if sum(deal.value) != 45:
         return f"Its total is {sum(deal.value)}; it should be 45."
@@ -174,4 +174,4 @@ def deals_empty_piles(calls: Calls) -> bool:
 @random_piles.remark
 def fixed_number_of_piles(calls: Calls) -> bool:
     """It always deals the same number of piles. That is allowed; could it vary too?"""
-    return len(calls) == DEALS and len({len(deal.value) for deal in calls}) == 1
+    return len(calls) == DEALS and all(len(deal.value) == len(calls[0].value) for deal in calls)
