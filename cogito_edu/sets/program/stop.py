@@ -161,7 +161,7 @@ def _why_late(
     first = min(endless or late, key=lambda play: (len(play.game.piles), play.start))
     extra, ends = first.game.repeats, [play.game.showings[-1] for play in late if not play.cut]
     seen = f"A game reached {shown(first.last)}, which is final, and then "
-    seen += "never stopped." if endless else f"played {counted(extra, 'more round')}."
+    seen += "never stopped." if endless else f"played at least {counted(extra, 'more round')}."
     on_time = any(not play.game.repeats and not play.cut for play in won)
     always_late = not on_time and not endless
     if _is_counted(plays):
