@@ -40,22 +40,13 @@ def _scores(runs: list[list[PrintedRow]], readers: Sequence[Reader]) -> list[dic
                 for each in sightings:
                     seen[Channel(reader, site, each.label)][run].append(each.piles)
     cells: dict[str, dict[Channel, float]] = defaultdict(dict)
-    # Where a site's numbers are plainly 45 cards, a reader that drops some has dropped a pile.
-    whole = {c.site for c, each in seen.items() if c.reader in PLAIN and _totals(each) == {CARDS}}
     for channel, sequences in seen.items():
         if channel.label is not None and sequences == seen[channel._replace(label=None)]:
-            continue
-        if channel.site in whole and CARDS not in _totals(sequences):
             continue
         if score := _score(sequences, plain=channel.reader in PLAIN):
             cells[channel.cell][channel] = score
     best = sorted(cells.values(), key=lambda scores: max(scores.values()))[-_MAX_CELLS:]
     return [scores for scores in cells.values() if scores in best]
-
-
-def _totals(sequences: list[list[Piles]]) -> set[int]:
-    """Of the first few sightings, in the runs that have so many."""
-    return {sum(piles) for each in sequences if each[2:] for piles in each[:3]}
 
 
 def _thinned(rows: Sequence[PrintedRow], most: int) -> list[PrintedRow]:

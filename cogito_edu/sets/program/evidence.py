@@ -1,6 +1,7 @@
 """The games that a program was seen to play, and how each of them ended."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -50,10 +51,18 @@ class Play:
         played = set(map(position, self.game.piles))
         for piles in dict.fromkeys(numbers(row.text) for row in self.run.held):
             weight = likeness(piles, self.start) if piles and position(piles) not in played else 0
-            is_wrong_step = weight == similarity.EVERY_PILE_SHRANK and not self.is_by_the_rules
-            if weight >= similarity.WITH_EMPTY_PILES or (is_wrong_step and is_valid(piles)):
+            is_deal = weight and is_valid(piles) and not self.is_by_the_rules
+            if weight >= similarity.WITH_EMPTY_PILES or (is_deal and self._may_follow(piles)):
                 return piles
         return None
+
+    def _may_follow(self, piles: Piles) -> bool:
+        """By a wrong step. All its piles shrank; or most did, and it miscounts cards."""
+        if likeness(piles, self.start) == similarity.EVERY_PILE_SHRANK:
+            return True
+        kept = (Counter(after(piles)) & Counter(self.start)).total()
+        is_step_wrong = any(sum(a) != sum(b) for a, b in self.rounds)
+        return is_step_wrong and not is_valid(self.start) and 2 * kept > len(self.start)
 
     @property
     def ends_early(self) -> bool:
@@ -208,6 +217,13 @@ def is_won_with_zeros(shown: Evidence) -> bool:
     return shown.is_playable and all(play.cut or play.game.is_won for play in shown.plays)
 
 
+def _is_in_variables(shown: Evidence) -> bool:
+    """A wrong step is easily misread. What was really printed is nearly always in a variable."""
+    values = {run: {position(numbers(row.text)) for row in run.held} for run in shown.runs}
+    agreed = sum(values[p.run] >= set(map(position, p.game.piles[:3])) for p in shown.plays)
+    return agreed >= 0.7 * len(shown.plays)
+
+
 def _tells_more(held: Evidence, shown: Evidence) -> bool:
     if shown.is_complete or is_won_with_zeros(shown):
         return False
@@ -215,10 +231,7 @@ def _tells_more(held: Evidence, shown: Evidence) -> bool:
         return True
     seconds = {(play.run, position(play.game.piles[1])) for play in held.plays if play.game.rounds}
     starts_earlier = all((play.run, position(play.start)) in seconds for play in shown.plays)
-    # A wrong step is easily misread. What was really printed is nearly always in a variable.
-    values = {run: {position(numbers(row.text)) for row in run.held} for run in shown.runs}
-    agreed = sum(values[p.run] >= set(map(position, p.game.piles[:3])) for p in shown.plays)
-    is_misread = agreed < 0.7 * len(shown.plays) and held.weight >= shown.weight * 0.7 - 2
+    is_misread = not _is_in_variables(shown) and held.weight >= shown.weight * 0.7 - 2
     return starts_earlier or is_misread or held.weight > 1.5 * shown.weight + 0.5
 
 
@@ -230,11 +243,18 @@ def from_variables(runs: Sequence[Run]) -> list[Evidence]:
 
 def candidates(runs: Sequence[Run]) -> list[Evidence]:
     """The evidence from each cell that shows piles. Variables are read only if they tell more."""
+    plain: dict[str, Evidence] = {}  # by site
     for readers in (PLAIN[:2], ()):  # most programs need no more than these two
         printed = [Evidence(runs, each) for each in readings([run.rows for run in runs], readers)]
         if any(each.is_complete and each.standing.is_a_program for each in printed):
             return printed
-    found = {each.reading.main.cell: each for each in printed if each.reading and each.plays}
+        by_site = {each.reading.main.site: each for each in printed if each.reading and each.plays}
+        plain = by_site if readers else plain
+    # To leave out a number that is a pile can make wrong rounds look right.
+    for site in by_site.keys() & plain.keys():
+        if _is_in_variables(plain[site]) and not _is_in_variables(by_site[site]):
+            by_site[site] = plain[site]
+    found = {site.partition(":")[0]: each for site, each in by_site.items()}
     for held in from_variables(runs):
         assert held.reading
         cell = held.reading.main.cell

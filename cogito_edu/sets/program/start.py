@@ -37,12 +37,16 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         starts = {play.start: play.run for play in plays}
     simplest = sorted(starts, key=lambda piles: (len(piles), piles))
 
+    hidden = facts.sample.hidden_starts  # then what is read first is a round, and no deal
+    if any(sum(play.start) != sum(start) for play, start in hidden):  # nor has it the deal's total
+        starts = {start: play.run for play, start in hidden}
+        simplest = sorted(starts, key=len)
     # A deal of no piles cannot be read, so a start of no cards may be the round after one.
     if wrong := sorted((p for p in simplest if sum(p) != CARDS), key=lambda piles: not any(piles)):
         example = f", as in {shown(wrong[0])}, which has {sum(wrong[0])}" * any(wrong[0])
         seen = f"{_how_often(wrong, facts)} had the wrong number of cards{example}."
         yield Verdict(known(exercise, "total-not-45", seen, starts[wrong[0]]), [TOTALS, ALWAYS])
-    if hidden := facts.sample.hidden_starts:  # then what is read first is a round, and no deal
+    if hidden:
         starts = {_as_dealt(play, start): play.run for play, start in hidden}
         is_padded = all(0 in piles for piles in starts)
         simplest = [] if is_padded else sorted(starts, key=len)
