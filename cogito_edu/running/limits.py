@@ -53,7 +53,7 @@ class Limits(ExitStack):
             if self._conditions.forbidden:
                 enter(guarded(self._conditions.forbidden, self.forbidden_calls))
             self.push(stack.pop_all())
-        self._builtins = dict(_BUILTINS)
+        self._builtins, self._depth = dict(_BUILTINS), sys.getrecursionlimit()
         self._deadline = process_time() + self._conditions.budget
         return self
 
@@ -68,21 +68,19 @@ class Limits(ExitStack):
         self._clock = count(1.7e9 + seed % 10**6 * 97.13, 0.0517)
 
     def next_call(self) -> None:
-        """For a loop that makes many calls within one `run`. Each has its own time and output."""
+        """For a loop that makes many calls within one `run`. Each starts as the first did."""
         self.timer.calls += 1
+        self._put_back()
         self.console.clear()
 
     def run(self, function: Callable[[], object]) -> tuple[Any, Failure | None]:
         """What `function` returned, or how it failed. The console then holds its output."""
         self.console.clear()
-        depth, restore = sys.getrecursionlimit(), self._builtins
         try:
             try:
                 return self.timer.call(function), None
             finally:
-                _BUILTINS.update(restore)
-                sys.stdout = sys.stderr = sys.stdin = self.console
-                sys.setrecursionlimit(depth)
+                self._put_back()
         except Stopped as stop:
             reason = "slow-library" if self.timer.was_in_libraries else stop.code
             return None, described(stop)._replace(kind=STOPPED, text=reason)
@@ -93,6 +91,11 @@ class Limits(ExitStack):
             if isinstance(error, KeyboardInterrupt) and not is_raised:
                 raise
             return None, failure
+
+    def _put_back(self) -> None:
+        _BUILTINS.update(self._builtins)
+        sys.stdout = sys.stderr = sys.stdin = self.console
+        sys.setrecursionlimit(self._depth)
 
     def _now(self) -> float:
         return next(self._clock)

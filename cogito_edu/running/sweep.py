@@ -40,7 +40,7 @@ def sweep(function: Function, limits: Limits, request: Sweep) -> list[str]:
             text = as_text(answer(function, table, numbers))
             tables.append(checksum(text) if request.is_brief else text)
             numbers.clear()
-            limits.next_call()
+            limits.timer.calls += 1
             if limits.is_over_budget:
                 return
 
