@@ -18,6 +18,8 @@ from cogito_edu.sets.printed.similarity import FINAL, after, is_valid, likeness,
 from cogito_edu.sets.printed.transcript import STUCK, Reading, ShownGame
 from cogito_edu.sets.program.runs import Run
 
+_LONG = 20  # places in a list
+
 
 @dataclass(eq=False)
 class Play:
@@ -180,6 +182,12 @@ class Evidence:
             if 0 not in play.start
             for a, b in play.rounds
         )
+
+    @cached_property
+    def has_spare_places(self) -> bool:
+        """Is it read from one long list, of which only the program knows what is in use?"""
+        lengths = {len(piles) for play in self.plays for piles in play.game.piles}
+        return self.held and not self.padded and len(lengths) == 1 and min(lengths) >= _LONG
 
     @cached_property
     def is_erratic(self) -> bool:

@@ -86,7 +86,7 @@ def _has_no_game(facts: ProgramFacts) -> bool:
     only_a_list = (
         not evidence.rounds and facts.fixed_start and not facts.options.conditions.ignore_seeds
     )
-    return not evidence.plays or bool(only_a_list)
+    return not evidence.plays or bool(only_a_list) or evidence.has_spare_places
 
 
 def _about_the_whole(student: StudentCode) -> Iterator[Finding]:

@@ -108,9 +108,8 @@ def _held_the_end(play: Play) -> bool:
 
 def _stopped_early(play: Play) -> bool:
     """After a wrong step, a stop at a repeat or at a safety limit is not the check's fault."""
-    if not play.ends_early or not is_valid(play.last):
-        return False
-    return play.is_by_the_rules or _ends_of_its_own_accord(play)
+    is_own_choice = is_valid(play.last) and _ends_of_its_own_accord(play)
+    return play.ends_early and (play.is_by_the_rules or is_own_choice)
 
 
 def _length(play: Play) -> int:
