@@ -45,8 +45,17 @@ def _scores(runs: list[list[PrintedRow]], readers: Sequence[Reader]) -> list[dic
             continue
         if score := _score(sequences, plain=channel.reader in PLAIN):
             cells[channel.cell][channel] = score
+    for cell, scores in cells.items() if readers == HELD else ():
+        # After a wrong step, a half-built list can look more like the game than the piles do.
+        dealt = {each: score for each, score in scores.items() if _opens_with_a_deal(seen[each])}
+        is_played = any(len(set(run)) > 3 for each in dealt for run in seen[each])
+        cells[cell] = dealt if is_played else scores
     best = sorted(cells.values(), key=lambda scores: max(scores.values()))[-_MAX_CELLS:]
     return [scores for scores in cells.values() if scores in best]
+
+
+def _opens_with_a_deal(sequences: list[list[Piles]]) -> bool:
+    return all(is_valid(each[0]) for each in sequences if each)
 
 
 def _thinned(rows: Sequence[PrintedRow], most: int) -> list[PrintedRow]:
@@ -132,7 +141,10 @@ def _leads(
                     found[channel][run] = each._replace(row=each.row + start)
         varies = len({first.piles for _, first in firsts}) > 1
         scores = {
-            channel: sum(_leads_to(each.piles, firsts[run][1].piles) for run, each in seen.items())
+            channel: sum(
+                _leads_to(each.piles, firsts[run][1].piles, channel.reader)
+                for run, each in seen.items()
+            )
             for channel, seen in found.items()
             if not varies or len({each.piles for each in seen.values()}) > 1
         }
@@ -146,9 +158,10 @@ def _leads(
     return tuple(leads)
 
 
-def _leads_to(earlier: Piles, piles: Piles) -> float:
+def _leads_to(earlier: Piles, piles: Piles, reader: Reader) -> float:
     """45 cards and a wrong round are likelier than a right round from part of those piles."""
     weight = likeness(earlier, piles)
     if sum(earlier) != CARDS:
         return 0.395 * (weight >= similarity.WITH_EMPTY_PILES)
-    return weight * (0.99 if 0 in earlier else 1)
+    may_be_a_counter = 0 in (earlier[:1] if reader in PLAIN[1:] else earlier)
+    return weight * (0.99 if may_be_a_counter else 1)

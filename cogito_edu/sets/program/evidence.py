@@ -1,8 +1,8 @@
 """The games that a program was seen to play, and how each of them ended."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -165,6 +165,11 @@ class Evidence:
         )
 
     @property
+    def steps_rightly(self) -> bool:
+        """Whatever its deals."""
+        return len(self.rounds) > 10 and all(after(a) == position(b) for a, b in self.rounds)
+
+    @property
     def is_playable(self) -> bool:
         """Is it a right game, but for some empty piles? A first 0 in every start is a counter."""
         games = [play.game for play in self.plays]
@@ -225,21 +230,22 @@ def is_won_with_zeros(shown: Evidence) -> bool:
     return shown.is_playable and all(play.cut or play.game.is_won for play in shown.plays)
 
 
-def _is_in_variables(shown: Evidence) -> bool:
+def _agrees(shown: Evidence, values: Mapping[Run, set[Piles]]) -> bool:
     """A wrong step is easily misread. What was really printed is nearly always in a variable."""
-    values = {run: {position(numbers(row.text)) for row in run.held} for run in shown.runs}
-    agreed = sum(values[p.run] >= set(map(position, p.game.piles[:3])) for p in shown.plays)
-    return agreed >= 0.7 * len(shown.plays)
+    openings = ((play.run, set(map(position, play.game.piles[:3]))) for play in shown.plays)
+    return sum(piles <= values[run] for run, piles in openings) >= 0.7 * len(shown.plays)
 
 
 def _tells_more(held: Evidence, shown: Evidence) -> bool:
     if shown.is_complete or is_won_with_zeros(shown):
         return False
-    if held.standing >= shown.standing and held.is_complete:
+    steps_better = held.steps_rightly and not shown.steps_rightly
+    if held.standing >= shown.standing and (held.is_complete or steps_better):
         return True
     seconds = {(play.run, position(play.game.piles[1])) for play in held.plays if play.game.rounds}
     starts_earlier = all((play.run, position(play.start)) in seconds for play in shown.plays)
-    is_misread = not _is_in_variables(shown) and held.weight >= shown.weight * 0.7 - 2
+    values = {run: {position(numbers(row.text)) for row in run.held} for run in shown.runs}
+    is_misread = not _agrees(shown, values) and held.weight >= shown.weight * 0.7 - 2
     return starts_earlier or is_misread or held.weight > 1.5 * shown.weight + 0.5
 
 
@@ -259,11 +265,14 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
         by_site = {each.reading.main.site: each for each in printed if each.reading and each.plays}
         plain = by_site if readers else plain
     # To leave out a number that is a pile can make wrong rounds look right.
+    in_variables, played = from_variables(runs), defaultdict[Run, set[Piles]](set)
+    for play in (play for held in in_variables for play in held.plays):
+        played[play.run].update(map(position, play.game.piles))
     for site in by_site.keys() & plain.keys():
-        if _is_in_variables(plain[site]) and not _is_in_variables(by_site[site]):
+        if _agrees(plain[site], played) and not _agrees(by_site[site], played):
             by_site[site] = plain[site]
     found = {site.partition(":")[0]: each for site, each in by_site.items()}
-    for held in from_variables(runs):
+    for held in in_variables:
         assert held.reading
         cell = held.reading.main.cell
         if cell not in found or _tells_more(held, found[cell]):

@@ -27,7 +27,7 @@ _LESSON = "05-iteration"
 def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
     evidence = facts.evidence
     # A deal that is final already is so rare that whether it is seen would be left to chance.
-    plays = [p for p in evidence.plays if is_valid(p.start) and position(p.start) != FINAL]
+    plays = [p for p in evidence.plays if is_valid(start := position(p.start)) and start != FINAL]
     fair = [play for play in plays if play.is_by_the_rules]
     won = [p for p in plays if p.game.is_won and not (0 in p.last and evidence.keeps_empty_piles)]
     # A variable is read in the loop's own test, which may rightly see the end twice.
