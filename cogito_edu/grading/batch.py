@@ -116,7 +116,8 @@ def grade(
         notices += pages.not_returned(each, handed_in)
         results = Results(found.name, seed, folder.path, tuple(each), tuple(notices), filled)
         results = replace(results, title="" if found.is_bundled else found.title)
-        drafts.write("results.json", results_json(results))
+        with drafts.open("results.json") as file:
+            file.writelines(results_json(results))
         drafts.write("grades.csv", grades_csv(results))
         if by_person:
             drafts.write(TO_MARK, to_mark_csv(results))

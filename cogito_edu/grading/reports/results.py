@@ -245,7 +245,7 @@ class Results:
         return "\n".join([*rows, "", self.summary()])
 
 
-def results_json(results: Results) -> bytes:
+def results_json(results: Results) -> Iterator[bytes]:
     submissions = [
         {
             "student": result.student,
@@ -277,7 +277,8 @@ def results_json(results: Results) -> bytes:
         for result in results
     ]
     document = {"format": FORMAT, "set": results.set, "seed": results.seed}
-    return json.dumps(document | {"submissions": submissions}, indent=1).encode()
+    pieces = json.JSONEncoder(indent=1).iterencode(document | {"submissions": submissions})
+    return map(str.encode, pieces)
 
 
 def grades_csv(results: Results) -> bytes:
