@@ -6,6 +6,7 @@ A kernel takes seconds to start, so the tests share one browser profile and few 
 import json
 import re
 import shutil
+import time
 from dataclasses import replace
 
 import nbformat
@@ -244,10 +245,13 @@ def test_another_site_has_its_own_files_until_a_copy_is_uploaded(visit, host, tm
     expect(tab.page.get_by_text("Python could not start")).to_be_visible()
 
     (tmp_path / "not.ipynb").write_text("{}", encoding="utf-8")
-    tab.page.on("dialog", lambda dialog: dialog.accept())
+    # The last edit's save falls due while the student reads the question.
+    tab.page.on("dialog", lambda dialog: (time.sleep(0.4), dialog.accept()))
     for name, told in [("not.ipynb", "nothing was changed"), ("bulgarian (2).ipynb", "corrected")]:
         with tab.page.expect_file_chooser() as chooser:
             tab.page.get_by_role("button", name="Upload", exact=True).click()
+        tab.wait_until_saved()
+        tab.edit(tab.index("answer-main"), f"# before {name}")
         chooser.value.set_files(tmp_path / name)
         expect(tab.page.locator(".cogito-site-bar")).to_contain_text(told)
     assert "# from week 1" in str(tab.contents())

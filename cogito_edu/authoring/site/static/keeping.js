@@ -9,6 +9,19 @@ const NO_FILES =
 /** @param {string} tag @param {object} properties @returns {any} */
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+/** @typedef {(write: () => unknown) => Promise<unknown>} Queue */
+
+/** Writes to one file take turns, or a save of the old text could land on an upload.
+ * @returns {Queue} */
+function queue() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  return (write) => {
+    last = last.then(write, write);
+    return last;
+  };
+}
+
 /** Download what is on the screen, so that it works even if saving does not. @param {any} context */
 function download({ path, model, contentsModel }) {
   const isNotebook = contentsModel.type === "notebook";
@@ -38,6 +51,7 @@ async function upload(contents, context, file) {
  * @param {() => string | undefined} takeNews */
 export function addBar(panel, widget, contents, takeNews) {
   const { context } = panel;
+  const inTurn = queue();
   const where = element("span", { role: "status", textContent: KEPT });
   const notice = element("p", { role: "status" });
   /** @param {string} [text] */
@@ -52,7 +66,7 @@ export function addBar(panel, widget, contents, takeNews) {
     async onchange() {
       const [file] = chooser.files;
       chooser.value = "";
-      await upload(contents, context, file).then(
+      await inTurn(() => upload(contents, context, file)).then(
         () => tell(takeNews()),
         (error) => tell(`${file.name} could not be read, so nothing was changed. ${error.message}`),
       );
@@ -74,17 +88,16 @@ export function addBar(panel, widget, contents, takeNews) {
     panel.contentHeader.fit();
   }).observe(bar);
 
-  saveEveryChange(context, (isSaved) => {
+  saveEveryChange(context, inTurn, (isSaved) => {
     where.textContent = isSaved ? KEPT : NOT_KEPT;
     bar.classList.toggle("cogito-site-unsaved", !isSaved);
   });
 }
 
-/** @param {any} context @param {(isSaved: boolean) => void} report */
-function saveEveryChange(context, report) {
+/** @param {any} context @param {Queue} inTurn @param {(isSaved: boolean) => void} report */
+function saveEveryChange(context, inTurn, report) {
   let isDue = false;
   let isFailing = false;
-  let saving = Promise.resolve();
   /** @param {boolean} isSaved */
   function settle(isSaved) {
     isFailing = !isSaved;
@@ -94,9 +107,7 @@ function saveEveryChange(context, report) {
     // After a failure, such as a newer copy from another tab, the student decides when to save.
     if (!isDue || isFailing) return;
     isDue = false;
-    saving = saving
-      .then(() => context.isDisposed || isFailing || context.save())
-      .catch(() => settle(false));
+    inTurn(() => context.isDisposed || isFailing || context.save().catch(() => settle(false)));
   }
   context.model.contentChanged.connect(() => {
     if (!isDue) setTimeout(save, SAVE_AFTER_MS);
