@@ -5,7 +5,6 @@ on Windows and macOS, run the instructor's script again in each worker.
 """
 
 import _thread
-import gc
 import os
 import pickle
 import queue
@@ -22,7 +21,10 @@ from cogito_edu.grading.marking import Job, Marked, mark_files
 from cogito_edu.materials import PACKAGE
 
 # The path is set before any import: the current folder may hold a student's `random.py`.
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_START = (
+    f"import gc, sys; gc.set_threshold({RARELY}); sys.path[:] = sys.argv[1:];"
+    f"from {__name__} import serve; serve()"
+)
 _SECONDS_TO_STOP = 15
 _ATTEMPTS = 2
 
@@ -111,7 +113,6 @@ def _answer(job: Job) -> Marked | OSError:
 
 def serve() -> None:
     """A worker's life: answer jobs until the batch hangs up, is interrupted or is killed."""
-    gc.set_threshold(RARELY)
     jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
     # Private copies, which no child inherits and no stray `print` can write to.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

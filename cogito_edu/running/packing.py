@@ -17,7 +17,7 @@ LARGEST = 61
 END = 0  # of a list
 YES, NO, ODD = 62, 63, 64  # the answers that are not such lists
 
-_ROWS = 256  # calls between two looks at the clock
+_ROWS = 512  # calls between two looks at the clock
 _NUMBERS = bytes(range(65))
 _LETTERS = b" ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345678+-?"
 _TO_LETTERS = bytes.maketrans(_NUMBERS, _LETTERS)

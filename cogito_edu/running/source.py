@@ -73,9 +73,9 @@ def line_at(filename: str, number: int) -> Line:
 def site_of(frame: FrameType | None) -> str:
     """The student's calls that led to `frame`, outermost first: "cell:line cell:line"."""
     calls = []
-    while frame and frame.f_code is not OUTERMOST:  # this runs for every line that is printed
-        if _is_theirs(filename := frame.f_code.co_filename):
-            calls.append(f"{_cell_number(filename)}:{frame.f_lineno}")
+    while frame and (code := frame.f_code) is not OUTERMOST:  # for every line that is printed
+        if _is_theirs(code.co_filename):
+            calls.append(f"{_cell_number(code.co_filename)}:{frame.f_lineno}")
         frame = frame.f_back
     return " ".join(dict.fromkeys(reversed(calls)))
 

@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
@@ -140,7 +141,8 @@ def _lines(cell: Cell) -> list[CodeLine]:
     rows: list[list[tuple[str, str]]] = [[]]
     pieces = [("", source)]
     if cell.kind in ("code", "module") and len(source) <= _COLOURED_CHARACTERS:
-        pieces = [(_style(token), text) for _, token, text in _LEXER.get_tokens_unprocessed(source)]
+        runs = groupby(_LEXER.get_tokens_unprocessed(source), lambda token: _style(token[1]))
+        pieces = [(style, "".join(text for _, _, text in run)) for style, run in runs]
     for style, text in pieces:
         first, *others = text.split("\n")
         rows[-1].append((style, first))

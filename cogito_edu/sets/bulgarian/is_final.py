@@ -18,6 +18,8 @@ from cogito_edu.sets.positions import (
 )
 from cogito_edu.sets.public import public
 
+_YES, _NO = bytes([YES]), bytes([NO])
+
 
 def draw_cases(chance: Random) -> list[list[list[int]]]:
     cases = [FINAL, cut_into(7, chance), [*FINAL[:7], 9, 8], [37] + [1] * 8, FINAL[::-1], [45]]
@@ -54,7 +56,7 @@ def is_final(piles: list[int]) -> bool:
 
 
 def packed_is_final(piles: bytes) -> bytes:
-    return bytes([YES if len(piles) == len(FINAL) and sorted(piles) == FINAL else NO])
+    return _YES if len(piles) == len(FINAL) and sorted(piles) == FINAL else _NO
 
 
 is_final.trial = partial(on_every_position, is_final, Key("truth", packed_is_final))

@@ -70,7 +70,7 @@ def printing(piles: list[int]) -> list[int]:
 
 def packed_step(piles: bytes) -> bytes:
     """The rule again, on packed piles, where it is five times as fast."""
-    return piles.translate(_ONE_LESS, b"\1") + bytes([len(piles)])
+    return piles.translate(_ONE_LESS, b"\1") + len(piles).to_bytes(1, "big")
 
 
 step.trial = partial(on_every_position, step, Key("numbers", packed_step))
