@@ -68,7 +68,7 @@ class Limits(ExitStack):
         self._clock = count(1.7e9 + seed % 10**6 * 97.13, 0.0517)
 
     def next_call(self) -> None:
-        """For a loop that makes many calls within one `run`. Each starts as the first did."""
+        """For a loop that makes many calls within one `run`. Each has its own time and output."""
         self.timer.calls += 1
         self._put_back()
         self.console.clear()
@@ -80,6 +80,7 @@ class Limits(ExitStack):
             try:
                 return self.timer.call(function), None
             finally:
+                _BUILTINS.update(self._builtins)
                 self._put_back()
         except Stopped as stop:
             reason = "slow-library" if self.timer.was_in_libraries else stop.code
@@ -93,7 +94,6 @@ class Limits(ExitStack):
             return None, failure
 
     def _put_back(self) -> None:
-        _BUILTINS.update(self._builtins)
         sys.stdout = sys.stderr = sys.stdin = self.console
         sys.setrecursionlimit(self._depth)
 

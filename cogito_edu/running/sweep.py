@@ -2,8 +2,6 @@
 
 import builtins
 from contextlib import suppress
-from itertools import repeat
-from operator import is_
 from typing import Any
 
 from cogito_edu.running.calling import Function
@@ -71,15 +69,10 @@ def _numbers(function: Function, table: Table, numbers: list[Any]) -> bytearray:
 
 
 def _truths(function: Function, table: Table, numbers: list[Any]) -> bytearray:
-    values: list[Any] = []
-    try:
-        for given in rows_in(table):
-            values.append(function(given))
-    finally:
-        if all(map(is_, values, repeat(False))):
-            numbers += (NO, END) * len(values)
-        else:
-            numbers += (n for each in values for n in (_truth(restored(plain(each))), END))
+    for given in rows_in(table):
+        value = function(given)
+        numbers.append(NO if value is False else _truth(restored(plain(value))))
+        numbers.append(END)
     return bytearray(numbers)
 
 
