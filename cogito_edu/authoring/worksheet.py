@@ -30,6 +30,8 @@ Where a part asks you to **return** something, printing it instead earns four fi
 Run the code above the first part now, and again whenever you reopen the notebook."""
 _BY_A_PERSON = "A person marks this part. If it asks for words, write them in the next cell."
 _WRITE_HERE = "**For `{}`:** double-click here to write."
+_IN_CODE = "A person marks this part. Run your code in the next cell, and save what it shows."
+_CODE_HERE = "# For `{}`: write your code here."
 _HAND_IN = """\
 ## Before you hand in
 
@@ -62,6 +64,8 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
         if isinstance(part, Exercise):
             cells.append(v4.new_code_cell(part.stub, id=f"answer-{id}"))
             cells.append(v4.new_code_cell(f"check({name}, {named})", id=f"check-{id}"))
+        elif name in exercises.settings.in_code:
+            cells.append(v4.new_code_cell(_CODE_HERE.format(name), id=f"answer-{id}"))
         else:
             cells.append(v4.new_markdown_cell(_WRITE_HERE.format(name), id=f"answer-{id}"))
     if exercises.exercises:
@@ -96,7 +100,8 @@ def statement(exercises: ExerciseSet, name: str) -> str:
     part, points = exercises.parts[name], exercises.points[name]
     heading = f"### Part {list(exercises.parts).index(name) + 1}."
     if not isinstance(part, Exercise):
-        worth = f"**{points} points.** {_BY_A_PERSON}"
+        how = _IN_CODE if name in exercises.settings.in_code else _BY_A_PERSON
+        worth = f"**{points} points.** {how}"
         return f"{heading} {as_words(name)}\n\n{as_prose(part.statement)}\n\n{worth}"
     if is_own(part):
         blocks = [f"{heading} {as_words(part.title) or f'`{name}`'}"]

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
@@ -44,7 +44,8 @@ class Settings:
     lessons: list[str] | None = None
     exercises: list[str] = field(default_factory=list)
     points: dict[str, float] = field(default_factory=dict)
-    by_person: dict[str, str] = field(default_factory=dict)
+    by_person: dict[str, str] = field(default_factory=dict)  # what students are told
+    in_code: tuple[str, ...] = ()  # the parts for a person that are answered in a code cell
 
     def fault(self, text: str, key: str, under: str = "") -> FaultySet:
         """At the line of `key`: the first from that of `under`, which is its table or its list."""
@@ -109,6 +110,7 @@ def _checked(path: Path, content: bytes) -> Settings:
     table["title"] = " ".join(table.get("title", "").split()) or path.parent.name
     file = Settings(path, file.text, **table)
     _check_points(file)
+    file = _with_code_cells(file)
     _check_by_person(file)
     _check_files(file)
     return file
@@ -128,6 +130,20 @@ def _check_points(file: Settings) -> None:
                 f"{MAX_POINTS}, without quotes and with two decimals at most."
             )
             raise file.fault(text, name, "points")
+
+
+def _with_code_cells(file: Settings) -> Settings:
+    """Unpack the parts for a person that are written as `{ text = "…", code = true }`."""
+    tables: dict[str, Any] = {n: v for n, v in file.by_person.items() if isinstance(v, dict)}
+    for name, table in tables.items():
+        if table.keys() - {"text", "code"} or not isinstance(table.get("code", False), bool):
+            text = f'Write it as `{name} = {{ text = "Plot it.", code = true }}`.'
+            raise file.fault(text, name, "by_person")
+    return replace(
+        file,
+        by_person=file.by_person | {name: table.get("text") for name, table in tables.items()},
+        in_code=tuple(name for name, table in tables.items() if table.get("code")),
+    )
 
 
 def _check_by_person(file: Settings) -> None:

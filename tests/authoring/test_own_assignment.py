@@ -16,6 +16,7 @@ from click.testing import CliRunner
 from nbgrader.api import Gradebook
 
 from cogito_edu import check_file, grade, materials
+from cogito_edu.authoring import worksheet
 from cogito_edu.authoring.markdown import as_prose
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
@@ -163,6 +164,16 @@ def test_the_whole_program_is_handed_out_with_the_sets_points(tmp_path):
     assert 'set="hw.cases.json"' in text
     marks = check_file(materials.SOLUTIONS / "program.py", set=tmp_path / "h")
     assert (marks.score, marks.max_score, marks.status) == (80, 100, "review")
+
+
+def test_a_part_for_a_person_can_have_a_code_cell(tmp_path):
+    settings = '[points]\nplot = 5\n[by_person]\nplot = { text = "Plot it.", code = true }'
+    folder = write_set(tmp_path / "hw", settings)
+    *_, statement, answer = worksheet.notebook(exercise_set(folder), "hw.cases.json").cells
+    assert "Plot it." in statement.source
+    assert (answer.cell_type, answer.id) == ("code", "answer-plot")
+    with pytest.raises(ValueError, match="line 4: Write it as"):
+        exercise_set(write_set(folder, settings.replace("code =", "cell =")))
 
 
 def test_a_copy_of_a_bundled_set_is_handed_out_unless_it_has_its_own_judge(tmp_path):
