@@ -33,6 +33,18 @@ def test_ids_survive_a_spreadsheet(read):
     assert list(read("student,score\n7,1\n'=bo,2")[0]) == ["007", "=bo"]
 
 
+def test_ids_that_differ_only_in_their_zeros_are_never_confused(tmp_path):
+    def scores(rows):
+        (tmp_path / "overrides.csv").write_text(f"student,score\n{rows}", encoding="utf-8")
+        found, _ = read_overrides(tmp_path, {"007": [], "7": []}, POINTS, {})
+        return {student: override.score for student, override in found.items()}
+
+    assert scores("007,1\n7,2") == scores("#007,1\n#7,2") == {"007": 1, "7": 2}
+    for stripped in "7,1", "7,1\n7,1":
+        with pytest.raises(ValueError, match="line 2: `7` may be 007 or 7"):
+            scores(stripped)
+
+
 def test_a_part_can_be_set_and_a_note_alone_sets_nothing(read):
     found, _ = read("student,score,step,note\nzoë,,50,\n007,,,See me")
     assert found == {"zoë": Override(None, {"step": 50}), "007": Override(note="See me")}

@@ -55,8 +55,22 @@ def read_overrides(
         if path.suffix.lower() not in _SHEETS:
             notices.append(f"{file} is not read. Save it as CSV.")
             continue
-        for where, cells in _rows(path, file, points, notices):
+        sheet = list(_rows(path, file, points, notices))
+        ids = {cells["student"] for _, cells in sheet}
+        for where, cells in sheet:
             written = cells["student"]
+            alike = by_bare_id.get(bare_id(written), [])
+            if (
+                written.isdigit()
+                and written[0] != "0"
+                and alike[1:]
+                and not ids & set(alike) - {written}
+            ):
+                raise ValueError(
+                    f"{where}: `{written}` may be {' or '.join(alike)}, as a spreadsheet strips an "
+                    f"id's zeros. Put a # before the one that you mean, as in #{alike[0]}."
+                )
+            written = written if written in students else written.lstrip("#'")
             found = [written] if written in students else by_bare_id.get(bare_id(written), [])
             if len(found) != 1:
                 why = f"`{written}` is no student's id in this download"
