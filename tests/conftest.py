@@ -15,3 +15,16 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"Skipped under CI: {report.longrepr}"
     return report
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """Keep a file on one worker, except for the program corpus, which takes minutes."""
+    from xdist.scheduler import LoadFileScheduling  # the tests on Windows run without it
+
+    class Scheduling(LoadFileScheduling):
+        def _split_scope(self, nodeid):
+            is_corpus = nodeid.startswith("tests/sets/program/test_corpus.py")
+            return nodeid if is_corpus else super()._split_scope(nodeid)
+
+    return Scheduling(config, log)

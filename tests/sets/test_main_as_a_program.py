@@ -13,8 +13,14 @@ from cogito_edu.running.messages import Cell
 from tests.sets.program.corpus import RIGHT
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-SCRIPTS = [each for each in RIGHT if len(each.cells) == 1 and "never-called" not in each.name]
-QUICK = {"menu", "logging-and-argparse", "seeded-by-the-clock", "lists-of-zeros"}
+QUICK = ["menu", "logging-and-argparse", "seeded-by-the-clock", "lists-of-zeros"]
+# Both sets share one reader, so a program of each kind is enough.
+SLOW = [
+    "guard-banner-and-summary", "summary-looks-like-a-round", "numpy-arrays", "three-games",
+    "half-rounds-explained", "history-dumped-line-by-line", "standing-columns", "play-again",
+    "colours-sleep-and-exit", "thousand-games", "the new pile on a line of its own",
+]  # fmt: skip
+SOURCES = {each.name: each.cells[0].source for each in RIGHT}
 
 
 def as_main(source):
@@ -32,11 +38,10 @@ def as_main(source):
 
 
 @pytest.mark.parametrize(
-    "sample",
-    [pytest.param(s, id=s.name, marks=[pytest.mark.slow] * (s.name not in QUICK)) for s in SCRIPTS],
+    "name", [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW)]
 )
-def test_a_right_program_is_right_as_main(sample):
-    found, cells = exercise_set("bulgarian"), [Cell(0, as_main(sample.cells[0].source))]
+def test_a_right_program_is_right_as_main(name):
+    found, cells = exercise_set("bulgarian"), [Cell(0, as_main(SOURCES[name]))]
     with Child() as child:
         marks = Marking(found, StudentCode(child, cells, 0, found.conditions)).marks(["main"])
     assert marks.score == 10, marks

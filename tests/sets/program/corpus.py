@@ -1,8 +1,8 @@
 """Made-up whole programs, each with the verdict it should get. The labels are model-labelled.
 
 In the text files beside this one, `=== name: verdict` opens a program and `--- cell` a notebook's
-cell. A verdict lists `part/code` for each part that loses points, and `review` if a person should
-look; a right program has none. A line such as `@step` stands for that entry of `usual.txt`.
+cell. A verdict lists `part/code/points` for each part that loses points, and `review` if a person
+should look; a right program has none. A line such as `@step` stands for its entry in `usual.txt`.
 """
 
 import re
@@ -19,7 +19,9 @@ HERE = Path(__file__).parent
 class Sample(NamedTuple):
     name: str
     cells: list[Cell]
-    expected: dict[str, str]  # the main finding's code, for each part that loses points
+    expected: dict[
+        str, tuple[str, int]
+    ]  # the main finding's code and the points, where any are lost
     status: str
 
 
@@ -37,12 +39,17 @@ def cells_of(text):
     return [Cell(*cell) for cell in enumerate(cells, 1)] or [Cell(0, script)]
 
 
+def sample(name, verdict, cells):
+    words = verdict.split()
+    lost = (word.split("/") for word in words if word != "review")
+    expected = {part: (code, int(points)) for part, code, points in lost}
+    return Sample(name, cells, expected, "review" if "review" in words else "graded")
+
+
 def load(path):
     for heading, text in entries(path).items():
         name, _, verdict = heading.partition(":")
-        words = verdict.split()
-        expected = dict(word.split("/") for word in words if word != "review")
-        yield Sample(name, cells_of(text), expected, "review" if "review" in words else "graded")
+        yield sample(name, verdict, cells_of(text))
 
 
 RIGHT = list(load(HERE / "right.txt"))

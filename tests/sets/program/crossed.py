@@ -1,7 +1,7 @@
 """Every common fault in every common format: a fault's name must not depend on how it is shown."""
 
 from cogito_edu.running.messages import Cell
-from tests.sets.program.corpus import Sample
+from tests.sets.program.corpus import sample
 
 PROGRAM = """\
 from random import randint, seed
@@ -54,31 +54,35 @@ _LOOP = "        piles = step(piles)\n        n += 1\n        show(n, piles)"
 # What is expected, the text that is replaced, and what replaces it.
 FAULTS = [
     ("", "", ""),
-    ("start/total-not-45", _DEAL, "randint(1, 12)"),
-    ("start/total-not-45", "    return piles", "    return piles + [1] * (len(piles) == 2)"),
-    ("start/start-not-random", "deal(), 0", "[20, 5, 1, 9, 10], 0"),
-    ("start/start-not-random", "    piles = []", "    piles = []; seed(3)"),
+    ("start/total-not-45/15", _DEAL, "randint(1, 12)"),
+    ("start/total-not-45/15", "    return piles", "    return piles + [1] * (len(piles) == 2)"),
+    ("start/start-not-random/10", "deal(), 0", "[20, 5, 1, 9, 10], 0"),
+    ("start/start-not-random/10", "    piles = []", "    piles = []; seed(3)"),
     (
-        "start/deal-sometimes-crashes",
+        "start/deal-sometimes-crashes/20",
         "    return piles",
         "    randint(2, len(piles)); return piles",
     ),
-    ("step/no-new-pile", _STEP, "[p - 1 for p in piles if p > 1]"),
-    ("step/takes-from-the-new-pile", _STEP, "[p - 1 for p in piles + [len(piles)] if p > 1]"),
-    ("step/counts-after-dropping", _STEP, "(s := [p - 1 for p in piles if p > 1]) + [len(s)]"),
-    ("step/changes-nothing", "piles = step(piles)", "step(piles)"),
-    ("stop/depends-on-order", _CHECK, "piles == list(range(1, 10))"),
-    ("stop/any-nine-piles", _CHECK, "len(piles) == 9"),
-    ("stop/any-consecutive-sizes", _CHECK, "sorted(piles) == [*range(min(piles), max(piles) + 1)]"),
-    ("stop/stops-at-once", _CHECK, "sum(piles) == 45"),
-    ("stop/never-stops", _CHECK, "sorted(piles) == range(1, 10)"),
-    ("print/start-not-printed", "0\n    show(n, piles)", "0"),
+    ("step/no-new-pile/10", _STEP, "[p - 1 for p in piles if p > 1]"),
+    ("step/takes-from-the-new-pile/10", _STEP, "[p - 1 for p in piles + [len(piles)] if p > 1]"),
+    ("step/counts-after-dropping/20", _STEP, "(s := [p - 1 for p in piles if p > 1]) + [len(s)]"),
+    ("step/changes-nothing/0", "piles = step(piles)", "step(piles)"),
+    ("stop/depends-on-order/17", _CHECK, "piles == list(range(1, 10))"),
+    ("stop/any-nine-piles/8", _CHECK, "len(piles) == 9"),
     (
-        "print/final-not-printed",
+        "stop/any-consecutive-sizes/18",
+        _CHECK,
+        "sorted(piles) == [*range(min(piles), max(piles) + 1)]",
+    ),
+    ("stop/stops-at-once/0", _CHECK, "sum(piles) == 45"),
+    ("stop/never-stops/0", _CHECK, "sorted(piles) == range(1, 10)"),
+    ("print/start-not-printed/11", "0\n    show(n, piles)", "0"),
+    (
+        "print/final-not-printed/12",
         "    show(n, piles)\n    while not final(piles):\n" + _LOOP,
         "    while not final(piles):\n        show(n, piles)\n        piles = step(piles); n += 1",
     ),
-    ("print/half-done-rounds", "        show(n, piles)", "        show(n, piles[:-1])"),
+    ("print/half-done-rounds/7", "        show(n, piles)", "        show(n, piles[:-1])"),
 ]
 
 
@@ -86,8 +90,7 @@ def crossed(look, fault):
     verdict, old, new = FAULTS[fault]
     assert old in PROGRAM
     source = PROGRAM.replace(old, new, 1).replace("FORMAT", FORMATS[look])
-    expected = dict([verdict.split("/")]) if verdict else {}
-    return Sample(f"{look}-{fault}", [Cell(0, source)], expected, "graded")
+    return sample(f"{look}-{fault}", verdict, [Cell(0, source)])
 
 
 CROSSED = [crossed(look, fault) for look in FORMATS for fault in range(len(FAULTS))]

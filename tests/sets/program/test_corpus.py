@@ -29,8 +29,8 @@ def fewer_runs(monkeypatch):
 
 
 def verdict(marks):
-    lost = {part.id: part.findings[0].code for part in marks.parts if part.score < part.max_score}
-    return lost, marks.status
+    lost = (part for part in marks.parts if part.score < part.max_score)
+    return {part.id: (part.findings[0].code, part.score) for part in lost}, marks.status
 
 
 @pytest.mark.parametrize("sample", cases(RIGHT + WRONG))
