@@ -1,5 +1,6 @@
 """Running a student's file from the top, as far as it goes."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -69,32 +70,41 @@ class Loader:
 
 
 class Modules:
-    """The files handed in beside the answer, for Python's `import` to find."""
+    """The files handed in beside the answer, for Python's `import` to find.
+
+    `steps` has each by its path without `.py`, such as `util` or `lib/__init__`.
+    """
 
     def __init__(self, steps: dict[str, list[Step]], extras: dict[str, Any]) -> None:
         self._steps, self._extras = steps, extras
+        self._imported: list[str] = []
 
     @contextmanager
     def importable(self) -> Iterator[None]:
-        new = self._steps.keys() - sys.modules.keys()
         sys.meta_path.insert(0, self)
         try:
             yield
         finally:
             sys.meta_path.remove(self)
-            for name in new:
+            for name in self._imported:
                 sys.modules.pop(name, None)
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         loader: Any = self
-        return ModuleSpec(name, loader) if name in self._steps else None
+        path = name.replace(".", "/")
+        if any(each.startswith(f"{path}/") for each in self._steps):
+            return ModuleSpec(name, loader, origin=f"{path}/__init__", is_package=True)
+        return ModuleSpec(name, loader, origin=path) if path in self._steps else None
 
     def create_module(self, spec: ModuleSpec) -> None:
         """The usual kind will do."""
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(self._extras)
-        for statement, code in self._steps[module.__name__]:
+        assert module.__spec__
+        path = str(module.__spec__.origin)
+        self._imported.append(module.__name__)
+        vars(module).update(self._extras, __file__=os.path.abspath(f"{path}.py"))
+        for statement, code in self._steps.get(path, ()):
             if statement.failure:
                 line = statement.failure.line or statement.line
                 raise SyntaxError(

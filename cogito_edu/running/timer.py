@@ -1,27 +1,33 @@
 """Stopping a call that runs too long, without signals and without losing the process."""
 
-import ctypes
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from time import process_time
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
-from cogito_edu.running.frames import is_library, is_students
+from cogito_edu.running.frames import KIT, is_library, is_students
 from cogito_edu.running.stopping import Stopped, frames_in_call, stoppable
+
+with suppress(ImportError):  # the sandbox has none, nor the thread that needs it
+    import ctypes
 
 LIBRARY_SECONDS = 20.0  # for one call, on top of its own: a chart is slow, but is no endless loop
 
-_TICK = 0.03
-_LINES_A_TICK = 500
-_LINES_A_SECOND = 1_500_000  # tracing slows a call, so it gets this many however long they take
+_TICK = 0.03  # seconds between looks at what is running
+_STEPS_A_LOOK = 61  # a prime, so that the looks do not keep landing on one line of a loop
+_COUNTING_COSTS = 2  # code takes about this many times as long while its steps are counted
+_MONITORING: Any = getattr(sys, "monitoring", None)  # from Python 3.12 on
+_TOOL = 4  # of `sys.monitoring`: a number that no debugger or profiler takes
 
 
 class Timer:
     """Gives each call `seconds` of CPU time. Time inside libraries is counted apart.
 
-    A second thread looks at the clock; or where none can start, as in a browser, a trace function.
+    A second thread looks at the clock. In a browser or the sandbox none can start, so the code
+    itself looks, every so many steps: calls, and turns of a loop.
     """
 
     def __init__(self, seconds: float) -> None:
@@ -29,7 +35,7 @@ class Timer:
         self.seconds = seconds
         self._armed = False
         self._seen, self._then, self._own, self._in_libraries = -1, process_time(), 0.0, 0.0
-        self._lines = self._lines_before = 0
+        self._steps = 0
         self._watched = threading.get_ident()
         self._done = threading.Event()
         self._thread: threading.Thread | None = threading.Thread(target=self._watch, daemon=True)
@@ -40,19 +46,22 @@ class Timer:
             self._thread.start()
         except RuntimeError:
             self._thread = None
+            _monitor(self._on_step)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._done.set()
         if self._thread:
             self._thread.join()
+        else:
+            _monitor(None)
 
     def call(self, function: Callable[[], object]) -> object:
         def armed() -> object:
             try:
                 self._armed = True
-                if not self._thread:
-                    sys.settrace(self._on_call)
+                if not self._thread and not _MONITORING:
+                    sys.settrace(self._on_line)
                 return function()
             finally:
                 self._armed = False
@@ -65,36 +74,53 @@ class Timer:
         """Was that why the last call was stopped?"""
         return self._in_libraries > LIBRARY_SECONDS
 
-    def _is_overdue(self, in_library: bool) -> bool:
+    def _is_overdue(self, innermost: FrameType | None) -> bool:
+        """Books the time since the last look to the code that is running now."""
         spent, self._then = process_time() - self._then, process_time()
         if self._seen != self.calls:
             self._seen, self._own, self._in_libraries = self.calls, 0.0, 0.0
-            self._lines_before = self._lines
-        elif in_library:
+        elif _is_in_library(innermost):
             self._in_libraries += spent
         else:
-            self._own += spent
-        return self._own > self.seconds or self.was_in_libraries
+            self._own += spent if self._thread else spent / _COUNTING_COSTS
+        return self._armed and (self._own > self.seconds or self.was_in_libraries)
 
     def _watch(self) -> None:
         while not self._done.wait(_TICK):
-            in_library = _is_in_library(sys._current_frames().get(self._watched))
-            if self._is_overdue(in_library) and self._armed:
+            if self._is_overdue(sys._current_frames().get(self._watched)):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self._watched), ctypes.py_object(Stopped)
                 )
 
-    def _on_call(self, frame: FrameType, *_: object) -> Any:
-        return self._on_line if is_students(frame.f_code.co_filename) else None
+    def _on_step(self, code: CodeType, _offset: int, _target: int = 0) -> Any:
+        self._steps += 1
+        if self._steps % _STEPS_A_LOOK:
+            return None
+        if code.co_filename.startswith(KIT):
+            return _MONITORING.DISABLE  # the kit's own busy lines run at full speed from now on
+        if process_time() - self._then > _TICK and self._is_overdue(sys._getframe(1)):
+            raise Stopped
+        return None
 
-    def _on_line(self, frame: FrameType, event: str, value: object) -> Any:
-        self._lines += 1
-        if not self._lines % _LINES_A_TICK:
-            is_early = self._lines - self._lines_before < _LINES_A_SECOND * self.seconds
-            was_quick = process_time() - self._then < _TICK
-            if self._is_overdue(not was_quick) and (not is_early or self.was_in_libraries):
-                Stopped().raise_from_trace(frame)
+    def _on_line(self, frame: FrameType, *_: object) -> Any:
+        """Before Python 3.12 only a trace function can count steps, and it is far slower."""
+        self._steps += 1
+        if self._steps % _STEPS_A_LOOK or frame.f_code.co_filename.startswith(KIT):
+            return self._on_line if is_students(frame.f_code.co_filename) else None
+        if process_time() - self._then > _TICK and self._is_overdue(frame):
+            Stopped().raise_from_trace(frame)
         return self._on_line
+
+
+def _monitor(on_step: Callable[..., Any] | None) -> None:
+    """Have Python call `on_step` at each call and each turn of a loop, or with `None` stop that."""
+    if _MONITORING:
+        if not _MONITORING.get_tool(_TOOL):
+            _MONITORING.use_tool_id(_TOOL, "cogito-edu")
+        calls, jumps = _MONITORING.events.PY_START, _MONITORING.events.JUMP
+        _MONITORING.register_callback(_TOOL, calls, on_step)
+        _MONITORING.register_callback(_TOOL, jumps, on_step)
+        _MONITORING.set_events(_TOOL, calls | jumps if on_step else 0)
 
 
 def _is_in_library(innermost: FrameType | None) -> bool:
