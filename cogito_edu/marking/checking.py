@@ -1,23 +1,31 @@
 """`check()`: marking what a notebook holds now, in its own kernel."""
 
+import ast
+import builtins
 import re
 import sys
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 from cogito_edu.marking.engine import Marking
 from cogito_edu.marking.finding_the_answer import spelling
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
-from cogito_edu.marking.sets import ExerciseSet, SetName, public_parts
+from cogito_edu.marking.recorded import SUFFIX
+from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, public_parts
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.vetting import vetted_set
+from cogito_edu.materials import EXERCISES
 from cogito_edu.running.frames import is_students, running_line
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
+from cogito_edu.running.source import notebook_shell
 from cogito_edu.running.swapping import overlaid
 
 _WHOLE_SET: Any = object()
+# How a definition opens, also where `def` is missing or has a capital.
+_DEFINES = re.compile(r"^(?:(?:def|Def|class)\s+(\w+)|(\w+)\s*(?:=\s*\[|\(.*\)\s*:))", re.M)
 
 
 def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
@@ -49,18 +57,28 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
         return Marking(chosen, student).marks(parts)
 
 
+def _sets_at_hand() -> dict[str, list[str]]:
+    """The parts of the handouts beside the notebook or in the kit's wheel, then the kit's own."""
+    handouts = (
+        path for folder in (Path(), EXERCISES) for path in sorted(folder.glob(f"*{SUFFIX}"))
+    )
+    parts = {str(path): list(exercise_set(path).exercises) for path in handouts}
+    return {place: names for place, names in parts.items() if names} | public_parts()
+
+
 def _likeliest_set(answer: object, variables: dict[str, Any]) -> str:
     """The one that the answer is named for; or else the one that most is written for."""
     written = {spelling(name): _is_theirs(value) for name, value in variables.items()}
     named = [spelling(name) for name in _names_of(answer, variables)]
+    sets = _sets_at_hand()
 
     def likelihood(name: str) -> tuple[bool, int]:
-        parts = list(map(spelling, public_parts()[name]))
+        parts = list(map(spelling, sets[name]))
         counts = (1 if written[part] else -1 for part in parts if part in written)
         is_named = any(part in named for part in parts)
         return is_named, sum(counts) if answer is _WHOLE_SET else 0
 
-    return max(public_parts(), key=likelihood)
+    return max(sets, key=likelihood)
 
 
 def _part_of(
@@ -75,7 +93,8 @@ def _part_of(
     is_a_result = re.search(rf"check\(\s*({'|'.join(chosen.exercises)})\(", running_line())
     if isinstance(answer, list | tuple) and len(values) == 1 and not is_a_result:
         return values[0], values[0]
-    known = chosen.exercises if is_only_set else [p for s in public_parts().values() for p in s]
+    sets = [list(chosen.exercises)] if is_only_set else _sets_at_hand().values()
+    known = dict.fromkeys(part for names in sets for part in names)
     raise ValueError(
         f"No exercise is called {getattr(answer, '__name__', answer)!r}. Hand check() the function "
         f"itself, without brackets, under one of these names: {', '.join(known)}."
@@ -100,7 +119,29 @@ def defining_cells(history: Sequence[str], parts: Collection[str]) -> list[Cell]
     """The last cell that was run to define each part, whether or not it did."""
     latest = {}
     for prompt, source in enumerate(history):
-        for function, variable in re.findall(r"^(?:def\s+(\w+)|(\w+)\s*=\s*\[)", source, re.M):
+        for function, variable in _DEFINES.findall(source):
             if (function or variable) in parts:
                 latest[function or variable] = Cell(prompt, source, name=f"cell [{prompt}]")
     return sorted(set(latest.values()))
+
+
+class _QuoteUndefinedName(ast.NodeTransformer):
+    """Makes a notebook run the cell `check(step)` as `check("step")` if `step` is not defined.
+
+    Python would stop at a bare `NameError` before `check` could say that the cell above failed.
+    """
+
+    def __init__(self, variables: dict[str, Any]) -> None:
+        self._variables = variables
+
+    def visit_Module(self, node: ast.Module) -> ast.Module:
+        match node.body:
+            case [ast.Expr(ast.Call(ast.Name(called), [ast.Name(name)]) as call)]:
+                is_defined = name in self._variables or hasattr(builtins, name)
+                if self._variables.get(called) is check and not is_defined:
+                    call.args = [ast.copy_location(ast.Constant(name), call.args[0])]
+        return node
+
+
+if _shell := notebook_shell():
+    _shell.ast_transformers.append(_QuoteUndefinedName(_shell.user_ns))

@@ -59,7 +59,7 @@ def why_unmarkable(
         return misplaced
     if student.unread:
         return explained(student.unread, "Your code")
-    again = " If you have written it, run its cell, and then this one." * student.is_live
+    again = " If you have written it, run its cell, and then this one." if student.is_live else ""
     if seen.is_defined:
         return Finding(NOT_STARTED, f"`{name}` is not written yet.{again}", hints=exercise.hints)
     missing = Finding("missing", f"`{name}` is not defined.{again}")

@@ -19,6 +19,7 @@ class Account(NamedTuple):
 _CHANGED = "Line {line} changed `{name}` from `{before}` to `{after}`"
 _LOOPING = f"{_CHANGED}, while the loop on line {{loop}} was going through it."
 _IN_A_TURN = "Line {line} returned `{value}` in the loop's {turn} turn{when}."
+_OFF_THE_END = "It reached the end of the function without running a `return`. That gives `None`."
 _ACCOUNTS = {
     "removes-while-looping": Account(
         _LOOPING,
@@ -47,14 +48,17 @@ _ACCOUNTS = {
         ("A call that changes a list where it is, or only prints, gives back `None`.",),
     ),
     "passes-the-return": Account(
-        "The condition on line {line} was false{when}, so the call ran off the end of the function "
-        "without reaching a `return`. That gives `None`.",
+        _OFF_THE_END,
         "runs-off-the-end",
-        ("Should that condition have been false here? If so, what should be returned then?",),
+        ("Every way through the function needs a `return`. Which way did this call take?",),
+    ),
+    "no-return-after-the-loop": Account(
+        _OFF_THE_END,
+        "runs-off-the-end",
+        ("What should it return when the loop is over? Line that `return` up with the loop.",),
     ),
     "no-return": Account(
-        "After line {line} the call reached the end of the function without a `return`. "
-        "That gives `None`.",
+        _OFF_THE_END,
         "returns-nothing",
         ("Only `return` hands a value back to the code that made the call.",),
     ),
@@ -73,15 +77,12 @@ _ACCOUNTS = {
         "overwritten",
         ("What one turn has found out must not be forgotten in the next.",),
     ),
-    "condition-false": Account(
-        "The condition on line {line} was false{when}, and line {last} returned `{value}`."
-    ),
     "returned": Account("That came from line {line}."),
 }
 # A function whose answer is what it prints is not expected to return anything.
 _ABOUT_THE_VALUE = {
-    *("returns-none", "passes-the-return", "no-return"),
-    *("returns-in-a-turn", "condition-false", "returned"),
+    *("passes-the-return", "no-return-after-the-loop", "no-return"),
+    *("returns-none", "returns-in-a-turn", "returned"),
 }
 
 
@@ -92,5 +93,6 @@ def account_of(observations: list[Observation], value: object, is_the_answer: bo
         if kind in _ACCOUNTS and is_that_call and (is_the_answer or kind not in _ABOUT_THE_VALUE):
             facts = defaultdict(str, details, line=str(line.number))
             account = _ACCOUNTS[kind]
-            return account._replace(text=account.text.format_map(facts), line=line)
+            quoted = line if "{line}" in account.text else None
+            return account._replace(text=account.text.format_map(facts), line=quoted)
     return Account("")

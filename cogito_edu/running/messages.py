@@ -43,6 +43,7 @@ class Failure(NamedTuple):
     loop: Line | None = None  # the only `while` that a stop found it in
     statement: str = ""  # the site of the top-level statement
     halted: str = ""  # if it took the process down, the code of how; the text is then in words
+    callers: Sequence[Line] = ()  # the student's lines that led to `line`, outermost first
 
     @property
     def cell(self) -> str:

@@ -1,176 +1,233 @@
-"""What a recorded call shows about the student's lines. Each observation was seen to happen."""
+"""What a traced call shows about the student's lines. Each observation was seen to happen."""
 
 import ast
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from types import FrameType
 from typing import Any
 
 from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
+from cogito_edu.running.listing import Listing, Statement
 from cogito_edu.running.messages import Observation, Trace, is_stop
-from cogito_edu.running.plain import restored, shown
-from cogito_edu.running.recording import Loop, Recording, covers, gives_a_value, names_in, record
+from cogito_edu.running.plain import plain, restored, shown
 from cogito_edu.running.source import line_at
+from cogito_edu.running.tracer import RunningLoop, TracedCall, Tracer
 from cogito_edu.words import listed, ordinal
 
-_MANY_TURNS = 10
-_MAX_RECORDINGS = 20
+_MAX_STEPS = 4_000  # each copies the variables, and this many fit in the time that a trace has
+_MAX_CALLS = 20  # that are searched for a cause; later ones mostly repeat these
+_MANY_TURNS = 10  # fewer do not show that a loop stands still
 
 
 def observe(function: Function, limits: Limits, request: Trace) -> list[Observation]:
-    """The most telling first. Those about how the call ended carry the `value` that it gave."""
-    recordings: list[Recording] = []
     limits.reseed(request.seed)
-    call = partial(function, *restored(request.arguments))
-    _, failure = limits.run(partial(record, call, recordings))
+    return _observe(partial(function, *restored(request.arguments)), limits)
+
+
+def _observe(call: Callable[[], object], limits: Limits) -> list[Observation]:
+    """Make the call, and return what it shows, the most telling first.
+
+    The observations about how it ended carry the `value` that it gave.
+    """
+    recorder = _Recorder()
+    value, failure = limits.run(partial(recorder.run, call))
     found: list[Observation] = []
-    for recording in recordings[:_MAX_RECORDINGS]:
+    for recording in recorder.recordings[:_MAX_CALLS]:
         found += _changes_while_looping(recording)
+        if recording.has_returned or not (failure and recording.steps):
+            continue
         if is_stop(failure, "never-ends", "endless-printing"):
             found += _stands_still(recording)
-        elif failure and "NoneType" in failure.text and recording.has_failed:
+        elif "NoneType" in failure.text:
             found += _sets_none(recording)
-    for outermost in recordings[:1]:
-        if outermost.has_returned and outermost.code is getattr(function, "__code__", None):
-            value = {"value": _text(outermost.value)}
-            found += (each._replace(details=value | {**each.details}) for each in _end(outermost))
+    last = recorder.last_returned
+    if last and not failure and last.value is value and last.steps and last.listing.statements:
+        given = {"value": shown(restored(plain(value)))}
+        found += (each._replace(details=given | {**each.details}) for each in _end(last))
     return found[:10]
 
 
-def _changes_while_looping(recording: Recording) -> Iterator[Observation]:
+@dataclass
+class _RecordedStep:
+    """One run of a statement, with copies of the variables before and after it."""
+
+    statement: Statement
+    loops: dict[Statement, RunningLoop]  # those around it, outermost first
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
+class _Recording(TracedCall):
+    def __init__(self, frame: FrameType, listing: Listing) -> None:
+        super().__init__(frame, listing)
+        self.steps: list[_RecordedStep] = []
+        self.has_returned = False
+        self.value: object = None
+        self._headings: dict[int, list[_RecordedStep]] = defaultdict(list)
+
+    def start(self, statement: Statement, step: int) -> None:
+        super().start(statement, step)
+        variables = self.note_variables()
+        self.steps.append(_RecordedStep(statement, dict(self.loops), variables, variables))
+        if statement.is_loop and not statement.holds_its_body:
+            self._headings[self.loops[statement].began].append(self.steps[-1])
+
+    def note_variables(self) -> dict[str, Any]:
+        variables = {name: plain(value, 3) for name, value in self.own().items()}
+        if self.steps:
+            self.steps[-1].after = variables
+        return variables
+
+    def turns(self, loop: RunningLoop) -> list[_RecordedStep]:
+        """The step that began each turn so far. There are none for a loop on a single line."""
+        return self._headings[loop.began][: loop.turns]
+
+    def seen(self, kind: str, statement: Statement, **details: str) -> Observation:
+        return Observation(kind, line_at(self.listing.filename, statement.line), details)
+
+
+class _Recorder(Tracer[_Recording]):
+    def __init__(self) -> None:
+        super().__init__(max_steps=_MAX_STEPS)
+        self.recordings: list[_Recording] = []
+        self.last_returned: _Recording | None = None  # of the functions that ran, not the scripts
+
+    def enter(self, frame: FrameType, listing: Listing) -> None:
+        self.calls.append(recording := _Recording(frame, listing))
+        self.recordings.append(recording)
+
+    def returned(self, value: object) -> None:
+        recording = self.calls[-1]
+        recording.note_variables()
+        recording.has_returned, recording.value = True, value
+        self.last_returned = None if recording.listing.is_script else recording
+
+
+def _changes_while_looping(recording: _Recording) -> Iterator[Observation]:
     """A list grows or shrinks inside a `for` over it, or over its places."""
-    for _, lines, old, new in recording.steps():
-        loops = (each for each in lines[:-1] if isinstance(each, ast.For))
-        for loop, name in ((each, walked) for each in loops for walked in _lists_walked(each)):
-            before, after = old.get(name), new.get(name)
-            is_in_place = type(before) is type(after) is list and _assigned(lines[-1]) != name
-            if is_in_place and len(before or ()) != len(after or ()):
-                kind = "removes" if len(after or ()) < len(before or ()) else "adds"
+    walked = {each: _lists_walked(each) for each in recording.listing.statements}
+    for step in recording.steps:
+        for loop, name in ((each, name) for each in step.loops for name in walked[each]):
+            before, after = step.before.get(name), step.after.get(name)
+            if type(before) is not list or type(after) is not list:
+                continue
+            if len(before) != len(after) and _assigned(step) != name:
+                kind = "removes" if len(after) < len(before) else "adds"
                 details = {"name": name, "before": _text(before), "after": _text(after)}
-                details["loop"] = str(loop.lineno)
-                yield _seen(recording, f"{kind}-while-looping", lines[-1].lineno, **details)
+                details["loop"] = str(loop.line)
+                yield recording.seen(f"{kind}-while-looping", step.statement, **details)
                 return
 
 
-def _lists_walked(loop: ast.For) -> list[str]:
+def _lists_walked(loop: Statement) -> list[str]:
     """Going backwards, or through a copy, does no harm."""
-    match loop.iter:
-        case ast.Name(name) | ast.Call(ast.Name("enumerate"), [ast.Name(name)]):
-            return [name]
-        case ast.Call(ast.Name("range"), [_] | [_, _]):
-            items = (each for each in ast.walk(loop) if isinstance(each, ast.Subscript))
-            place = ast.unparse(loop.target)
+    match loop.node:
+        case ast.For(target, ast.Call(ast.Name("range"), [_] | [_, _])):
+            items = (each for each in ast.walk(loop.node) if isinstance(each, ast.Subscript))
+            place = ast.unparse(target)
             return [ast.unparse(each.value) for each in items if ast.unparse(each.slice) == place]
-    return []
+    return [loop.walks]
 
 
-def _stands_still(recording: Recording) -> Iterator[Observation]:
+def _stands_still(recording: _Recording) -> Iterator[Observation]:
     """A `while` goes round and round, and variables of its condition keep their values."""
-    for loop in (each for each in recording.statements if isinstance(each, ast.While)):
-        turns = [recording.visits[place].variables for place in recording.turns(loop)]
-        lines = [visit.line for visit in recording.visits if visit.line]
-        if len(turns) > _MANY_TURNS and covers(loop, lines[-1]):
-            names = [name for name in names_in(loop.test) if name in turns[0]]
+    for loop, running in recording.loops.items():
+        turns = [step.before for step in recording.turns(running)]
+        if isinstance(loop.node, ast.While) and len(turns) > _MANY_TURNS:
+            names = [name for name in _names_in(loop.node.test) if name in turns[0]]
             still = [n for n in names if all(each.get(n) == turns[0][n] for each in turns)]
             if still and (still == names or all(type(turns[0][n]) is int for n in still)):
                 values = listed([f"`{name}` stayed `{_text(turns[0][name])}`" for name in still])
-                details = {"turns": f"{len(turns):,}", "values": values}
-                yield _seen(recording, "stands-still", loop.lineno, **details)
+                yield recording.seen("stands-still", loop, turns=f"{len(turns):,}", values=values)
 
 
-def _sets_none(recording: Recording) -> Iterator[Observation]:
+def _sets_none(recording: _Recording) -> Iterator[Observation]:
     """A variable of the failing line holds the `None` that a call gave back."""
-    *earlier, (_, failing, variables, _) = [*recording.steps()] or [(0, [], {}, {})]
-    used = [name for name in names_in(*failing[-1:]) if variables.get(name, 0) is None]
-    for _, (*_, line), _, new in reversed(earlier):
-        if (name := _assigned(line)) in used and new.get(name, 0) is None:
-            if isinstance(call := getattr(line, "value", None), ast.Call):
-                yield _seen(recording, "uses-none", line.lineno, name=name, call=_source(call))
+    *earlier, failing = recording.steps
+    used = [n for n in _names_in(failing.statement.node) if failing.before.get(n, 0) is None]
+    for step in reversed(earlier):
+        if (name := _assigned(step)) in used and step.after.get(name, 0) is None:
+            if isinstance(call := getattr(step.statement.last, "value", None), ast.Call):
+                yield recording.seen("uses-none", step.statement, name=name, call=_source(call))
             return
 
 
-def _end(recording: Recording) -> Iterator[Observation]:
+def _end(recording: _Recording) -> Iterator[Observation]:
     """How the call came to give what it gave."""
-    last = recording.visits[-2].line
-    around = recording.on_line(last)
-    if recording.value is None and around and not _may_have_returned(recording):
-        yield from _refusals(recording, "passes-the-return")
-        yield _seen(recording, "no-return", last)
-    if not (result := recording.last_return()):
+    last, value = recording.steps[-1], recording.value
+    result = last.statement.last
+    if value is None and not any(_may_return_none(step.statement) for step in recording.steps):
+        yield _runs_off_the_end(recording)
         return
-    loops = [each for each in around if isinstance(each, Loop) and _is_in_body(each, last)]
-    if loops and (turns := recording.turns(loops[0])):
+    # A visit to `if done: return` does not show that the `return` ran, but a value does.
+    if not isinstance(result, ast.Return) or (value is None and last.statement.holds_its_body):
+        return
+    loop, running = next(iter(last.loops.items()), (None, None))
+    if loop and running and (turns := recording.turns(running)):
         # To give up at the first sign of trouble is right, if there is a way to go on.
-        gives_up = recording.value is False or recording.value is None
-        is_hasty = not gives_up or _always_returns(loops[0].body)
+        gives_up = value is False or value is None
+        is_hasty = not gives_up or _always_returns(getattr(loop.node, "body", []))
         kind = "returns-inside-the-loop" if len(turns) == 1 and is_hasty else "returns-in-a-turn"
-        when = _when(recording, loops[0], turns[-1])
-        yield _seen(recording, kind, last, turn=ordinal(len(turns)), when=when)
+        yield recording.seen(kind, last.statement, turn=ordinal(len(turns)), when=_when(turns[-1]))
         return
     yield from _overwritten(recording, result)
-    if recording.value is None and isinstance(result.value, ast.Call):
-        yield _seen(recording, "returns-none", last, call=_source(result.value))
-    yield from _refusals(recording, "condition-false", last=str(last))
-    yield _seen(recording, "returned", last)
+    if value is None and isinstance(result.value, ast.Call):
+        yield recording.seen("returns-none", last.statement, call=_source(result.value))
+    yield recording.seen("returned", last.statement)
 
 
-def _may_have_returned(recording: Recording) -> bool:
-    """For a call that gave `None`. A `return` can be followed by a `finally`, or share its line."""
-    visited = {visit.line for visit in recording.visits}
-    returns = (each for each in recording.statements if isinstance(each, ast.Return))
-    return any(
-        each.lineno in visited and not (recording.shares_its_line(each) and gives_a_value(each))
-        for each in returns
-    )
+def _may_return_none(statement: Statement) -> bool:
+    """Could a run of it have been the `return` that gave `None`? A `finally` may follow one."""
+    if not isinstance(statement.last, ast.Return):
+        return False
+    value = statement.last.value
+    is_constant = isinstance(value, ast.Constant) and value.value is not None
+    return not (is_constant or isinstance(value, ast.Compare | ast.List | ast.ListComp | ast.BinOp))
 
 
-def _overwritten(recording: Recording, result: ast.Return) -> Iterator[Observation]:
+def _runs_off_the_end(recording: _Recording) -> Observation:
+    """No line did this, so it is placed at the function's heading."""
+    statements = recording.listing.statements
+    returns = [each.line for each in statements if each.kind is ast.Return]
+    loops = [each for each in statements if each.is_loop]
+    if not returns:
+        kind = "no-return"
+    elif all(any(line in loop.body for loop in loops) for line in returns):
+        kind = "no-return-after-the-loop"
+    else:
+        kind = "passes-the-return"
+    return recording.seen(kind, recording.listing.heading)
+
+
+def _overwritten(recording: _Recording, result: ast.Return) -> Iterator[Observation]:
     """One turn of a loop sets a flag of the answer, and the next sets it back."""
-    headings = (getattr(each, "test", None) for each in recording.on_line(result.lineno))
-    answer, final = names_in(result, *headings), recording.visits[-1].variables
-    for place, lines, old, new in recording.steps():
-        name, loops = _assigned(lines[-1]), [each for each in lines if isinstance(each, ast.For)]
-        is_afresh = name in answer and name not in names_in(getattr(lines[-1], "value", None))
-        if not (
-            is_afresh and loops and {repr(old.get(name)), repr(new.get(name))} == {"True", "False"}
-        ):
+    conditions = (
+        each.node for each in recording.listing.statements if isinstance(each.node, ast.If)
+    )
+    around = (each.test for each in conditions if result in ast.walk(each))
+    answer, final = _names_in(result, *around), recording.steps[-1].after
+    for step in recording.steps:
+        name, loops = _assigned(step), [r for loop, r in step.loops.items() if loop.kind is ast.For]
+        if name not in answer or name in _names_in(getattr(step.statement.last, "value", None)):
             continue
-        for earlier, turn in list(pairwise(recording.turns(loops[-1], place + 1)))[-1:]:
-            first, second = (recording.visits[each].variables.get(name) for each in (earlier, turn))
-            if second is old[name] is not first and new[name] is final.get(name):
-                details = {"name": name, "before": str(old[name]), "after": str(new[name])}
-                details["when"] = _when(recording, loops[-1], earlier)
-                yield _seen(recording, "overwritten", lines[-1].lineno, **details)
+        old, new = step.before.get(name), step.after.get(name)
+        turns = recording.turns(loops[-1]) if loops else []
+        if {repr(old), repr(new)} == {"True", "False"} and new is final.get(name) and turns[1:]:
+            first, second = (turn.after.get(name) for turn in turns[-2:])
+            if second is old is not first:
+                details = {"name": name, "before": str(old), "after": str(new)}
+                yield recording.seen(
+                    "overwritten", step.statement, when=_when(turns[-2]), **details
+                )
                 return
 
 
-def _refusals(recording: Recording, kind: str, **details: str) -> Iterator[Observation]:
-    """The only condition in front of a `return` that was asked, if it never held."""
-    guards = [
-        (each, outcomes)
-        for each in recording.statements
-        if isinstance(each, ast.If) and any(isinstance(line, ast.Return) for line in each.body)
-        if (outcomes := recording.outcomes(each))
-    ]
-    if len(guards) == 1 and not any(held for _, held in guards[0][1]):
-        [(condition, outcomes)] = guards
-        loops = [each for each in recording.on_line(condition.lineno) if isinstance(each, ast.For)]
-        name = ast.unparse(loops[-1].target) if loops else ""
-        seen = [recording.visits[place].variables for place, _ in outcomes]
-        when = " every time" * (len(seen) > 1)
-        if name in seen[0] and len(seen) < 3:
-            values = dict.fromkeys(f"`{_text(each[name])}`" for each in seen)
-            when = f" when `{name}` was {' and when it was '.join(values)}"
-        yield _seen(recording, kind, condition.lineno, when=when, **details)
-
-
-def _assigned(line: ast.stmt) -> str:
-    return ast.unparse(line.targets[0]) if isinstance(line, ast.Assign) else ""
-
-
-def _is_in_body(loop: Loop, line: int) -> bool:
-    return any(covers(each, line) for each in loop.body)
+def _assigned(step: _RecordedStep) -> str:
+    last = step.statement.last
+    return ast.unparse(last.targets[0]) if isinstance(last, ast.Assign) else ""
 
 
 def _always_returns(block: list[ast.stmt]) -> bool:
@@ -179,15 +236,15 @@ def _always_returns(block: list[ast.stmt]) -> bool:
     return in_every_branch or any(isinstance(line, ast.Return) for line in block)
 
 
-def _when(recording: Recording, loop: Loop, place: int) -> str:
-    variables = recording.visits[place].variables
-    names = names_in(loop.target) if isinstance(loop, ast.For) else []
-    values = [f"`{name}` was `{_text(variables[name])}`" for name in names if name in variables]
+def _when(turn: _RecordedStep) -> str:
+    names = (name for name in turn.statement.targets if name in turn.after)
+    values = [f"`{name}` was `{_text(turn.after[name])}`" for name in names]
     return f", when {listed(values)}" if values else ""
 
 
-def _seen(recording: Recording, kind: str, line: int, **details: str) -> Observation:
-    return Observation(kind, line_at(recording.code.co_filename, line), details)
+def _names_in(*nodes: ast.AST | None) -> list[str]:
+    inside = (each for node in nodes if node for each in ast.walk(node))
+    return list(dict.fromkeys(each.id for each in inside if isinstance(each, ast.Name)))
 
 
 def _text(data: Any) -> str:

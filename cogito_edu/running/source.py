@@ -1,6 +1,7 @@
 """The student's source: compiling it, and naming their lines so that they can be found."""
 
 import ast
+import dis
 import linecache
 import re
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count
 from types import CodeType, FrameType, TracebackType
+from typing import Any
 
 from cogito_edu.running.frames import KIT, is_students
 from cogito_edu.running.messages import REFUSED, Cell, Failure, Line
@@ -19,6 +21,7 @@ STAND_IN = KIT + "<stand-in>"
 CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 _FUTURE_ANNOTATIONS = 0x1000000  # so that a hint naming something never imported does no harm
+_MAX_CALLERS = 3  # more would bury the error that they lead to
 _places: dict[str, str] = {}
 _other_files = count(10_000)
 
@@ -45,7 +48,8 @@ def places(cells: Sequence[Cell]) -> list[str]:
     openings = [cell.source.strip().partition("\n")[0][:60].replace("`", "'") for cell in cells]
     names = []
     for index, (cell, opening) in enumerate(zip(cells, openings, strict=True)):
-        which = f"{ordinal(openings[:index].count(opening) + 1)} " * (openings.count(opening) > 1)
+        is_repeated = openings.count(opening) > 1
+        which = f"{ordinal(openings[:index].count(opening) + 1)} " if is_repeated else ""
         is_script = cell.number == 0
         names.append(cell.name or ("" if is_script else f"the {which}cell that begins `{opening}`"))
     return names
@@ -59,11 +63,16 @@ def register(cells: Sequence[Cell]) -> None:
         _places[filename] = place
 
 
+def notebook_shell() -> Any:
+    """IPython's shell, if this runs in one. IPython is not loaded to find that out."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def line_at(filename: str, number: int) -> Line:
     text = linecache.getline(filename, number).strip()[:200]
     if filename in _places:
         return Line(_cell_number(filename), number, text, _places[filename])
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = notebook_shell()
     # Colab's IPython 7 does not name its cells.
     name_of = getattr(shell.compile, "format_code_name", None) if shell else None
     label = name_of(filename) if name_of else None
@@ -81,12 +90,12 @@ def site_of(frame: FrameType | None) -> str:
 
 
 def described(error: BaseException) -> Failure:
-    """An exception as plain data, with the student's innermost line."""
+    """An exception as plain data, with the student's innermost line and those that led there."""
     try:
         text = re.sub(r" at 0x\w+", "", str(error)[:300])
     except Exception:
         text = ""
-    passed = list(_lines_in(error.__traceback__))
+    passed = list(_lines_in(error))
     lines = [each for each in passed if _is_theirs(each[0])]
     line = line_at(*lines[-1]) if lines else None
     loop = None
@@ -96,15 +105,8 @@ def described(error: BaseException) -> Failure:
     if isinstance(error, SyntaxError) and error.filename in _places:
         text, line = error.msg, line_at(error.filename, error.lineno or 1)
     is_refused = isinstance(error, ValueError | TypeError) and STAND_IN in dict(passed)
-    return Failure(REFUSED if is_refused else type(error).__name__, text, line, loop)
-
-
-def nodes_in(filename: str) -> list[ast.AST]:
-    """All of a file's syntax, outermost first; nothing if it does not parse as a whole."""
-    try:
-        return list(ast.walk(parsed("".join(linecache.getlines(filename)))))
-    except CANNOT_COMPILE:
-        return []
+    kind = REFUSED if is_refused else type(error).__name__
+    return Failure(kind, text, line, loop, callers=_callers(lines))
 
 
 @cache
@@ -118,13 +120,37 @@ def _cell_number(filename: str) -> int:
     return int(filename[6:-1]) if filename.startswith("<cell ") else next(_other_files)
 
 
-def _lines_in(traceback: TracebackType | None) -> Iterator[tuple[str, int]]:
+def _lines_in(error: BaseException) -> Iterator[tuple[str, int]]:
+    traceback = error.__traceback__
     while traceback:
         code = traceback.tb_frame.f_code
-        yield code.co_filename, traceback.tb_lineno or code.co_firstlineno
+        number = _line_of_unbound_name(error, traceback) or traceback.tb_lineno
+        yield code.co_filename, number or code.co_firstlineno
         traceback = traceback.tb_next
 
 
+def _line_of_unbound_name(error: BaseException, traceback: TracebackType) -> int | None:
+    """Once a function is warm, Python 3.11 fuses the reading of a variable with the instruction
+    before it, and reports the error there: that can be the end of the line before.
+    """
+    if sys.version_info[:2] == (3, 11) and isinstance(error, UnboundLocalError):
+        for each in dis.get_instructions(traceback.tb_frame.f_code):
+            is_fused = not traceback.tb_next and each.offset - traceback.tb_lasti in (0, 2)
+            if is_fused and each.opname == "LOAD_FAST" and f"'{each.argval}'" in str(error):
+                return each.positions and each.positions.lineno
+    return None
+
+
+def _callers(lines: list[tuple[str, int]]) -> list[Line]:
+    """Of a traceback's lines, those before the last. The kit's own cells have numbers below 0."""
+    earlier = (line_at(*each) for each in dict.fromkeys(lines) if each != lines[-1])
+    return [line for line in earlier if line.text and line.cell >= 0][:_MAX_CALLERS]
+
+
 def _while_loops_around(filename: str, number: int) -> list[tuple[str, int]]:
-    loops = (node for node in nodes_in(filename) if isinstance(node, ast.While))
+    try:
+        tree = parsed("".join(linecache.getlines(filename)))
+    except CANNOT_COMPILE:
+        return []
+    loops = (node for node in ast.walk(tree) if isinstance(node, ast.While))
     return [(filename, n.lineno) for n in loops if n.lineno <= number <= (n.end_lineno or 0)]

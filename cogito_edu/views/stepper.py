@@ -72,7 +72,7 @@ def show(explainer: Explainer) -> Stepper:
 
 
 def watch(
-    function: Callable[..., object],
+    function: Callable[..., object] | str | PathLike[str],
     /,
     *args: object,
     typed: Iterable[object] = (),
@@ -81,5 +81,6 @@ def watch(
     """Step through your own function, line by line: `watch(step, [43, 1, 1])`.
 
     The arguments are left as they were. `typed` holds the answers to its `input` calls.
+    For a script, give its name: `watch("add.py", typed=["3", "4"], argv=["-v"])`.
     """
     return show(run(function, *args, typed=typed, **kwargs))

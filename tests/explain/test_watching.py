@@ -14,7 +14,8 @@ import pytest
 
 from cogito_edu import bulgarian, cogito
 from cogito_edu.explain import run
-from cogito_edu.explain.watching import story, tracer
+from cogito_edu.explain.watching import story
+from cogito_edu.running import tracer
 from cogito_edu.running.limits import Limits
 from cogito_edu.sets.public import conditions
 
@@ -24,13 +25,13 @@ GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 9]
 @pytest.fixture(autouse=True)
 def _no_deadline(monkeypatch):
     """A busy machine must not change why a run is stopped."""
-    monkeypatch.setattr(tracer, "MOST_SECONDS", 3600)
+    monkeypatch.setattr(tracer, "MAX_SECONDS", 3600)
 
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(tracer, "MOST_STEPS", 2000)
-    monkeypatch.setattr(tracer, "MOST_HIDDEN_LINES", 5000)
+    monkeypatch.setattr(tracer, "MAX_STEPS", 2000)
+    monkeypatch.setattr(tracer, "MAX_HIDDEN_LINES", 5000)
 
 
 def told(explainer):
@@ -281,7 +282,7 @@ def test_a_run_with_too_many_frames_skips_to_its_true_end():
         return total
 
     frames = run(count).frames
-    assert len(frames) == story.MOST_FRAMES
+    assert len(frames) == story.MAX_FRAMES
     assert "too many steps" in frames[-2].caption
     assert frames[-1].caption == "count returns 1999000."
 
@@ -384,6 +385,84 @@ def test_input_is_answered_and_sleeps_are_skipped():
     assert "watch types '4' for you" in explainer.frames[2].caption
     assert "does not wait" in explainer.frames[4].caption
     assert (builtins.input, time.sleep, sleep, sys.stdout) == before
+
+
+def test_input_can_end_after_the_typed_lines():
+    def total(key):
+        return key * sum(map(int, sys.stdin))
+
+    def ask_twice():
+        return input(), input()
+
+    assert run(total, key=3, typed=[3, 4, None]).summary == "total returns 21."
+    assert run(ask_twice, typed=["3", None]).title == "ask_twice() fails with an EOFError"
+
+
+SCRIPT = """\
+import sys
+
+class Adder:
+    def add(self, one, other):
+        return one + other
+
+def ask(): return int(input("Number: "))
+
+if __name__ == "__main__":
+    total = Adder().add(ask(), ask())
+    print(total, sys.argv[1:])
+"""
+
+
+def test_a_script_is_watched_as_python_would_run_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "add_two.py").write_text(SCRIPT)
+    before = sys.argv[:], sys.path[:]
+    explainer = run("add_two.py", typed=["3", "4"], argv=["x"])
+    said = [frame.caption for frame in explainer.frames]
+    assert explainer.title == "add_two.py x"
+    assert said[:4] == [
+        "add_two.py starts.",
+        "Line 1 imports a module.",
+        "Line 3 defines a class.",
+        "Line 7 defines a function.",
+    ]
+    assert said[-4:] == [
+        "add returns 7.",
+        "Line 10 sets total to 7.",
+        "Line 11 prints.",
+        "add_two.py ends.",
+    ]
+    assert explainer.still.scene.printed == ("Number: 3", "Number: 4", "7 ['x']")
+    assert values(explainer.still) == {"total": "7"}
+    assert run("add_two.py", typed=["3"]).summary == "Line 7 fails with an EOFError."
+    assert (sys.argv, sys.path) == before
+
+
+def test_a_script_is_read_afresh_and_its_faults_are_named(tmp_path):
+    path = tmp_path / "count.py"
+    with pytest.raises(ValueError, match=r"There is no .*count\.py"):
+        run(path)
+    for source, summary in [
+        ("n = 1\nprint(n\n", "Line 2 fails with a SyntaxError."),
+        ("n = 1\nm = 2\nexit()\n", "Line 3 ends the program."),
+        ("raise KeyError\n", "Line 1 fails with a KeyError."),
+    ]:
+        path.write_text(source)
+        caption, scene = run(path).still
+        assert (caption, scene.code[scene.lines[0]]) == (summary, source.splitlines()[-1])
+    with pytest.raises(ValueError, match="only typed= and argv="):
+        run(path, 3)
+
+
+def test_a_lambda_leads_into_a_method():
+    class Account:
+        def deposit(self, amount):
+            self.balance = amount
+
+    account = Account()
+    explainer = run(lambda: account.deposit(5))
+    assert ("self.balance = amount", "sets self to <Account balance=5>.") in told(explainer)
+    assert account.balance == 5
 
 
 def test_a_function_without_source_still_shows_its_variables():
@@ -498,12 +577,12 @@ def test_a_busy_loop_that_ends_is_not_blamed(monkeypatch, limit):
                 piles[index] -= 1
             piles.append(len(piles))
 
-    monkeypatch.setattr(tracer, "MOST_STEPS", limit)
+    monkeypatch.setattr(tracer, "MAX_STEPS", limit)
     assert told(run(keep_empty_piles, [1] * 45))[-1][0] == "while piles != GOAL:"
 
 
 def test_slow_code_is_stopped_by_the_clock(monkeypatch):
-    monkeypatch.setattr(tracer, "MOST_SECONDS", -1)
+    monkeypatch.setattr(tracer, "MAX_SECONDS", -1)
     assert "seconds, so watch stopped it" in run(play, [44]).summary
 
 

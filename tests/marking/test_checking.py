@@ -1,13 +1,18 @@
 import builtins
+import os
 import random
+import shutil
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from cogito_edu import bulgarian, check
+from cogito_edu.marking.sets import exercise_set
 from tests.sets.corpus import ANSWERS, checked, notebook_holding, solved_but
 
 SOURCE = {(answer.part, answer.title): answer.source for answer in ANSWERS}
@@ -210,3 +215,31 @@ def test_what_a_function_returned_is_not_taken_for_by_hand():
 def test_a_common_error_names_its_cure(line, advice):
     marks = checked(solved_but(step=f"def step(piles):\n    {line}"), "check(step)")
     assert advice in marks.all_findings[0].message
+
+
+def test_a_check_cell_says_that_the_first_attempt_above_could_not_be_read(tmp_path):
+    cells = ["from cogito_edu import check", "def step(piles)\n    return piles", "check(step)"]
+    cells += ["check(is_final)", "print(step)"]
+    script = (
+        "from IPython import InteractiveShell\n"
+        f"for cell in {cells}: InteractiveShell.instance().run_cell(cell, store_history=True)"
+    )
+    environment = os.environ | {"IPYTHONDIR": str(tmp_path), "PYTHONIOENCODING": "utf-8"}
+    shown = subprocess.check_output([sys.executable, "-c", script], env=environment).decode()
+    assert "The code that defines `step` could not be read" in shown
+    assert "In cell [2], line 1: def step(piles)" in shown
+    assert "`is_final` is not defined." in shown
+    assert shown.count("name 'step' is not defined") == 1
+
+
+def test_a_bare_check_marks_the_handout_that_the_notebook_came_in(tmp_path, monkeypatch):
+    released = Path(__file__).parents[1] / "authoring" / "format-1.cases.json"
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(released, "homework.cases.json")
+    handout = exercise_set("homework.cases.json")
+    part = list(handout.exercises)[-1]
+    variables = {"check": check}
+    assert eval("check()", variables).set == handout.name
+    exec(f"def {part}(*_):\n    return 'wrong'", variables)
+    assert [each.id for each in eval(f"check({part})", variables).parts] == [part]
+    assert checked(solved_but(fits="def fits(card, left): pass"), "check()").set == "further"

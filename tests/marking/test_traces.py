@@ -7,8 +7,8 @@ from tests.sets.corpus import checked, notebook_holding, solved_but
 
 TRACES = [
     (
-        "is_final(piles):\n  if sorted(piles) == list(range(1, 9)): return True",
-        "The condition on line 2 was false, so the call ran off the end",
+        "is_valid(piles):\n  if sum(piles) != 45:\n    return False\n  return min(piles) >= 0",
+        "That came from line 4.",
     ),
     (
         "is_valid(piles):\n  for size in piles:\n    if size > 0 and sum(piles) == 45: return True"
@@ -18,21 +18,13 @@ TRACES = [
     (
         "is_valid(piles):\n  for size in piles:\n    if size < 1 and size != int(size):\n"
         "      return False\n  return sum(piles) == 45",
-        "The condition on line 3 was false when `size` was `45` and when it was `0`",
+        "That came from line 5.",
     ),
     (
         "is_valid(piles):\n  fine = True\n  for size in piles:\n    fine = size > 0\n"
         "  return fine and sum(piles) == 45",
         "`fine` was `False` after one turn of the loop, when `size` was `0`. In the next turn, "
         "line 4 overwrote it with `True`.",
-    ),
-    (
-        "is_final(piles):\n  for size in range(1, 10):\n    if size not in piles: return False",
-        "The condition on line 3 was false every time, so the call ran off the end",
-    ),
-    (
-        "step(piles):\n  new = [n - 1 for n in piles if n > 1]\n  new.append(len(piles))",
-        "After line 3 the call reached the end of the function without a `return`.",
     ),
     (
         "step(piles):\n  for n in piles:\n    if n > 43:\n      piles.append(1)\n  return piles",
@@ -55,6 +47,22 @@ def test_the_failing_call_is_explained_from_its_trace(source, words):
     assert finding.call.startswith(f"{part}([")
     assert finding.got != finding.expected != ""
     assert "==" not in " ".join(finding.hints)
+
+
+@pytest.mark.parametrize(
+    ("body", "hint"),
+    [
+        ("if sorted(piles) == list(range(1, 9)): return True", "Every way"),
+        ("for n in range(1, 10):\n    if n not in piles: return False", "loop"),
+        ("sorted(piles) == list(range(1, 10))", "Only `return`"),
+    ],
+)
+def test_no_line_is_blamed_for_a_return_that_did_not_run(body, hint):
+    cells = solved_but(is_final=f"def is_final(piles):\n  {body}")
+    finding = checked(cells, "check(is_final)").all_findings[0]
+    assert "It reached the end of the function without running a `return`." in finding.message
+    assert finding.line is None
+    assert any(hint in each for each in finding.hints)
 
 
 @pytest.mark.parametrize(

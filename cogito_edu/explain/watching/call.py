@@ -1,12 +1,14 @@
 """One call of a watched function: where it has got to, and what each statement did."""
 
 import ast
-from types import FrameType, ModuleType
+import re
+from types import FrameType
 from typing import NamedTuple
 
 from cogito_edu.explain.watching.contents import contents
-from cogito_edu.explain.watching.listing import Listing, Statement
 from cogito_edu.explain.watching.snapshot import Variable, variable
+from cogito_edu.running.listing import Listing, Statement
+from cogito_edu.running.tracer import TracedCall
 
 _OUTCOMES: dict[type[ast.AST], tuple[str, str]] = {
     ast.If: ("its block is skipped", "its block runs"),
@@ -17,14 +19,11 @@ _QUIET_EFFECTS: dict[type[ast.AST], str] = {
     ast.Continue: "skips to the loop's next turn",
     ast.Try: "starts a try block",
     ast.ExceptHandler: "looks at the error",
+    ast.FunctionDef: "defines a function",
+    ast.ClassDef: "defines a class",
+    ast.Import: "imports a module",
+    ast.ImportFrom: "imports from a module",
 }
-
-
-class WatchedLoop(NamedTuple):
-    began: int  # at which step of the whole run
-    turns: int
-    walked: object  # the list that a `for` started on, whatever its name has come to mean
-    length: int  # and how long it was then
 
 
 class Seen(NamedTuple):
@@ -33,32 +32,18 @@ class Seen(NamedTuple):
     which_list: int
 
 
-class WatchedCall:
+class WatchedCall(TracedCall):
     def __init__(self, frame: FrameType, listing: Listing, shown: bool) -> None:
-        self.frame, self.listing, self.shown = frame, listing, shown
-        self.statement = listing.heading  # the one that is running
-        self.loops: dict[Statement, WatchedLoop] = {}  # those it is inside, outermost first
+        super().__init__(frame, listing)
+        self.shown = shown
         self.error: str | None = None  # the kind of error that the statement raised
         self.is_seen_in_full = True  # whatever the statement changed shows in the variables
         self._last_seen: dict[str, Seen] = {}
         self._seen_before = self._last_seen
 
     def start(self, statement: Statement, step: int) -> None:
-        self.statement, self.error, self.is_seen_in_full = statement, None, True
-        for loop in [loop for loop in self.loops if loop != statement]:
-            if statement.line not in loop.body:
-                del self.loops[loop]
-        if running := self.loops.get(statement):
-            self.loops[statement] = running._replace(turns=running.turns + 1)
-        elif statement.is_loop:
-            walked = self.values().get(statement.walks)
-            self.loops[statement] = WatchedLoop(step, 1, walked, _length(walked))
-
-    def outside(self) -> dict[str, object]:
-        """The data that it uses from outside itself."""
-        names = self.frame.f_globals
-        used = (name for name in self.listing.global_names if name in names)
-        return {name: names[name] for name in used if _is_data(names[name])}
+        super().start(statement, step)
+        self.error, self.is_seen_in_full = None, True
 
     def reaches_outside(self) -> bool:
         """It may change something that its callers do not show."""
@@ -66,10 +51,9 @@ class WatchedCall:
 
     def values(self) -> dict[str, object]:
         """Its own variables in the order they first appeared, then those from outside."""
-        own, code = self.frame.f_locals, self.frame.f_code
+        own, code = self.own(), self.frame.f_code
         names = [*code.co_varnames[: code.co_argcount], *self._last_seen, *sorted(own)]
-        shown = set(own) - self.listing.comprehension_names
-        return {name: own[name] for name in names if name in shown} | self.outside()
+        return {name: own[name] for name in names if name in own} | self.outside()
 
     def variables(self, following: Statement | None = None) -> tuple[Variable, ...]:
         """How they stand, with those marked that changed since this was last asked."""
@@ -93,7 +77,7 @@ class WatchedCall:
             variables.append(shown._replace(changed=changed, cursor=cursors.get(id(value))))
         if any(seen.contents is None for seen in self._last_seen.values()):
             self.is_seen_in_full = False
-        if not values.keys() >= set(self.statement.stores_in):
+        if not values.keys() >= _stores_in(self.statement):
             self.is_seen_in_full = False
         return tuple(variables)
 
@@ -103,8 +87,8 @@ class WatchedCall:
         if self.error:
             return [f"raises {self.error}"]
         enters = following is not None and following.line in statement.body
-        sets = self._changes(variables, statement.targets if enters else ())
-        if statement.holds_its_body:
+        sets = self._changes(variables, statement.targets if enters else [])
+        if statement.holds_its_body and not isinstance(statement.node, ast.FunctionDef):
             return sets + self._jump(following) if statement.kind is ast.If else sets
         if statement.kind is ast.For:
             return ["takes the next item", *sets] if enters else [*sets, self._end_of_items()]
@@ -114,10 +98,9 @@ class WatchedCall:
 
     def may_be_endless(self, statement: Statement) -> bool:
         """For a `for`, only a list that grows while it is walked is a sign of that."""
-        loop = self.loops[statement]
-        return statement.kind is ast.While or _length(loop.walked) > loop.length
+        return statement.kind is ast.While or self.loops[statement].growth > 0
 
-    def _changes(self, variables: tuple[Variable, ...], targets: tuple[str, ...]) -> list[str]:
+    def _changes(self, variables: tuple[Variable, ...], targets: list[str]) -> list[str]:
         settings, unshown = [], []
         for name, text, _, changed, _ in variables:
             before, now = self._seen_before.get(name), self._last_seen[name]
@@ -126,13 +109,13 @@ class WatchedCall:
             elif changed or name in targets:
                 settings.append(f"{name} to {_short(text)}")
         gone = [name for name in self._seen_before if name not in self._last_seen]
-        deleted = gone if self.statement.ends_with is ast.Delete else []
+        deleted = gone if isinstance(self.statement.last, ast.Delete) else []
         verbs = {"sets": settings, "changes": unshown, "deletes": deleted}
         return [f"{verb} {' and '.join(names)}" for verb, names in verbs.items() if names]
 
     def _jump(self, following: Statement | None) -> list[str]:
         """What `if test: continue` did. Only the line that comes next can tell."""
-        last = self.statement.ends_with
+        last = type(self.statement.last)
         if last is ast.Continue and following and following.line <= self.statement.line:
             return ["goes on to the loop's next turn"]
         if last is ast.Break and (loop := next(reversed(self.loops), None)):
@@ -143,19 +126,20 @@ class WatchedCall:
         return ["finds its test False, so the rest of it is skipped"] if jumps else []
 
     def _end_of_items(self) -> str:
-        _, _, walked, length = self.loops[self.statement]
         ends = "finds no next item, so the loop ends"
-        if _length(walked) < length:
+        if self.loops[self.statement].growth < 0:
             return f"{ends}. The list shrank while the loop walked it, which can skip items"
         return ends
 
 
-def _is_data(value: object) -> bool:
-    return not (callable(value) or isinstance(value, ModuleType))
-
-
-def _length(walked: object) -> int:
-    return len(walked) if isinstance(walked, list) else 0
+def _stores_in(statement: Statement) -> set[str]:
+    """The names whose items or attributes it assigns: `table` for `table[0].size = 4`."""
+    is_whole = statement.holds_its_body or not statement.body
+    return {
+        re.split(r"\W", ast.unparse(part))[0]
+        for part in (ast.walk(statement.node) if is_whole else ())
+        if isinstance(part, ast.Attribute | ast.Subscript) and not isinstance(part.ctx, ast.Load)
+    }
 
 
 def _short(text: str) -> str:

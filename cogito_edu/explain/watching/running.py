@@ -1,8 +1,11 @@
 """The explainer behind `watch`."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from cogito_edu.explain.frames import Explainer, Frame
@@ -10,20 +13,28 @@ from cogito_edu.explain.watching.console import NarratingConsole
 from cogito_edu.explain.watching.lending import lent
 from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, variable, written
 from cogito_edu.explain.watching.story import FRAMES_IN_FULL, Story, with_article
-from cogito_edu.explain.watching.tracer import Tracer, is_fault_of_tracing
+from cogito_edu.running.swapping import swapped
+from cogito_edu.running.tracer import is_fault_of_tracing
 
 
 def run(
-    function: Callable[..., object],
+    function: Callable[..., object] | str | PathLike[str],
     /,
     *args: object,
     typed: Iterable[object] = (),
     **kwargs: object,
 ) -> Explainer:
-    """Run `function`, with a frame for each line that it runs. Its arguments are left as they were.
+    """Run a function or a script, with a frame for each line. Arguments are left as they were.
 
     `typed` holds the answers to its `input` calls. An error or an endless loop is the last frame.
     """
+    typed = [typed] if isinstance(typed, str | int) else typed
+    if isinstance(function, str | PathLike) and Path(function).suffix == ".py":
+        if args or kwargs.keys() - {"argv"}:
+            raise ValueError(
+                f'A script takes only typed= and argv=, as in watch("{function}", argv=["3"]).'
+            )
+        return _run_script(Path(function), typed, kwargs.get("argv", ()))
     if not callable(function):
         raise ValueError(
             f"watch needs a function, and was given {written(function)}. Name the function without "
@@ -33,8 +44,7 @@ def run(
     given = [*map(written, args), *(f"{name}={written(value)}" for name, value in kwargs.items())]
     call = f"{getattr(inner, '__name__', type(inner).__name__).strip('<>')}({', '.join(given)})"
 
-    story = Story(NarratingConsole([typed] if isinstance(typed, str | int) else typed))
-    tracer = Tracer(story, getattr(inner, "__code__", None))
+    story = Story(getattr(inner, "__code__", None), NarratingConsole(typed))
     originals = [*args, *kwargs.values()]
     with lent(originals) as values:
         pairs = zip(originals, values, strict=True)
@@ -42,13 +52,30 @@ def run(
             type(original).__name__ for original, value in pairs if value is not original
         ]
         named = dict(zip(kwargs, values[len(args) :], strict=True))
-        return _followed(call, partial(function, *values[: len(args)], **named), story, tracer)
+        return _followed(call, partial(function, *values[: len(args)], **named), story)
 
 
-def _followed(call: str, function: Callable[[], object], story: Story, tracer: Tracer) -> Explainer:
+def _run_script(path: Path, typed: Iterable[object], argv: Any) -> Explainer:
+    """As `python` would run it, with the end of input after the typed lines."""
+    if not path.is_file():
+        raise ValueError(
+            f"There is no {path} in {Path.cwd()}. If a %%writefile cell makes it, run that cell."
+        )
+    command = [str(path), *map(str, [argv] if isinstance(argv, str | int) else argv)]
+    story, filename = Story(None, NarratingConsole([*typed, None])), str(path.resolve())
+
+    def script() -> None:
+        code = compile(path.read_bytes(), filename, "exec", dont_inherit=True)
+        exec(code, {"__name__": "__main__", "__file__": filename})
+
+    with swapped(sys, argv=command, path=[str(path.resolve().parent), *sys.path]):
+        return _followed(printable(" ".join(command)), script, story)
+
+
+def _followed(call: str, function: Callable[[], object], story: Story) -> Explainer:
     try:
         with story.console.connected():
-            value = tracer.run(function)
+            value = story.run(function)
     except BaseException as error:
         if isinstance(error, KeyboardInterrupt) or (not story.stop and is_fault_of_tracing(error)):
             raise
@@ -70,6 +97,10 @@ def _failed(call: str, story: Story, error: BaseException) -> Explainer:
     if story.last_error and story.last_error[0] is error:
         scene = story.last_error[1]
         where = f"Line {scene.lines[0]}"
+    elif isinstance(error, SyntaxError) and (line := error.lineno):
+        code = {line: printable((error.text or "").rstrip())}
+        scene = story.blank()._replace(code=code, lines=range(line, line + 1), failed=True)
+        where = f"Line {line}"
     else:
         scene, where = story.blank(), "The call"
     if isinstance(error, SystemExit):

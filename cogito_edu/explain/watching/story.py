@@ -1,24 +1,25 @@
 """The frames of a watched run: a caption and a snapshot for each thing that happens."""
 
 import ast
-from types import FrameType
+from types import CodeType, FrameType
 
 from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.watching.call import WatchedCall
 from cogito_edu.explain.watching.console import NarratingConsole
-from cogito_edu.explain.watching.listing import Listing, Statement
-from cogito_edu.explain.watching.snapshot import Snapshot, Variable, variable, written
+from cogito_edu.explain.watching.snapshot import Snapshot, Variable, printable, variable, written
+from cogito_edu.running.listing import Listing, Statement
+from cogito_edu.running.tracer import Tracer
 
 # Past the first number, a function that has been shown before runs in one step.
 FRAMES_IN_FULL = 200
-MOST_FRAMES = 1000
+MAX_FRAMES = 1000
 FEW_TURNS = 10
 
 
-class Story:
-    def __init__(self, console: NarratingConsole) -> None:
+class Story(Tracer[WatchedCall]):
+    def __init__(self, watched: CodeType | None, console: NarratingConsole) -> None:
+        super().__init__(watched)
         self.console = console
-        self.calls: list[WatchedCall] = []  # those that are running, outermost first
         self.frames: list[Frame] = []
         self.is_cut_short = False
         self.last_return: tuple[object, Frame] | None = None
@@ -26,7 +27,10 @@ class Story:
         self.stop: Frame | None = None
         self.outcome = "did not finish"  # if it was stopped
         self.copied: list[str] = []  # the types of the arguments that it has only a copy of
-        self._shown: set[Listing] = set()
+        self._shown: dict[Listing, dict[int, str]] = {}  # with the code as it is drawn
+
+    def first_met(self, frame: FrameType) -> None:
+        self.console.serve(frame.f_globals)
 
     def enter(self, frame: FrameType, listing: Listing) -> None:
         caller = self.calls[-1] if self.calls else None
@@ -37,7 +41,8 @@ class Story:
             for each in self.calls:
                 each.is_seen_in_full = False
         self.calls.append(call)
-        self._shown.add(listing)
+        if listing not in self._shown:
+            self._shown[listing] = _unindented(listing.text)
         if not self._is_recording():
             return
         variables = call.variables()
@@ -66,24 +71,24 @@ class Story:
     def returned(self, value: object) -> None:
         call = self.calls[-1]
         # Without its source, a statement's kind is unknown.
-        explicit = call.statement.ends_with in (ast.Return, ast.stmt) or value is not None
+        explicit = type(call.statement.last) in (ast.Return, ast.stmt) or value is not None
         if not explicit:
             self.finished_statement(None)
             call.loops.clear()
         elif self._is_recording() and (news := self.console.news()):
             self._add(f"Line {call.statement.line} {', and '.join(news)}.", call.variables())
         if (recording := self._is_recording()) or len(self.calls) == 1:
-            variables = (*call.variables(), variable("returned", value)._replace(changed=True))
-            ending = (
-                f"returns {written(value)}"
-                if explicit
-                else "ends without a return, so it gives None"
-            )
+            variables = call.variables()
+            if call.listing.is_script:
+                ending = "ends"
+            else:
+                variables += (variable("returned", value)._replace(changed=True),)
+                without = "ends without a return, so it gives None"
+                ending = f"returns {written(value)}" if explicit else without
             frame = Frame(f"{call.listing.name} {ending}.", self._snapshot(variables))
             self.last_return = value, frame
             if recording:
                 self.frames.append(frame)
-        self.calls.pop()
 
     def raised(self, error: BaseException) -> None:
         """An error passes through each caller in turn. Keep the place where it began."""
@@ -94,6 +99,8 @@ class Story:
 
     def stopped(self, why: str, steps: int) -> None:
         """Of the loops that took most of these steps, blame the innermost, or an endless one."""
+        if self.stop:
+            return
         caption = f"It {why}, so watch stopped it."
         suspects = [
             (call.may_be_endless(statement), depth, loop.began, statement)
@@ -122,7 +129,7 @@ class Story:
         return Snapshot((), {}, range(0), (), self.console.printed())
 
     def _is_recording(self) -> bool:
-        if len(self.frames) >= MOST_FRAMES - 2:
+        if len(self.frames) >= MAX_FRAMES - 2:
             self.is_cut_short = True
         return self.calls[-1].shown and not self.is_cut_short
 
@@ -135,7 +142,15 @@ class Story:
         call = self.calls[-1]
         names = tuple(each.listing.name for each in self.calls)
         printed = self.console.printed()
-        return Snapshot(names, call.listing.text, call.statement.lines, variables, printed, failed)
+        code = self._shown[call.listing]
+        return Snapshot(names, code, call.statement.lines, variables, printed, failed)
+
+
+def _unindented(text: dict[int, str]) -> dict[int, str]:
+    lines = {number: printable(line.rstrip().expandtabs(4)) for number, line in text.items()}
+    first = next(iter(lines.values()), "")
+    margin = " " * (len(first) - len(first.lstrip()))
+    return {number: line.removeprefix(margin) for number, line in lines.items()}
 
 
 def with_article(error: str) -> str:
