@@ -19,7 +19,7 @@ Node = ast.stmt | ast.ExceptHandler
 
 _BLOCKS = (ast.stmt, ast.ExceptHandler, ast.match_case)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_UNKNOWN = ast.stmt()
+_UNKNOWN = ast.Pass()  # stands for the syntax of a line whose source cannot be read
 
 
 class Statement(NamedTuple):

@@ -55,7 +55,7 @@ def test_a_comprehension_or_a_recursion_is_not_its_own_caller():
         ("a = 1 \u2264 2", "Type `<=` in its place."),
         ("a =\u30001", "a special kind of space"),
         ("a =\u200b1", "cannot be seen"),
-        ("a = 5\u20ac", "only between quotes"),
+        ("a = \u20ac5", "only between quotes"),
         ("def f():\n  sum += 1\nf()", "before this function has given it a value"),
         ("a = 1 + 'b'", '`int("3")` makes a number of text'),
         ("a = max(lambda: 1)", "followed by round brackets"),

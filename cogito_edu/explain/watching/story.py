@@ -71,7 +71,8 @@ class Story(Tracer[WatchedCall]):
     def returned(self, value: object) -> None:
         call = self.calls[-1]
         # Without its source, a statement's kind is unknown.
-        explicit = type(call.statement.last) in (ast.Return, ast.stmt) or value is not None
+        is_return = isinstance(call.statement.last, ast.Return) or not call.listing.statements
+        explicit = is_return or value is not None
         if not explicit:
             self.finished_statement(None)
             call.loops.clear()
