@@ -127,6 +127,9 @@ def check(file: Path, set: str, seed: int) -> None:
 @SEED
 @click.option("--gradebook", type=FILE, help="The course site's sheet, to fill in a copy of.")
 @click.option("--column", metavar="NAME", help="The column to fill, if the sheet has several.")
+@click.option(
+    "--late", metavar="10%", default="0", help="What late work loses: points, or a share of all."
+)
 def grade(path: Path, out: Path, **options: Any) -> None:
     """Mark a class. PATH is a course site's download, a folder or one file.
 

@@ -2,18 +2,14 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from textwrap import indent
 
 from cogito_edu.grading import cache, checking
 from cogito_edu.grading.choosing import Code, among, choose, origin, with_helpers
 from cogito_edu.grading.formats.code import MAX_CODE_CHARACTERS, Unreadable, read_cells
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.marks import Marks
-from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.words import first_few
-
-SHOWN_CHARACTERS = 60_000
 
 
 @dataclass(frozen=True)
@@ -29,13 +25,10 @@ class Job:
 class Marked:
     file: str
     marks: Marks
-    cells: tuple[Cell, ...] = ()  # as much as a page shows
-    shortened: bool = False
+    cells: tuple[Cell, ...] = ()
     fingerprint: str = ""
     origin: str = ""
     cached: bool = False
-    script: str = ""  # all of the code, with any words as comments
-    notice: str = ""  # for the instructor
 
 
 def mark_files(job: Job) -> Marked:
@@ -68,19 +61,7 @@ def mark_files(job: Job) -> Marked:
             which = "That" if len(others) == 1 else "The first"
             message += f" {which} would get {rivals_marks.score}."
         marks = with_doubt(marks, "several-files", message)
-    if exercise_set(job.set).settings.by_person:
-        cells = _with_words(cells, code.file, dict(job.files)[code.file])
-    shown = _shown(cells)
-    return Marked(
-        code.file,
-        marks,
-        shown,
-        shortened=list(shown) != cells,
-        fingerprint=code.fingerprint,
-        origin=origin(code, job.set),
-        cached=cached,
-        script=_script(cells),
-    )
+    return Marked(code.file, marks, tuple(cells), code.fingerprint, origin(code, job.set), cached)
 
 
 def refused(set: str, file: str, refusal: Unreadable) -> Marked:
@@ -103,31 +84,3 @@ def _marks_for(cells: list[Cell], job: Job) -> tuple[Marks, bool]:
     if checking.is_marked(marks):
         cache.save(record, marks)
     return marks, False
-
-
-def _with_words(cells: list[Cell], file: str, path: Path | Unreadable) -> list[Cell]:
-    """A person may have to mark what stands in the text cells."""
-    assert isinstance(path, Path)
-    try:
-        own = read_cells(path.read_bytes(), file.rpartition("/")[2], with_words=True)
-    except Unreadable:  # pasted pictures can make its text too large
-        return cells
-    return own + [cell for cell in cells if cell.kind == "module"]
-
-
-def _script(cells: list[Cell]) -> str:
-    def text(cell: Cell) -> str:
-        if cell.kind in ("markdown", "raw"):
-            return indent(cell.source.strip(), "# ")
-        return f"# {cell.name}\n" * (cell.kind == "module") + cell.source.strip("\n")
-
-    return "\n\n\n".join(text(cell) for cell in cells if cell.source.strip()) + "\n"
-
-
-def _shown(cells: list[Cell]) -> tuple[Cell, ...]:
-    shown, room = [], SHOWN_CHARACTERS
-    for cell in cells:
-        if room > 0:
-            shown.append(cell._replace(source=cell.source[:room]))
-        room -= max(len(cell.source), 100)
-    return tuple(shown)

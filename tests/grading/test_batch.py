@@ -100,8 +100,8 @@ def test_an_override_feeds_every_report_and_survives(tmp_path):
     write(folder, {"Ada_1_assignsubmission_file/hw.py": BY_HAND})
     for _ in range(2):
         results = grade(folder, out)
-        assert results["1"].score == 72.5
-        assert "other code since" in results.notices[0]
+        assert (results["1"].score, results["1"].status) == (72.5, "review")
+        assert "has changed since it was marked" in results.summary()
 
 
 def test_a_rerun_marks_only_what_changed_and_keeps_the_last_reports(tmp_path):

@@ -55,7 +55,7 @@ def test_a_submission_waits_until_each_such_part_has_a_mark(run):
     results = run({})
     assert outcome(results)["ada"] == ("review", 12.5, "")
     assert codes(results, "ada") == ["awaits-person"] * 2
-    assert [list(row.values()) for row in rows(results.out / "to-mark.csv")] == [
+    assert [list(row.values())[:-1] for row in rows(results.out / "to-mark.csv")] == [
         [student, student, "", "", "", f"code/{student}.py"] for student in ("ada", "bo")
     ]
     code = (results.out / "code/ada.py").read_text(encoding="utf-8")

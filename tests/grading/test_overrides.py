@@ -1,7 +1,6 @@
 import pytest
 
-from cogito_edu.grading.reports.overrides import read_overrides
-from cogito_edu.grading.reports.results import Override
+from cogito_edu.grading.reports.overrides import OverrideRow, read_overrides
 
 POINTS = {"by_hand": 40, "step": 60}
 NAMES = {"007": ["Ada Example"], "zoë": ["examplezoë"], "=bo": []}
@@ -9,9 +8,11 @@ NAMES = {"007": ["Ada Example"], "zoë": ["examplezoë"], "=bo": []}
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, encoding="utf-8"):
-        (tmp_path / "overrides.csv").write_bytes(text.encode(encoding))
-        return read_overrides(tmp_path, NAMES, POINTS, {})
+    def read(text, encoding="utf-8", names=NAMES):
+        """Each student's last row, and the notices."""
+        (sheet := tmp_path / "overrides.csv").write_bytes(text.encode(encoding))
+        rows, notices = read_overrides(tmp_path, [sheet], names, POINTS, {})
+        return {student: own[-1]._replace(where="") for student, own in rows.items()}, notices
 
     return read
 
@@ -26,18 +27,17 @@ def read(tmp_path):
     ],
 )
 def test_it_reads_the_same_however_it_was_saved(text, encoding, read):
-    assert read(text, encoding) == ({"zoë": Override(85.5, {}, "Good, mostly")}, [])
+    assert read(text, encoding) == ({"zoë": OverrideRow({"": 85.5}, "Good, mostly")}, [])
 
 
 def test_ids_survive_a_spreadsheet(read):
     assert list(read("student,score\n7,1\n'=bo,2")[0]) == ["007", "=bo"]
 
 
-def test_ids_that_differ_only_in_their_zeros_are_never_confused(tmp_path):
+def test_ids_that_differ_only_in_their_zeros_are_never_confused(read):
     def scores(rows):
-        (tmp_path / "overrides.csv").write_text(f"student,score\n{rows}", encoding="utf-8")
-        found, _ = read_overrides(tmp_path, {"007": [], "7": []}, POINTS, {})
-        return {student: override.score for student, override in found.items()}
+        found, _ = read(f"student,score\n{rows}", names={"007": [], "7": []})
+        return {student: row.marks[""] for student, row in found.items()}
 
     assert scores("007,1\n7,2") == scores("#007,1\n#7,2") == {"007": 1, "7": 2}
     for stripped in "7,1", "7,1\n7,1":
@@ -47,16 +47,15 @@ def test_ids_that_differ_only_in_their_zeros_are_never_confused(tmp_path):
 
 def test_a_part_can_be_set_and_a_note_alone_sets_nothing(read):
     found, _ = read("student,score,step,note\nzoë,,50,\n007,,,See me")
-    assert found == {"zoë": Override(None, {"step": 50}), "007": Override(note="See me")}
-    assert [override.sets_a_mark for override in found.values()] == [True, False]
+    assert found == {"zoë": OverrideRow({"step": 50}), "007": OverrideRow({}, "See me")}
 
 
 def test_adjust_takes_either_sign_and_a_note_may_be_a_number_in_quotes(read):
     found, _ = read('student,score,note,adjust\nzoë,,,+5\n007,,,−2.5\n=bo,87,"5",')
     assert found == {
-        "zoë": Override(adjust=5),
-        "007": Override(adjust=-2.5),
-        "=bo": Override(87, note="5"),
+        "zoë": OverrideRow({}, adjust=5),
+        "007": OverrideRow({}, adjust=-2.5),
+        "=bo": OverrideRow({"": 87}, note="5"),
     }
 
 
@@ -103,7 +102,9 @@ def test_what_has_no_effect_is_announced(read):
         ("student,step\nzoë,=+5", "`adjust`"),
         ("student,adjust\nzoë,lots", "from -100 to 100"),
         ("student,score,note\nzoë,,Nearly right.,20", "add the part's name to the first row"),
-        ("student,score\nzoë,1\nzoë,2", "second, different row"),
+        ("student,adjust\nzoë,1\nzoë,2", "second, different row"),
+        ("student,adjust\nzoë,-110%", "such as -10%"),
+        ("student,extension\nzoë,maybe", "yes or no"),
         ("student,score,by_hand,step\nzoë,90,40,60", "add up to 100"),
     ],
 )

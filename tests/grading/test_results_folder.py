@@ -117,5 +117,4 @@ def test_a_folder_that_version_0_1_wrote_keeps_its_overrides_and_their_warnings(
     for gradebook, owls in (None, "2"), (tmp_path / "sheet.csv", "group-2"), (None, "2"):
         results = grade(as_zip(tmp_path, files), out, gradebook=gradebook)
         assert [r.score for r in results] == [each["score"] for each in before] == [72.5, 20]
-        stale = [notice for notice in results.notices if "other code since" in notice]
-        assert [notice.partition(" has")[0] for notice in stale] == [f"Owls ({owls})"]
+        assert [result.who for result in results if result.status == "review"] == [f"Owls ({owls})"]

@@ -58,17 +58,14 @@ def check_size(size: int, name: str) -> None:
         )
 
 
-def read_cells(data: bytes, name: str, with_words: bool = False) -> list[Cell]:
-    """A notebook's code cells, and text cells that may hold an answer; or a script as cell 0.
-
-    `with_words`, for a person to read, its text cells are all that a handout did not lock.
-    """
+def read_cells(data: bytes, name: str) -> list[Cell]:
+    """A notebook's code cells, and text cells that may hold an answer; or a script as cell 0."""
     check_size(len(data), name)
     if len(data) > _LARGE_BYTES and _NOTEBOOK.match(data[:100].decode(errors="ignore").lstrip(BOM)):
-        data = _without_outputs(data)
+        data = without_outputs(data)
     text, lower = _text(data, name), name.lower()
     if _NOTEBOOK.match(text) or (".ipynb" in lower and re.match(r"\s*[{[]", text)):
-        cells = _notebook_cells(text, name, with_words)
+        cells = _notebook_cells(text, name)
     elif lower.endswith((".py", ".pyw")) or _PYTHON.search(text, 0, MAX_CODE_CHARACTERS):
         cells = [Cell(0, text)]
     else:
@@ -97,7 +94,7 @@ def _text(data: bytes, name: str) -> str:
     return text
 
 
-def _notebook_cells(text: str, name: str, with_words: bool) -> list[Cell]:
+def _notebook_cells(text: str, name: str) -> list[Cell]:
     try:
         notebook = json.loads(text, strict=False)
         old = "cells" not in notebook  # nbformat 2 and 3
@@ -110,9 +107,6 @@ def _notebook_cells(text: str, name: str, with_words: bool) -> list[Cell]:
             for number, cell in enumerate(cells, 1)
             if (kind := cell["cell_type"]) in ("code", "markdown", "raw")
         )
-        if with_words:
-            locked = [(cell.get("metadata") or {}).get("editable") is False for cell in cells]
-            return [c for c in every if c.kind == "code" or not locked[c.number - 1]]
         return [c for c in every if c.kind == "code" or _ANSWER.search(c.source, 0, 20_000)]
     except json.JSONDecodeError as error:
         if error.msg.startswith("Unterminated") or text.find("}", error.pos) < 0:
@@ -124,7 +118,7 @@ def _notebook_cells(text: str, name: str, with_words: bool) -> list[Cell]:
     raise Unreadable("damaged-notebook", f"`{name}` {cause}. Save it and hand it in again.")
 
 
-def _without_outputs(data: bytes) -> bytes:
+def without_outputs(data: bytes) -> bytes:
     """Parsed, a flood of printed lines takes ten times its size, so it is cut out beforehand.
 
     A JSON string holds no line break: an indented list ends where its indentation next returns.

@@ -1,1 +1,1 @@
-"""The folder that `grade` writes: results, pages, the filled gradebook, and overrides."""
+"""The folder that `grade` writes: results, pages, the filled gradebook, and people's marks."""

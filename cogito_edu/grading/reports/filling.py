@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from cogito_edu.grading.formats.archives import printable
 from cogito_edu.grading.formats.sheets import Row, number
 from cogito_edu.grading.reports.results import Result
+from cogito_edu.grading.reports.work import WHOLE
 from cogito_edu.grading.sites.brightspace import BRIGHTSPACE
 from cogito_edu.grading.sites.gradebook import Gradebook
 from cogito_edu.grading.sites.matching import RowMatch
@@ -29,7 +30,7 @@ def fill(
     for result in results:
         match = matches[result.student]
         waits = "needs a person's mark" if result.awaited else ""
-        if why := match.doubt or (_UNSETTLED[result.status] if result.is_in_doubt else waits):
+        if why := match.doubt or (_UNSETTLED[result.status] if result.questions else waits):
             left_out[why].append(result.who)
             continue
         mark = tidy(result.score * (book.most or result.max_score) / result.max_score)
@@ -81,6 +82,6 @@ def _comment(result: Result, decimal_mark: str) -> str:
     """In our own words only: the sites show a comment as HTML."""
     comment = f"Marked {str(result.score).replace('.', decimal_mark)} of {result.max_score}."
     lost = [part.id for part in result.marks.parts if result.part_score(part) < part.max_score]
-    if lost and result.override.score is None and not result.override.adjust:
+    if lost and result.override.score(WHOLE) is None and not result.adjustments:
         return f"{comment} Points lost in: {', '.join(lost)}."
     return comment

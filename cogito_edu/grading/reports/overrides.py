@@ -1,46 +1,59 @@
-"""`overrides.csv` and `overrides/`: the marks that people set. They are read, never rewritten."""
+"""`overrides.csv` and `overrides/`: marks that people give in sheets, which are never rewritten."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cogito_edu.grading.formats.archives import printable
 from cogito_edu.grading.formats.sheets import Row, Sheet, bare_id, for_excel, number
-from cogito_edu.grading.reports.results import (
-    OWN_COLUMNS,
-    Override,
-    Result,
-    column_of,
-    plain_heading,
-)
+from cogito_edu.grading.reports.work import WHOLE
 from cogito_edu.grading.sites.names import is_someone_else
 from cogito_edu.marking.findings import tidy
 from cogito_edu.words import listed
 
 FILE = "overrides.csv"
 FOLDER = "overrides"
+TO_MARK = "to-mark.csv"
 BLANK = for_excel([["student", "score", "note"]])
+DONE = "done"  # in to-mark.csv, for a part that has its mark
 
+_SETTINGS = {"score", "adjust", "extension", "file"}
+# A part with one of these names has "(part)" in its heading. Rows may be copied from the reports.
+_OWN_COLUMNS = {"student", "name", "score", "max_score", "status", "late", "file", "note"}
+_OWN_COLUMNS |= {"adjust", "code_file", "work_id"}
 _SYNONYMS = {"id": "student", "student_id": "student", "comment": "note", "reason": "note"}
 _SYNONYMS |= {"mark": "score", "grade": "score", "notes": "note", "adjustment": "adjust"}
 _SYNONYMS |= {"full_name": "name", "student_name": "name"}
 _SHEETS = (".csv", ".tsv", ".txt")
+_YES, _NO = {"yes", "y", "x", "true", "1"}, {"no", "n", "false", "0", ""}
 
 
 class OverrideRow(NamedTuple):
-    where: str
-    override: Override
+    marks: Mapping[str, float]  # by part, or for the `WHOLE`
+    note: str = ""
+    adjust: float = 0
+    has_extension: bool = False
+    file: str = ""  # the one to mark
+    work_id: str = ""  # the work that the row was made for, if it comes from to-mark.csv
+    where: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.marks or self.note or self.adjust or self.has_extension or self.file)
+
+
+Rows = Mapping[str, Sequence[OverrideRow]]  # by student
 
 
 def read_overrides(
     folder: Path,
+    sheets: Iterable[Path],
     students: Mapping[str, Sequence[str]],
     points: Mapping[str, float],
     former_ids: Mapping[str, str],
-) -> tuple[dict[str, Override], list[str]]:
-    """Each student's override, and a notice for each file, row or column that has no effect.
+) -> tuple[Rows, list[str]]:
+    """Each student's rows, and a notice for each file, row or column that has no effect.
 
     `students` has the names that each id goes by. A row may give one of the `former_ids`.
     """
@@ -49,8 +62,8 @@ def read_overrides(
         by_bare_id.setdefault(bare_id(id), []).append(student)
     everyone = [name for names in students.values() for name in names]
     rows: dict[str, list[OverrideRow]] = {}
-    notices: list[str] = []
-    for path in sheets_in(folder):
+    notices = list(_misplaced(folder))
+    for path in sheets:
         file = path.relative_to(folder).as_posix()
         if path.suffix.lower() not in _SHEETS:
             notices.append(f"{file} is not read. Save it as CSV.")
@@ -59,30 +72,19 @@ def read_overrides(
         ids = {cells["student"] for _, cells in sheet}
         for where, cells in sheet:
             written = cells["student"]
-            alike = by_bare_id.get(bare_id(written), [])
-            if (
-                written.isdigit()
-                and written[0] != "0"
-                and alike[1:]
-                and not ids & set(alike) - {written}
-            ):
-                raise ValueError(
-                    f"{where}: `{written}` may be {' or '.join(alike)}, as a spreadsheet strips an "
-                    f"id's zeros. Put a # before the one that you mean, as in #{alike[0]}."
-                )
-            written = written if written in students else written.lstrip("#'")
-            found = [written] if written in students else by_bare_id.get(bare_id(written), [])
+            found = _meant(written, by_bare_id.get(bare_id(written), []), ids, where)
             if len(found) != 1:
                 why = f"`{written}` is no student's id in this download"
             elif (own := students[found[0]]) and is_someone_else(cells["name"], own, everyone):
                 why = f"{written} is {own[0]}, not {printable(cells['name'])}"
             else:
-                if (override := _override(cells, points, where)) != Override():
-                    row = OverrideRow(where, replace(override, source=file))
+                if not (row := _row(cells, points, where)).is_empty:
                     rows.setdefault(found[0], []).append(row)
                 continue
             notices.append(f"{where} is not used: {why}.")
-    return {student: _merged(student, own, points) for student, own in rows.items()}, notices
+    for student, own_rows in rows.items():
+        _refuse_contradictions(student, own_rows, points)
+    return rows, notices
 
 
 def sheets_in(folder: Path) -> list[Path]:
@@ -96,21 +98,9 @@ def sheets_in(folder: Path) -> list[Path]:
     ]
 
 
-def unheeded(results: Sequence[Result]) -> Iterator[str]:
-    """Notices of the overrides that may not do what was meant."""
-    for result in results:
-        adjust, source = result.override.adjust, result.override.source
-        if adjust and not result.is_settled:
-            yield f"{source}: {result.who} has no mark to adjust. Give a `score` instead."
-        elif tidy(result.unadjusted + adjust) != result.score:
-            yield f"{source}: with {adjust:+}, the mark of {result.who} stops at {result.score}."
-        for file in re.findall(r"[\w.-]+\.(?:py|ipynb)\b", result.override.note):
-            is_another = named(file, result.other_files) and not named(file, [result.file])
-            if is_another and not result.override.file:
-                yield (
-                    f"{source}: the note for {result.who} names {file}, but their page shows "
-                    f"{result.file}. To mark and show {file}, put it in a column named `file`."
-                )
+def chosen_file(rows: Sequence[OverrideRow]) -> OverrideRow | None:
+    """The row that says which of a student's files to mark, if there is one."""
+    return next((row for row in rows if row.file), None)
 
 
 def named(name: str, files: Iterable[str]) -> list[str]:
@@ -122,6 +112,49 @@ def named(name: str, files: Iterable[str]) -> list[str]:
     return next(filter(None, (list(filter(each.fullmatch, files)) for each in patterns)), [])
 
 
+def amount(text: str, most: float) -> float | None:
+    """The points in `-2`, or in `-10%` of the `most`. None if it is neither, or is too many."""
+    digits, per_cent, rest = _plain_signs(text.strip()).partition("%")
+    if rest or (value := number(digits)) is None:
+        return None
+    points = value * most / 100 if per_cent else value
+    return tidy(points) if abs(points) <= most else None
+
+
+def column_of(part: str) -> str:
+    if part == WHOLE:
+        return "score"
+    return f"{part} (part)" if _plain_heading(part) in _OWN_COLUMNS else part
+
+
+def conflict(
+    student: str, column: str, first: tuple[object, str], second: tuple[object, str]
+) -> ValueError:
+    """The error for two rows that disagree, given the value and the place of each."""
+    return ValueError(
+        f"{second[1]} is a second, different row for {student}: its `{column}` is {second[0]}, "
+        f"but {first[1]} says {first[0]}. Keep one."
+    )
+
+
+def _misplaced(folder: Path) -> Iterator[str]:
+    """Notices of sheets that were saved under another name, such as `to-mark (1).csv`."""
+    for path in sorted(folder.glob("[!.~]*.*")):
+        if re.search("(?i)to.mark|overrides", path.stem) and path.name not in (FILE, TO_MARK):
+            yield f"{path.name} is not read. To use it, save it as CSV in {FOLDER}/."
+
+
+def _meant(written: str, alike: list[str], ids: set[str], where: str) -> list[str]:
+    """The students that an id may mean, of those whose ids are `alike` in a spreadsheet."""
+    keeps_zeros = any(id in ids for id in alike if id != written)
+    if alike[1:] and written == bare_id(written) and written.isdigit() and not keeps_zeros:
+        raise ValueError(
+            f"{where}: `{written}` may be {' or '.join(alike)}, as a spreadsheet strips an id's "
+            f"zeros. Put a # before the one that you mean, as in #{alike[0]}."
+        )
+    return next(([id] for id in (written, written.lstrip("#'")) if id in alike), alike)
+
+
 def _rows(
     path: Path, file: str, points: Mapping[str, float], notices: list[str]
 ) -> Iterator[tuple[str, dict[str, str]]]:
@@ -131,15 +164,15 @@ def _rows(
     parts = set(map(column_of, points))
     header = next((row for row in rows if "student" in _headings(row, parts)), None)
     headings = _headings(header, parts) if header else []
-    if not header or not {"score", "adjust", "file", *parts} & set(headings):
+    if not header or not (_SETTINGS | parts) & set(headings):
         raise ValueError(f"{path} needs a first row that names its columns: student,score,note")
-    used = {"student", "score", "adjust", "note", "file", *parts}
+    used = {"student", "note", *_SETTINGS, *parts}
     if twice := [each for each in headings if each in used and headings.count(each) > 1]:
         raise ValueError(f"{path} has two columns for `{twice[0]}`. Keep one.")
     notices += [
         f"{file}: the column `{heading}` is not a part of this set, so it is not used."
         for heading in headings
-        if heading not in {*used, *OWN_COLUMNS, ""}  # rows may be copied from the reports
+        if heading not in {*used, *_OWN_COLUMNS, ""}
     ]
     for row in rows[rows.index(header) + 1 :]:
         where = f"{file}, line {row.line}"
@@ -147,37 +180,28 @@ def _rows(
         yield where, {"name": ""} | _cells(row, headings, where)
 
 
-def _merged(student: str, rows: Sequence[OverrideRow], points: Mapping[str, float]) -> Override:
-    """Several people may each mark some of a student's work, but none may contradict another."""
-    said: dict[str, tuple[Any, str]] = {}
-    for where, given in rows:
-        values = {"score": given.score, "adjust": given.adjust or None, "file": given.file or None}
-        values |= {column_of(part): mark for part, mark in given.parts.items()}
-        for column, value in values.items():
-            if value is not None and said.setdefault(column, (value, where))[0] != value:
-                first, there = said[column]
-                raise ValueError(
-                    f"{where} is a second, different row for {student}: its `{column}` is {value}, "
-                    f"but {there} says {first}. Keep one."
-                )
-    agreed = {column: value for column, (value, _) in said.items()}
-    parts = {part: agreed[column_of(part)] for part in points if column_of(part) in agreed}
-    total, summed = agreed.get("score"), tidy(sum(parts.values()))
-    if total is not None and len(parts) == len(points) and total != summed:
+def _refuse_contradictions(
+    student: str, rows: Sequence[OverrideRow], points: Mapping[str, float]
+) -> None:
+    """Adjustments add up, but only if their notes differ. `ClassMarks` compares the marks."""
+    said: dict[tuple[str, str], tuple[object, str]] = {}
+    for row in rows:
+        for key, value in {("adjust", row.note): row.adjust, ("file", ""): row.file}.items():
+            if value and said.setdefault(key, (value, row.where))[0] != value:
+                raise conflict(student, key[0], said[key], (value, row.where))
+    marks = {part: mark for row in rows for part, mark in row.marks.items()}
+    total, summed = marks.pop(WHOLE, None), tidy(sum(marks.values()))
+    if total is not None and len(marks) == len(points) and total != summed:
         raise ValueError(
             f"{listed([row.where for row in rows])}: the score is {total}, but the parts add up "
             f"to {summed}. Empty the one that you do not mean."
         )
-    notes = dict.fromkeys(row.override.note for row in rows if row.override.note)
-    source = listed(list(dict.fromkeys(row.override.source for row in rows)))
-    adjust, file = agreed.get("adjust", 0), agreed.get("file", "")
-    return Override(total, parts, " ".join(notes), adjust, file, source)
 
 
 def _headings(row: Row, parts: Collection[str]) -> list[str]:
-    known = _SYNONYMS | {plain_heading(part): part for part in parts}
+    known = _SYNONYMS | {_plain_heading(part): part for part in parts}
     return [
-        cell if cell in parts else known.get(plain_heading(cell), plain_heading(cell))
+        cell if cell in parts else known.get(_plain_heading(cell), _plain_heading(cell))
         for cell in row.cells
     ]
 
@@ -212,7 +236,7 @@ def _cells(row: Row, headings: list[str], where: str) -> dict[str, str]:
     return cells
 
 
-def _override(cells: dict[str, str], points: Mapping[str, float], where: str) -> Override:
+def _row(cells: dict[str, str], points: Mapping[str, float], where: str) -> OverrideRow:
     def score(column: str, most: float) -> float:
         text = cells[column]
         value = number(re.sub(rf"\s*(/|of)\s*{most}$", "", _plain_signs(text)))
@@ -227,16 +251,31 @@ def _override(cells: dict[str, str], points: Mapping[str, float], where: str) ->
             )
         return tidy(value)
 
-    columns = {part: column_of(part) for part in points if cells.get(column_of(part))}
-    parts = {part: score(column, points[part]) for part, column in columns.items()}
-    total = score("score", tidy(sum(points.values()))) if cells.get("score") else None
-    adjust, most = number(_plain_signs(cells.get("adjust") or "0")), sum(points.values())
-    if adjust is None or abs(adjust) > most:
+    most = tidy(sum(points.values()))
+    marks = {
+        part: score(column_of(part), worth)
+        for part, worth in {**points, WHOLE: most}.items()
+        if cells.get(column_of(part), "") not in ("", DONE)
+    }
+    if (adjust := amount(cells.get("adjust") or "0", most)) is None:
         raise ValueError(
-            f"{where}: `adjust` must be a number from -{most} to {most}, not `{cells['adjust']}`."
+            f"{where}: `adjust` must be a number from -{most} to {most}, or a share such as -10%, "
+            f"not `{cells['adjust']}`."
         )
-    note, file = printable(" ".join(cells.get("note", "").split())), cells.get("file", "")
-    return Override(total, parts, note, tidy(adjust), printable(file))
+    extension = "" if "extension" in points else cells.get("extension", "").lower()
+    if extension not in _YES | _NO:
+        raise ValueError(f"{where}: `extension` must be yes or no, not `{cells['extension']}`.")
+    note, file = (
+        printable(" ".join(cells.get("note", "").split())),
+        printable(cells.get("file", "")),
+    )
+    return OverrideRow(
+        marks, note, adjust, extension in _YES, file, cells.get("work_id", ""), where
+    )
+
+
+def _plain_heading(heading: str) -> str:
+    return re.sub(r"[\s-]+", "_", heading.lower())
 
 
 def _plain_signs(text: str) -> str:

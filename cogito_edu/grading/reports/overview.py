@@ -1,5 +1,6 @@
 """What the marks say about the class as a whole."""
 
+import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from cogito_edu.grading.reports.results import Result, Results
 from cogito_edu.marking.findings import Finding
 
 _ONLY_CONSEQUENCES = {"no-game", "not-seen"}  # of a fault that is listed itself
+_ERROR = re.compile(r"\b[A-Z]\w*(Error|Exception)\b")
 
 
 class Band(NamedTuple):
@@ -23,6 +25,7 @@ class PartAverage(NamedTuple):
 
 class CommonMistake(NamedTuple):
     part: str  # empty for the submission as a whole
+    cause: str
     example: Finding
     students: list[Result]
 
@@ -38,14 +41,14 @@ def spread(results: Results) -> list[Band]:
 
 def part_averages(results: Results) -> list[PartAverage]:
     """Of the parts that carry points, over the marks that are certain."""
-    sure = [r for r in results if not r.is_in_doubt and r.marks.readable]
+    sure = [r for r in results if not r.questions and r.marks.readable]
     averages = []
     for parts in zip(*(result.marks.parts for result in sure), strict=True):
         id, most = parts[0].id, parts[0].max_score
         scores = [
             result.part_score(part)
             for result, part in zip(sure, parts, strict=True)
-            if id not in result.by_person or id in result.override.parts
+            if not result.lacks_a_mark(part)
         ]
         if scores and most:
             averages.append(PartAverage(id, sum(scores) / len(scores), most, scores.count(most)))
@@ -60,11 +63,17 @@ def mistakes(results: Results) -> list[CommonMistake]:
             continue
         by_part = {part.id: part.findings for part in result.marks.parts}
         for part, findings in {"": result.marks.findings, **by_part}.items():
-            faults = {f.code: f for f in reversed(findings) if f.kind == "fault"}
-            for code in sorted(faults.keys() - _ONLY_CONSEQUENCES):
-                mistake = found.setdefault((part, code), CommonMistake(part, faults[code], []))
+            faults = [f for f in findings if f.kind == "fault" and f.code not in _ONLY_CONSEQUENCES]
+            for cause, fault in sorted({cause_of(f): f for f in reversed(faults)}.items()):
+                mistake = found.setdefault((part, cause), CommonMistake(part, cause, fault, []))
                 mistake.students.append(result)
     return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+
+
+def cause_of(finding: Finding) -> str:
+    """Its code in words, and the kind of error if it tells of one."""
+    words, error = finding.code.replace("-", " "), _ERROR.search(finding.message)
+    return f"{words} ({error[0]})" if error else words
 
 
 def identical(results: Results) -> list[list[Result]]:

@@ -1,27 +1,33 @@
 """The feedback pages and `class.html`. Each is one file, with no script and nothing to fetch."""
 
+import base64
 import hashlib
+import html
+import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import groupby
-from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from pathlib import PurePosixPath
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pathvalidate import sanitize_filename
 from pathvalidate.handler import ReservedNameHandler
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
-from cogito_edu.grading.formats.archives import Entry
-from cogito_edu.grading.reports import overview, returning
+from cogito_edu.grading.reports import overview, prose, returning
 from cogito_edu.grading.reports.replacing import Drafts
-from cogito_edu.grading.reports.results import Result, Results
-from cogito_edu.running.messages import Cell
+from cogito_edu.grading.reports.results import Result, Results, signed
+from cogito_edu.grading.reports.work import KeptFiles, ShownCell
+from cogito_edu.grading.sites.canvas import CANVAS
 from cogito_edu.words import counted, first_few, marked_up
 
+CODE = "code"
+
+_CLASS_PAGE_BYTES = 30_000_000  # past this, the reports inside it go without their pictures
 _LONGEST_NAME = 180  # bytes
 _LEXER = PythonLexer(stripnl=False)
 _COLOURED_CHARACTERS = 10_000  # the lexer can take quadratic time
@@ -29,12 +35,15 @@ _STYLES = {Comment: "c", String: "s", Keyword: "k", Operator.Word: "k", Number: 
 _STYLES |= {Name.Function: "f", Name.Class: "f"}
 
 
-class CodeLine(NamedTuple):
-    number: int
-    pieces: list[tuple[str, str]]  # a style and a text
+def page_files(stems: Iterable[str]) -> list[str]:
+    return _file_names(stems, "feedback/{}.html")
 
 
-def file_names(stems: Iterable[str], form: str) -> list[str]:
+def code_files(students: Iterable[str]) -> list[str]:
+    return _file_names(students, CODE + "/{}.py")
+
+
+def _file_names(stems: Iterable[str], form: str) -> list[str]:
     """Names that every system allows and that differ even where case does not count."""
     names: dict[str, str] = {}
     encoding = sys.getfilesystemencoding()
@@ -52,70 +61,83 @@ def file_names(stems: Iterable[str], form: str) -> list[str]:
     return list(names.values())
 
 
-def write_pages(
-    drafts: Drafts, results: Results, handed_in: Mapping[str, Entry], unenforced: Sequence[str]
-) -> None:
-    """Those in `handed_in` get their own file back in the zip."""
-    templates = Environment(
-        loader=PackageLoader("cogito_edu.grading.reports"),
+def templates(kept: KeptFiles, *packages: str) -> Environment:
+    """The reports' templates, and those of any other packages."""
+
+    def picture(name: str) -> str:
+        content = base64.b64encode(kept.read(name)).decode()
+        return f"data:image/{name.partition('-')[0]};base64,{content}"
+
+    found = Environment(
+        loader=ChoiceLoader([PackageLoader(each) for each in (__package__, *packages)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
-    templates.filters |= {"prose": lambda text: Markup(marked_up(text)), "counted": counted}
-    templates.filters["anchor"] = _anchor
-    feedback = templates.get_template("feedback.html")
+    found.filters |= {"prose": lambda text: Markup(marked_up(text)), "markdown": prose.as_html}
+    found.filters |= {"anchor": _anchor, "counted": counted, "lines": _lines, "signed": signed}
+    found.globals |= {"kept": kept, "picture": picture}
+    return found
+
+
+def write_pages(
+    drafts: Drafts, results: Results, kept: KeptFiles, unenforced: Sequence[str]
+) -> None:
+    environment = templates(kept)
+    feedback = environment.get_template("feedback.html")
     for result in results:
-        page = feedback.render(
-            result=result,
-            title=results.title,
-            anchor=_anchor(result),
-            cells=[(cell, _lines(cell)) for cell in result.cells if cell.source.strip()],
-            flagged={f.line[:2] for f in result.marks.all_findings if f.line},
-        )
+        page = feedback.render(result=result, title=results.title, anchor=_anchor(result))
         drafts.write(result.page, page.encode(errors="replace"))
     with drafts.open("feedback.zip") as file:
-        returning.write_zip(file, _returned(drafts, results, handed_in))
-    summary = templates.get_template("class.html").generate(
+        returning.write_zip(file, _returned(drafts, results, kept))
+    summary = environment.get_template("class.html").generate(
         results=results,
         spread=overview.spread(results),
         parts=overview.part_averages(results),
         mistakes=overview.mistakes(results),
         identical=overview.identical(results),
         unenforced=unenforced,
-        reports=((result, _report_in(drafts.path(result.page))) for result in results),
+        reports=_reports(drafts, results),
     )
     with drafts.open("class.html") as file:
         file.writelines(piece.encode(errors="replace") for piece in summary)
 
 
-def _report_in(page: Path) -> Markup:
-    _, _, report = page.read_bytes().decode().partition('<div class="report">')
-    return Markup(report.rpartition("</div>")[0])
-
-
-def _returned(
-    drafts: Drafts, results: Results, handed_in: Mapping[str, Entry]
-) -> Iterator[tuple[str, bytes]]:
-    members = {}
+def _reports(drafts: Drafts, results: Results) -> Iterator[tuple[Result, Markup]]:
+    """The body of each student's page."""
+    room = _CLASS_PAGE_BYTES
     for result in results:
-        name = PurePosixPath(result.page)
-        if not (own := handed_in.get(result.student)):
-            members[name.name] = result
-        elif returning.can_return(result, own):
+        page = drafts.path(result.page).read_bytes().decode()
+        report = page.partition('<div class="report">')[2].rpartition("</div>")[0]
+        if len(report) > room:
+            report = re.sub("<img [^>]*>", "<p>The picture is on their own page.</p>", report)
+        room -= len(report)
+        yield result, Markup(report)
+
+
+def _returned(drafts: Drafts, results: Results, kept: KeptFiles) -> Iterator[tuple[str, bytes]]:
+    """The members of `feedback.zip`. Canvas takes back only the student's own kind of file."""
+    for result in results:
+        name, page = PurePosixPath(result.page), drafts.path(result.page).read_bytes()
+        if result.site != CANVAS or not (own := result.handed_in):
+            yield name.name, page
+        elif returning.can_return(result, own.name):
             is_short = len(own.name.encode()) <= _LONGEST_NAME
             member = own.name if is_short else name.stem + PurePosixPath(own.name).suffix[:10]
-            members[_allowed(member)] = result
-    for member, result in members.items():
-        page, own = drafts.path(result.page).read_bytes(), handed_in.get(result.student)
-        yield member, returning.in_kind(result, own, page) if own else page
+            content = kept.read(own.copy) if result.marks.readable else b""
+            yield _allowed(member), returning.in_kind(result, own.name, content, page)
 
 
-def not_returned(results: Iterable[Result], handed_in: Mapping[str, Entry]) -> Iterator[str]:
+def not_returned(results: Iterable[Result]) -> Iterator[str]:
     """A notice of the students whom `feedback.zip` holds nothing for, if there are any."""
-    theirs = (result for result in results if result.student in handed_in)
-    if left := [r.who for r in theirs if not returning.can_return(r, handed_in[r.student])]:
+    left = [
+        r.who
+        for r in results
+        if r.site == CANVAS and r.handed_in and not returning.can_return(r, r.handed_in.name)
+    ]
+    if left:
         yield (
             f"Not in feedback.zip, as their kind of file cannot hold feedback: {first_few(left)}. "
             "Attach the page from feedback/ yourself."
@@ -136,15 +158,21 @@ def _style(token: Any) -> str:
     return next((style for kind, style in _STYLES.items() if is_token_subtype(token, kind)), "")
 
 
-def _lines(cell: Cell) -> list[CodeLine]:
-    source = cell.source.rstrip()
-    rows: list[list[tuple[str, str]]] = [[]]
+def _lines(cell: ShownCell) -> list[Markup]:
+    return _coloured(cell.source.rstrip())
+
+
+@lru_cache(maxsize=256)  # a class shares many of its cells
+def _coloured(source: str) -> list[Markup]:
     pieces = [("", source)]
-    if cell.kind in ("code", "module") and len(source) <= _COLOURED_CHARACTERS:
+    if len(source) <= _COLOURED_CHARACTERS:
         runs = groupby(_LEXER.get_tokens_unprocessed(source), lambda token: _style(token[1]))
         pieces = [(style, "".join(text for _, _, text in run)) for style, run in runs]
-    for style, text in pieces:
-        first, *others = text.split("\n")
-        rows[-1].append((style, first))
-        rows += [[(style, other)] for other in others]
-    return [CodeLine(n, row) for n, row in enumerate(rows, 1)]
+    coloured = (
+        "\n".join(
+            f'<span class="{style}">{line}</span>' if style else line
+            for line in html.escape(text).split("\n")
+        )
+        for style, text in pieces
+    )
+    return list(map(Markup, "".join(coloured).split("\n")))

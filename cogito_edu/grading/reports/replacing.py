@@ -61,6 +61,7 @@ class Drafts:
         self._aside.replace(self.path(self._aside.name))  # one step, after which none is put back
 
     def discard(self) -> None:
+        self.names.clear()
         shutil.rmtree(self._waiting, ignore_errors=True)
 
 

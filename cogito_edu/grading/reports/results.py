@@ -1,53 +1,63 @@
-"""The results of a class, and their forms as text, `results.json` and `grades.csv`."""
+"""The results of a class: the grader's marks, with what people have made of them."""
 
-import json
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from cogito_edu.grading.formats.sheets import for_excel
-from cogito_edu.marking.findings import Finding, PartMark, tidy
+from cogito_edu.grading.reports.store import RubricItem
+from cogito_edu.grading.reports.work import WHOLE, ShownCell, answer_in
+from cogito_edu.marking.findings import AWAITS_PERSON, Finding, PartMark, tidy
 from cogito_edu.marking.marks import Marks
-from cogito_edu.running.messages import Cell
 from cogito_edu.words import counted, first_few, listed
 
-FORMAT = 1
-TO_MARK = "to-mark.csv"
-# The headings that mean something else in a sheet than a part's mark.
-OWN_COLUMNS = {"student", "name", "score", "max_score", "status", "late", "file", "note"}
-OWN_COLUMNS |= {"adjust", "code_file"}
+UNMARKED = "A person has yet to mark it."
+
+
+@dataclass(frozen=True)
+class PersonMark:
+    """A person's mark as it stands, with the rubric's present prices."""
+
+    score: float | None = None  # none for a mere comment, or if the parts make the total
+    items: tuple[RubricItem, ...] = ()
+    comment: str = ""
+    source: str = ""  # such as "by Ada" or "in overrides.csv, line 2"
+    seen: str = ""  # the work that it was given for
+    problem: str = ""  # why it has to be looked at again; its score is provisional until then
+
+
+class Adjustment(NamedTuple):
+    points: float
+    reason: str
+
+    def __str__(self) -> str:
+        kind = "Penalty" if self.points < 0 else "Bonus"
+        return f"{kind} ({signed(self.points)}){': ' if self.reason else '.'}{self.reason}"
 
 
 @dataclass(frozen=True)
 class Override:
-    """An instructor's word on one student: a total, marks for parts, points to add, a note."""
+    """All that people have said about one student, in sheets and on the screen."""
 
-    score: float | None = None
-    parts: Mapping[str, float] = field(default_factory=dict)
+    marks: Mapping[str, PersonMark] = field(default_factory=dict)  # by part, or for `WHOLE`
+    settled: tuple[str, ...] = ()  # the parts, or `WHOLE`, whose doubts they have answered
+    adjustments: tuple[Adjustment, ...] = ()
+    has_extension: bool = False
     note: str = ""
-    adjust: float = 0
-    file: str = ""  # the one to mark
-    source: str = field(default="overrides.csv", compare=False)  # the files that it stands in
 
-    @property
-    def stamp(self) -> str:
-        """How a folder of results remembers it. That is stored, so the text must not change."""
-        fields = f"score={self.score!r}, parts={dict(self.parts)!r}, note={self.note!r}"
-        later = {"adjust": self.adjust, "file": self.file}
-        return f"Override({fields}{''.join(f', {k}={v!r}' for k, v in later.items() if v)})"
+    def score(self, part: str) -> float | None:
+        return self.marks[part].score if part in self.marks else None
 
-    def unmarked(self, parts: Iterable[str]) -> list[str]:
-        """Those of the parts that it gives no mark. A total counts for all."""
-        return [part for part in parts if part not in self.parts and self.score is None]
 
-    @property
-    def sets_a_mark(self) -> bool:
-        return self.score is not None or bool(self.parts or self.adjust)
+class HandedIn(NamedTuple):
+    """A student's file, where it is needed after the run."""
+
+    name: str
+    copy: str  # its name among the kept files; empty if it was not kept
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,28 +77,74 @@ class Result:
     origin: str = ""  # "solution" or "handout", if the code is just that
     override: Override = field(default_factory=Override)
     is_marked: bool = True  # whether the code was tried at all
-    cells: tuple[Cell, ...] = ()  # as much as a page shows
+    work: str = ""  # its name among the kept files
+    cells: tuple[ShownCell, ...] = ()  # as much of it as a page shows
     shortened: bool = False
+    handed_in: HandedIn | None = None
     by_person: tuple[str, ...] = ()  # the set's parts that a person marks
     code_file: str = ""  # from the folder of results
 
     @property
-    def parts(self) -> tuple[PartMark, ...]:
-        """Those that were tried."""
-        return self.marks.parts if self.is_marked else ()
+    def who(self) -> str:
+        return f"{self.name} ({self.student})" if self.name else self.student
 
     @property
-    def is_settled(self) -> bool:
-        """Whether the instructor has set the grader's mark. Points cannot be added to none."""
-        given = self.override
-        sets_a_part = any(part not in self.by_person for part in given.parts)
-        return given.score is not None or sets_a_part or (self.is_marked and bool(given.adjust))
+    def has_a_mark(self) -> bool:
+        """Whether there is anything to show, add to or take from."""
+        return self.is_marked or self.is_overridden
+
+    @property
+    def is_overridden(self) -> bool:
+        """Whether a person has set the total, or a part that is the grader's."""
+        marks = self.override.marks.items()
+        return any(mark.score is not None and part not in self.by_person for part, mark in marks)
+
+    @property
+    def parts(self) -> tuple[PartMark, ...]:
+        """Those that were tried, or that a person has spoken of."""
+        return tuple(p for p in self.marks.parts if self.is_marked or p.id in self.override.marks)
+
+    @cached_property
+    def doubts(self) -> dict[str, list[Finding]]:
+        """The grader's reasons to ask a person, by part or under `WHOLE`, answered or not."""
+        found = {WHOLE: self.marks.findings} | {p.id: p.findings for p in self.marks.parts}
+        return {
+            part: doubts
+            for part, findings in found.items()
+            if (doubts := [f for f in findings if self._asks_a_person(f)])
+        }
+
+    def _asks_a_person(self, finding: Finding) -> bool:
+        return finding.code != AWAITS_PERSON and (finding.kind == "doubt" or not self.is_marked)
+
+    @cached_property
+    def waiting(self) -> dict[str, str]:
+        """Why a person has to look at each part, or at the `WHOLE`. A total answers for all."""
+        given, reasons = self.override, {}
+        for part in (WHOLE, *(each.id for each in self.marks.parts)):
+            if part in given.marks and given.marks[part].problem:
+                reasons[part] = given.marks[part].problem
+            elif part in self.doubts and part not in given.settled:
+                reasons[part] = " ".join(dict.fromkeys(f.message for f in self._causes(part)))
+            elif part in self.by_person and self.has_a_mark and given.score(part) is None:
+                reasons[part] = UNMARKED
+            if given.score(WHOLE) is not None:
+                break
+        return reasons
+
+    def _causes(self, part: str) -> list[Finding]:
+        faults = [f for f in self.marks.findings if f.kind == "fault" and part == WHOLE]
+        return [*faults, *self.doubts[part]]
 
     @property
     def awaited(self) -> list[str]:
-        """The parts that a person has yet to mark."""
-        has_a_mark = self.is_marked or self.is_settled
-        return self.override.unmarked(self.by_person) if has_a_mark else []
+        """The parts for a person that have no valid mark."""
+        return [part for part in self.by_person if part in self.waiting]
+
+    @property
+    def questions(self) -> dict[str, str]:
+        """What waits for more than its first mark: the doubts, and the marks to look at again."""
+        return {part: reason for part, reason in self.waiting.items() if reason != UNMARKED}
 
     @property
     def grader_status(self) -> str:
@@ -96,15 +152,31 @@ class Result:
         return "graded" if self.marks.readable and not self.marks.doubts else self.marks.status
 
     @property
-    def is_in_doubt(self) -> bool:
-        """Whether the grader's own work needs a look."""
-        return self.grader_status != "graded" and not self.is_settled
+    def status(self) -> str:
+        if not (self.marks.readable or self.is_overridden):
+            return "unreadable"
+        return "review" if self.waiting else "graded"
 
-    @property
-    def open_findings(self) -> list[Finding]:
-        """The findings about no one part, but for those that the instructor has settled."""
-        settled = {"doubt"} if self.is_marked else {"doubt", "fault"}
-        return [f for f in self.marks.findings if not (self.is_settled and f.kind in settled)]
+    def findings(self, part: str) -> list[Finding]:
+        """What the grader says of a part or of the `WHOLE`, without what a person has answered."""
+        found = {WHOLE: self.marks.findings} | {p.id: p.findings for p in self.marks.parts}
+        if part in self.waiting:
+            return list(found[part])
+        return [f for f in found[part] if f.kind != "doubt" and not self._asks_a_person(f)]
+
+    def said_of(self, part: str) -> list[str]:
+        """A person's rubric items and comment, unless they may be about other work."""
+        mark = self.override.marks.get(part)
+        if not mark or mark.problem:
+            return []
+        items = [
+            f"{signed(item.points)}: {item.text}" if item.points else item.text
+            for item in mark.items
+        ]
+        return [*items, mark.comment] if mark.comment else items
+
+    def answer(self, part: str) -> list[ShownCell]:
+        return answer_in(self.cells, part)
 
     @cached_property
     def definitions(self) -> dict[str, tuple[int, int]]:
@@ -112,16 +184,34 @@ class Result:
         return {
             match[1] or match[2]: (cell.number, number)
             for cell in self.cells
+            if not cell.is_text
             for number, line in enumerate(cell.source.split("\n"), 1)
             if (match := re.match(r"def (\w+)|(\w+) ?=", line))
         }
 
+    @property
+    def flagged_lines(self) -> set[tuple[int, int]]:
+        """The cell and the number of each line that a finding names."""
+        return {(f.line.cell, f.line.number) for f in self.marks.all_findings if f.line}
+
+    def worth(self, part: str) -> float:
+        return next(
+            (each.max_score for each in self.marks.parts if each.id == part), self.max_score
+        )
+
     def part_score(self, part: PartMark) -> float:
-        return self.override.parts.get(part.id, part.score)
+        given = self.override.score(part.id)
+        return part.score if given is None else given
+
+    def lacks_a_mark(self, part: PartMark) -> bool:
+        is_not_the_graders = part.id in self.by_person or not self.is_marked
+        return is_not_the_graders and (
+            part.id in self.waiting or self.override.score(part.id) is None
+        )
 
     def part_mark(self, part: PartMark) -> str:
         """In words."""
-        if part.id in self.by_person and part.id not in self.override.parts:
+        if self.lacks_a_mark(part):
             return f"up to {part.max_score}"
         if not part.max_score:
             return "right" if part.is_right else "not right"
@@ -129,39 +219,39 @@ class Result:
 
     @property
     def unadjusted(self) -> float:
-        if self.override.score is not None:
-            return self.override.score
-        return tidy(sum(map(self.part_score, self.marks.parts)))
+        total = self.override.score(WHOLE)
+        return tidy(sum(map(self.part_score, self.marks.parts))) if total is None else total
 
     @property
+    def adjustments(self) -> tuple[Adjustment, ...]:
+        return self.override.adjustments if self.has_a_mark else ()
+
+    @cached_property
     def score(self) -> float:
-        adjust = self.override.adjust if self.is_settled else 0
-        return tidy(min(max(self.unadjusted + adjust, 0), self.max_score))
+        adjusted = self.unadjusted + sum(each.points for each in self.adjustments)
+        return tidy(min(max(adjusted, 0), self.max_score))
 
-    @property
+    @cached_property
     def max_score(self) -> float:
         return self.marks.max_score
 
     @property
-    def status(self) -> str:
-        return self.grader_status if self.is_in_doubt else "review" if self.awaited else "graded"
-
-    @property
-    def who(self) -> str:
-        return f"{self.name} ({self.student})" if self.name else self.student
-
-    @property
     def reason(self) -> str:
         """Why a person has to look, if one does."""
-        if not self.is_in_doubt:
-            return f"A person has yet to mark {listed(self.awaited)}." if self.awaited else ""
-        causes = [f for f in self.marks.findings if f.kind == "fault"]
-        return " ".join(dict.fromkeys(f.message for f in (*causes, *self.marks.doubts)))
+        parts_with = defaultdict(list)
+        for part, reason in self.questions.items():
+            parts_with[reason].append(f"`{part}`" if part else "")
+        if not parts_with and self.awaited:
+            return f"A person has yet to mark {listed(self.awaited)}."
+        return " ".join(
+            f"{listed(parts)}: {reason}" if all(parts) else reason
+            for reason, parts in parts_with.items()
+        )
 
     @property
     def why_nothing(self) -> str:
         """For work that was marked and earned nothing, the first cause."""
-        if self.score or self.status != "graded" or self.is_settled:
+        if self.unadjusted or self.status != "graded" or self.is_overridden:
             return ""
         if self.origin == "handout":
             return "Nothing was added to the handout."
@@ -169,18 +259,26 @@ class Result:
 
     @property
     def note(self) -> str:
-        notes = [self.reason, self.why_nothing]
-        if self.is_settled:
-            notes.append(f"Set in {self.override.source}; the grader gave {self.marks.score}.")
+        notes = [self.override.note, self.reason, self.why_nothing]
+        if self.is_overridden:
+            marks = self.override.marks.values()
+            makers = list(dict.fromkeys(mark.source for mark in marks if mark.score is not None))
+            notes.append(f"Set {listed(makers)}; the grader gave {self.marks.score}.")
+        notes += map(str, self.adjustments)
         if self.earlier_attempts:
             notes.append(f"Earlier attempts, not marked: {first_few(self.earlier_attempts)}.")
         if self.other_files:
             notes.append(f"Other files, not marked: {first_few(self.other_files)}.")
-        own = self.override.note
-        return " ".join(filter(None, [own + "." * (own[-1:].isalnum() and any(notes)), *notes]))
+        *earlier, last = list(filter(None, notes)) or [""]
+        return " ".join([*(f"{note}." if note[-1].isalnum() else note for note in earlier), last])
 
     def __repr__(self) -> str:
         return f"<{self.who}: {self.score} of {self.max_score}, {self.status}>"
+
+
+class Regraded(NamedTuple):
+    result: Result
+    before: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -195,6 +293,7 @@ class Results:
     gradebook: Path | None = None  # the filled-in copy
     unchanged: int = 0  # how many were not marked again, their code having been marked before
     title: str = ""  # of an instructor's own set
+    regraded: tuple[Regraded, ...] = ()  # the marks that have changed, the largest fall first
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.submissions)
@@ -207,7 +306,7 @@ class Results:
 
     @property
     def tally(self) -> dict[str, int]:
-        counts = Counter(r.status if r.is_in_doubt or not r.awaited else "awaits" for r in self)
+        counts = Counter("awaits" if r.waiting and not r.questions else r.status for r in self)
         words = {"graded": "graded", "review": "to review", "unreadable": "unreadable"}
         if self.submissions[0].by_person:
             words["awaits"] = "for a person to finish"
@@ -227,95 +326,29 @@ class Results:
         """The headline, and all that a person has to act on."""
         alike = defaultdict(list)
         for result in self:
-            if result.is_in_doubt:
+            if result.questions:
                 alike[f"{result.status}: {result.reason}"].append(result.who)
             elif result.why_nothing:
                 alike[f"no points: {result.why_nothing}"].append(result.who)
-        waiting = [f"{first_few(students, 5)}, {why}" for why, students in alike.items()]
+        lines = [f"{first_few(students, 5)}, {why}" for why, students in alike.items()]
         if awaited := sum(bool(result.awaited) for result in self):
-            waiting.append(
-                f"{TO_MARK} lists {counted(awaited, 'submission')} with parts for a person. "
-                "Fill it in, and run this again."
+            lines.append(f"A person has parts to mark in {counted(awaited, 'submission')}.")
+        if self.regraded:
+            fell = sum(each.result.score < each.before for each in self.regraded)
+            lines.append(
+                f"{counted(len(self.regraded), 'mark')} changed, of which {fell} fell. "
+                "class.html lists each, before and after."
             )
-        return "\n".join([self.headline, *(f"- {line}" for line in (*waiting, *self.notices))])
+        return "\n".join([self.headline, *(f"- {line}" for line in (*lines, *self.notices))])
 
     def __repr__(self) -> str:
         width = max(len(result.who) for result in self)
-        rows = [f"{r.who:<{width}}  {r.score:>5}  {r.status}{', late' * r.late}" for r in self]
+        rows = [
+            f"{r.who:<{width}}  {r.score:>5}  {r.status}{', late' if r.late else ''}" for r in self
+        ]
         return "\n".join([*rows, "", self.summary()])
 
 
-def results_json(results: Results) -> Iterator[bytes]:
-    submissions = [
-        {
-            "student": result.student,
-            "name": result.name,
-            "file": result.file,
-            "status": result.status,
-            "score": result.score,
-            "max_score": result.max_score,
-            "late": result.late,
-            "parts": [
-                {
-                    "id": part.id,
-                    "score": result.part_score(part),
-                    "max_score": part.max_score,
-                    "findings": [_finding(finding) for finding in part.findings],
-                }
-                for part in result.marks.parts
-            ],
-            "findings": [_finding(finding) for finding in result.marks.findings],
-            "grader_score": result.marks.score,
-            "overridden": result.is_settled,
-            "note": result.note,
-            "feedback": result.page,
-            "earlier_attempts": result.earlier_attempts,
-            "other_files": result.other_files,
-            "fingerprint": result.fingerprint,
-            "same_as_solution": result.origin == "solution",
-        }
-        for result in results
-    ]
-    document = {"format": FORMAT, "set": results.set, "seed": results.seed}
-    pieces = json.JSONEncoder(indent=1).iterencode(document | {"submissions": submissions})
-    return map(str.encode, pieces)
-
-
-def grades_csv(results: Results) -> bytes:
-    parts = [column_of(part.id) for part in results.submissions[0].marks.parts]
-    header = ["student", "name", "score", "max_score", "status", "late", *parts, "file", "note"]
-    rows: list[list[str | float]] = [
-        [
-            *(r.student, r.name, r.score, r.max_score, r.status, "yes" if r.late else ""),
-            *map(r.part_score, r.marks.parts),
-            *(r.file, r.note),
-        ]
-        for r in results
-    ]
-    return for_excel([header, *rows])
-
-
-def to_mark_csv(results: Results) -> bytes:
-    """A sheet of overrides, empty where a person has yet to give a mark."""
-    parts = results.submissions[0].by_person
-    rows: list[list[str | float]] = [
-        [r.student, r.name, *(r.override.parts.get(part, "") for part in parts), "", r.code_file]
-        for r in results
-        if r.awaited
-    ]
-    return for_excel([["student", "name", *map(column_of, parts), "note", "code_file"], *rows])
-
-
-def column_of(part: str) -> str:
-    return f"{part} (part)" if plain_heading(part) in OWN_COLUMNS else part
-
-
-def plain_heading(heading: str) -> str:
-    return re.sub(r"[\s-]+", "_", heading.lower())
-
-
-def _finding(finding: Finding) -> dict[str, Any]:
-    line = finding.line and {"cell": finding.line.cell, "number": finding.line.number}
-    fields = vars(finding) | {"message": finding.message, "line": line}
-    del fields["text"], fields["verb"], fields["leeway"]
-    return {name: value for name, value in fields.items() if value}
+def signed(points: float) -> str:
+    """With a plain hyphen, which every code page has."""
+    return f"{points:+}" if points else "0"

@@ -14,33 +14,28 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
-from cogito_edu.grading.formats.archives import Entry
-from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable
 from cogito_edu.grading.formats.text import BOM, OF_CODE, encoding_of
 from cogito_edu.grading.reports.results import Result
+from cogito_edu.grading.reports.work import WHOLE
 from cogito_edu.marking.findings import Finding
 
 _KINDS = ".ipynb", ".py", ".pyw", ".txt", ".zip", ".html", ".htm"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def can_return(result: Result, own: Entry) -> bool:
+def can_return(result: Result, name: str) -> bool:
     """Whether a file of this kind can hold feedback, as a PDF or a picture cannot."""
-    return result.marks.readable or own.name.lower().endswith(_KINDS)
+    return result.marks.readable or name.lower().endswith(_KINDS)
 
 
-def in_kind(result: Result, own: Entry, page: bytes) -> bytes:
-    """What goes back in place of `own`."""
-    suffix = PurePosixPath(own.name).suffix.lower()
+def in_kind(result: Result, name: str, data: bytes, page: bytes) -> bytes:
+    """What goes back in place of the student's file, which has this name and held this data."""
+    suffix = PurePosixPath(name).suffix.lower()
     if suffix in {".html", ".htm"}:
         return page
-    if own.is_zip:
+    if suffix == ".zip":
         write_zip(archive := io.BytesIO(), [("feedback.html", page)])
         return archive.getvalue()
-    data = b""
-    with suppress(Unreadable):
-        if result.marks.readable and own.size <= MAX_FILE_BYTES:
-            data = b"".join(own.pieces())
     encoding = encoding_of(data, OF_CODE)
     text = data.decode(encoding, "replace").rstrip("\0\x1a")
     if suffix == ".ipynb" or any(cell.number > 0 for cell in result.cells):
@@ -71,14 +66,20 @@ def _notebook(result: Result, text: str) -> bytes:
     if result.is_marked:
         rows = (f"| `{p.id}` | {result.part_mark(p)} |" for p in result.parts)
         top.append("\n".join(["| Part | Mark |", "|:--|--:|", *rows]))
-    for part in (part for part in result.parts if part.findings):
-        places = [f.line.cell for f in part.findings if f.line]
+    for part in result.parts:
+        findings, said = result.findings(part.id), result.said_of(part.id)
+        if not (findings or said):
+            continue
+        places = [cell.number for cell in reversed(result.answer(part.id))]
+        places += [f.line.cell for f in findings if f.line]
         places += [result.definitions.get(part.id, (0, 0))[0]]
         blocks = below[places[0]] if places[0] in numbers else top
         blocks.append(f"### Feedback on `{part.id}`: {result.part_mark(part)}")
-        for finding in part.findings:
+        blocks += ("  \n".join(map(_markdown, text.splitlines())) for text in said)
+        for finding in findings:
             blocks += map(_markdown, _told(finding))
-            blocks += [textwrap.indent(finding.transcript, "    ")] * bool(finding.transcript)
+            if finding.transcript:
+                blocks.append(textwrap.indent(finding.transcript, "    "))
     if below:
         top.append("More feedback stands under your cells.")
 
@@ -121,13 +122,15 @@ def _comments(result: Result) -> Iterator[str]:
         yield from wrapped(sentence)
     for part in result.parts:
         yield f"{part.id}: {result.part_mark(part)}."
-        for finding in part.findings:
-            for text in (*_told(finding), *finding.transcript.splitlines()):
-                yield from wrapped(text, "    ")
+        texts = [line for text in result.said_of(part.id) for line in text.splitlines()]
+        for finding in result.findings(part.id):
+            texts += [*_told(finding), *finding.transcript.splitlines()]
+        for text in texts:
+            yield from wrapped(text, "    ")
 
 
 def _headline(result: Result) -> str:
-    if not (result.is_marked or result.is_settled):
+    if not result.has_a_mark:
         return "Feedback: not marked"
     return f"Feedback: {result.score} of {result.max_score}"
 
@@ -135,11 +138,14 @@ def _headline(result: Result) -> str:
 def _general(result: Result) -> Iterator[str]:
     if result.status == "review":
         yield "This is not final: your instructor will look at it."
-    if result.is_settled:
+    if result.is_overridden:
         yield "Your instructor set this mark."
     if result.override.note:
         yield f"From your instructor: {result.override.note}"
-    for finding in result.open_findings:
+    for text in result.said_of(WHOLE):
+        yield from text.splitlines()
+    yield from map(str, result.adjustments)
+    for finding in result.findings(WHOLE):
         yield from _told(finding)
         yield from finding.transcript.splitlines()
 

@@ -1,0 +1,68 @@
+"""A student's Markdown and formulas as HTML in which nothing of theirs runs, loads or links."""
+
+import html
+import re
+from functools import lru_cache
+from typing import Any
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+# A macro can double itself at each use, so a formula that defines one is shown as it was typed.
+_DEFINITION = re.compile(r"\\(def|let|(re)?new|Declare|provide)")
+_FORMULA = re.compile(
+    r"\$\$(?P<block>[^$]{1,2000})\$\$"
+    r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.{1,2000}?\\end\{(?P=name)\})"
+    r"|\$(?P<inline>[^$]{1,500})\$(?!\d)",
+    re.DOTALL,
+)
+_LAYOUT = {"display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"}
+_LAYOUT |= {"columnalign", "linethickness", "movablelimits", "notation"}
+_PICTURE = re.compile(
+    r"!\[[^]\n]{0,200}\]\(attachment:[^)\n]{0,200}\)|<img [^>]{0,200}attachment:[^>]{0,200}>"
+)
+
+
+@lru_cache(maxsize=64)
+def as_html(markdown: str) -> Markup:
+    """Pasted pictures are left out, for the page to show below. HTML and links stay as text."""
+    return Markup(_MARKDOWN.render(_PICTURE.sub("", markdown)))
+
+
+def _find_formula(state: Any, is_silent: bool) -> bool:
+    if not (found := _FORMULA.match(state.src, state.pos, state.posMax)):
+        return False
+    if not is_silent:
+        state.push("formula", "math", 0).meta["found"] = found
+    state.pos = found.end()
+    return True
+
+
+def _render_formula(renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+    found = tokens[index].meta["found"]
+    latex = found["inline"] or found["block"] or found["environment"]
+    as_typed = f"<code>{html.escape(found[0])}</code>"
+    if _DEFINITION.search(latex):
+        return as_typed
+    try:
+        formula = convert_to_element(latex, display="inline" if found["inline"] else "block")
+    except Exception:  # its errors share no base class
+        return as_typed
+    for node in formula.iter():
+        node.attrib = {name: value for name, value in node.attrib.items() if name in _LAYOUT}
+        node.text = html.unescape(node.text or "")
+    return tostring(formula, encoding="unicode", short_empty_elements=False)
+
+
+def _render_heading(renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+    """Their headings take no place among the page's own."""
+    return "<p><b>" if tokens[index].nesting > 0 else "</b></p>"
+
+
+_MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
+_MARKDOWN.inline.ruler.before("escape", "formula", _find_formula)
+_MARKDOWN.add_render_rule("formula", _render_formula)
+_MARKDOWN.add_render_rule("heading_open", _render_heading)
+_MARKDOWN.add_render_rule("heading_close", _render_heading)

@@ -1,0 +1,111 @@
+"""From what marking found to the results that a folder keeps, which outlive the download."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from cogito_edu.grading.checking import is_marked
+from cogito_edu.grading.formats.archives import Entry
+from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable
+from cogito_edu.grading.formats.sheets import bare_id
+from cogito_edu.grading.marking import Marked
+from cogito_edu.grading.reports import pages
+from cogito_edu.grading.reports.notebooks import shown_cells
+from cogito_edu.grading.reports.results import HandedIn, Result
+from cogito_edu.grading.reports.work import KeptFiles, Work, shortened
+from cogito_edu.grading.sites import moodle
+from cogito_edu.grading.sites.canvas import CANVAS
+from cogito_edu.grading.sites.labels import Label
+from cogito_edu.grading.sites.matching import RowMatch
+from cogito_edu.grading.sites.names import likeness
+from cogito_edu.grading.sites.rolls import Person
+from cogito_edu.grading.submissions import Submission
+from cogito_edu.marking.sets import ExerciseSet
+
+
+def result_of(
+    submission: Submission, marked: Marked, content: bytes, found: ExerciseSet, kept: KeptFiles
+) -> Result:
+    """One student's result, given the `content` of the file that was marked."""
+    label = submission.label
+    by_person = tuple(part for part in found.parts if part in found.settings.by_person)
+    cells = shown_cells(marked.cells, content, list(found.parts), by_person, kept)
+    # Canvas gets their file back with feedback in it, and a person may have to open one.
+    own = submission.holding(marked.file) if label.site == CANVAS or not cells else None
+    handed_in = (
+        HandedIn(own.name, "" if own.is_zip and cells else _copy(own, kept)) if own else None
+    )
+    unreadable = handed_in.copy if handed_in and not cells else ""
+    shown = shortened(cells)
+    others = [entry.path for entry in (*submission.later, *submission.files)]
+    return Result(
+        student=label.student,
+        name=label.name,
+        file=marked.file,
+        marks=marked.marks,
+        late=label.late,
+        site=label.site,
+        earlier_attempts=tuple(e.path for e in submission.earlier if e.path != marked.file),
+        other_files=tuple(file for file in others if not f"{marked.file}/".startswith(f"{file}/")),
+        fingerprint=marked.fingerprint,
+        origin=marked.origin,
+        is_marked=is_marked(marked.marks),
+        work=kept.keep_work(Work(cells, found.points, marked.fingerprint, unreadable)),
+        cells=shown,
+        shortened=shown != cells,
+        handed_in=handed_in,
+        by_person=by_person,
+    )
+
+
+def in_class(
+    results: Sequence[Result], labels: Sequence[Label], rows: Mapping[str, RowMatch]
+) -> tuple[Result, ...]:
+    """The results with what the gradebook adds, and with file names that do not clash."""
+    feedback = pages.page_files(label.page or label.student for label in labels)
+    code = pages.code_files(label.student for label in labels)
+    return tuple(
+        replace(
+            result,
+            name=_best_name(label, rows[label.student]),
+            late=label.late or any(person.late for person in rows[label.student].certain),
+            page=page,
+            code_file=script if result.cells else "",
+        )
+        for result, label, page, script in zip(results, labels, feedback, code, strict=True)
+    )
+
+
+def names_of(label: Label, row: RowMatch) -> list[str]:
+    """The download's name for them, then the sheet's."""
+    on_the_sheet = (person.names[0] for person in row.certain if person.names)
+    return list(filter(None, [label.name, *on_the_sheet]))
+
+
+def absent(
+    people: Sequence[Person], rows: Mapping[str, RowMatch], former_ids: Mapping[str, str]
+) -> dict[str, Person]:
+    """Those on the gradebook who have no submission, by an id that is nobody else's."""
+    present = {person for row in rows.values() for person in row.people}
+    taken = {"", *map(bare_id, (*rows, *former_ids))}
+    ids = [person.id or next(iter(person.other_ids), "") for person in people]
+    return {
+        id: person
+        for id, person in zip(ids, people, strict=True)
+        if person not in present and id not in taken and ids.count(id) == 1
+    }
+
+
+def _best_name(label: Label, row: RowMatch) -> str:
+    """The sheet spells it better: Canvas's download runs it together, and plain files have none."""
+    if not (row.certain and row.certain[0].names) or moodle.is_group(label):
+        return label.name
+    is_run_together = label.site == CANVAS and likeness(label.name, row.certain[0].names)
+    return row.certain[0].shown if is_run_together or not label.name else label.name
+
+
+def _copy(entry: Entry, kept: KeptFiles) -> str:
+    with suppress(Unreadable):
+        if entry.size <= MAX_FILE_BYTES:
+            return kept.keep("file", b"".join(entry.pieces()))
+    return ""
