@@ -12,9 +12,9 @@ _NO = (
     r"again|another (game|deal)|(another|one more)\W*(\?|$)|new game|replay|restart|quit|exit"
     r"|stop|own\b|manual|yourself|custom|choose|to enter|skip|save|rules|instruction"
 )
-_OPTION = re.compile(  # 1) play, [q] quit, r for random, 'own' to type them
+_OPTION = re.compile(  # 1) play, 2 exit, [q] quit, r for random, 'own' to type them
     r"(?<![^\s,;(\[])[(\[]?(\w|['\"]\w+['\"])"
-    r"(?:\s?[).:=\]-]+\s?| (?:for|to) )"
+    r"(?:\s?[).:=\]-]+\s?| (?:for|to) |(?<=\d) (?=start|play|new|exit|quit|stop))"
     r"([a-z ]+?)(?= or |[^a-z ]|$)"
 )
 _WISHES = ("auto", "next|step|continue", "random", "play|start|new|run|deal|begin")

@@ -19,6 +19,8 @@ GAME = Topic(*TOPIC)
         ("Delay in seconds:", "0"),
         ("Seed (blank for none):", ""),
         ("Type 'r' for a random start or 'm' to enter your own:", "r"),
+        ("1 start, 2 exit: ", "1"),
+        ("0 quit  1 new game", "1"),
         ("¿Seguir? (s/n)", "s"),
     ],
 )

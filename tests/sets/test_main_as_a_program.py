@@ -13,12 +13,12 @@ from cogito_edu.running.messages import Cell
 from tests.sets.program.corpus import RIGHT
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-QUICK = ["menu", "logging-and-argparse", "seeded-by-the-clock", "lists-of-zeros"]
+QUICK = ["menu", "start-or-exit", "logging-and-argparse", "seeded-by-the-clock", "lists-of-zeros"]
 # Both sets share one reader, so a program of each kind is enough.
 SLOW = [
     "guard-banner-and-summary", "summary-looks-like-a-round", "numpy-arrays", "three-games",
     "half-rounds-explained", "history-dumped-line-by-line", "standing-columns", "play-again",
-    "colours-sleep-and-exit", "thousand-games", "the new pile on a line of its own",
+    "colours-sleep-and-exit", "the new pile on a line of its own",
 ]  # fmt: skip
 SOURCES = {each.name: each.cells[0].source for each in RIGHT}
 

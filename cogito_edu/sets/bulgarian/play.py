@@ -4,9 +4,11 @@ from cogito_edu import bulgarian, exercise
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.sets.positions import EXAMPLE, FINAL, cut_into, same_piles
-from cogito_edu.sets.printed.known_start import ALL_OUTPUT, OBSERVED, Printouts, judge_call
-from cogito_edu.sets.printed.readers import numbers, rows_of
+from cogito_edu.sets.printed import Followed, follow, numbers_by_line
 from cogito_edu.sets.public import public
+
+ALL_OUTPUT = 1_000_000
+OBSERVED = {"step": 200, "is_final": 1, "random_piles": 100}  # calls of each, in one game
 
 
 def draw_cases(chance: Random) -> list[list[list[int]]]:
@@ -51,11 +53,27 @@ def play(piles: list[int]) -> None:
 
 def trial(student: StudentCode) -> Calls:
     calls = student.call("play", play.cases(student.seed), keep=ALL_OUTPUT, observe=OBSERVED)
-    printouts = Printouts(calls)
-    for number, call in enumerate(calls):
+    for call in calls:
         if call.arguments:
-            judge_call(call, printouts.follow(number, call.given))
+            judge_call(call, follow(call, bulgarian.history(call.given), like=calls[0].notes))
     return calls
+
+
+def judge_call(call: Call, followed: Followed | None) -> None:
+    """Complain of the game's first fault, and keep the game in the call's notes."""
+    if call.failure and call.failure.kind == "SystemExit":
+        call.failure = None  # one way to end a program; what it printed first decides
+    if not followed:
+        return
+    call.notes, last = followed, followed.last
+    call.size = last if last > 2 else 100 + last  # a few rounds show most
+    if followed.missing:
+        round = followed.missing[0]
+        what = f"the piles after round {round}" if round else "the start"
+        call.complaint = f"did not print {what}, `{list(followed.game[round])}`."
+    elif followed.runs_on:
+        when = f"after round {last}" if last else "from the start"
+        call.complaint = f"played on, though the piles were final {when}."
 
 
 play.trial, play.returns = trial, False
@@ -173,7 +191,7 @@ def prints_half_rounds(calls: Calls) -> bool:
     call = calls.simplest
     if call.failure or not call.arguments or not call.given:
         return False
-    printed = [sorted(filter(None, numbers(row.text))) for row in rows_of(call.output)]
+    printed = [sorted(filter(None, line)) for line in numbers_by_line(call)]
     halves = [sorted(piles[:-1]) for piles in bulgarian.history(call.given)[1:]]
     return bool(halves) and all(half in printed for half in halves)
 

@@ -1,1 +1,5 @@
-"""The one reader of printed games. `transcript.py` explains its words."""
+"""The reader of printed games, which docs/whole-programs.md describes."""
+
+from cogito_edu.sets.printed.following import Followed, Games, follow, games_in, numbers_by_line
+
+__all__ = ["Followed", "Games", "follow", "games_in", "numbers_by_line"]

@@ -63,6 +63,12 @@ def rows_of(printed: Iterable[Sequence[str]]) -> list[PrintedRow]:
     return rows
 
 
+@lru_cache(maxsize=1 << 15)
+def position(piles: Piles) -> Piles:
+    """The piles in order of size, without empty ones."""
+    return tuple(sorted(filter(None, piles)))
+
+
 @lru_cache(maxsize=4096)
 def numbers(text: str) -> Piles:
     return tuple(map(int, (_NUMBERS if "-" in text else _DIGITS).findall(text)))
@@ -147,7 +153,7 @@ def _by_block(
     """One pile a line. A block ends at another kind of line, or where its numbering restarts."""
     sized = [(index, row, size(row.text)) for index, row in enumerate(rows)]
     for (site, label, is_pile), group in groupby(
-        sized, lambda each: (each[1].site, _label(each[1].text) * labelled, each[2] is not None)
+        sized, lambda each: (each[1].site, labelled and _label(each[1].text), each[2] is not None)
     ):
         if is_pile:
             lines = list(group)
@@ -156,7 +162,7 @@ def _by_block(
             starts = [n for n, head in enumerate(heads) if head == heads[0]] if is_numbered else [0]
             for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
                 piles = tuple(size or 0 for _, _, size in lines[start:end][:MAX_PILES])
-                yield Sighting(lines[start][0], site, label, piles)
+                yield Sighting(lines[start][0], site, label or "", piles)
 
 
 def _standing(layers: Reader, rows: Sequence[PrintedRow]) -> Iterator[Sighting]:
@@ -181,6 +187,7 @@ PLAIN: list[Reader] = [
     *HELD,
     *(partial(_by_line, partial(_run, place)) for place in (-1, 0, 1, 2, 3, -2, -3)),
 ]
+USUAL = PLAIN[:2]  # most output needs no other reader
 _TRIMS = [
     *((before, after, 1) for after in range(4) for before in range(4) if before or after),
     *((before, after, 2) for after in range(3) for before in range(4)),
@@ -212,3 +219,17 @@ def readers_for(rows: Iterable[PrintedRow]) -> list[Reader]:
         readers += [partial(_by_line, partial(_bars, card)), *blocks]
         readers += [partial(_standing, layers) for layers in blocks]
     return readers
+
+
+def shown_in(
+    rows: Sequence[PrintedRow], readers: Sequence[Reader] = ()
+) -> dict[Piles, list[Sighting]]:
+    """Every position that any of the readers, or else any at all, can see; and where."""
+    readings = [each(rows) for each in readers or (*readers_for(rows), two_lines)]
+    if not readers:  # both branches of an `if` may print lines of one position
+        from_one_place = [PrintedRow("", row.text) for row in rows]
+        readings += (each(from_one_place) for each in BY_BLOCK)
+    found: dict[Piles, list[Sighting]] = {}
+    for seen in chain.from_iterable(readings):
+        found.setdefault(position(seen.piles), []).append(seen)
+    return found
