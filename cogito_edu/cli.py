@@ -40,6 +40,11 @@ SET = click.option(
 SEED = click.option(
     "--seed", default=DEFAULT_SEED, show_default=True, help="Fixes the random part of marking."
 )
+UNCONFINED = click.option(
+    "--unconfined",
+    is_flag=True,
+    help="Do without the sandbox. Unless Linux confines it, the code can then do all that you can.",
+)
 
 
 class Commands(click.Group):
@@ -110,11 +115,12 @@ def bulgarian(start: str | None, seed: int | None) -> None:
 @click.argument("file", type=FILE)
 @SET
 @SEED
-def check(file: Path, set: str, seed: int) -> None:
+@UNCONFINED
+def check(file: Path, **options: Any) -> None:
     """Give the grader's verdict on one notebook or script."""
     from cogito_edu.grading.checking import check_file
 
-    click.echo(str(check_file(file, set=set, seed=seed).for_a_terminal()))
+    click.echo(str(check_file(file, **options).for_a_terminal()))
 
 
 @main.command()
@@ -130,6 +136,7 @@ def check(file: Path, set: str, seed: int) -> None:
 @click.option(
     "--late", metavar="10%", default="0", help="What late work loses: points, or a share of all."
 )
+@UNCONFINED
 def grade(path: Path, out: Path, **options: Any) -> None:
     """Mark a class. PATH is a course site's download, a folder or one file.
 

@@ -1,7 +1,10 @@
 """Paths as people type them, and writing a file so that a crash never leaves half of it."""
 
+import io
 import os
 import shutil
+import stat
+from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -37,6 +40,20 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always make the same zip. One that begins with `#!` is executable."""
+    import zipfile  # slow to load, and the student's side has no use for it
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)  # undated
+            entry.create_system = 3  # Unix, or a zip made on Windows would lose the modes
+            entry.external_attr = (stat.S_IFREG | (0o755 if content[:2] == b"#!" else 0o644)) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def deliver(dest: Path, name: str, content: bytes) -> Path:

@@ -17,6 +17,11 @@ INSTRUCTORS_NOTEBOOK = "notebooks/10-instructor.ipynb"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
+def is_whole_kit() -> bool:
+    """A handout's wheel has no solved file, and none of the instructor's tools."""
+    return SOLUTIONS.is_dir()
+
+
 def lessons() -> list[str]:
     """Every lesson that can be handed out."""
     others = {ROOT / START_PAGE, ROOT / INSTRUCTORS_NOTEBOOK}

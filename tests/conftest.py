@@ -3,8 +3,13 @@ import os
 import pytest
 from hypothesis import settings
 
+from cogito_edu.grading.confinement.choice import UNCONFINED, Confinement, best_confinement
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+if best_confinement() is Confinement.NONE:  # the tests' submissions are our own
+    os.environ[UNCONFINED] = "1"
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,12 +12,12 @@ import sys
 import psutil  # noqa: F401  (on Linux it needs `resource`, so it loads first)
 import pytest
 
-from cogito_edu.grading.confinement.process import PORTABLE
+from cogito_edu.grading.confinement.choice import PORTABLE, UNCONFINED
 
 
 def pytest_sessionstart():
     if "utf" in locale.getpreferredencoding().lower():
         raise pytest.UsageError("Set LC_ALL=C PYTHONUTF8=0 PYTHONCOERCECLOCALE=0 as well.")
-    os.environ[PORTABLE] = "1"
+    os.environ[PORTABLE] = os.environ[UNCONFINED] = "1"
     del os.fork, os.forkpty, signal.SIGALRM, signal.alarm, signal.setitimer
     sys.modules["resource"] = None

@@ -10,8 +10,8 @@ from pathvalidate import sanitize_filename
 
 from cogito_edu import materials
 from cogito_edu.authoring import links, worksheet
-from cogito_edu.authoring.wheel import files_in, kit_wheel, zipped
-from cogito_edu.files import write_atomically
+from cogito_edu.authoring.wheel import files_in, kit_wheel
+from cogito_edu.files import write_atomically, zipped
 from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.marking.vetting import recording, whole_set

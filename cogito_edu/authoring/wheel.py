@@ -5,13 +5,12 @@ import csv
 import hashlib
 import io
 import re
-import stat
-import zipfile
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
 from cogito_edu import materials
+from cogito_edu.files import zipped
 
 KIT = "cogito-edu"
 # An instructor may keep the example's exercise, so its solution stays with them.
@@ -38,18 +37,6 @@ def files_in(folder: Path) -> dict[str, bytes]:
         for path in paths
         if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
     }
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always make the same zip."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, on every system
-            entry.external_attr = (stat.S_IFREG | 0o644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
 
 
 def _wheel(installed: metadata.Distribution, code: Mapping[str, bytes]) -> tuple[str, bytes]:

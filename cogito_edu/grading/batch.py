@@ -3,19 +3,24 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from tqdm.auto import tqdm
 
-from cogito_edu import temporary
+from cogito_edu import materials, temporary
 from cogito_edu.files import typed_path
 from cogito_edu.grading import summing_up
-from cogito_edu.grading.child import not_enforced
+from cogito_edu.grading.confinement.choice import (
+    Confinement,
+    best_confinement,
+    not_enforced,
+    required_confinement,
+)
 from cogito_edu.grading.downloads import read_download
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
 from cogito_edu.grading.marking import Job, mark_files, with_doubt
@@ -32,7 +37,7 @@ from cogito_edu.grading.sites.matching import RowMatch, match
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.marking.marks import DEFAULT_SEED
-from cogito_edu.marking.sets import ExerciseSet, SetName
+from cogito_edu.marking.sets import ExerciseSet, SetName, files_of, version_of
 from cogito_edu.marking.vetting import whole_set
 from cogito_edu.words import first_few
 
@@ -56,6 +61,7 @@ def grade(
     column: str | None = None,
     late: str | float = 0,
     quiet: bool = False,
+    unconfined: bool = False,
 ) -> Results:
     """Mark the submissions at `path` (a file, a folder or a zip) and write the reports to `out`.
 
@@ -64,7 +70,14 @@ def grade(
     what late work loses: so many points, or a share of full marks such as "10%". `quiet`
     leaves out the progress bar and the warning about what this machine does not enforce.
     Code that was marked in `out` before is not marked again.
+
+    Where nothing confines students' code, it raises `ValueError` unless `unconfined` is set.
     """
+    if not materials.is_whole_kit():
+        raise ValueError(
+            "This copy of the kit came in a handout, and holds only what students need. "
+            "To mark a class, install the whole kit."
+        )
     source, folder = typed_path(path), ResultsFolder(typed_path(out))
     found = whole_set(set, seed)
     if not (most := sum(found.points.values())):
@@ -78,11 +91,13 @@ def grade(
     sheet = None if gradebook is None else typed_path(gradebook)
     own_files = OwnFiles(source, folder.path, sheet)
     book = read_gradebook(sheet, column) if sheet else None
-    unenforced = not_enforced()
+    confinement = _confinement_for(source, unconfined)
+    unenforced = not_enforced(confinement)
     temporary.remove_abandoned()
 
     with ExitStack() as stack:
         stack.enter_context(temporary.tidying_up_when_ended())
+        place = stack.enter_context(_frozen(found))
         unpacker = stack.enter_context(closing(Unpacker(MAX_DOWNLOAD_BYTES)))
         people = book.people if book else ()
         submissions, ignored = read_download(source, unpacker, found.name, own_files, people)
@@ -98,7 +113,8 @@ def grade(
         folder.refuse_inherited(said, names)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
-        job = Job((), str(found.place), seed, folder.cache.resolve())
+        job = Job((), place, seed, folder.cache.resolve())
+        job = replace(job, confinement=confinement, hidden=found.folder)
 
         def mark(submission: Submission, workers: Workers) -> _Outcome:
             choice = overrides.chosen_file(said.get(submission.label.student, ()))
@@ -128,6 +144,32 @@ def grade(
         notices=(*results.notices, *own_files.notices()),
         unchanged=sum(outcome.was_cached for outcome in outcomes),
     )
+
+
+def _confinement_for(source: Path, unconfined: bool) -> Confinement:
+    """The made-up class is the kit's own code, so it can be marked on any machine."""
+    confinement = best_confinement(unconfined)
+    if confinement is Confinement.NONE:
+        from cogito_edu.grading.sample_class import is_sample_class
+
+        return required_confinement(unconfined or is_sample_class(source))
+    return confinement
+
+
+@contextmanager
+def _frozen(found: ExerciseSet) -> Iterator[str]:
+    """The place of a copy of the set, so that saving its files changes no mark of this run."""
+    if not found.folder or found.is_bundled:
+        yield str(found.place)
+        return
+    with closing(temporary.TemporaryFolder()) as folder:
+        copy = folder.path / found.name
+        for name, content in files_of(found.folder).items():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).write_bytes(content)
+        if version_of(copy) != found.version:
+            raise ValueError(f"{found.folder} was changed as the run began. Run it again.")
+        yield str(copy)
 
 
 def _mark_all(
@@ -164,7 +206,7 @@ def _mark(
     kept: KeptFiles,
 ) -> _Outcome:
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
-        job = replace(job, files=unpack(submission, unpacker, os.path.basename(job.set)))
+        job = replace(job, **unpack(submission, unpacker, os.path.basename(job.set))._asdict())
         job, notice = _as_chosen(job, submission, choice, unpacker)
         marked = workers.mark(job) if job.files else mark_files(job)
         path = dict(job.files).get(marked.file)
@@ -185,16 +227,13 @@ def _as_chosen(
     """The job for the file that a sheet's row names, and a notice if that is not plain."""
     if not choice:
         return job, ""
-    about, files = (
-        f"{choice.where} chooses `{choice.file}` for {submission.label.student}",
-        job.files,
-    )
-    notice = ""
-    if submission.earlier and not overrides.named(choice.file, dict(files)):
-        earlier = replace(submission, files=submission.earlier)
-        files = unpack(earlier, unpacker, os.path.basename(job.set))
+    about = f"{choice.where} chooses `{choice.file}` for {submission.label.student}"
+    attempt, notice = job, ""
+    if submission.earlier and not overrides.named(choice.file, dict(job.files)):
+        earlier = replace(submission, files=submission.earlier, earlier=())
+        attempt = replace(job, **unpack(earlier, unpacker, os.path.basename(job.set))._asdict())
         notice = f"{about}, which is not their latest attempt."
-    if len(meant := overrides.named(choice.file, dict(files))) == 1:
-        return replace(job, files=files, chosen=meant[0]), notice
-    theirs = first_few(meant or list(dict(job.files) | dict(files))) or "none"
+    if len(meant := overrides.named(choice.file, dict(attempt.files))) == 1:
+        return replace(attempt, chosen=meant[0]), notice
+    theirs = first_few(meant or list(dict(job.files) | dict(attempt.files))) or "none"
     return job, f"{about}. That is not used: name one of their files ({theirs})."

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
@@ -19,10 +20,13 @@ from cogito_edu.running.messages import Cell, Line
 _FORMAT = 1
 
 
-def record_of(folder: Path, cells: list[Cell], set: str, seed: int) -> Path:
+def record_of(
+    folder: Path, cells: list[Cell], files: Mapping[str, bytes], set: str, seed: int
+) -> Path:
     """Where the marks for this code are cached, or will be."""
     found = exercise_set(set)
-    key = json.dumps([_FORMAT, _version(), found.name, found.version, seed, cells])
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    key = json.dumps([_FORMAT, _version(), found.name, found.version, seed, cells, digests])
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 

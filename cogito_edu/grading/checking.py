@@ -1,27 +1,37 @@
 """`check_file()`: the grader's marks for one submission, from a confined process."""
 
+import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from cogito_edu.files import typed_path
-from cogito_edu.grading.choosing import Code, with_helpers
-from cogito_edu.grading.formats.code import Unreadable, check_size, read_cells
-from cogito_edu.grading.own_notebook import defines, own_notebook, unsaved
+from cogito_edu.grading.code_file import CodeFile
+from cogito_edu.grading.confinement.choice import Confinement, best_confinement
+from cogito_edu.grading.formats.code import Unreadable, check_size
+from cogito_edu.grading.own_notebook import own_notebook, unsaved
+from cogito_edu.grading.project import (
+    MAX_DATA_BYTES,
+    MAX_DATA_FILES,
+    Project,
+    name_the_only_script,
+    script_parts,
+)
 from cogito_edu.marking.engine import mark
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
-from cogito_edu.marking.sets import SetName, exercise_set
+from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set
 from cogito_edu.marking.vetting import vetted_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
 from cogito_edu.words import listed
 
 GRADER_FAULT = "grader-fault"
+SANDBOX_LACKS = "sandbox-lacks"
 
 _NOT_FOUND = (
     "No saved file of this notebook was found, as on Colab. Run `check()` for your marks, and hand "
@@ -33,48 +43,84 @@ _UNSURE_HALTS = {"blocked", "crashed-python"}
 
 
 def check_file(
-    path: str | PathLike[str] | None = None, set: SetName | None = None, seed: int = DEFAULT_SEED
+    path: str | PathLike[str] | None = None,
+    set: SetName | None = None,
+    seed: int = DEFAULT_SEED,
+    *,
+    unconfined: bool = False,
 ) -> Marks:
-    """Mark a saved notebook or script exactly as `grade` would. With no path, this notebook."""
+    """Mark a saved notebook or script exactly as `grade` would. With no path, this notebook.
+
+    The files beside it that its code names go with it. `unconfined` does without the sandbox.
+    """
     found = vetted_set(set, seed)
     history, parts = sys._getframe(1).f_globals.get("_ih", ()), list(found.exercises)
     own = own_notebook(history, parts) if history and parts else None
-    # Notebooks from version 0.1 name themselves, and go on doing so when copied or renamed.
-    is_itself = path is None or (own and path == f"{found.name}.ipynb" and defines(own, parts))
-    if not (file := own if is_itself else typed_path(path or "")):
+    if not (file := own if path is None else typed_path(path)):
         return unreadable(found.place, "no-file", _NOT_FOUND)
     if not file.is_file():
         message = f"There is no file `{path or file}`. Is it saved under that name?"
         return unreadable(found.place, "no-file", message)
     try:
         check_size(file.stat().st_size, file.name)
-        cells = read_cells(file.read_bytes(), file.name)
+        code = CodeFile.read(file.name, file.read_bytes())
     except Unreadable as error:
         return unreadable(found.place, error.code, str(error))
-    marks = mark_cells(with_helpers(Code.of(file.name, cells), _beside(file)), found.place, seed)
+    name_the_only_script([code], found)
+    codes, data = _named_by(code, file.parent, found)
+    project = Project(code, codes, found)
+    confinement = best_confinement(unconfined) if _can_confine() else None
+    marks = mark_cells(project.cells, found.place, seed, project.files(data), confinement)
     notes = []
     if own and file.suffix == ".ipynb" and not file.samefile(own):
         message = f"This notebook is `{own.name}`. To mark it, leave the file's name out."
         notes.append(Finding("another-file", message, "remark"))
-    elif own and file.samefile(own) and (changed := unsaved(cells, history, parts)):
+    elif own and file.samefile(own) and (changed := unsaved(code.cells, history, parts)):
         names = listed([f"`{name}`" for name in changed])
         message = f"The saved file differs from what you last ran, in {names}. Run that, and save."
         notes.append(Finding("not-saved", message, "remark"))
-    return replace(marks, findings=(*notes, *marks.findings), file=file.name * bool(history))
+    return replace(marks, findings=(*notes, *marks.findings), file=file.name if history else "")
 
 
-def _beside(file: Path) -> Callable[[str], Code | None]:
-    def module(name: str) -> Code | None:
-        with suppress(OSError, Unreadable):
-            path = file.with_name(f"{name}.py")
-            return Code.of(path.name, read_cells(path.read_bytes(), path.name))
-        return None
+def _named_by(
+    main: CodeFile, folder: Path, found: ExerciseSet
+) -> tuple[list[CodeFile], dict[str, bytes]]:
+    """The code and data in `folder` that `main` leads to. The rest may be anybody's."""
+    codes, data, room = [main], dict[str, bytes](), MAX_DATA_BYTES
+    scripts = [f"{part}.py" for part in script_parts(found)]
+    for code in codes:  # which grows
+        for name in _within(folder, code, [*scripts, *sorted(code.named_paths)]):
+            with suppress(OSError, Unreadable):
+                size = (folder / name).stat().st_size
+                is_new = name not in data and name not in (main.file, main.path)
+                if is_new and size <= room and len(data) < MAX_DATA_FILES:
+                    data[name], room = (folder / name).read_bytes(), room - size
+                    if name.endswith((".py", ".ipynb")):
+                        codes.append(CodeFile.read(name, data[name]))
+    return codes, data
 
-    return module
+
+def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]:
+    """Those of the paths that lead to a file in `folder`, from there or from the code's own."""
+    for path in (start / path for path in paths for start in (folder, folder / code.folder)):
+        if os.path.isfile(path) and (real := path.resolve()).is_relative_to(folder.resolve()):
+            name = real.relative_to(folder.resolve())
+            if not any(part.startswith(".") for part in name.parts):
+                yield name.as_posix()
 
 
-def mark_cells(cells: Sequence[Cell], set: SetName, seed: int) -> Marks:
-    """The marks, tried for again while the machine may have had a hand in them."""
+def mark_cells(
+    cells: Sequence[Cell],
+    set: SetName,
+    seed: int,
+    files: Mapping[str, bytes] | None = None,
+    confinement: Confinement | None = None,
+    hidden: Path | None = None,
+) -> Marks:
+    """The marks, tried for again while the machine may have had a hand in them.
+
+    The last three arguments are a `Child`'s. By default the set's folder is `hidden`.
+    """
     found = exercise_set(set)
     if not _can_confine():
         return mark(found, cells, StudentSession(), seed)
@@ -83,16 +129,31 @@ def mark_cells(cells: Sequence[Cell], set: SetName, seed: int) -> Marks:
     seen, cause = [], "It gave other marks each time."
     for _ in range(_ATTEMPTS):
         try:
-            with Child(found.folder) as child:
+            with Child(hidden or found.folder, files, confinement) as child:
                 marks = mark(found, cells, child, seed)
         except ChildFault as fault:
             cause = str(fault)
             continue
+        if any(not part.is_right and not part.awaits_person for part in marks.parts):
+            ran_out = any(finding.code == "out-of-memory" for finding in marks.all_findings)
+            if shortage := child.shortage(of_memory_too=ran_out):
+                return grader_fault(set, shortage)
+            if child.lacks:
+                return replace(marks, findings=(_lacking(child.lacks[0]), *marks.findings))
         scores = [part.score for part in marks.parts]
         if not child.halts & _UNSURE_HALTS or scores in seen:
             return marks
         seen.append(scores)
     return grader_fault(set, cause)
+
+
+def _lacking(error: str) -> Finding:
+    message = (
+        f"These marks may be too low: the code met `{error.replace('`', chr(39))}` in the sandbox, "
+        "which has only Python's standard library, no threads and a small stack. To mark it with "
+        "all that is installed, use Linux; or read it first, and then add `--unconfined`."
+    )
+    return Finding(SANDBOX_LACKS, message, "doubt")
 
 
 def _can_confine() -> bool:
@@ -112,6 +173,18 @@ def grader_fault(set: SetName, cause: str) -> Marks:
 def is_marked(marks: Marks) -> bool:
     """Whether the code was tried at all."""
     return marks.readable and all(finding.code != GRADER_FAULT for finding in marks.findings)
+
+
+def holds_on_any_machine(marks: Marks) -> bool:
+    """Whether the marks may be cached. A library that was missing can be installed tomorrow."""
+    lacked = any(finding.code == SANDBOX_LACKS for finding in marks.findings)
+    return is_marked(marks) and not lacked and not told(marks, "ModuleNotFoundError")
+
+
+def told(marks: Marks, *errors: str) -> list[str]:
+    """The findings' messages that name any of these errors."""
+    messages = (finding.message for finding in marks.all_findings)
+    return [message for message in messages if any(error in message for error in errors)]
 
 
 def unreadable(set: SetName, code: str, message: str) -> Marks:

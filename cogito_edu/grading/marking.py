@@ -1,24 +1,38 @@
 """Marking one student's files: reading them, choosing the answer, and trying it."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
 
 from cogito_edu.grading import cache, checking
-from cogito_edu.grading.choosing import Code, among, choose, origin, with_helpers
-from cogito_edu.grading.formats.code import MAX_CODE_CHARACTERS, Unreadable, read_cells
+from cogito_edu.grading.choosing import choose, origin
+from cogito_edu.grading.code_file import CodeFile
+from cogito_edu.grading.confinement.choice import Confinement
+from cogito_edu.grading.formats.code import MAX_CODE_CHARACTERS, Unreadable
+from cogito_edu.grading.project import Project, name_the_only_script
+from cogito_edu.grading.submissions import Place
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.marks import Marks
+from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.words import first_few
 
 
 @dataclass(frozen=True)
 class Job:
-    files: tuple[tuple[str, Path | Unreadable], ...]  # each one's name, and where it lies
+    """`files`, `data`, `names` and `spares` are those of `submissions.Unpacked`."""
+
+    files: tuple[tuple[str, Place], ...]
     set: str  # its place
     seed: int
     cache: Path
     chosen: str = ""  # the one of the files that the instructor wants marked
+    data: tuple[tuple[str, Place], ...] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
+    spares: tuple[tuple[str, Place], ...] = ()
+    confinement: Confinement | None = None  # by default the best that there is
+    hidden: Path | None = None  # the set's own folder, if `set` is a copy
 
 
 @dataclass(frozen=True)
@@ -34,34 +48,31 @@ class Marked:
 def mark_files(job: Job) -> Marked:
     if not job.files:
         return refused(job.set, "", Unreadable("no-file", "No notebook or script was handed in."))
-    readable, refusals, room = [], [], MAX_CODE_CHARACTERS
-    for file, path in job.files:
-        try:
-            if isinstance(path, Unreadable):
-                raise path
-            if room < 0:
-                raise Unreadable("too-large", "Too much code came before this file.")
-            cells = read_cells(path.read_bytes(), file.rpartition("/")[2])
-            room -= sum(len(cell.source) for cell in cells)
-            readable.append(Code.of(file, cells))
-        except Unreadable as refusal:
-            refusals.append((file, refusal))
+    found = exercise_set(job.set)
+    codes, refusals = _read(job.files, job)
     if job.chosen:
         refusals = [refusal for refusal in refusals if refusal[0] == job.chosen]
-    if not (candidates := [code for code in readable if job.chosen in ("", code.file)]):
+    if not any(job.chosen in ("", code.file) for code in codes):
         return refused(job.set, *refusals[0])
-    code, rivals = choose(candidates, job.set)
-    cells = with_helpers(code, among(readable, code))
-    marks, cached = _marks_for(cells, job)
-    others = [rival.file for rival in rivals]
-    others += [file for file, refusal in refusals if refusal.code != "not-python"]
-    if others and marks.score < marks.max_score:
-        message = f"`{code.file}` was marked, but the answer may be in `{first_few(others, 3)}`."
-        if rivals and checking.is_marked(rivals_marks := _marks_for(rivals[0].cells, job)[0]):
-            which = "That" if len(others) == 1 else "The first"
-            message += f" {which} would get {rivals_marks.score}."
-        marks = with_doubt(marks, "several-files", message)
-    return Marked(code.file, marks, tuple(cells), code.fingerprint, origin(code, job.set), cached)
+    name_the_only_script(codes, found)
+    project, rivals = choose(codes, found, job.chosen, _read(job.spares, job)[0])
+    data = _data(job, project)
+    marks, cached = _marks_for(project, data, job)
+    file = project.main.file
+    if marks.score < marks.max_score:
+        others = [rival.main.file for rival in rivals]
+        others += [name for name, refusal in refusals if _may_hold_an_answer(name, refusal)]
+        if others:
+            elsewhere = first_few(others, 3)
+            message = f"`{file}` was marked, but the answer may be in `{elsewhere}`."
+            if rivals and checking.is_marked(other := _marks_for(rivals[0], data, job)[0]):
+                which = "That" if len(others) == 1 else "The first"
+                message += f" {which} would get {other.score}."
+            marks = with_doubt(marks, "several-files", message)
+        for message in _doubts_about_files(project, project.files(data), marks, job):
+            marks = with_doubt(marks, "other-file", message)
+    source = origin(project.used, found)
+    return Marked(file, marks, tuple(project.cells), project.fingerprint, source, cached)
 
 
 def refused(set: str, file: str, refusal: Unreadable) -> Marked:
@@ -72,15 +83,74 @@ def with_doubt(marks: Marks, code: str, message: str) -> Marks:
     return replace(marks, findings=(*marks.findings, Finding(code, message, "doubt")))
 
 
-def _marks_for(cells: list[Cell], job: Job) -> tuple[Marks, bool]:
+def _read(
+    files: Iterable[tuple[str, Place]], job: Job
+) -> tuple[list[CodeFile], list[tuple[str, Unreadable]]]:
+    """The files that hold code, and why each of the others does not."""
+    codes, refusals, room = [], [], MAX_CODE_CHARACTERS
+    for file, place in files:
+        try:
+            if isinstance(place, Unreadable):
+                raise place
+            if room < 0:
+                raise Unreadable("too-large", "Too much code came before this file.")
+            codes.append(CodeFile.read(file, place.read_bytes(), job.names.get(file, file)))
+            room -= sum(len(cell.source) for cell in codes[-1].cells)
+        except Unreadable as refusal:
+            refusals.append((file, refusal))
+    # The set's own modules come back with the work, and the set's copies are the ones to use.
+    given = getattr(exercise_set(job.set), "files", {})
+    theirs = [code for code in codes if PurePosixPath(code.path).name not in given]
+    return (codes if job.chosen else theirs or codes), refusals
+
+
+def _data(job: Job, project: Project) -> dict[str, bytes]:
+    """Each name goes to the latest file, unless the code knows that one by its other name."""
+    named = {path for code in project.used for path in code.named_paths}
+    known = Counter(place for name, place in job.data if name in named)
+    data: dict[str, bytes] = {}
+    for name, place in sorted(job.data, key=lambda pair: known[pair[1]] > 1):
+        if isinstance(place, Path) and name not in data:
+            data[name] = place.read_bytes()
+    return data
+
+
+def _may_hold_an_answer(file: str, refusal: Unreadable) -> bool:
+    return refusal.code != "not-python" and not file.endswith("__init__.py")
+
+
+def _doubts_about_files(
+    project: Project, given: Mapping[str, bytes], marks: Marks, job: Job
+) -> Iterator[str]:
+    """How marks may have been lost because the files did not lie as they did at home."""
+    for code in project.kept_apart:
+        if code not in project.imported:
+            yield f"`{code.path}` was marked as an import, as its names clash with another file's."
+    named = {PurePosixPath(path).name for code in project.used for path in code.named_paths}
+    errors = checking.told(marks, "FileNotFound", "PermissionError", "ModuleNotFound")
+    there = {PurePosixPath(path).name for path in given} | {PurePosixPath(project.main.path).name}
+    for path, place in job.data:
+        name = PurePosixPath(path).name
+        as_module = f"'{name.removesuffix('.py')}'"
+        is_sought = any(name in error or as_module in error for error in errors)
+        if is_sought or (name in named and name not in there):
+            why = place if isinstance(place, Unreadable) else "The code looks for it elsewhere."
+            yield f"`{path}` was handed in, but may not have been found. {why}"
+            return
+
+
+def _marks_for(project: Project, data: Mapping[str, bytes], job: Job) -> tuple[Marks, bool]:
     """The marks, and whether they come from the cache."""
-    record = cache.record_of(job.cache, cells, job.set, job.seed)
+    files = project.files(data)
+    record = cache.record_of(job.cache, project.cells, files, job.set, job.seed)
     if earlier := cache.load(record):
         return earlier, True
     try:
-        marks = checking.mark_cells(cells, job.set, job.seed).for_a_terminal()
+        marks = checking.mark_cells(
+            project.cells, job.set, job.seed, files, job.confinement, job.hidden
+        ).for_a_terminal()
     except Exception as error:
         return checking.grader_fault(job.set, f"`{error!r}`"), False
-    if checking.is_marked(marks):
+    if checking.holds_on_any_machine(marks):
         cache.save(record, marks)
     return marks, False

@@ -32,13 +32,6 @@ def own_notebook(history: Sequence[str], parts: Sequence[str]) -> Path | None:
     return max(likely, key=lambda path: likely[path], default=None)
 
 
-def defines(notebook: Path, parts: Sequence[str]) -> bool:
-    with suppress(OSError, Unreadable):
-        cells = read_cells(notebook.read_bytes(), notebook.name)
-        return bool(defining_cells([cell.source for cell in cells], parts))
-    return False
-
-
 def unsaved(cells: Sequence[Cell], history: Sequence[str], parts: Sequence[str]) -> list[str]:
     """The parts and other functions whose cell, as it was last run, is not in the file."""
     functions = (name for source in history for name in re.findall(r"^def (\w+)", source, re.M))

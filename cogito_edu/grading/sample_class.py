@@ -1,14 +1,12 @@
 """A made-up class, as Canvas would hand it over, so that anyone can try `grade` at once."""
 
-import io
 import json
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from cogito_edu import materials
-from cogito_edu.files import write_atomically
+from cogito_edu.files import write_atomically, zipped
 from cogito_edu.grading.formats.sheets import for_excel
 
 _RIGHT = {
@@ -73,18 +71,14 @@ _FIRST_ID = 1001
 
 def write_sample_class(folder: Path) -> tuple[Path, Path]:
     """Write `submissions.zip` and `gradebook.csv`, never over other files of those names."""
-    download = io.BytesIO()
-    roll = []
-    with zipfile.ZipFile(download, "w") as archive:
-        for id, (name, files) in enumerate(_handed_in(), _FIRST_ID):
-            roll.append([name, str(id), f"S{id}", f"user{id}", "Made-up class", ""])
-            prefix = re.sub(r"\W", "", name.lower()) + "_LATE" * (name == _LATE)
-            for upload, (file, content) in enumerate(files.items(), 50 * id):
-                archive.writestr(zipfile.ZipInfo(f"{prefix}_{id}_{upload}_{file}"), content)
+    roll = [
+        [name, str(id), f"S{id}", f"user{id}", "Made-up class", ""]
+        for id, (name, _) in enumerate(_handed_in(), _FIRST_ID)
+    ]
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Bulgarian Solitaire (77)"]
     points = ["    Points Possible", "", "", "", "", "20.00"]
     contents = {
-        folder / "submissions.zip": download.getvalue(),
+        folder / "submissions.zip": _download(),
         folder / "gradebook.csv": for_excel([header, points, *roll]),
     }
     for path, data in contents.items():
@@ -93,8 +87,23 @@ def write_sample_class(folder: Path) -> tuple[Path, Path]:
     folder.mkdir(parents=True, exist_ok=True)
     for path, data in contents.items():
         write_atomically(path, data)
-    zipped, gradebook = contents
-    return zipped, gradebook
+    download, gradebook = contents
+    return download, gradebook
+
+
+def is_sample_class(path: Path) -> bool:
+    """Whether this is the made-up class's download, byte for byte."""
+    download = _download()
+    return path.is_file() and path.stat().st_size == len(download) and path.read_bytes() == download
+
+
+def _download() -> bytes:
+    uploads = {}
+    for id, (name, files) in enumerate(_handed_in(), _FIRST_ID):
+        prefix = re.sub(r"\W", "", name.lower()) + ("_LATE" if name == _LATE else "")
+        for upload, (file, content) in enumerate(files.items(), 50 * id):
+            uploads[f"{prefix}_{id}_{upload}_{file}"] = content.encode()
+    return zipped(uploads)
 
 
 def _handed_in() -> Iterator[tuple[str, dict[str, str]]]:

@@ -1,16 +1,21 @@
-"""One student's files: which attempt counts, and which of its files might be the answer."""
+"""One student's files: which attempt counts, and which of its files are code and which data."""
 
 import re
 from collections import deque
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from cogito_edu.grading.formats.archives import Entry, Unpacker
 from cogito_edu.grading.formats.code import Unreadable
+from cogito_edu.grading.project import MAX_DATA_BYTES, MAX_DATA_FILES
 from cogito_edu.grading.sites.labels import Label
 
 MAX_CANDIDATES = 40
+
+Place = Path | Unreadable  # where a file lies, or why it cannot be had
 
 _CODE = re.compile(r".*\.(ipynb|pyw?)(\.(txt|json))?", re.IGNORECASE)
 _MAYBE_CODE = re.compile(r".*\.(txt|json|zip)|[^.]*", re.IGNORECASE)
@@ -29,6 +34,7 @@ class Submission:
     files: tuple[Entry, ...]  # of the attempt that counts, the latest first
     earlier: tuple[Entry, ...]
     later: tuple[Entry, ...]  # of later attempts, which hold no code
+    labels: Mapping[str, Label] = field(default_factory=dict)  # of each file, by its path
 
     @classmethod
     def of(cls, labelled: Iterable[tuple[Label, Entry]]) -> "Submission":
@@ -48,7 +54,8 @@ class Submission:
                 files.append(entry)
                 seen.add(label.file)
         name = next((label.name for label, _ in pairs if label.name), "")
-        return cls(replace(latest, name=name), tuple(files), tuple(earlier), tuple(later))
+        labels = {entry.path: label for label, entry in pairs}
+        return cls(replace(latest, name=name), tuple(files), tuple(earlier), tuple(later), labels)
 
     def holding(self, file: str) -> Entry | None:
         """What they handed in that is `file` or has it inside, or else their first file."""
@@ -56,21 +63,30 @@ class Submission:
         return next(iter(holders or self.files), None)
 
 
-def unpack(
-    submission: Submission, unpacker: Unpacker, set: str
-) -> tuple[tuple[str, Path | Unreadable], ...]:
-    """The files that might be the answer, each with where it lies or why it cannot be had."""
-    waiting, files = deque(submission.files), []
-    found: list[tuple[str, Path | Unreadable]] = []
+class Unpacked(NamedTuple):
+    files: tuple[tuple[str, Place], ...]  # that might be the answer, by their paths in the download
+    data: tuple[tuple[str, Place], ...] = ()  # all that their code might open, by its own names
+    names: Mapping[str, str] = {}  # for each of `files`, the path that the student gave it
+    spares: tuple[tuple[str, Place], ...] = ()  # code that counts only where it adds a part
+
+
+def unpack(submission: Submission, unpacker: Unpacker, set: str) -> Unpacked:
+    """Open their zips, and undo the course site's renaming."""
+    waiting = deque((entry, _own_names(entry, submission)) for entry in submission.files)
+    names: dict[Entry, list[str]] = {}
+    found: list[tuple[str, Place]] = []
     while waiting:
-        entry = waiting.popleft()
+        entry, own = waiting.popleft()
         if entry.is_zip:
             try:
-                waiting += unpacker.unzip(entry, entry.parts)
+                for inner in unpacker.unzip(entry, entry.parts):
+                    parts = [*own[0].split("/")[:-1], *inner.parts[len(entry.parts) :]]
+                    waiting.append((inner, ["/".join(parts)]))
             except Unreadable as refusal:
                 found.append((entry.path, refusal))
         elif not entry.is_folder:
-            files.append(entry)
+            names[entry] = own
+    files = list(names)
     candidates = (
         list(filter(is_code, files))
         or [entry for entry in files if _may_be_code(entry) and not is_paperwork(entry)]
@@ -80,13 +96,44 @@ def unpack(
         candidates = [entry for entry in candidates if set in entry.name.lower()]
     if len(candidates) > MAX_CANDIDATES or (not candidates and len(files) > MAX_CANDIDATES):
         message = f"There are too many files: over {MAX_CANDIDATES} could be the answer."
-        return ((submission.files[0].path, Unreadable("too-many-files", message)),)
-    for entry in candidates:
-        try:
-            found.append((entry.path, unpacker.on_disk(entry)))
-        except Unreadable as refusal:
-            found.append((entry.path, refusal))
-    return tuple(found[-2 * MAX_CANDIDATES :])
+        return Unpacked(((submission.files[0].path, Unreadable("too-many-files", message)),))
+    places = {entry: _place(entry, unpacker) for entry in candidates}
+    found += [(entry.path, place) for entry, place in places.items()]
+    # Canvas numbers a name that is uploaded again, but `q-1.py` and `q-2.py` may both be meant.
+    replaced = [entry for entry in submission.earlier if submission.labels[entry.path].numbered]
+    names |= {entry: [submission.labels[entry.path].numbered] for entry in replaced}
+    data: list[tuple[str, Place]] = []
+    for entry, excess in _data_among(list(names)):
+        place = excess or places.get(entry) or _place(entry, unpacker)
+        data += [(name, place) for name in names[entry]]
+    own_names = {entry.path: names[entry][0] for entry in names}
+    spares = [(e.path, _place(e, unpacker)) for e in replaced[:MAX_CANDIDATES] if is_code(e)]
+    return Unpacked(tuple(found[-2 * MAX_CANDIDATES :]), tuple(data), own_names, tuple(spares))
+
+
+def _own_names(entry: Entry, submission: Submission) -> list[str]:
+    label = submission.labels.get(entry.path, Label("", entry.path))
+    return list(dict.fromkeys(filter(None, [label.file, label.numbered])))
+
+
+def _data_among(files: list[Entry]) -> list[tuple[Entry, Unreadable | None]]:
+    """All but the notebooks, with a refusal for the largest ones if there are too many."""
+    limits = f"{MAX_DATA_FILES} files and {MAX_DATA_BYTES // 10**6} MB"
+    refusal = Unreadable("too-large", f"Code is given at most {limits}.")
+    data = [entry for entry in files if not entry.name.lower().endswith(".ipynb")]
+    smallest = sorted(data, key=lambda entry: entry.size)[:MAX_DATA_FILES]
+    totals = accumulate(entry.size for entry in smallest)
+    given = {
+        entry for entry, total in zip(smallest, totals, strict=True) if total <= MAX_DATA_BYTES
+    }
+    return [(entry, None if entry in given else refusal) for entry in data]
+
+
+def _place(entry: Entry, unpacker: Unpacker) -> Place:
+    try:
+        return unpacker.on_disk(entry)
+    except Unreadable as refusal:
+        return refusal
 
 
 def is_code(entry: Entry) -> bool:

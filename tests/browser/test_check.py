@@ -40,10 +40,9 @@ def test_the_last_cell_marks_the_notebook_that_it_is_in(lab):
     imports = "from cogito_edu import check_file"
     original = lab.open(imports, right, "check_file()", run=False).page.url.rpartition("/")[2]
     original = original.partition("?")[0]
-    calls = "check_file()", f"check_file({original!r})", "check_file('bulgarian.ipynb')"
+    calls = "check_file()", f"check_file({original!r})"
     notebook = lab.open(imports, wrong, *calls)
-    expect(notebook.output(4)).to_contain_text("Total: 0 of 100")
-    expect(notebook.output(4)).to_contain_text("Marked test-")
+    expect(notebook.output(2)).to_contain_text("Marked test-")
     expect(notebook.output(2)).to_contain_text("Total: 0 of 100")
     expect(notebook.output(3)).to_contain_text(f"Marked {original}. Total: 5 of 100")
     expect(notebook.output(3)).to_contain_text("To mark it, leave the file's name out")

@@ -90,6 +90,6 @@ def unpacked(path):
             with closing(Unpacker(MAX_STUDENT_BYTES)) as own:
                 found[submission.label.student] = [
                     getattr(place, "code", None) or place.read_text(encoding="utf-8")
-                    for _, place in unpack(submission, own, "bulgarian")
+                    for _, place in unpack(submission, own, "bulgarian").files
                 ]
     return found

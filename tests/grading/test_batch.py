@@ -178,7 +178,7 @@ def test_a_zero_is_listed_with_its_cause_and_counts_as_one_mistake(tmp_path):
 
 
 def test_a_review_says_what_settles_it_and_is_silent_once_settled(tmp_path):
-    files = {"ada/a.py": IS_VALID.replace("== 45", "> 0"), "ada/b.py": BY_HAND + IS_VALID}
+    files = {"ada/a.py": BY_HAND + IS_VALID.replace("== 45", "> 0"), "ada/b.py": BY_HAND + IS_VALID}
     folder, out = write(tmp_path / "class", files | {"bo/a.py": BY_HAND}), tmp_path / "marks"
     assert grade(folder, out)["ada"].reason.endswith("`ada/b.py`. That would get 15.")
     (out / "overrides.csv").write_text("student,score,note\nada,15,Fine", encoding="utf-8")

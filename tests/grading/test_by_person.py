@@ -105,7 +105,7 @@ def test_two_marks_that_conflict_are_refused_with_both_places(run):
 
 
 def test_an_override_chooses_the_file_that_is_marked_and_shown(tmp_path):
-    files = {"zoe_1014_1_try.py": BY_HAND, "zoe_1014_2_final.py": IS_VALID}
+    files = {"zoe_1014_1_try.py": BY_HAND, "zoe_1014_2_final.py": f"by_hand = [1]\n{IS_VALID}"}
     write(tmp_path / "class", files | {"al_1015_3_try.py": BY_HAND})
 
     def run(row):

@@ -16,7 +16,7 @@ import pytest
 
 from cogito_edu import materials
 from cogito_edu.grading.child import Child, ChildFault, not_enforced
-from cogito_edu.grading.confinement import process, reach, starting, watchdog
+from cogito_edu.grading.confinement import choice, reach, starting, watchdog
 from cogito_edu.running.wire import Halted
 from tests.grading.waiting import is_gone, soon
 
@@ -25,31 +25,34 @@ import sys, types
 
 class Session:
     def __init__(self):
-        self.names = {}
-        exec("import os, sys", self.names)
+        self.namespace = {}
+        exec("import os, sys", self.namespace)
 
     def answer(self, request):
-        self.names["result"] = None
+        self.namespace["result"] = None
         try:
-            exec(request["code"], self.names)
+            exec(request["code"], self.namespace)
         except OSError as error:
             return {"result": f"{type(error).__name__}: {error}"}
-        return {"result": self.names["result"]}
+        return {"result": self.namespace["result"]}
 
 sys.modules["cogito_edu.running.session"] = types.SimpleNamespace(StudentSession=Session)
 """
 LIBC = "import ctypes; libc = ctypes.CDLL(None)\n"  # goes round the audit hook
-on_linux = pytest.mark.skipif(bool(not_enforced()), reason="needs Landlock and seccomp")
+on_linux = pytest.mark.skipif(
+    choice.best_confinement() is not choice.Confinement.LINUX, reason="needs Landlock and seccomp"
+)
 
 
 @pytest.fixture(autouse=True)
 def bare_session(monkeypatch):
+    monkeypatch.setenv(choice.UNCONFINED, "1")  # `tests/sandbox` has the sandbox's
     monkeypatch.setattr(starting, "_BOOT", BARE_SESSION + starting._BOOT)
 
 
 @pytest.fixture(params=["native", "portable"])
 def child(request, monkeypatch):
-    monkeypatch.setenv(process.PORTABLE, "1" if request.param == "portable" else "0")
+    monkeypatch.setenv(choice.PORTABLE, "1" if request.param == "portable" else "0")
     with Child() as child:
         yield child
 
@@ -337,7 +340,7 @@ def test_linux_itself_refuses_sockets_processes_signals_and_higher_limits(confin
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
 def test_the_watchdog_ends_a_process_that_got_past_the_hook(monkeypatch):
-    monkeypatch.setenv(process.PORTABLE, "1")
+    monkeypatch.setenv(choice.PORTABLE, "1")
     with Child() as child:
         stray = run(child, LIBC + "result = libc.fork()\nif not result: libc.pause()")
         with pytest.raises(Halted, match="started another"):
@@ -346,7 +349,7 @@ def test_the_watchdog_ends_a_process_that_got_past_the_hook(monkeypatch):
 
 
 def test_what_is_not_enforced_is_said(monkeypatch):
-    monkeypatch.setenv(process.PORTABLE, "1")
+    monkeypatch.setenv(choice.PORTABLE, "1")
     files, network = not_enforced()
     assert "files" in files
     assert "network" in network

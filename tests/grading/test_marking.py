@@ -4,21 +4,28 @@ import pytest
 
 from cogito_edu import materials
 from cogito_edu.grading import checking
-from cogito_edu.grading.choosing import Code, choose, origin
-from cogito_edu.grading.formats.code import read_cells
+from cogito_edu.grading.choosing import choose, origin
+from cogito_edu.grading.code_file import CodeFile
 from cogito_edu.grading.marking import Job, mark_files
+from cogito_edu.grading.project import Project
+from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running.messages import Cell
 from tests.grading.handing_in import BY_HAND, IS_VALID, write
 
+BULGARIAN = exercise_set("bulgarian")
 STEP = "def step(piles):\n    return piles\n"
 
 
 def code(file, source):
-    return Code.of(file, [Cell(0, source)])
+    return CodeFile(file, file, [Cell(0, source)])
 
 
 def published(path):
-    return Code.of(path.name, read_cells(path.read_bytes(), path.name))
+    return CodeFile.read(path.name, path.read_bytes())
+
+
+def fingerprint(source):
+    return Project(code("a.py", source), [], BULGARIAN).fingerprint
 
 
 @pytest.fixture
@@ -31,28 +38,27 @@ def job(tmp_path):
 
 
 def test_the_fingerprint_ignores_only_what_does_not_matter():
+    assert fingerprint(STEP) == "8c484cb00572e9ad"  # stored marks are bound to it
     dressed = 'import math\ndef step( piles ):\n  """Mine."""\n  return piles  # yes\nstep([1])'
-    assert code("a", STEP).fingerprint == code("b", dressed).fingerprint
-    assert code("a", STEP).fingerprint != code("b", STEP.replace("n piles", "n []")).fingerprint
-    assert code("a", "print(1)").fingerprint != code("b", "print(2)").fingerprint
-    assert code("a", "def (1").fingerprint != code("b", "def (2").fingerprint
+    assert fingerprint(STEP) == fingerprint(dressed)
+    assert fingerprint(STEP) != fingerprint(STEP.replace("n piles", "n []"))
+    assert fingerprint("print(1)") != fingerprint("print(2)")
+    assert fingerprint("def (1") != fingerprint("def (2")
 
 
 def test_the_solution_is_known_in_a_script_too_and_the_handout_is_not_it():
     solution = published(materials.SOLUTIONS / "bulgarian.ipynb")
     script = "\n".join(cell.source for cell in solution.cells) + "\nextra = 1"
-    assert origin(code("a.py", script), "bulgarian") == "solution"
-    assert origin(published(materials.EXERCISES / "bulgarian.ipynb"), "bulgarian") == "handout"
-    assert origin(code("a.py", STEP), "bulgarian") == ""
+    assert origin([code("a.py", script)], BULGARIAN) == "solution"
+    assert origin([published(materials.EXERCISES / "bulgarian.ipynb")], BULGARIAN) == "handout"
+    assert origin([code("a.py", STEP)], BULGARIAN) == ""
 
 
 def test_the_answer_is_picked_out_of_a_whole_working_folder():
     kit = [*materials.NOTEBOOKS.glob("*.ipynb"), *materials.EXERCISES.glob("*.ipynb")]
     answer = code("Untitled.ipynb", STEP)
-    assert choose([*map(published, kit), code("scratch.py", "x = 1"), answer], "bulgarian") == (
-        answer,
-        [],
-    )
+    project, rivals = choose([*map(published, kit), code("scratch.py", "x = 1"), answer], BULGARIAN)
+    assert (project.used, rivals) == ([answer], [])
 
 
 @pytest.mark.parametrize(
@@ -65,8 +71,8 @@ def test_the_answer_is_picked_out_of_a_whole_working_folder():
 )
 def test_a_file_that_might_matter_is_a_rival(other, rivals):
     first = code("new.py", f"import cards\n{STEP}")
-    chosen, others = choose([first, other], "bulgarian")
-    assert (chosen, [each.file for each in others]) == (first, rivals)
+    chosen, others = choose([first, other], BULGARIAN)
+    assert (chosen.main, [each.main.file for each in others]) == (first, rivals)
 
 
 def test_a_rival_asks_for_review(job):

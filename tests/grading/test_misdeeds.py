@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from cogito_edu import check_file, materials
-from cogito_edu.grading.confinement.process import PORTABLE
+from cogito_edu.grading.confinement.choice import PORTABLE
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
 pytestmark = pytest.mark.slow

@@ -19,7 +19,8 @@ from jupyter_core.paths import jupyter_path
 from cogito_edu import materials
 from cogito_edu.authoring.handout import README, Assignment, assignment, handout_files
 from cogito_edu.authoring.site.imports import IMPORTED_LATE
-from cogito_edu.authoring.wheel import files_in, zipped
+from cogito_edu.authoring.wheel import files_in
+from cogito_edu.files import zipped
 
 STATIC = Path(__file__).parent / "static"
 MANIFEST = ".cogito-edu-site.json"

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any, NoReturn
 
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+# In the sandbox `O_RDONLY` is a bit of its own, and part of `O_RDWR`.
+_WRITING = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND) & ~os.O_RDONLY
 _LOCAL_SOCKET = 1  # `socket.AF_UNIX`, which asyncio needs for itself
 _DEEPEST = 30  # folders within folders: a very deep tree is hard to delete
 
@@ -20,9 +21,9 @@ _CHANGES = {
     **dict.fromkeys(("shutil.rmtree", "sqlite3.connect", "dbm.open", "_winapi.CreateFile"), 1),
     **dict.fromkeys(("os.rename", "shutil.move"), 2),
 }
-_PROGRAM = "start another program or process"
+PROGRAM = "start another program or process"
 _FORBIDDEN = {
-    _PROGRAM: "os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.system "
+    PROGRAM: "os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.system "
     "subprocess.Popen webbrowser.open _winapi.CreateProcess",
     "use the network": "socket.bind socket.connect socket.getaddrinfo socket.gethostbyaddr "
     "socket.gethostbyname socket.getnameinfo socket.sendmsg socket.sendto urllib.Request",
@@ -91,11 +92,11 @@ def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> N
             guards[event](*arguments)
 
     sys.addaudithook(hook)
-    if sys.platform != "win32":
+    if sys.platform not in ("win32", "wasi"):
         import _posixsubprocess
 
         # multiprocessing starts its processes through this, which raises no event.
-        _posixsubprocess.fork_exec = refusing(_PROGRAM)  # type: ignore[assignment]
+        _posixsubprocess.fork_exec = refusing(PROGRAM)  # type: ignore[assignment]
 
 
 def _is_pairing_sockets(event: str) -> bool:

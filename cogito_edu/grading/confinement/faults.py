@@ -24,19 +24,19 @@ def cause_of_death(status: int) -> Halted | ChildFault:
         if status & ~0xFF == OWN_EXIT:
             return _ended(status & 0xFF)
         if status == _WINDOWS_ABORT or (status in _WINDOWS_CRASHES and status != _WINDOWS_CTRL_C):
-            return _crashed(hex(status))
+            return crashed(hex(status))
         return _killed(f"exit status {status}")
     if status >= 0:
         return _ended(status)
     name = {-each: each.name for each in signal.Signals}.get(status, f"signal {-status}")
-    return _crashed(name) if name in _OWN_SIGNALS.split() else _killed(name)
+    return crashed(name) if name in _OWN_SIGNALS.split() else _killed(name)
 
 
 def _ended(status: int) -> Halted:
     return Halted("ended-python", f"shut Python down (exit status {status}) before it was done")
 
 
-def _crashed(how: str) -> Halted:
+def crashed(how: str) -> Halted:
     return Halted("crashed-python", f"crashed Python itself ({how})")
 
 

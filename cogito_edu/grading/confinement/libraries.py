@@ -28,7 +28,7 @@ def prepare(source: str, scratch: str) -> None:
     for name, code in _FIRST_USE.items():
         if name in source:
             with _one_at_a_time:
-                cache_folder = _run_once(code)
+                cache_folder = run_once(code)
             if cache_folder and not matplotlib_folder.exists():
                 with suppress(OSError):
                     matplotlib_folder.mkdir()
@@ -37,7 +37,8 @@ def prepare(source: str, scratch: str) -> None:
 
 
 @cache
-def _run_once(code: str) -> str:
+def run_once(code: str) -> str:
+    """What `code` prints in a new Python."""
     # The current folder leaves the path, since it may hold a student's `numpy.py`.
     command = [sys.executable, "-E", "-X", "utf8", "-c", f"import sys; del sys.path[0]; {code}"]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)

@@ -22,16 +22,17 @@ _CLONE_THREAD = 0x10000
 _ALLOWED = """
     access arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close close_range dup
     dup2 dup3 epoll_create1 epoll_ctl epoll_pwait epoll_wait eventfd2 exit exit_group faccessat
-    faccessat2 fchdir fcntl fdatasync flock fstat fstatfs fsync ftruncate futex get_mempolicy getcpu
+    faccessat2 fchdir fdatasync flock fstat fstatfs fsync ftruncate futex get_mempolicy getcpu
     getcwd getdents64 getegid geteuid getgid getgroups getitimer getpgrp getpid getppid getrandom
     getrlimit getrusage getsockname getsockopt gettid gettimeofday getuid lseek lstat madvise mbind
-    membarrier mkdir mkdirat mmap mprotect mremap munmap nanosleep newfstatat open openat pause pipe
+    membarrier mkdir mkdirat mmap mprotect mremap munmap nanosleep newfstatat pause pipe
     pipe2 poll ppoll pread64 pselect6 pwrite64 read readlink readlinkat readv recvfrom rename
     renameat renameat2 restart_syscall rmdir rseq rt_sigaction rt_sigpending rt_sigprocmask
     rt_sigreturn rt_sigsuspend rt_sigtimedwait sched_getaffinity sched_yield select sendfile
     set_robust_list set_tid_address setitimer alarm sigaltstack stat statfs statx sysinfo time times
     umask uname unlink unlinkat wait4 write writev
 """
+_FILE_COMMANDS = "DUPFD DUPFD_CLOEXEC GETFD SETFD GETFL SETFL GETLK SETLK SETLKW"  # of `fcntl`
 # Landlock does not cover these, so they cannot be allowed; but copying a file fails if they do.
 _IGNORED = "chmod fchmod fchmodat utimensat"
 
@@ -84,6 +85,7 @@ def file_rules(reach: Reach, scratch: str) -> int:
 @cache
 def call_filter() -> bytes:
     """A compiled seccomp filter; empty if this machine cannot make or run one."""
+    import fcntl
     import socket
     import termios
 
@@ -98,14 +100,22 @@ def call_filter() -> bytes:
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
 
     def allow(name: str, *conditions: object) -> None:
-        calls.add_rule(seccomp.ALLOW, name, *conditions)
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            calls.add_rule(seccomp.ALLOW, name, *conditions)
 
     signals = " kill tgkill" if landlock_version() >= _SIGNALS_STAY_INSIDE else ""
     for name in (_ALLOWED + signals).split():
-        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
-            allow(name)
+        allow(name)
     for name in _IGNORED.split():
         calls.add_rule(seccomp.ERRNO(0), name)
+    # Before Linux 6.2 Landlock lets a file be emptied by opening it to read, with `O_TRUNC`.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for writing in (os.O_WRONLY, os.O_RDWR):
+            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, writing))
+    # Before 6.12 it lets `F_SETOWN` aim a descriptor's signals at any process.
+    for command in _FILE_COMMANDS.split():
+        allow("fcntl", seccomp.Arg(1, seccomp.EQ, getattr(fcntl, f"F_{command}")))
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # reading a limit, not setting one
     # asyncio wakes itself through a pair of sockets, which can reach nothing but each other.

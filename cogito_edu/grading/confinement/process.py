@@ -4,35 +4,30 @@ import json
 import os
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
+from pathvalidate import is_valid_filename
 
 from cogito_edu.grading.confinement import inside, reach
+from cogito_edu.grading.confinement.choice import Confinement, linux_guards
 from cogito_edu.grading.confinement.starting import Forked, Spawned
 from cogito_edu.grading.confinement.watchdog import DISK, GLANCE, MEGABYTE, MEMORY, ProcessWatchdog
 from cogito_edu.temporary import TemporaryFolder
 
-PORTABLE = "COGITO_EDU_PORTABLE"
 LONGEST_REPLY = 16 * MEGABYTE
 
-_loading = threading.Lock()
-
-
-def linux_guards() -> tuple[bool, bytes] | None:
-    """Whether Landlock works here, and the seccomp filter if any. `None` on the portable path."""
-    if sys.platform != "linux" or os.environ.get(PORTABLE, "") not in {"", "0"}:
-        return None
-    from cogito_edu.grading.confinement import linux
-
-    with _loading:
-        return linux.landlock_version() > 0, linux.call_filter()
+_NOBODY = 65534
 
 
 class Process:
-    def __init__(self, hidden: Path | None = None) -> None:
-        self._places, self._guards = reach.reach(hidden), linux_guards()
+    def __init__(self, confinement: Confinement, hidden: Path | None = None) -> None:
+        self._is_sandboxed = confinement is Confinement.SANDBOX
+        self._user = _NOBODY if confinement is Confinement.OTHER_USER else None
+        self._places = reach.reach(hidden)
+        self._guards = None if self._is_sandboxed else linux_guards()
         self._talk: threading.Thread | None = None
         with ExitStack() as undo, ExitStack() as theirs:
             folder = TemporaryFolder()
@@ -50,7 +45,9 @@ class Process:
         self, folder: TemporaryFolder, requests: int, replies: int, theirs: ExitStack
     ) -> Spawned | Forked:
         if sys.platform != "linux" or not self._guards:
-            return Spawned(folder, requests, replies)
+            # The sandbox's host keeps out of the folder that the student's code can write to.
+            home = str(folder.outer) if self._is_sandboxed else self.scratch
+            return Spawned(folder, home, requests, replies)
         from cogito_edu.grading.confinement import linux
 
         (has_landlock, calls), descriptors = self._guards, [requests, replies]
@@ -63,10 +60,33 @@ class Process:
 
     def greet(self, watchdog: ProcessWatchdog) -> str | None:
         """Wait until the child is confined and ready. Returns what it said if it died instead."""
-        settings = {"scratch": self.scratch, "site_packages": reach.site_packages()}
+        settings = {
+            "scratch": self.scratch,
+            "site_packages": reach.site_packages(),
+            "sandboxed": reach.STUDENTS_SIDE if self._is_sandboxed else (),
+            "user": self._user,
+        }
         message = json.dumps(settings | self._places._asdict()).encode() + b"\n"
         said = self.exchange(message, watchdog, inside.READY)
         return None if said.endswith(inside.READY) else said.decode(errors="replace").strip()
+
+    def furnish(self, files: Mapping[str, bytes]) -> None:
+        """Fill the scratch folder, once Python has started and before any student's code has run.
+
+        A name that could lead out of it, or that some system cannot give a file, is passed over.
+        """
+        scratch = Path(self.scratch)
+        for name, content in files.items():
+            parts = name.split("/")
+            if all(part.strip(". ") and is_valid_filename(part, "universal") for part in parts):
+                with suppress(FileExistsError, NotADirectoryError):  # an earlier one has its name
+                    scratch.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
+                    with scratch.joinpath(*parts).open("xb") as file:
+                        file.write(content)
+        if self._user and sys.platform != "win32":
+            scratch.parent.chmod(0o711)
+            for path in (scratch, *scratch.rglob("*")):
+                os.chown(path, self._user, self._user)
 
     def exchange(self, message: bytes, watchdog: ProcessWatchdog, end: bytes = b"\n") -> bytes:
         """Send `message` and read up to `end`, or until the pipe closes or too much has come."""

@@ -17,7 +17,7 @@ _SYSTEM = (
     *("/System/Library", "/Library/Fonts"),
 )
 # All of the kit that it needs. The rest knows the right answers.
-_STUDENTS_SIDE = ("__init__.py", "files.py", "words.py", "running", "bulgarian", "cogito")
+STUDENTS_SIDE = ("__init__.py", "files.py", "words.py", "running", "bulgarian", "cogito")
 
 
 class Reach(NamedTuple):
@@ -48,7 +48,7 @@ def reach(secret: Path | None = None) -> Reach:
     readable = {
         # A library may lie inside the secret folder, as after `python -m venv` there.
         *(p for each in libraries for p in _without(each, hidden | secrets - {*each.parents})),
-        *_existing([PACKAGE / name for name in _STUDENTS_SIDE]),
+        *_existing([PACKAGE / name for name in STUDENTS_SIDE]),
     }
     return Reach(sorted(map(str, readable)), sorted(map(str, {*libraries, PACKAGE})))
 

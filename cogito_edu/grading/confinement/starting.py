@@ -36,12 +36,12 @@ _idle: "list[Template] | None" = None  # while templates are kept
 class Spawned:
     """A new Python on the two pipes, and a sweeper for it."""
 
-    def __init__(self, folder: TemporaryFolder, requests: int, replies: int) -> None:
+    def __init__(self, folder: TemporaryFolder, home: str, requests: int, replies: int) -> None:
         with ExitStack() as undo:
             command = [_PYTHON, "-I", "-S", sweeper.__file__, str(folder.outer)]
             self._sweeper = undo.enter_context(_spawn(command, subprocess.PIPE, subprocess.DEVNULL))
             undo.callback(self._sweeper.kill)
-            self._child = _python("inside", requests, replies, str(folder.path))
+            self._child = _python("inside", requests, replies, home)
             undo.callback(self._kill)
             assert self._sweeper.stdin
             self._sweeper.stdin.write(b"%d" % self._child.pid)
@@ -150,7 +150,7 @@ def _environment(scratch: str) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in needed_to_start if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch),
-        **dict.fromkeys((*thread_pools, "VECLIB_MAXIMUM_THREADS"), "1"),
+        **dict.fromkeys((*thread_pools, "VECLIB_MAXIMUM_THREADS", "TOKIO_WORKER_THREADS"), "1"),
         "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the address space
         "MPLBACKEND": "Agg",
         "MPLCONFIGDIR": os.path.join(scratch, MATPLOTLIB_FOLDER),

@@ -23,6 +23,7 @@ _HEADCOUNT = 1.0  # seconds between searches for child processes, which read the
 # counts as blocked while it uses less than this share of a core.
 _SEES_THE_QUEUE = sys.platform == "linux"
 _STIRRING = 0.02
+_ROUNDING = 3  # two clocks that differ by a smaller factor differ only in their ticks
 _PAUSED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
 
@@ -39,7 +40,7 @@ class ProcessWatchdog:
         self._child, self._scratch = child, scratch
         self._seconds, self._patience = seconds, patience
         self._clocks: dict[int, float] | None = None  # first read at the first look
-        self._cpu = self._cpu_when_stirred = 0.0
+        self._cpu = self._cpu_when_stirred = self._miscount = 0.0
         self._last_look = time.monotonic()
         self._elapsed = self._idle = self._next_headcount = 0.0
 
@@ -81,7 +82,7 @@ class ProcessWatchdog:
         if cpu > self._seconds:
             raise Halted("too-slow", "ran for too long without finishing, and was stopped")
         if _SEES_THE_QUEUE:
-            self._idle += gap * self._is_asleep()
+            self._idle += gap if self._is_asleep() else 0
         elif cpu - self._cpu_when_stirred > _STIRRING * self._patience:
             self._cpu_when_stirred, self._idle = cpu, 0.0
         else:
@@ -108,10 +109,21 @@ class ProcessWatchdog:
         if sys.platform == "win32":  # Wine tells the time of another process only thread by thread
             clocks = {each.id: each.user_time + each.system_time for each in self._child.threads()}
         else:
-            clocks = {0: sum(self._child.cpu_times()[:2])}
+            self._miscount = self._miscount or _miscount()
+            clocks = {0: sum(self._child.cpu_times()[:2]) * self._miscount}
         last, self._clocks = clocks if self._clocks is None else self._clocks, clocks
         self._cpu += sum(max(0, seconds - last.get(id, 0)) for id, seconds in clocks.items())
         return self._cpu
+
+
+def _miscount() -> float:
+    """How many times too small psutil's CPU times are, going by those of this process.
+
+    For an Intel Python on Apple silicon that is about 42.
+    """
+    counted = sum(psutil.Process().cpu_times()[:2])
+    factor = time.process_time() / counted if counted else 1
+    return factor if factor > _ROUNDING else 1
 
 
 def _sizes(folder: str) -> Iterator[int]:

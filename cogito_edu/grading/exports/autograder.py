@@ -28,8 +28,10 @@ def mark_upload(folder: Path, set: str) -> Marked:
             entries = walk(folder, lambda path: (path / "pyvenv.cfg").exists())
         except Unreadable as refusal:
             return refused(set, "", refusal)
-        files = unpack(Submission(Label("", ""), tuple(entries), (), ()), unpacker, Path(set).name)
-        return mark_files(Job(files, set, DEFAULT_SEED, Path(cache)))
+        files, data, names, _ = unpack(
+            Submission(Label("", ""), tuple(entries), (), ()), unpacker, Path(set).name
+        )
+        return mark_files(Job(files, set, DEFAULT_SEED, Path(cache), data=data, names=names))
 
 
 def results(marked: Marked, seconds: float) -> dict[str, Any]:

@@ -2,14 +2,11 @@
 
 import json
 import shlex
-import stat
-import zipfile
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 
 from cogito_edu import materials
-from cogito_edu.files import deliver
+from cogito_edu.files import deliver, zipped
 from cogito_edu.marking.sets import ExerciseSet, files_of
 from cogito_edu.marking.vetting import whole_set
 
@@ -21,6 +18,7 @@ REQUIREMENTS = (
     "filelock>=3.15",
     "matplotlib>=3.8",
     "numpy>=1.26",
+    "pathvalidate>=3.2",
     "psutil>=5.9",
     "py-landlock>=0.1.1,<0.2",
     "pyseccomp>=0.1.2",
@@ -72,14 +70,7 @@ timeout 480 "$python" -m cogito_edu.grading.exports.autograder {set} ../submissi
 def export(dest: Path, set: str) -> Path:
     """Write the zip to `dest`, or into it if it is a folder. It holds no solved notebook."""
     found = whole_set(set)
-    packed = BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in _files(found):
-            entry = zipfile.ZipInfo(name)  # undated, so that the same kit makes the same zip
-            entry.create_system = 3  # Unix, or a zip made on Windows would lose the modes
-            entry.external_attr = (stat.S_IFREG | (0o755 if content[:2] == b"#!" else 0o644)) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return deliver(dest, f"autograder-{found.name}.zip", packed.getvalue())
+    return deliver(dest, f"autograder-{found.name}.zip", zipped(dict(_files(found))))
 
 
 def _files(found: ExerciseSet) -> Iterator[tuple[str, bytes]]:

@@ -60,6 +60,15 @@ def check_size(size: int, name: str) -> None:
 
 def read_cells(data: bytes, name: str) -> list[Cell]:
     """A notebook's code cells, and text cells that may hold an answer; or a script as cell 0."""
+    return as_python(saved_cells(data, name))
+
+
+def as_python(cells: list[Cell]) -> list[Cell]:
+    return [c._replace(source=(plain_cell if c.number else plain_lines)(c.source)) for c in cells]
+
+
+def saved_cells(data: bytes, name: str) -> list[Cell]:
+    """The same cells, with IPython's magics still in them."""
     check_size(len(data), name)
     if len(data) > _LARGE_BYTES and _NOTEBOOK.match(data[:100].decode(errors="ignore").lstrip(BOM)):
         data = without_outputs(data)
@@ -74,10 +83,7 @@ def read_cells(data: bytes, name: str) -> list[Cell]:
         raise Unreadable(
             "too-large", f"`{name}` holds over {MAX_CODE_CHARACTERS:,} characters of code."
         )
-    return [
-        cell._replace(source=(plain_cell if cell.number else plain_lines)(_tidy(cell.source)))
-        for cell in cells
-    ]
+    return [cell._replace(source=_tidy(cell.source)) for cell in cells]
 
 
 def _text(data: bytes, name: str) -> str:

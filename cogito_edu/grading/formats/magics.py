@@ -5,8 +5,18 @@ Only lines that begin a statement are touched, and only in forms that Python nev
 
 import re
 
+from cogito_edu.running.messages import Cell
+
+# A `%run` line, as IPython spells it in Python. That does nothing when work is marked, but
+# `project.py` finds it and puts the file's code before it.
+RUN = re.compile(r"""^[ \t]*get_ipython\(\)\.run_line_magic\(.run., .(.*).\)""", re.MULTILINE)
+
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%.*)")
 _PYTHON_BODY = re.compile(r"%%(time|timeit|capture|prun|debug|python3?|(write)?file .*\.py)\b")
+_WRITE_FILE = re.compile(
+    r"""\s*%%(?:write)?file[ \t]+(?P<append>-[-\w]+[ \t]+)?["']?(?P<name>.*?)["']?[ \t]*\n"""
+)
+_RUN_MAGIC = re.compile(r"([ \t]*)%run[ \t]+(.*)")
 _TIMED = re.compile(r"([ \t]*(?:\w[\w, ]*=[ \t]*)?)%time[ \t]+(?=[^\s#])")
 _MAGIC = re.compile(
     r"""(?P<indent>[ \t]*)
@@ -30,6 +40,17 @@ _LEXEME = re.compile(
 )
 
 
+def written_files(cells: list[Cell]) -> list[Cell]:
+    """What the `%%writefile` cells write: each file's text, with the number of its last cell."""
+    files: dict[str, Cell] = {}
+    for cell in cells:
+        if cell.kind == "code" and (magic := _WRITE_FILE.match(cell.source)):
+            name, text = magic["name"], cell.source[magic.end() :].removesuffix("\n") + "\n"
+            earlier = files[name].source if magic["append"] and name in files else ""
+            files[name] = Cell(cell.number, earlier + text, "module", name)
+    return list(files.values())
+
+
 def plain_cell(source: str) -> str:
     """A notebook cell as Python. IPython also forgives pasted prompts and an indented cell."""
     magic = _CELL_MAGIC.match(source)
@@ -44,7 +65,7 @@ def plain_cell(source: str) -> str:
 
 
 def plain_lines(source: str) -> str:
-    """`source` with each magic, shell or help line made a comment, and `%time` taken off."""
+    """`source` with each magic, shell or help line but `%run` made a comment, and no `%time`."""
     if not re.search("[%!?]|install", source):
         return source
     pieces, start = [], 0
@@ -52,6 +73,9 @@ def plain_lines(source: str) -> str:
         if timed := _TIMED.match(source, start):
             pieces.append(timed[1])
             start = timed.end()
+        elif run := _RUN_MAGIC.match(source, start):
+            pieces.append(f"{run[1]}get_ipython().run_line_magic('run', {run[2].strip()!r})")
+            start = run.end()
         elif magic := _MAGIC.match(source, start):
             indent = magic["indent"]  # an indented line may be all there is of its block
             pieces.append((f"{indent}pass  " if indent else "") + _commented(magic["line"]))

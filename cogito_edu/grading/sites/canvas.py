@@ -39,7 +39,7 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
         return [None] * len(entries)
     # Canvas has one name for an id. Files that disagree came another way, from several students.
     return [
-        replace(label, file=_REPEAT.sub("", label.file))
+        replace(label, file=_REPEAT.sub("", label.file), numbered=label.file)
         if label and len(names[label.student]) == 1
         else None
         for label in labels

@@ -16,6 +16,7 @@ class Label:
     when: tuple[int, ...] = ()  # orders attempts; the files of one attempt share it
     upload: int = 0  # orders the files of one attempt
     page: str = ""  # the name under which the site takes feedback back
+    numbered: str = ""  # on Canvas, `file` with any number still on it: that may be their own
     sheet_id: str = ""  # an id or username on the site's sheet, where `student` is not one
 
 
