@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from cogito_edu.grading.checking import check_file
     from cogito_edu.marking.checking import check
     from cogito_edu.marking.exercise import exercise
+    from cogito_edu.screen.widget import MarkingScreen
     from cogito_edu.views import plots, quiz
     from cogito_edu.views.bulgarian_board import BulgarianBoard
     from cogito_edu.views.cogito.board import CogitoBoard
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BulgarianBoard",
     "CogitoBoard",
+    "MarkingScreen",
     "bulgarian",
     "check",
     "check_file",
@@ -44,6 +46,7 @@ _MODULES = {
 _HOMES = {
     "BulgarianBoard": "views.bulgarian_board",
     "CogitoBoard": "views.cogito.board",
+    "MarkingScreen": "screen.widget",
     "check": "marking.checking",
     "check_file": "grading.checking",
     "exercise": "marking.exercise",

@@ -153,10 +153,25 @@ def grade(path: Path, out: Path, **options: Any) -> None:
     if results.unchanged:
         click.echo(f"For {results.unchanged}, the same code had been marked already.")
     click.echo(f"Open {out / 'class.html'}")
+    if any(result.waiting for result in results):
+        click.echo(f"To mark what is left: {_as_typed(['cogito-edu', 'mark', out])}")
     if results.gradebook and results.gradebook.read_bytes() == options["gradebook"].read_bytes():
         click.echo(f"There is nothing to upload: {results.gradebook} is the sheet as it was.")
     elif results.gradebook:
         click.echo(f"Upload {results.gradebook}")
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--as", "marker", metavar="NAME", help="Who is marking. [default: your user name]")
+@click.option("--hide-names", is_flag=True, help="Start with the students' names hidden.")
+@click.argument("options", metavar="[JUPYTER OPTIONS]", nargs=-1, type=click.UNPROCESSED)
+def mark(folder: Path, marker: str | None, hide_names: bool, options: tuple[str, ...]) -> None:
+    """Open the marking screen on DIR, which `grade` wrote."""
+    from cogito_edu.screen.server import serve
+    from cogito_edu.screen.session import MarkingSession
+
+    serve(MarkingSession(folder, marker, hide_names), options)
 
 
 @main.command()

@@ -24,6 +24,7 @@ MAY_IMPORT = {
     "marking": {"running"},
     "sets": GAMES | {"marking", "running"},
     "grading": {"bulgarian", "marking", "running"},
+    "screen": {"grading", "marking", "views"},
     "authoring": {"marking", "running"},
 }
 HEAVY = {"IPython", "anywidget", "ipywidgets", "matplotlib", "nbformat", "numpy"}

@@ -1,7 +1,7 @@
 """One model of people's marks, which the screen and the sheets both feed."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -50,7 +50,7 @@ class ClassMarks:
         A stale mark gives way to any that is not, and a bare score to the same score with words.
         """
         versions = self.versions(StoreKey("mark", result.student, part))
-        marks = [(version, self._priced(result, part, version)) for version in versions]
+        marks = [(version, self.priced(result, part, version)) for version in versions]
         marks = [each for each in marks if not each[1].problem] or marks[:1]
         explained = {mark.score for _, mark in marks if mark.items or mark.comment}
         different = {
@@ -71,6 +71,18 @@ class ClassMarks:
             keys = [StoreKey("item", part, id) for mark in marks for id in mark.items]
             keys += [StoreKey("counts-up", part) for mark in marks if mark.start is None]
         return [key for key in dict.fromkeys(keys) if self.versions(key)[1:]]
+
+    def uses(self, part: str) -> Counter[str]:
+        """How many students have each item of the part's rubric."""
+        marks = (self.value(StoreKey("mark", student, part)) for student in self.results)
+        return Counter(id for mark in marks if mark for id in mark.items)
+
+    def scaled(self, part: str) -> dict[str, float]:
+        """The marks that are stale only because the part's points have changed, in the new ones."""
+        marks = (
+            (result.student, result.override.marks.get(part)) for result in self.results.values()
+        )
+        return {student: mark.scaled for student, mark in marks if mark and mark.scaled is not None}
 
     def refuse_conflicting_sheets(self) -> None:
         for result in self.results.values():
@@ -117,19 +129,27 @@ class ClassMarks:
         note = " ".join(dict.fromkeys(row.note for row in rows if row.note and not row.adjust))
         return Override(marks, tuple(settled), tuple(adjustments), extension, note)
 
-    def _priced(self, result: Result, part: str, version: Version) -> PersonMark:
+    def priced(self, result: Result, part: str, version: Version) -> PersonMark:
+        """A stored mark with the rubric's present prices, and with whatever makes it stale."""
         mark: Mark = version.value
         items = tuple(item for id, item in self.rubrics[part].items() if id in mark.items)
-        reads_text = part in (WHOLE, *result.by_person)
-        problem = self._kept.what_changed(mark.seen, result.work, part, reads_text)
-        score, most = None, result.worth(part)
+        reads_text, worth = part in (WHOLE, *result.by_person), result.worth(part)
+        is_same, was_worth = self._kept.compare(mark.seen, result.work, part, reads_text)
+        was_worth = was_worth or worth
+        priced = PersonMark(None, items, mark.comment, version.change.source, mark.seen)
         if mark.start is not None or items:
-            then = self._kept.work(mark.seen) if problem else None
-            full = then.worth(part) if then else most
-            start = 0 if self.value(StoreKey("counts-up", part)) else full
+            start = 0 if self.value(StoreKey("counts-up", part)) else was_worth
             start = start if mark.start is None else mark.start
-            score = tidy(min(max(start + sum(item.points for item in items), 0), most))
-        return PersonMark(score, items, mark.comment, version.change.source, mark.seen, problem)
+            score = min(max(start + sum(item.points for item in items), 0), was_worth)
+            priced = replace(priced, score=tidy(min(score, worth)))
+            if is_same and was_worth != worth:
+                problem = f"It was marked out of {was_worth}, and is now out of {worth}."
+                return replace(priced, problem=problem, scaled=tidy(score * worth / was_worth))
+        return (
+            priced
+            if is_same
+            else replace(priced, problem="The work has changed since it was marked.")
+        )
 
     def _settles(self, result: Result, part: str, version: Version, mark: PersonMark) -> list[str]:
         """Whose doubts a mark answers: its own part's, and from a sheet those about the whole."""

@@ -13,10 +13,11 @@ from cogito_edu.grading.sites.gradebook import Gradebook
 from cogito_edu.grading.sites.matching import RowMatch
 from cogito_edu.grading.sites.rolls import Person
 from cogito_edu.marking.findings import tidy
-from cogito_edu.words import counted
+from cogito_edu.words import counted, first_few
 
 _OUR_COMMENT = re.compile(r"Marked [\d.,]+ of [\d.]+\.( Points lost in: [\w, -]+\.)?")
 _NO_MARK_YET = {"", "-", "needs grading", "needs marking", "in progress"}
+_AWAITS_A_PERSON = "needs a person's mark"
 _UNSETTLED = {"review": "needs review", "unreadable": "unreadable"}
 
 
@@ -29,7 +30,7 @@ def fill(
     left_out, replaced, by_id_alone = defaultdict(list), [], []
     for result in results:
         match = matches[result.student]
-        waits = "needs a person's mark" if result.awaited else ""
+        waits = _AWAITS_A_PERSON if result.awaited else ""
         if why := match.doubt or (_UNSETTLED[result.status] if result.questions else waits):
             left_out[why].append(result.who)
             continue
@@ -52,6 +53,8 @@ def fill(
     if not book.most:
         scale = f"out of {results[0].max_score}, as the sheet gives no maximum"
     notices = [f'Gradebook: {counted(len(changes), "mark")} put in "{book.item.title}", {scale}.']
+    if waiting := left_out.pop(_AWAITS_A_PERSON, None):  # at first, that is everyone
+        notices.append(f"Not filled in ({_AWAITS_A_PERSON}): {first_few(waiting)}.")
     notices += [f"Not filled in ({why}): {'; '.join(who)}." for why, who in left_out.items()]
     if by_id_alone:
         notices.append(f"Filled in by id, though the names differ: {'; '.join(by_id_alone)}.")

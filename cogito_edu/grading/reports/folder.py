@@ -3,7 +3,7 @@
 import itertools
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from cogito_edu.grading.reports import format_1, overrides
 from cogito_edu.grading.reports.overrides import TO_MARK, Rows
 from cogito_edu.grading.reports.record import FORMAT, Names, Record
 from cogito_edu.grading.reports.replacing import Drafts, about_report, digest, put_back
+from cogito_edu.grading.reports.results import Result
 from cogito_edu.grading.reports.run import GraderRun
 from cogito_edu.grading.reports.serialising import DAMAGED, deserialise, serialise
 from cogito_edu.grading.reports.store import Store
@@ -111,6 +112,12 @@ class ResultsFolder:
             if not (self.path / overrides.FILE).exists():
                 write_atomically(self.path / overrides.FILE, overrides.BLANK)
             yield
+
+    def is_up_to_date(self, results: Iterable[Result]) -> bool:
+        """Whether the reports hold these scores, and every change from the screen."""
+        published = {student: each.score for student, each in self.record.published.items()}
+        scores = {result.student: result.score for result in results}
+        return published == scores and self.record.changes == len(self.store)
 
     def sheets(self) -> list[Path]:
         """Those that hold people's marks."""

@@ -48,7 +48,7 @@ def part_averages(results: Results) -> list[PartAverage]:
         scores = [
             result.part_score(part)
             for result, part in zip(sure, parts, strict=True)
-            if not result.lacks_a_mark(part)
+            if not result.lacks_a_mark(part.id)
         ]
         if scores and most:
             averages.append(PartAverage(id, sum(scores) / len(scores), most, scores.count(most)))

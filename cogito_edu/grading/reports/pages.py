@@ -78,6 +78,7 @@ def templates(kept: KeptFiles, *packages: str) -> Environment:
     )
     found.filters |= {"prose": lambda text: Markup(marked_up(text)), "markdown": prose.as_html}
     found.filters |= {"anchor": _anchor, "counted": counted, "lines": _lines, "signed": signed}
+    found.filters["lines_named"] = lambda findings: {f.line[:2] for f in findings if f.line}
     found.globals |= {"kept": kept, "picture": picture}
     return found
 

@@ -48,12 +48,12 @@ def _render_formula(renderer: Any, tokens: Any, index: int, *_: Any) -> str:
         return as_typed
     try:
         formula = convert_to_element(latex, display="inline" if found["inline"] else "block")
-    except Exception:  # its errors share no base class
+        for node in formula.iter():
+            node.attrib = {name: value for name, value in node.attrib.items() if name in _LAYOUT}
+            node.text = html.unescape(node.text or "")
+        return tostring(formula, encoding="unicode", short_empty_elements=False)
+    except Exception:  # the converter's errors share no base class
         return as_typed
-    for node in formula.iter():
-        node.attrib = {name: value for name, value in node.attrib.items() if name in _LAYOUT}
-        node.text = html.unescape(node.text or "")
-    return tostring(formula, encoding="unicode", short_empty_elements=False)
 
 
 def _render_heading(renderer: Any, tokens: Any, index: int, *_: Any) -> str:

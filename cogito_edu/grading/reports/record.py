@@ -49,6 +49,7 @@ class Record:
         default_factory=dict
     )  # the scores that the last run changed
     sheet_marks: tuple[SheetMark, ...] = ()
+    changes: int = 0  # how many of the screen's had been made
     format: int = FORMAT
 
     def former_ids(self, now: Names) -> dict[str, str]:

@@ -28,6 +28,16 @@ class PersonMark:
     source: str = ""  # such as "by Ada" or "in overrides.csv, line 2"
     seen: str = ""  # the work that it was given for
     problem: str = ""  # why it has to be looked at again; its score is provisional until then
+    scaled: float | None = None  # its score in the part's new points, if only those have changed
+
+    @property
+    def words(self) -> list[str]:
+        return [*map(str, self.items), *filter(None, [self.comment])]
+
+    @property
+    def summary(self) -> str:
+        score = [] if self.score is None else [str(self.score)]
+        return " · ".join([*score, *self.words]) or "confirmed"
 
 
 class Adjustment(NamedTuple):
@@ -167,13 +177,7 @@ class Result:
     def said_of(self, part: str) -> list[str]:
         """A person's rubric items and comment, unless they may be about other work."""
         mark = self.override.marks.get(part)
-        if not mark or mark.problem:
-            return []
-        items = [
-            f"{signed(item.points)}: {item.text}" if item.points else item.text
-            for item in mark.items
-        ]
-        return [*items, mark.comment] if mark.comment else items
+        return mark.words if mark and not mark.problem else []
 
     def answer(self, part: str) -> list[ShownCell]:
         return answer_in(self.cells, part)
@@ -189,10 +193,8 @@ class Result:
             if (match := re.match(r"def (\w+)|(\w+) ?=", line))
         }
 
-    @property
-    def flagged_lines(self) -> set[tuple[int, int]]:
-        """The cell and the number of each line that a finding names."""
-        return {(f.line.cell, f.line.number) for f in self.marks.all_findings if f.line}
+    def score_of(self, part: str) -> float:
+        return next((self.part_score(p) for p in self.marks.parts if p.id == part), self.score)
 
     def worth(self, part: str) -> float:
         return next(
@@ -203,15 +205,13 @@ class Result:
         given = self.override.score(part.id)
         return part.score if given is None else given
 
-    def lacks_a_mark(self, part: PartMark) -> bool:
-        is_not_the_graders = part.id in self.by_person or not self.is_marked
-        return is_not_the_graders and (
-            part.id in self.waiting or self.override.score(part.id) is None
-        )
+    def lacks_a_mark(self, part: str) -> bool:
+        is_the_graders = self.is_marked and part not in self.by_person
+        return not is_the_graders and (part in self.waiting or self.override.score(part) is None)
 
     def part_mark(self, part: PartMark) -> str:
         """In words."""
-        if self.lacks_a_mark(part):
+        if self.lacks_a_mark(part.id):
             return f"up to {part.max_score}"
         if not part.max_score:
             return "right" if part.is_right else "not right"

@@ -37,6 +37,9 @@ class RubricItem:
     text: str
     points: float
 
+    def __str__(self) -> str:
+        return f"{self.points:+}: {self.text}" if self.points else self.text
+
 
 class StoreKey(NamedTuple):
     """What is decided. The kinds, each with its `subject` and `detail`:
@@ -94,6 +97,9 @@ class Store:
     def __init__(self, marks_folder: Path) -> None:
         self._folder = marks_folder / FOLDER
         self._changes: dict[str, Change] = {}
+
+    def __len__(self) -> int:
+        return len(self._changes)
 
     def refresh(self) -> bool:
         """Read the files that are new. Returns whether anything changed."""

@@ -24,7 +24,7 @@ def results_json(results: Results) -> Iterator[bytes]:
 
 def grades_csv(results: Results) -> bytes:
     def cell(result: Result, part: PartMark) -> str | float:
-        return "" if result.lacks_a_mark(part) else result.part_score(part)
+        return "" if result.lacks_a_mark(part.id) else result.part_score(part)
 
     parts = [column_of(part.id) for part in results.submissions[0].marks.parts]
     header = ["student", "name", "score", "max_score", "status", "late", *parts, "file", "note"]

@@ -44,6 +44,12 @@ class ShownCell:
         return _PLACEHOLDER.sub("", self.source[:200]).lstrip("\n") + self.source[200:]
 
     @property
+    def content(self) -> tuple[str, ...]:
+        """What is the same in two cells that say the same. In text, spacing does not count."""
+        words = self.own_words
+        return " ".join(words.split()) if self.is_text else words.strip(), *self.pictures
+
+    @property
     def is_blank(self) -> bool:
         return not (self.own_words.strip() or self.pictures)
 
@@ -74,8 +80,8 @@ class Work:
     def rewritten(self, later: "Work", part: str) -> list[ShownCell]:
         """What stood in the place of a part for a person, if something else stands there now."""
         old, new = (answer_in(work.cells, part) for work in (self, later))
-        words = [[(cell.own_words.split(), cell.pictures) for cell in each] for each in (old, new)]
-        return list(shortened(old)) if words[0] != words[1] else []
+        is_same = [cell.content for cell in old] == [cell.content for cell in new]
+        return [] if is_same else list(shortened(old))
 
     def difference(self, later: "Work", without: str | None) -> list[str]:
         """The lines that differ, as in a unified diff, but for those of one part."""
@@ -91,8 +97,7 @@ class Work:
         read = [c for c in cells if reads_text and (part == WHOLE or c.part in (part, ""))]
         return [
             [cell.source.strip() for cell in cells if not cell.is_text],
-            [cell.own_words.split() for cell in read if cell.is_text],
-            [picture for cell in read for picture in cell.pictures],
+            [cell.content for cell in read],
             self.unreadable_file,
         ]
 
@@ -103,7 +108,7 @@ class KeptFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.work = lru_cache(maxsize=64)(self._work)
-        self.what_changed = lru_cache(maxsize=None)(self._what_changed)
+        self.compare = lru_cache(maxsize=None)(self._compare)
 
     def keep(self, kind: str, content: bytes) -> str:
         """Store the content, and return its name."""
@@ -131,16 +136,13 @@ class KeptFiles:
             return deserialise(Work, json.loads(self.read(name)))
         return None
 
-    def _what_changed(self, seen: str, now: str, part: str, reads_text: bool) -> str:
-        """Why a mark that was given for the work `seen` does not hold `now`, if it does not."""
+    def _compare(self, seen: str, now: str, part: str, reads_text: bool) -> tuple[bool, float]:
+        """Whether two works give the same answer to a part, and its points in the first, or 0."""
         if seen == now:
-            return ""
-        old, new = self.work(seen), self.work(now)
-        if not (old and new and old.has_same_answer(new, part, reads_text)):
-            return "The work has changed since it was marked."
-        if old.points and old.worth(part) != new.worth(part):
-            return f"It was marked out of {old.worth(part)}, and is now out of {new.worth(part)}."
-        return ""
+            return True, 0
+        if not ((old := self.work(seen)) and (new := self.work(now))):
+            return False, 0
+        return old.has_same_answer(new, part, reads_text), old.worth(part)
 
 
 def answer_in(cells: Sequence[ShownCell], part: str) -> list[ShownCell]:

@@ -66,6 +66,7 @@ def write_reports(folder: ResultsFolder, run: GraderRun, is_new_run: bool) -> Re
         },
         published={r.student: Published(r.score, not r.waiting, r.work, r.file) for r in each},
         before=before,
+        changes=len(folder.store),
         sheet_marks=tuple(dict.fromkeys(sheets.marks)),
     )
     return replace(results, notices=(*notices, *folder.publish(record, run)))

@@ -1,0 +1,84 @@
+"""The screen as HTML. The templates escape all that a student or a marker wrote."""
+
+import hashlib
+import re
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from markupsafe import escape
+
+from cogito_edu.grading.reports import pages
+from cogito_edu.grading.reports.folder import ResultsFolder
+from cogito_edu.grading.reports.results import UNMARKED, Result, Results
+from cogito_edu.grading.reports.store import StoreKey
+from cogito_edu.screen.places import Place
+from cogito_edu.screen.tasks import Tasks
+
+STATIC = Path(__file__).parent / "static"
+ITEM_KEYS = "123456789bdgijlortvxyz"  # the other letters are commands
+
+
+class Drawing:
+    def __init__(self, folder: ResultsFolder) -> None:
+        self._folder = folder
+        self._templates = pages.templates(folder.kept, __package__)
+        self._templates.filters["when"] = _local_time
+        self._templates.globals |= {"ITEM_KEYS": ITEM_KEYS, "UNMARKED": UNMARKED}
+
+    def of(
+        self, tasks: Tasks, place: Place, written: Results | None, answer_id: str | None
+    ) -> dict[str, Any]:
+        """The `screen`, and the `answer` that goes in it unless the browser has that already."""
+        result, part, marks = tasks.results[place.student], place.part, tasks.marks
+        key = StoreKey("mark", *place.task)
+        standing = marks.marks(result, part)
+        everyone = tasks.results.values()
+        context = {
+            "folder": self._folder,
+            "tasks": tasks,
+            "place": place,
+            "result": result,
+            "part": part,
+            "names": tasks.aliases
+            if place.hides_names
+            else {r.student: r.name or r.student for r in everyone},
+            "listed": place.listed(tasks),
+            "left": Counter(part for each in everyone for part in each.waiting),
+            "mark": result.override.marks.get(part),
+            "applied": standing[0][0].value.items if standing else (),
+            "rivals": standing if standing[1:] else (),
+            "history": marks.history.get(key, ()),
+            "uses": marks.uses(part),
+            "counts_up": marks.value(StoreKey("counts-up", part)),
+            "adjust": marks.value(StoreKey("adjust", place.student)) or "",
+            "is_written": self._folder.is_up_to_date(everyone),
+            "written": written,
+        }
+        answer = self._templates.get_template("answer.html").render(context)
+        answer = _without_names(answer, result) if place.hides_names else answer
+        id = hashlib.sha256(ascii((place.task, answer)).encode()).hexdigest()
+        screen = self._templates.get_template("screen.html").render(context)
+        return {"screen": screen, "answerId": id} | ({} if id == answer_id else {"answer": answer})
+
+
+def _without_names(html: str, result: Result) -> str:
+    """Hide the student's name, id and file names in the text of a page, but not in its markup."""
+    files = filter(None, [result.file, *result.other_files, *result.earlier_attempts])
+    hidden = {
+        str(escape(name)): f"file {number}"
+        for number, file in enumerate(files, 1)
+        for name in (file, file.rpartition("/")[2])
+    }
+    # In small letters, a name such as Max would hide code. A short id would hide numbers.
+    words = re.findall(r"\w\w+", result.name) + ([result.student] if result.student[2:] else [])
+    forms = {form for word in words for form in (word, word.title(), word.upper())}
+    hidden = dict.fromkeys(map(escape, forms), "…") | hidden
+    names = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True))) or "(?!)"
+    pattern = rf"<[^>]*>|(?<![\w&#])({names})(?!\w)"
+    return re.sub(pattern, lambda found: hidden[found[1]] if found[1] else found[0], html)
+
+
+def _local_time(when: str) -> str:
+    return f"{datetime.fromisoformat(when).astimezone():%d %b, %H:%M}".lstrip("0") if when else ""

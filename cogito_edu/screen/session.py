@@ -1,0 +1,162 @@
+"""Answers the browser's requests. The browser remembers its place, and the disk all the marks."""
+
+import base64
+import getpass
+import os
+import time
+from collections import OrderedDict
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from cogito_edu.files import typed_path
+from cogito_edu.grading.reports.class_marks import ClassMarks
+from cogito_edu.grading.reports.folder import RECORD, ResultsFolder
+from cogito_edu.grading.reports.results import Results
+from cogito_edu.grading.reports.sheet_marks import SheetMarks
+from cogito_edu.grading.reports.writing import write_again
+from cogito_edu.screen.actions import Actions
+from cogito_edu.screen.drawing import Drawing
+from cogito_edu.screen.places import MOVES, Place, found
+from cogito_edu.screen.tasks import Task, Tasks
+
+_REMEMBERED = 32  # revisions. A screen asks for news every few seconds, so it is seldom behind.
+
+
+@dataclass
+class _ActionOutcome:
+    place: Place
+    said: str = ""
+    written: Results | None = None
+
+
+class MarkingSession:
+    def __init__(
+        self, folder: str | os.PathLike[str], marker: str | None, hide_names: bool
+    ) -> None:
+        self.folder = ResultsFolder(typed_path(folder).absolute())
+        self._drawing = Drawing(self.folder)
+        self._revisions: OrderedDict[int, Tasks] = OrderedDict()
+        self._first_revision = time.time_ns() // 1000  # so that no older page has one of ours
+        self._read_files()
+        self._add_revision()
+        self._start = Place(marker=marker or getpass.getuser(), hides_names=hide_names)
+
+    @property
+    def tasks(self) -> Tasks:
+        return next(reversed(self._revisions.values()))
+
+    def handle(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Do the request's `action` at its `place`, and return what to show."""
+        try:
+            return {"id": request.get("id")} | self._reply_to(request)
+        except Exception as error:  # which Jupyter would show only in its log
+            return {"id": request.get("id"), "error": f"That failed: {error!r}"}
+
+    def _reply_to(self, request: dict[str, Any]) -> dict[str, Any]:
+        outcome = _ActionOutcome(Place(**request["place"]) if request.get("place") else self._start)
+        name, *values = request["action"]
+        if name == "download":
+            return {"download": self._file(outcome.place, *values), "error": ""}
+        error = ""
+        try:
+            if name != "look":
+                self._act(outcome, name, values, request["revision"])
+        except (OSError, ValueError) as refusal:
+            error = str(refusal)
+        unread = self._refresh()
+        reply = {"revision": max(self._revisions), "error": error or unread}
+        if name == "look" and reply["revision"] == request.get("revision"):
+            return reply
+        place = found(self.tasks, outcome.place)
+        shown = self._drawing.of(self.tasks, place, outcome.written, request.get("answerId"))
+        return reply | shown | {"place": asdict(place), "said": outcome.said}
+
+    def _act(self, outcome: _ActionOutcome, name: str, values: list[Any], revision: int) -> None:
+        place, store = outcome.place, self.folder.store
+        if name in MOVES:
+            self._refresh()  # so that "next" passes over what an assistant has just marked
+            outcome.place = MOVES[name](self.tasks, found(self.tasks, place), *values)
+            if name == "next" and outcome.place == place:
+                is_done = not self.tasks.left
+                outcome.said = (
+                    "Nothing is left: write the reports." if is_done else "This is the last here."
+                )
+        elif name == "undo":
+            self._undo(outcome)
+        elif name == "write":
+            outcome.written, outcome.said = (
+                write_again(self.folder.path),
+                "The reports are written.",
+            )
+        elif revision not in self._revisions:
+            raise ValueError("This screen was out of date, so that was not saved. Do it again.")
+        elif decisions := _public(Actions(self._revisions[revision], place.task), name)(*values):
+            store.add(place.marker, decisions)
+            outcome.said = (
+                "Saved." if name not in ("share", "scale") else f"Saved for {len(decisions)}."
+            )
+
+    def _undo(self, outcome: _ActionOutcome) -> None:
+        """Undo the marker's latest change, also one from before this screen was opened."""
+        self._refresh()
+        own = [each for each in self.folder.store.changes() if each.who == outcome.place.marker]
+        if not own:
+            raise ValueError(f"{outcome.place.marker} has made no change to undo.")
+        self.folder.store.add(outcome.place.marker, undoes=own[-1].id)
+        marks = [each.key for each in own[-1].decisions if each.key.kind == "mark"]
+        if len(marks) == 1:
+            outcome.place = outcome.place.at(Task(marks[0].subject, marks[0].detail))
+        outcome.said = "Undone."
+
+    def _file(self, place: Place, report: str = "") -> tuple[str, str]:
+        """The name of a report, or else of the student's own file, and its content in base 64."""
+        own = self.tasks.results[place.student].handed_in
+        if report in self.folder.record.files:
+            name, content = report, (self.folder.path / report).read_bytes()
+        elif own and not report:
+            alias = self.tasks.aliases[place.student] + Path(own.name).suffix
+            name, content = (
+                alias if place.hides_names else own.name,
+                self.folder.kept.read(own.copy),
+            )
+        else:
+            raise ValueError("There is no such file.")
+        return name, base64.b64encode(content).decode()
+
+    def _refresh(self) -> str:
+        """Take in what has changed on disk. Returns why something could not be read, if so."""
+        has_changed, error = False, ""
+        try:
+            has_changed = self.folder.store.refresh()
+            if self._stamps() != self._last_stamps:
+                self._read_files()
+                has_changed = True
+        except (OSError, ValueError) as fault:
+            error = str(fault)
+        if has_changed:
+            self._add_revision()
+        return error
+
+    def _read_files(self) -> None:
+        stamps = self._stamps()
+        run = self.folder.last_run()
+        self._run, self._sheets = run, SheetMarks(self.folder, run)
+        self._last_stamps = stamps
+        self.folder.store.refresh()
+
+    def _stamps(self) -> list[tuple[Path, int]]:
+        files = [self.folder.path / RECORD, *self.folder.sheets()]
+        return [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
+
+    def _add_revision(self) -> None:
+        tasks = Tasks(self._run, ClassMarks(self.folder, self._run, self._sheets))
+        self._revisions[max(self._revisions, default=self._first_revision) + 1] = tasks
+        if len(self._revisions) > _REMEMBERED:
+            self._revisions.popitem(last=False)
+
+
+def _public(actions: Actions, name: str) -> Any:
+    if name.startswith("_") or not hasattr(actions, name):
+        raise ValueError(f"There is no action called {name}.")
+    return getattr(actions, name)

@@ -1,0 +1,107 @@
+"""What there is to mark, in what order, and which answers are the same."""
+
+import hashlib
+import re
+from collections.abc import Hashable
+from functools import cached_property
+from typing import NamedTuple
+
+from cogito_edu.grading.reports.class_marks import ClassMarks
+from cogito_edu.grading.reports.overview import cause_of
+from cogito_edu.grading.reports.results import Result
+from cogito_edu.grading.reports.run import GraderRun
+from cogito_edu.grading.reports.work import WHOLE
+
+QUEUE, PART, STUDENT = "queue", "part", "student"  # what one goes through
+
+
+class Task(NamedTuple):
+    student: str
+    part: str  # or `WHOLE`
+
+
+class Tasks:
+    """The class at one moment. An action is read against the moment that its maker saw."""
+
+    def __init__(self, run: GraderRun, marks: ClassMarks) -> None:
+        self.run, self.marks, self.results = run, marks, marks.results
+        self.parts = [WHOLE, *run.points]
+
+    def __contains__(self, task: Task) -> bool:
+        return task.student in self.results and task.part in self.parts
+
+    def waits(self, task: Task) -> bool:
+        return task.part in self.results[task.student].waiting
+
+    @cached_property
+    def left(self) -> int:
+        return sum(len(result.waiting) for result in self.results.values())
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """What stands for each student while names are hidden, in an order that tells nothing."""
+        shuffled = sorted(self.results, key=lambda id: hashlib.sha256(ascii(id).encode()).digest())
+        return {student: f"Student {number}" for number, student in enumerate(shuffled, 1)}
+
+    def students(self, hides_names: bool) -> list[str]:
+        return list(self.aliases if hides_names else self.results)
+
+    def listed(self, scope: str, around: Task, hides_names: bool) -> list[Task]:
+        """The tasks of a scope. The queue keeps those that are done, so that nothing moves."""
+        students = self.students(hides_names)
+        if scope == STUDENT:
+            return [Task(around.student, part) for part in self.parts]
+        if scope == PART:
+            return [Task(student, around.part) for student in students]
+        return [
+            Task(student, part)
+            for part in self.parts
+            for student in students
+            if _is_for_a_person(self.results[student], part)
+        ]
+
+    def same_as(self, task: Task) -> list[Result]:
+        """The others who wait for a first look, with the same answer or the same doubt."""
+        part, own = task.part, self._likeness(self.results[task.student], task.part)
+        return [
+            result
+            for result in self.results.values()
+            if own and result.student != task.student and part in result.waiting
+            if part not in result.override.marks and self._likeness(result, part) == own
+        ]
+
+    def _likeness(self, result: Result, part: str) -> Hashable:
+        if part not in result.by_person:
+            # What stands between backticks is the student's own, such as a file's name.
+            doubts = result.doubts.get(part, ())
+            causes = tuple((cause_of(f), re.sub("`[^`]*`", "", f.message)) for f in doubts)
+            scores = tuple(each.score for each in result.marks.parts if part in (each.id, WHOLE))
+            return causes and (causes, scores)
+        if result.shortened or not result.is_marked:
+            return None
+        if part in self.written_parts:
+            cells = [
+                cell
+                for cell in result.cells
+                if cell.part == part or (cell.is_text and not cell.part)
+            ]
+            if any(cell.part == part for cell in cells):
+                return part, *(cell.content for cell in cells if not cell.is_blank)
+        read = [
+            c for c in result.cells if not (c.is_blank or (c.is_text and c.part not in (part, "")))
+        ]
+        return tuple(cell.content for cell in read)
+
+    @cached_property
+    def written_parts(self) -> set[str]:
+        """The parts that most of the class answered in their own cell. The others are on code."""
+        marked = [result for result in self.results.values() if result.is_marked]
+        return {
+            part
+            for part in self.run.results[0].by_person
+            if 2 * sum(bool(result.answer(part)) for result in marked) > len(marked)
+        }
+
+
+def _is_for_a_person(result: Result, part: str) -> bool:
+    return part in result.waiting or part in result.override.marks or part in result.doubts
