@@ -8,9 +8,11 @@ if TYPE_CHECKING:
     from cogito_edu import bulgarian, cogito, explain
     from cogito_edu.grading.batch import grade
     from cogito_edu.grading.checking import check_file
+    from cogito_edu.marking.calls import Call, Calls
+    from cogito_edu.marking.cases import Case
     from cogito_edu.marking.checking import check
-    from cogito_edu.marking.exercise import exercise
     from cogito_edu.screen.widget import MarkingScreen
+    from cogito_edu.marking.declaring import exercise
     from cogito_edu.views import plots, quiz
     from cogito_edu.views.bulgarian_board import BulgarianBoard
     from cogito_edu.views.cogito.board import CogitoBoard
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BulgarianBoard",
+    "Call",
+    "Calls",
+    "Case",
     "CogitoBoard",
     "MarkingScreen",
     "bulgarian",
@@ -45,11 +50,14 @@ _MODULES = {
 }
 _HOMES = {
     "BulgarianBoard": "views.bulgarian_board",
+    "Call": "marking.calls",
+    "Calls": "marking.calls",
+    "Case": "marking.cases",
     "CogitoBoard": "views.cogito.board",
     "MarkingScreen": "screen.widget",
     "check": "marking.checking",
     "check_file": "grading.checking",
-    "exercise": "marking.exercise",
+    "exercise": "marking.declaring",
     "grade": "grading.batch",
     "show": "views.stepper",
     "watch": "views.stepper",

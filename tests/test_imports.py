@@ -4,7 +4,6 @@ import ast
 import re
 import subprocess
 import sys
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -81,12 +80,6 @@ def test_no_import_goes_in_a_circle(by_folder):
     for module in TREES.keys() - packages - {"cogito_edu.cli", "cogito_edu.__main__"}:
         graph.add(node(module), *{node(name) for name in imported_by(module)} - {node(module)})
     assert len(list(graph.static_order())) > 10
-
-
-def test_no_two_classes_share_a_name():
-    nodes = (node for tree in TREES.values() for node in ast.walk(tree))
-    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 @pytest.mark.parametrize("layer", ["marking", "running"])

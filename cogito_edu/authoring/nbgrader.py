@@ -3,9 +3,7 @@
 import ast
 import json
 import re
-from itertools import chain
 from pathlib import Path
-from symtable import symtable
 from textwrap import indent
 from typing import Any
 
@@ -16,8 +14,9 @@ from cogito_edu import materials
 from cogito_edu.authoring import worksheet
 from cogito_edu.files import deliver
 from cogito_edu.marking.exercise import Exercise
-from cogito_edu.marking.own_code import is_own, place_of
+from cogito_edu.marking.own_code import is_own
 from cogito_edu.marking.sets import ExerciseSet, public_parts
+from cogito_edu.marking.sources import Source
 from cogito_edu.marking.vetting import recording, whole_set
 
 __all__ = ["export"]
@@ -35,6 +34,21 @@ from cogito_edu import check
 _marks = check("{part}", set={set})
 display(_marks)
 _marks.score"""
+# nbgrader takes this out of the students' notebook, and puts it back to grade.
+_HIDDEN_TEST = """### BEGIN HIDDEN TESTS
+import json
+
+_marks = check("{part}", set=json.loads({data}))
+display(_marks)
+### END HIDDEN TESTS
+"""
+_WRITE_THE_FILES = """
+
+from pathlib import Path
+
+for _name, _content in _SET["files"].items():
+    Path(_name).parent.mkdir(parents=True, exist_ok=True)
+    Path(_name).write_bytes(_content.encode("latin-1"))"""
 
 
 def export(dest: Path, set: str) -> Path:
@@ -64,7 +78,7 @@ def export(dest: Path, set: str) -> Path:
             points = exercises.points[part]
             cell.metadata.nbgrader = _flags(id, grade=True, solution=True, points=points)
         elif role == "check":
-            cell.source = _TEST.format(part=part, set=named)
+            cell.source = _test(exercises, part, named)
             points = exercises.points[part]
             cell.metadata.nbgrader = _flags(id, grade=True, locked=True, points=points)
         elif cell.id == "progress" and not exercises.is_bundled:
@@ -92,50 +106,42 @@ def _solved(exercises: ExerciseSet) -> NotebookNode:
 
 
 def _answer(exercise: Exercise, exercises: ExerciseSet) -> str:
-    """The instructor's function, after what it needs of their files but for the other parts."""
-    assert exercises.folder
-    files = [exercises.folder / name for name in exercises.settings.exercises]
-    trees = {file: ast.parse(file.read_bytes()) for file in files}
-    file, line = place_of(exercise)
-    functions = (n for n in ast.walk(trees[Path(file)]) if isinstance(n, ast.FunctionDef))
-    function = next(
-        n for n in functions if line in (n.lineno, *(d.lineno for d in n.decorator_list))
-    )
-    body = function.body[ast.get_docstring(function) is not None :]
-    parts, stems = {*exercises.parts, *exercises.given}, {each.stem for each in files}
-    statements = [node for tree in trees.values() for node in tree.body]
-    needed: list[ast.stmt] = []
-    function.decorator_list = []
-    for user in chain([function], needed):  # which grows
-        names = _globals_in(user) - parts
-        needed += [each for each in statements if names & _bound_by(each) and each not in needed]
-    kept = [s for s in statements if s in needed and getattr(s, "module", "") not in stems]
-    return "\n".join(
-        [exercise.stub.partition("\n")[0], *(indent(ast.unparse(n), "    ") for n in kept + body)]
-    )
+    """The instructor's code, after what it needs of their files but for the other parts."""
+    assert exercise.solution.function
+    if exercise.kind == "variable":
+        return f"{exercise.name} = {exercise()!r}"
+    *needed, own = Source(exercise.solution.function, {*exercises.parts, *exercises.given}).pieces
+    if exercise.kind == "class":
+        return "\n".join([*needed, own])
+    [function] = ast.parse(own).body
+    assert isinstance(function, ast.FunctionDef)
+    if exercise.is_script:  # it stays a function, as it may `return`
+        return "\n".join([*needed, own, f"{exercise.name}()"])
+    body = [*needed, *map(ast.unparse, function.body)]
+    return "\n".join([exercise.heading, *(indent(each, "    ") for each in body)])
 
 
-def _globals_in(statement: ast.stmt) -> set[str]:
-    found, scopes = set[str](), [symtable(ast.unparse(statement), "", "exec")]
-    for scope in scopes:  # which grows
-        found |= {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
-        scopes += scope.get_children()
-    return found
+def _test(exercises: ExerciseSet, part: str, named: str) -> str:
+    """An instructor's own part is tried again, on the cases that students do not have."""
+    test = _TEST.format(part=part, set=named)
+    if not is_own(exercises.parts[part]):
+        return test
+    whole, needed = recording(exercises, hides=False), (part, *exercises.exercises[part].uses)
+    whole["exercises"] = [each for each in whole["exercises"] if each["name"] in needed]
+    whole["points"] = {name: points for name, points in whole["points"].items() if name in needed}
+    hidden = _HIDDEN_TEST.format(part=part, data=_as_a_literal(whole))
+    return test.replace("_marks.score", f"{hidden}_marks.score")
 
 
-def _bound_by(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    nodes = list(ast.walk(statement))
-    imported = {(n.asname or n.name).partition(".")[0] for n in nodes if isinstance(n, ast.alias)}
-    targets = [n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store)]
-    return imported | {n.id for t in targets for n in ast.walk(t) if isinstance(n, ast.Name)}
+def _as_a_literal(data: dict[str, Any]) -> str:
+    # nbgrader looks for its `### BEGIN` lines even inside a string.
+    return repr(json.dumps(data).replace("#", r"\u0023"))
 
 
 def _data_cell(exercises: ExerciseSet) -> NotebookNode:
-    # nbgrader looks for its `### BEGIN` lines even inside a string.
-    data = json.dumps(recording(exercises)).replace("#", r"\u0023")
-    source = f"# The checks' cases. Run this cell too.\nimport json\n\n_SET = json.loads({data!r})"
+    data = _as_a_literal(recording(exercises))
+    source = f"# The checks' cases. Run this cell too.\nimport json\n\n_SET = json.loads({data})"
+    source += _WRITE_THE_FILES if exercises.files else ""
     metadata = {"nbgrader": _flags("the-cases", locked=True), "jupyter": {"source_hidden": True}}
     cell: NotebookNode = nbformat.v4.new_code_cell(source, id="the-cases", metadata=metadata)
     return cell
@@ -155,8 +161,11 @@ def _flags(name: str, **flags: float) -> dict[str, Any]:
 
 def _with_solution_marked(answer: str, exercise: Exercise) -> str:
     """The answer, with all that the handout lacks inside the region that nbgrader takes out."""
-    if not exercise.is_function:
-        return f"{exercise.stub}\n### BEGIN SOLUTION\n{answer}\n### END SOLUTION"
+    has_own_starter = is_own(exercise) and not exercise.stub.startswith(
+        f"{exercise.heading}\n    pass"
+    )
+    if exercise.kind != "function" or has_own_starter:
+        return f"{worksheet.answer_cell(exercise)}\n### BEGIN SOLUTION\n{answer}\n### END SOLUTION"
     lines = answer.splitlines()
     functions = (node for node in ast.parse(answer).body if isinstance(node, ast.FunctionDef))
     function = next(each for each in functions if each.name == exercise.name)

@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from collections.abc import Iterator
 
 from nbformat import NotebookNode, v4
 
@@ -13,7 +14,7 @@ from cogito_edu.marking.findings import tidy
 from cogito_edu.marking.own_code import is_own
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.stand_ins import given_code
-from cogito_edu.words import counted, listed
+from cogito_edu.words import counted, first_few, listed
 
 ANY_PYTHON = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -62,8 +63,9 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
         id = id_of(exercises, name)
         cells.append(_prose(f"statement-{id}", statement(exercises, name)))
         if isinstance(part, Exercise):
-            cells.append(v4.new_code_cell(part.stub, id=f"answer-{id}"))
-            cells.append(v4.new_code_cell(f"check({name}, {named})", id=f"check-{id}"))
+            cells.append(v4.new_code_cell(answer_cell(part), id=f"answer-{id}"))
+            answer = name if part.is_function else json.dumps(name, ensure_ascii=False)
+            cells.append(v4.new_code_cell(f"check({answer}, {named})", id=f"check-{id}"))
         elif name in exercises.settings.in_code:
             cells.append(v4.new_code_cell(_CODE_HERE.format(name), id=f"answer-{id}"))
         else:
@@ -76,6 +78,12 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
         cells.append(v4.new_code_cell(f"{more}check_file({named})", id="hand-in"))
     made: NotebookNode = v4.new_notebook(cells=cells, metadata=ANY_PYTHON)
     return made
+
+
+def answer_cell(exercise: Exercise) -> str:
+    return (
+        f"%%writefile {exercise.name}.py\n{exercise.stub}" if exercise.is_script else exercise.stub
+    )
 
 
 def script(published: str, exercises: ExerciseSet, data_file: str) -> str:
@@ -106,13 +114,25 @@ def statement(exercises: ExerciseSet, name: str) -> str:
     if is_own(part):
         blocks = [f"{heading} {as_words(part.title) or f'`{name}`'}"]
         blocks += [as_prose(part.statement) or f"Write `{name}`."]
-        blocks += [f"You may call {listed([f'`{each}`' for each in part.uses])}."] * bool(part.uses)
+        blocks += _terms(part)
     else:
         blocks = [f"{heading} {part.title}", part.statement.strip()]
     if points:
         blocks.append(f"**How the {points} points are given**{_where_to_look(exercises, part)}")
         blocks.append("\n".join(f"- **{c.points}** · {c.text}" for c in part.scaled(points)))
     return "\n\n".join(blocks)
+
+
+def _terms(exercise: Exercise) -> Iterator[str]:
+    """What its options mean for a student."""
+    if exercise.is_script:
+        file = f"{exercise.name}.py"
+        yield f"Running the cell saves it as `{file}`. To try it, run `%run {file}` in a new cell."
+    if exercise.uses:
+        yield f"You may call {listed([f'`{each}`' for each in exercise.uses])}."
+    names = exercise.conditions.forbidden.names if exercise.conditions.forbidden else ()
+    if names := [f"`{n.partition(':')[2]}`" for n in names if not n.startswith("cogito_edu")]:
+        yield f"Do not call {first_few(names)}."
 
 
 def id_of(exercises: ExerciseSet, name: str) -> str:

@@ -1,57 +1,108 @@
-"""The evidence for one part: calls of the student's function, and which of them were wrong."""
+"""The evidence for one part: what each case did, and which of them went wrong."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from cogito_edu.running.messages import Failure, InnerCall
-from cogito_edu.running.plain import shown
+from cogito_edu.marking.cases import Case, as_bytes
+from cogito_edu.running.messages import PROMPT, STOPPED, TYPED, Failure, InnerCall, Outcome, Record
+from cogito_edu.running.plain import restored
+from cogito_edu.running.stand_ins import error_like
 
-NOTHING: Any = ...  # in place of an expected answer, where there is more than one right one
+
+class Difference(NamedTuple):
+    """The first thing in which a call is not like the solution's."""
+
+    aspect: str  # "returned", "raised", "printed", "arguments" or "files"
+    got: Any
+    expected: Any
+    where: Any = None  # which argument or file
 
 
-@dataclass(slots=True)
 class Call:
-    name: str
-    arguments: Sequence[Any] | None  # None for a variable, or where the very call is not known
-    value: Any = None
-    failure: Failure | None = None
-    after: Sequence[Any] = ()  # the arguments afterwards, if it changed them
-    output: Sequence[tuple[str, str]] = ()
-    asked: bool = False  # for input
-    inner: Sequence[InnerCall] = ()
-    held: Sequence[tuple[str, str]] = ()
-    seed: int = 0
-    verb: str = "returned"  # how it gave its value
-    # The rest is for the judge to fill in.
-    expected: Any = NOTHING
-    is_wrong: bool = False
-    complaint: str = ""  # what was wrong, where an expected answer does not say
-    size: int | None = None  # how hard it is to follow, where its arguments do not say
-    is_recorded: bool = False  # in the handout, with its answer
-    notes: Any = None  # the exercise's own
+    """One run of one case. Criteria and rules get these; the manual lists what they may read."""
 
-    def __str__(self) -> str:
-        if self.arguments is None:
-            return self.name
-        return f"{self.name}({', '.join(map(shown, self.arguments))})"
-
-    @property
-    def given(self) -> Any:
-        """The first argument."""
-        return self.arguments[0] if self.arguments else []
-
-    @property
-    def printed(self) -> str:
-        return "".join(text for _, text in self.output)
+    def __init__(self, case: Case, record: Record, seed: int = 0) -> None:
+        self.case, self.record, self.seed = case, record, seed
+        self.value: Any = restored(record.value)
+        if case.steps:
+            self.value = [restored(step.value) for step in record.steps]
+        self.output = record.printed
+        # The rest is for the judge to fill in.
+        self.reference = self  # the solution's run of the same case
+        self.failure: Failure | None = record.failure  # unless it is the right answer
+        self.difference: Difference | None = None
+        self.complaint = ""  # from a rule
+        self.steps_needed = len(case.steps)  # to show what is wrong
+        self.given_by = "return"  # or "print" or "argument", where its value was found instead
 
     @property
     def is_right(self) -> bool:
-        return not (self.failure or self.is_wrong or self.complaint)
+        return not (self.failure or self.difference or self.complaint)
+
+    @property
+    def expected(self) -> Any:
+        return self.reference.value
+
+    @cached_property
+    def arguments(self) -> tuple[Any, ...]:
+        return tuple(restored(self.case.data.get("arguments", []), keeps_arrays=True))
+
+    @cached_property
+    def after(self) -> tuple[Any, ...]:
+        """The arguments as it left them."""
+        if isinstance(self.record.after, list):
+            return tuple(restored(self.record.after))
+        return tuple(each.tolist() if hasattr(each, "dtype") else each for each in self.arguments)
+
+    @cached_property
+    def error(self) -> BaseException | None:
+        failure = self.record.failure
+        return error_like(failure.kind, failure.text, failure.declared) if failure else None
+
+    @property
+    def was_stopped(self) -> bool:
+        return bool(self.record.failure and self.record.failure.kind == STOPPED)
+
+    @cached_property
+    def printed(self) -> str:
+        """Without the prompts for the lines that were typed."""
+        return "".join(text for site, text in self.output if site not in (PROMPT, TYPED))
+
+    @property
+    def screen(self) -> str:
+        """As a person at the keyboard would have seen it."""
+        return "".join(text for _, text in self.output)
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """The text of the case's files afterwards, and of those that it wrote."""
+        changes = self.record.files if isinstance(self.record.files, dict) else {}
+        files = self.case.data.get("files", {}) | changes
+        contents = as_bytes({name: text for name, text in files.items() if type(text) is str})
+        return {
+            name: content.decode(errors="backslashreplace").replace("\r\n", "\n")
+            for name, content in contents.items()
+        }
+
+    @cached_property
+    def inner(self) -> list[InnerCall]:
+        """Its calls of the parts that it may use."""
+        return [
+            InnerCall(name, restored(given), restored(value), inside)
+            for name, given, value, inside in self.record.inner
+        ]
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """How each step ended. A plain call is one step."""
+        last = Outcome(self.record.value, self.record.failure)
+        is_finished = self.case.steps and not last.failure
+        return [*self.record.steps] if is_finished else [*self.record.steps, last]
 
 
 class Calls(list[Call]):
-    """In the order they were made."""
+    """In the order of the cases; with `repeat`, in the order they were made."""
 
     @property
     def wrong(self) -> "Calls":
@@ -59,33 +110,12 @@ class Calls(list[Call]):
 
     @property
     def simplest(self) -> Call:
-        """The wrong call with the shortest arguments; of several, the first."""
-        return min(self.wrong, key=lambda call: call.size or sum(map(_size, call.arguments or ())))
-
-    @property
-    def was_cut_short(self) -> bool:
-        return any(call.failure and call.failure.is_costly for call in self)
+        """The wrong call that is easiest to follow; of several, the first."""
+        return min(self.wrong or self, key=lambda call: (call.steps_needed, call.case.size))
 
     def where(self, condition: Callable[[Call], object]) -> "Calls":
         return Calls(filter(condition, self))
 
-    def share(self, condition: Callable[[Call], object]) -> float:
-        """The fraction of the calls that meet the condition; 0 if there are none."""
+    def share(self, condition: Callable[[Call], object] = lambda call: call.is_right) -> float:
+        """The fraction of the calls that meet the condition, or are right; 0 if there are none."""
         return len(self.where(condition)) / len(self) if self else 0
-
-    @property
-    def share_right(self) -> float:
-        return self.share(lambda call: call.is_right)
-
-    @property
-    def tells_apart(self) -> bool:
-        """Is it mostly right both where the answer is `True` and where it is `False`?"""
-        kinds = (self.where(lambda call: call.expected), self.where(lambda call: not call.expected))
-        return all(kind.share_right > 0.6 for kind in kinds)
-
-    def whenever_wrong(self, condition: Callable[[Call], object]) -> bool:
-        return all(map(condition, self.wrong))
-
-
-def _size(value: object) -> int:
-    return len(value) if isinstance(value, list | tuple | set | dict | str) else 0

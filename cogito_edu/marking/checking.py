@@ -5,6 +5,7 @@ import builtins
 import re
 import sys
 from collections.abc import Collection, Sequence
+from importlib.util import decode_source
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -24,6 +25,7 @@ from cogito_edu.running.source import notebook_shell
 from cogito_edu.running.swapping import overlaid
 
 _WHOLE_SET: Any = object()
+_FIRST_SCRIPT = 9_000  # a cell number beyond those of a notebook
 # How a definition opens, also where `def` is missing or has a capital.
 _DEFINES = re.compile(r"^(?:(?:def|Def|class)\s+(\w+)|(\w+)\s*(?:=\s*\[|\(.*\)\s*:))", re.M)
 
@@ -43,18 +45,29 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
         answers = {part: variables[part] for part in parts if part in variables}
     else:
         part, name = _part_of(answer, chosen, variables, is_only_set=set is not None)
-        if isinstance(answer, str) and answer == part:
+        if isinstance(answer, str) and answer.removesuffix(".py") == part:
             answers = {part: variables[part]} if part in variables else {}
         else:
             answers = {name: answer}
         parts, namespace = [part], _home(answers.get(name), caller.f_globals)
     # IPython's `In` also has this name, which nobody reuses.
     cells = defining_cells(namespace.get("_ih", ()), chosen.exercises)
+    cells += _scripts(chosen, parts)
     with overlaid(namespace, answers):
         student = StudentCode(
             StudentSession(namespace), cells, DEFAULT_SEED, chosen.conditions, True
         )
         return Marking(chosen, student).marks(parts)
+
+
+def _scripts(chosen: ExerciseSet, parts: Sequence[str]) -> list[Cell]:
+    """The parts' programs that lie in the current folder, as `%%writefile` leaves them."""
+    paths = [Path(f"{part}.py") for part in parts if chosen.exercises[part].is_script]
+    return [
+        Cell(_FIRST_SCRIPT + number, decode_source(path.read_bytes()), "module", path.name)
+        for number, path in enumerate(paths)
+        if path.is_file()
+    ]
 
 
 def _sets_at_hand() -> dict[str, list[str]]:
@@ -89,7 +102,7 @@ def _part_of(
     for name in _names_of(answer, variables):
         if part := parts.get(spelling(name)):
             return part, name
-    values = [name for name, each in chosen.exercises.items() if not each.is_function]
+    values = [name for name, each in chosen.exercises.items() if each.kind == "variable"]
     is_a_result = re.search(rf"check\(\s*({'|'.join(chosen.exercises)})\(", running_line())
     if isinstance(answer, list | tuple) and len(values) == 1 and not is_a_result:
         return values[0], values[0]
@@ -102,7 +115,7 @@ def _part_of(
 
 
 def _names_of(answer: object, variables: dict[str, Any]) -> list[str]:
-    own = answer if isinstance(answer, str) else getattr(answer, "__name__", "")
+    own = answer.removesuffix(".py") if isinstance(answer, str) else getattr(answer, "__name__", "")
     return [str(own), *(name for name, value in variables.items() if value is answer)]
 
 

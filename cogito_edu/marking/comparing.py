@@ -1,47 +1,181 @@
-"""When a student's answer counts as the right one."""
+"""Comparing what a student's code did with what the solution did."""
 
-from collections.abc import Callable
-from math import isclose, isnan
+import cmath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from numbers import Number
+from statistics import median
 from typing import Any
 
-from cogito_edu.running.plain import Opaque
+from cogito_edu.marking.calls import Call, Difference
+from cogito_edu.running.messages import PROMPT, TYPED
+from cogito_edu.running.plain import Opaque, restored
 
-Same = Callable[[Any, Any], bool]
+Same = Callable[[Any, Any], object]
 
-ANY_ORDER = "any order"
+ASPECTS = RETURNED, PRINTED, ARGUMENTS, FILES = "returned", "printed", "arguments", "files"
+MODES = ANY_ORDER, EXACTLY, NUMBERS, TRUTH = "any order", "exactly", "numbers", "truth"
+RAISED = "raised"
+
+_CLOSE = 1e-9  # the relative difference at which floats are still the same
+_COLLECTIONS = (list, tuple, set, frozenset)
+# A dash after a word or a number is a hyphen, and no minus sign.
+_NUMBER = re.compile(r"((?:(?<![\w)])-)?\d{1,30}(?:\.\d{1,30})?(?:e[-+]\d{1,3})?)")
 
 
-def same_value(value: Any, expected: Any) -> bool:
-    """Lists equal tuples, floats may be close, and `1` and `0` will do for `True` and `False`."""
-    if isinstance(expected, list | tuple):
-        is_as_long = isinstance(value, list | tuple) and len(value) == len(expected)
-        return is_as_long and all(map(same_value, value, expected))
-    if isinstance(expected, dict):
-        has_the_keys = isinstance(value, dict) and value.keys() == expected.keys()
-        return has_the_keys and all(same_value(value[key], expected[key]) for key in expected)
-    if type(value) is bool and type(expected) is not bool:
+@dataclass(frozen=True)
+class Comparison:
+    aspects: tuple[str, ...] = (RETURNED,)
+    same: str | Same = ""
+    tolerance: float | None = None
+    scale: float = 1.0  # of the exercise's answers, which says how small a float is as good as 0
+
+    def judge(self, call: Call, errors_must_match: bool = True) -> None:
+        """Note on the call how it first differs from its reference, or that it failed."""
+        call.failure = call.difference = None
+        steps = zip(call.outcomes, call.reference.outcomes, strict=False)
+        for number, ((value, failure), (expected, right_error)) in enumerate(steps, 1):
+            if failure and not (failure.declared and (right_error or not errors_must_match)):
+                call.failure = failure
+            elif right_error and errors_must_match:
+                if not failure or failure.declared != right_error.declared:
+                    call.failure = failure
+                    call.difference = Difference(RAISED, restored(value), right_error.declared)
+            elif RETURNED in self.aspects:
+                pair = (restored(value), restored(expected))
+                pair = pair if call.case.steps else (call.value, call.expected)
+                call.difference = None if self.values(*pair) else Difference(RETURNED, *pair)
+            if call.failure or call.difference:
+                call.steps_needed = min(number, len(call.case.steps))
+                return
+        call.failure = call.record.failure if len(call.outcomes) > number else None
+        if self.aspects != (RETURNED,) or call.case.steps:
+            call.difference = next(self._side_effects(call, call.reference), None)
+
+    def _side_effects(self, call: Call, right: Call) -> Iterator[Difference]:
+        # As in a doctest, what the solution prints in a step is part of that step's answer.
+        has_printing_steps = self.aspects and call.case.steps and right.printed
+        if PRINTED in self.aspects or has_printing_steps:
+            texts, expected = self.printouts(call), self.printouts(right)[0]
+            if not any(self.texts(text, expected) for text in texts):
+                yield Difference(PRINTED, texts[0], expected)
+        pairs = zip(call.after, right.after, strict=False) if ARGUMENTS in self.aspects else ()
+        for place, pair in enumerate(pairs):
+            if not self.values(*pair):
+                yield Difference(ARGUMENTS, *pair, place)
+        for name in sorted({*right.files, *call.case.files}) if FILES in self.aspects else ():
+            text, wanted = call.files.get(name), right.files.get(name)
+            if text != wanted and (text is None or wanted is None or not self.texts(text, wanted)):
+                yield Difference(FILES, text, wanted, name)
+
+    def printouts(self, call: Call) -> list[str]:
+        """What it printed; and the same without what it may have printed as prompts."""
+        if self.same == EXACTLY:
+            return [call.screen]
+        text = ""
+        for site, piece in call.output:
+            if site == PROMPT and not piece:
+                text = text[: text.rfind("\n") + 1]
+            elif site not in (PROMPT, TYPED):
+                text += piece
+        return [call.printed, text]
+
+    def texts(self, text: str, expected: str) -> bool:
+        if self.same == NUMBERS:
+            return self._equal(numbers_in(text), numbers_in(expected))
+        lines, wanted = self.lines(text), self.lines(expected)
+        if callable(self.same):
+            return self.values("\n".join(lines), "\n".join(wanted))
+        if self.same == ANY_ORDER:
+            return lines == wanted or _in_any_order(lines, wanted, self.same_line)
+        return len(lines) == len(wanted) and all(map(self.same_line, lines, wanted))
+
+    def lines(self, text: str) -> list[str]:
+        if self.same == EXACTLY:
+            return text.splitlines(keepends=True)
+        return [line.rstrip() for line in text.rstrip().splitlines()]
+
+    def same_line(self, line: str, expected: str) -> bool:
+        if line == expected or self.tolerance is None:
+            return line == expected
+        has_the_words = _NUMBER.split(line)[::2] == _NUMBER.split(expected)[::2]
+        return has_the_words and self._equal(numbers_in(line), numbers_in(expected))
+
+    def values(self, value: Any, expected: Any) -> bool:
+        if callable(self.same):
+            with suppress(Exception):
+                return bool(self.same(value, expected))
+            return False
+        if self.same == TRUTH:
+            return not isinstance(value, Opaque | str) and bool(value) == bool(expected)
+        if self.same == NUMBERS and type(value) is type(expected) is str:
+            return self.texts(value, expected)
+        is_collections = isinstance(value, _COLLECTIONS) and isinstance(expected, _COLLECTIONS)
+        if self.same == ANY_ORDER and is_collections:
+            with suppress(TypeError):
+                if self._equal(sorted(value), sorted(expected)):
+                    return True
+            return _in_any_order(value, expected, self._equal)
+        return self._equal(value, expected)
+
+    def _equal(self, value: Any, expected: Any) -> bool:
+        """Lists equal tuples, numbers may be close, and `1` and `0` will do for truth values."""
+        if self.same == EXACTLY and type(value) is not type(expected):
+            return False
+        if isinstance(expected, list | tuple):
+            is_as_long = isinstance(value, list | tuple) and len(value) == len(expected)
+            return is_as_long and all(map(self._equal, value, expected))
+        if isinstance(expected, dict):
+            keys = list if self.same == EXACTLY else set
+            has_the_keys = isinstance(value, dict) and keys(value) == keys(expected)
+            return has_the_keys and all(self._equal(value[key], expected[key]) for key in expected)
+        if type(value) is bool and type(expected) is not bool:
+            return False
+        if type(value) is type(expected) is int and self.tolerance is None:
+            return bool(value == expected)
+        if isinstance(value, Number) and isinstance(expected, Number):
+            return self._close(value, expected)
+        return bool(value == expected)
+
+    def _close(self, number: Any, expected: Any) -> bool:
+        is_inexact = not {type(number), type(expected)}.isdisjoint((float, complex))
+        with suppress(ArithmeticError, ValueError):
+            if number == expected or (cmath.isnan(number) and cmath.isnan(expected)):
+                return True
+            if self.tolerance is not None and type(expected) is not bool:
+                return abs(complex(number) - complex(expected)) <= self.tolerance * (1 + _CLOSE)
+            return is_inexact and cmath.isclose(number, expected, abs_tol=_CLOSE * self.scale)
         return False
-    if {type(value), type(expected)} in ({float}, {int, float}) and abs(value) < 1e300:
-        return isclose(value, expected, abs_tol=1e-9)
-    if type(value) is type(expected) is float and isnan(expected):
-        return isnan(value)
-    return bool(value == expected)
 
 
-def in_any_order(value: Any, expected: Any, same: Same = same_value) -> bool:
-    """The same items equally often. A set will do."""
-    kinds = (list, tuple, set, frozenset)
-    if not (isinstance(value, kinds) and isinstance(expected, kinds)):
-        return same(value, expected)
-    unmatched = list(value)
+def numbers_in(text: str) -> list[float]:
+    return [
+        int(each) if each.lstrip("-").isdigit() else float(each) for each in _NUMBER.findall(text)
+    ]
+
+
+def scale_of(answers: Iterable[Any]) -> float:
+    """1, unless all the floats among the answers are smaller, or most are far larger."""
+    sizes = [abs(each) for each in _floats(list(answers)) if each and cmath.isfinite(each)]
+    return min(max(sizes), max(1.0, median(sizes) / 1_000)) if sizes else 1.0
+
+
+def _floats(value: Any) -> Iterator[float]:
+    if type(value) is float:
+        yield value
+    elif isinstance(value, list | dict):  # as `plain` leaves every collection
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _floats(item)
+
+
+def _in_any_order(items: Iterable[Any], expected: Iterable[Any], same: Same) -> bool:
+    """The same items equally often."""
+    unmatched = list(items)
     for wanted in expected:
         place = next((n for n, item in enumerate(unmatched) if same(item, wanted)), None)
         if place is None:
             return False
         del unmatched[place]
     return not unmatched
-
-
-def same_truth(value: object, truth: bool) -> bool:
-    """`1` and `None` will do, as they would in an `if`. Text and strange objects will not."""
-    return not isinstance(value, Opaque | str) and bool(value) == truth

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from cogito_edu.marking import finding_the_answer, whole_file
 from cogito_edu.marking.exercise import Exercise
@@ -14,7 +15,7 @@ from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.scoring import Verdict, earned, scored
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.running.messages import Cell
+from cogito_edu.running.messages import NOT_RECORDED, Cell, StandIn
 from cogito_edu.running.swapping import swapped
 from cogito_edu.running.wire import Runner
 from cogito_edu.words import listed
@@ -26,6 +27,19 @@ def mark(exercise_set: ExerciseSet, cells: Sequence[Cell], runner: Runner, seed:
     marks = Marking(exercise_set, student).marks(list(exercise_set.parts))
     about_the_file = whole_file.findings(exercise_set, student, marks.parts)
     return replace(marks, findings=(*about_the_file, *marks.findings))
+
+
+class Attempt(NamedTuple):
+    """One part, tried with some stand-ins."""
+
+    share: float
+    verdicts: list[Verdict]
+    stand_ins: dict[str, StandIn]
+
+    @property
+    def is_conclusive(self) -> bool:
+        """Did the recorded answers cover every call that it made?"""
+        return not any(each.finding.code == NOT_RECORDED for each in self.verdicts)
 
 
 class Marking:
@@ -61,53 +75,58 @@ class Marking:
                 verdicts = self._verdicts(part)
             else:
                 verdicts = list(part.judge(self._student)) if part.judge else []
-            self._marks[name] = scored(part, self._set.points[name], verdicts)
+            share = part.tried_share if isinstance(part, Exercise) else 1
+            self._marks[name] = scored(part, self._set.points[name] * share, verdicts)
         return self._marks[name]
 
     def _verdicts(self, exercise: Exercise) -> list[Verdict]:
         name, student = exercise.name, self._student
         if finding := finding_the_answer.why_unmarkable(exercise, student, self._exercises):
             return [Verdict(finding, exercise.criteria)]
-        best: tuple[tuple[float, bool], list[Verdict], dict[str, str]] | None = None
+        attempts: list[Attempt] = []
         for stand_ins in self._arrangements(exercise):
             verdicts = self._judged(exercise, stand_ins)
-            # On a tie a stand-in's finding is kept, as it is about this part alone.
-            merit = earned(exercise, verdicts), not stand_ins.keys().isdisjoint(self._exercises)
-            if best is None or merit > best[0]:
-                best = merit, verdicts, stand_ins
-            if merit[0] == 1:
+            attempts.append(Attempt(earned(exercise, verdicts), verdicts, stand_ins))
+            if attempts[-1].share == 1:
                 break
-        assert best
-        (share, _), verdicts, stand_ins = best
+        # On a tie a stand-in's finding is kept, as it is about this part alone.
+        share, verdicts, stand_ins = max(
+            (each for each in attempts if each.is_conclusive),
+            key=lambda each: (each.share, not each.stand_ins.keys().isdisjoint(self._set.parts)),
+        )
         if not share and spelling(student.names.get(name, name)) != spelling(name):
             del student.names[name]  # it was only a guess
             return self._verdicts(exercise)
         self._replaced[name] = [n for n in stand_ins if n in self._set.parts and self._is_wrong(n)]
         notes = list(self._notes(exercise, stand_ins))
-        notes += self._doubts(exercise, verdicts) if share < 1 else []
+        if share < 1:
+            notes += self._doubts(exercise, verdicts, any(not a.is_conclusive for a in attempts))
         return [*verdicts, *map(Verdict, notes)]
 
-    def _judged(self, exercise: Exercise, stand_ins: dict[str, str]) -> list[Verdict]:
+    def _judged(self, exercise: Exercise, stand_ins: dict[str, StandIn]) -> list[Verdict]:
         student = self._student
         theirs = {student.names.get(part, part): source for part, source in stand_ins.items()}
         conditions = self._set.conditions_of(exercise)._replace(stand_ins=stand_ins | theirs)
         with swapped(student, conditions=conditions):
             return judge(exercise, student)
 
-    def _arrangements(self, exercise: Exercise) -> Iterator[dict[str, str]]:
+    def _arrangements(self, exercise: Exercise) -> Iterator[dict[str, StandIn]]:
         """Their own code; right code in place of each wrong or slow part; and Python's own names.
 
         Their own goes first unless a part is known to be wrong, so that checking a right answer
         never waits for the parts before it.
         """
-        used = [name for name in self._used_by(exercise) if self._exercises[name].stand_ins]
+        used = [name for name in self._used_by(exercise) if self._has_stand_in(name)]
         own_first = not any(name in self._marks and self._needs_stand_in(name) for name in used)
         if own_first:
             yield {}
-        hidden = self._student.look(exercise.name).hidden_builtins
-        builtins = {name: f"from builtins import {name}" for name in hidden if name.isidentifier()}
+        hidden = filter(str.isidentifier, self._student.look(exercise.name).hidden_builtins)
+        builtins = {name: StandIn(f"from builtins import {name}") for name in hidden}
         wrong = [name for name in used if self._needs_stand_in(name)]
-        for choice in product(*map(self._stand_ins, wrong)):
+        if any(not self._exercises[name].is_public for name in wrong):
+            # Recorded answers go only with the random answers that were recorded with them.
+            wrong += [name for name in used if self._exercises[name].repeat > 1]
+        for choice in product(*(self._stand_ins(name, exercise) for name in wrong)):
             if stand_ins := dict(zip(wrong, choice, strict=True)):
                 yield stand_ins
             if builtins:
@@ -119,14 +138,19 @@ class Marking:
         reaches = self._student.look(exercise.name).reaches
         return [n for n in exercise.uses if n in reaches or self._student.names.get(n) in reaches]
 
-    def _stand_ins(self, name: str) -> list[str]:
-        """A later part may leave its printing to this one."""
-        from cogito_edu.marking.stand_ins import source_of
+    def _has_stand_in(self, name: str) -> bool:
+        return self._exercises[name].kind == "function"
 
-        exercise = self._exercises[name]
-        prints = name in self._set.parts and any(f.transcript for f in self.part(name).findings)
-        extra = exercise.printing_stand_in if prints else None
-        return [source_of(each) for each in (*exercise.stand_ins, extra) if each]
+    def _stand_ins(self, name: str, user: Exercise) -> list[StandIn]:
+        """A later part may rely on the student's own to change its argument, or to print."""
+        from cogito_edu.marking.stand_ins import source_for
+
+        student, part = self._student, self._exercises[name]
+        plain = StandIn(source_for(part, user, student.seed))
+        like_theirs = StandIn(
+            plain.source, name in student.changes_arguments, name in student.prints
+        )
+        return [plain, like_theirs] if like_theirs != plain and part.has_a_value else [plain]
 
     def _is_wrong(self, name: str) -> bool:
         return name not in self._set.parts or not self.part(name).is_right
@@ -134,7 +158,7 @@ class Marking:
     def _needs_stand_in(self, name: str) -> bool:
         return self._is_wrong(name) or name in self._student.slow or name in self._student.names
 
-    def _notes(self, exercise: Exercise, stand_ins: dict[str, str]) -> Iterator[Finding]:
+    def _notes(self, exercise: Exercise, stand_ins: dict[str, StandIn]) -> Iterator[Finding]:
         name, seen = exercise.name, self._student.look(exercise.name)
         if theirs := self._student.names.get(name):
             text = f"`{theirs}` was marked as `{name}`. Rename it, exactly."
@@ -146,7 +170,9 @@ class Marking:
             )
             yield Finding("builtin-hidden", text, "remark")
 
-    def _doubts(self, exercise: Exercise, verdicts: list[Verdict]) -> list[Finding]:
+    def _doubts(
+        self, exercise: Exercise, verdicts: list[Verdict], is_unsure: bool
+    ) -> list[Finding]:
         """What else a wrong answer may come from."""
         student = self._student
         found = [finding_the_answer.redefinition(student, exercise.name)]
@@ -154,15 +180,14 @@ class Marking:
         if unknown and (lost := finding_the_answer.lost_definition(student, unknown[1])):
             found.append(replace(lost, kind="remark" if lost.code == "exception" else "doubt"))
         for name in self._used_by(exercise):
-            if not self._exercises[name].stand_ins and self._is_wrong(name):
+            if (is_unsure or not self._has_stand_in(name)) and self._is_wrong(name):
                 text = f"It relies on your `{name}`, and may be wrong only because that is."
                 found.append(Finding("through-another-part", text, "doubt"))
         # A part can give right answers and still do harm, as by emptying the list that it is given.
-        public = [name for name in self._used_by(exercise) if self._exercises[name].stand_ins]
-        if harmful := [n for n in public if not self._is_wrong(n) and self.part(n).findings]:
-            stand_ins = {
-                n: self._stand_ins(n)[0] for n in public if n in harmful or self._is_wrong(n)
-            }
+        used = [name for name in self._used_by(exercise) if self._has_stand_in(name)]
+        if harmful := [n for n in used if not self._is_wrong(n) and n in student.changes_arguments]:
+            suspects = (name for name in used if name in harmful or self._is_wrong(name))
+            stand_ins = {name: self._stand_ins(name, exercise)[0] for name in suspects}
             if earned(exercise, self._judged(exercise, stand_ins)) == 1:
                 names = listed([f"`{name}`" for name in harmful])
                 text = (

@@ -24,6 +24,10 @@ _STOPS = {
         "kept on asking for input, so it was stopped.",
         "Nobody is at the keyboard when work is marked. Let it run without asking.",
     ),
+    "forbidden-call": (
+        "calls a function that this task does not allow.",
+        "The statement says which functions to do without.",
+    ),
     "uses-the-kit": (
         "calls the kit's own functions to do its work, which is not an answer.",
         "Use them to compare with, but write the rule yourself.",

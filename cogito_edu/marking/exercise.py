@@ -1,233 +1,241 @@
 """An exercise is its solution, with cases to try, criteria and the mistakes that have names."""
 
-import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from inspect import cleandoc, signature
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from cogito_edu.marking.calls import Calls
-from cogito_edu.marking.comparing import ANY_ORDER, Same, in_any_order, same_value
+from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.marking.cases import Case, as_characters
+from cogito_edu.marking.comparing import FILES, PRINTED, RETURNED, Comparison, Same, scale_of
+from cogito_edu.marking.drawing import Cases
 from cogito_edu.marking.scoring import Criterion, Part
-from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.running.plain import plain, restored
+from cogito_edu.marking.solutions import Solution
+from cogito_edu.running.calling import Function
+from cogito_edu.running.messages import Record, Target, is_stop
 
-Function = Callable[..., Any]
 Test = Callable[[Calls], object]
 Decorated = TypeVar("Decorated", bound=Function)
-Case = Sequence[Any]
 
-_MORE_DRAWS = 4
+_NORMAL_EXITS = ("", "0", "None")
 
 
 class Mistake(NamedTuple):
-    """A way of behaving that has a name: a function that makes it, or a test of the calls."""
+    """A way of behaving that has a name: a buggy solution that shows it, or a test of the calls."""
 
     code: str
     message: str
-    hints: tuple[str, ...]
-    imitation: Function | None = None
+    hints: tuple[str, ...] = ()
+    buggy: Solution | None = None
     test: Test | None = None
-    same: Same | None = None  # for an imitation, if not as for the exercise
-    kind: Any = "fault"
+    same: Same | None = None  # for a buggy solution, if not as for the exercise
+    kind: Literal["fault", "remark", "doubt"] = "fault"
     lesson: str = ""
-
-
-def exercise(
-    *,
-    cases: Callable[[random.Random], Iterable[Case]],
-    hints: Sequence[str] = (),
-    uses: Sequence[str] = (),
-    same: str | Same = same_value,
-    title: str = "",
-    lesson: str = "",
-) -> Callable[[Function], "Exercise"]:
-    """Make an exercise of its solution. The docstring is the statement; the signature, the stub.
-
-    `cases(chance)` gives tuples of arguments. `uses` names the earlier parts that an answer may
-    call. With `same="any order"`, the order of a returned list's items does not matter.
-    """
-    if isinstance(same, str) and same != ANY_ORDER:
-        raise ValueError(f'`same` can be "{ANY_ORDER}", but not {same!r}.')
-    if not callable(cases):
-        raise TypeError("`cases` must be a function of `chance`, as in `cases=lambda chance: […]`.")
-    title, lesson = str(title), str(lesson)
-    hints, uses = _texts("hints", hints), _texts("uses", uses)
-
-    def make(solution: Function) -> Exercise:
-        parameters = signature(solution).parameters.values()
-        bare = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
-        return Exercise(
-            solution.__name__,
-            statement=cleandoc(solution.__doc__ or ""),
-            solution=solution,
-            draw=cases,
-            stub=f"def {solution.__name__}({bare}):\n    pass  # Replace this line with your code.",
-            hints=tuple(hints),
-            uses=tuple(uses),
-            same=in_any_order if isinstance(same, str) else same,
-            leeway="in any order" * isinstance(same, str),
-            title=title,
-            lesson=lesson,
-        )
-
-    return make
 
 
 @dataclass(eq=False, kw_only=True)
 class Exercise(Part):
     """In the decorators below, a function's name is its code and its docstring its words."""
 
-    solution: Function
-    draw: Callable[[random.Random], Iterable[Case]]
-    stub: str
+    solution: Solution
+    cases: Cases
+    kind: str = "function"  # or "class", "script" or "variable"
+    heading: str = ""  # the first line of its definition
+    stub: str = ""  # what students begin from
+    options: Comparison = field(default_factory=Comparison)
+    raises: tuple[str, ...] = ()
+    repeat: int = 1
+    endless: bool = False  # an answer may go on printing and asking, as a menu does
     hints: tuple[str, ...] = ()  # for a mistake that has no name
     uses: tuple[str, ...] = ()
-    same: Same = same_value
-    leeway: str = ""
     title: str = ""
     lesson: str = ""
+    rules: list[Callable[[Call], object]] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)  # the first that fits is named
     remarks: list[Mistake] = field(default_factory=list)
-    trial: Callable[[StudentCode], Calls] | None = None  # in place of calling it on its cases
-    returns: bool = True  # or else what it prints is its answer
-    # Only an exercise whose solution is public has these.
-    public_draw: str = ""  # seeds the one draw of its cases
-    stand_ins: tuple[Function, ...] = ()  # right answers, for when later parts are marked
-    printing_stand_in: Function | None = None  # one more, for an answer that prints
+    starter: Solution | None = None  # the code that students are given, if it can run
+    # Its set fills these in.
+    is_public: bool = False  # then its solution is no secret
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    # A handout has these in place of code.
+    replies: Mapping[str, Any] = field(default_factory=dict)  # of each part that it uses
+    untried: tuple[str, ...] = ()  # the criteria that only the grader can try
+    tried_share: float = 1.0  # of its points
 
     def __post_init__(self) -> None:
-        self.criteria = self.criteria or [*_USUAL_CRITERIA]
-        self._cases: dict[int, list[Case]] = {}
-        self._answers: dict[str, Any] = {}
+        self.criteria = self.criteria or [*USUAL_CRITERIA]
 
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        return self.solution(*arguments, **options)
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        assert self.solution.function
+        return self.solution.function(*arguments, **keywords)
 
-    @property
-    def is_function(self) -> bool:
-        return self.stub.startswith("def ")
-
-    def mistake(self, *hints: str, same: Same | None = None) -> Callable[[Decorated], Decorated]:
-        """A function that makes a mistake. It is named when it gives all the student's answers."""
-        if not all(isinstance(hint, str) for hint in hints):
-            raise TypeError(f'Write `@{self.name}.mistake("A hint.")`, with its brackets.')
-        return self._adding(self.mistakes, "imitation", hints, same=same)
-
-    def symptom(self, *hints: str, **more: Any) -> Callable[[Decorated], Decorated]:
-        """A mistake that is known by a test of all the calls."""
-        return self._adding(self.mistakes, "test", hints, **more)
-
-    def remark(self, test: Decorated) -> Decorated:
-        """Something worth saying about an answer that is right."""
-        return self._adding(self.remarks, "test", (), kind="remark")(test)
+    def __mro_entries__(self, _: object) -> tuple[Any]:
+        """So that a later class can inherit from this one."""
+        return (self.solution.function,)
 
     def criterion(self, points: float) -> Callable[[Decorated], Decorated]:
-        """Points for passing a test of the calls. End such criteria with `always`."""
+        """Points for passing a test of all the calls. Criteria replace the usual two."""
+        if isinstance(points, bool) or not isinstance(points, int | float) or not points > 0:
+            raise TypeError(f"Write `@{self.name}.criterion(2)`, with a number of points above 0.")
 
         def add(test: Decorated) -> Decorated:
-            self._add(Criterion(points, _words(test), test))
+            own = [each for each in self.criteria if each not in USUAL_CRITERIA]
+            self.criteria = [*own, Criterion(points, _words(test), test)]
             return test
 
         return add
 
-    def always(self, points: float, text: str, is_for_returning: bool = False) -> None:
-        """Points for having no wrong call."""
-        self._add(Criterion(points, text, _is_always_right, is_for_returning))
+    def rule(self, test: Decorated) -> Decorated:
+        """A test that each call must pass. It returns what is wrong with the call, or nothing."""
+        if not callable(test):
+            raise TypeError(f"Write `@{self.name}.rule`, without brackets.")
+        self.rules.append(test)
+        return test
+
+    def mistake(
+        self, *hints: str, same: Same | None = None, lesson: str = ""
+    ) -> Callable[[Decorated], Decorated]:
+        """A buggy solution. It is named when it does what the student's code does in every case."""
+        named = self._named("mistake", hints, same=same, lesson=lesson)
+        return _noting(self.mistakes, lambda code: named(code)._replace(buggy=Solution(code)))
+
+    def mistake_test(
+        self, *hints: str, lesson: str = "", review: bool = False
+    ) -> Callable[[Decorated], Decorated]:
+        """A mistake that is known by a test of all the calls. `review` asks a person to look."""
+        named = self._named(
+            "mistake_test", hints, lesson=lesson, kind="doubt" if review else "fault"
+        )
+        return _noting(self.mistakes, lambda test: named(test)._replace(test=test))
+
+    def remark(self, test: Decorated) -> Decorated:
+        """Something to say about a right answer whose calls pass the test."""
+        self.remarks.append(self._named("remark", (), test=test, kind="remark")(test))
+        return test
+
+    def _named(self, method: str, hints: tuple[str, ...], **more: Any) -> Callable[[Any], Mistake]:
+        if not all(isinstance(hint, str) for hint in hints):
+            raise TypeError(f'Write `@{self.name}.{method}("A hint.")`, with its brackets.')
+        return lambda code: Mistake(code.__name__.replace("_", "-"), _words(code), hints, **more)
 
     def known(self, code: str) -> Mistake:
         return next(each for each in (*self.mistakes, *self.remarks) if each.code == code)
 
-    def cases(self, seed: int) -> list[Case]:
-        """The same for every student. The handout's come last: slow code gets only the first."""
-        if seed not in self._cases and self.public_draw:
-            self._cases[seed] = list(self.draw(random.Random(f"{seed}/{self.public_draw}")))
-        elif seed not in self._cases:
-            recorded = set(map(repr, self.recorded_cases))
-            drawn = _distinct([*self._drawn(None), *self._drawn(seed)])
-            self._cases[seed] = sorted(drawn, key=lambda case: repr(case) in recorded)
-        return self._cases[seed]
+    @property
+    def is_script(self) -> bool:
+        return self.kind == "script"
+
+    @property
+    def is_function(self) -> bool:
+        """Or a class: is the answer something to call?"""
+        return self.kind in ("function", "class")
 
     @cached_property
-    def recorded_cases(self) -> list[Case]:
-        """The first draw; but only every other case of it, if later draws add few new ones."""
-        first = self._drawn(None)
-        is_replaceable = len(_distinct([*first, *self._drawn(0)])) >= 1.5 * len(first)
-        return first if is_replaceable else first[::2]
+    def has_a_value(self) -> bool:
+        """Is the answer, or part of it, what it returns?"""
+        if self.options.aspects:
+            return RETURNED in self.options.aspects
+        return any(call.value is not None for call in self.references(self.cases.first))
 
-    def answer(self, case: Case) -> Any:
-        if (key := repr(case)) not in self._answers:
-            self._answers[key] = answer_of(self.solution, case)
-        return self._answers[key]
+    @property
+    def reads_output(self) -> bool:
+        has_steps = any(case.steps for case in self.cases.first)
+        return PRINTED in self.options.aspects or not self.options.aspects or has_steps
 
-    def compared(self, calls: Calls) -> Calls:
-        """Give each call its expected answer, and note the wrong ones."""
-        recorded = set() if self.public_draw else set(map(repr, self.recorded_cases))
-        for call in calls:
-            if call.arguments is not None:
-                call.expected = self.answer(call.arguments)
-                call.is_wrong = not self.same(call.value, call.expected)
-                call.is_recorded = bool(recorded) and repr(call.arguments) in recorded
-        return calls
+    @cached_property
+    def comparison(self) -> Comparison:
+        records = self.solution.records(self.solution_target, self.cases.first, self.repeat)
+        answers = ([r.value, r.after, *(s.value for s in r.steps)] for rs in records for r in rs)
+        return replace(self.options, scale=scale_of(answers))
 
-    def _drawn(self, seed: int | None) -> list[Case]:
-        draws = ["handout"] if seed is None else [f"{seed}/{n}" for n in range(_MORE_DRAWS)]
-        chances = (random.Random(f"{draw}/{self.name}") for draw in draws)
-        return _distinct([tuple(case) for chance in chances for case in self.draw(chance)])
+    def target(self, is_live: bool) -> Target:
+        """A student's cases get folders of their own only if files play a part in them.
 
-    def _add(self, criterion: Criterion) -> None:
-        self.criteria = [each for each in self.criteria if each not in _USUAL_CRITERIA]
-        self.criteria.append(criterion)
+        The grader has put the set's files beside a submission, but a notebook may lack them.
+        """
+        has_files = FILES in self.options.aspects or any(case.files for case in self.cases.first)
+        files = as_characters(self.files) if has_files or (is_live and self.files) else None
+        return Target(self.name, self.kind, self.raises, files)
 
-    def _adding(
-        self, home: list[Mistake], role: str, hints: tuple[str, ...], **more: Any
-    ) -> Callable[[Decorated], Decorated]:
-        def add(function: Decorated) -> Decorated:
-            code = function.__name__.replace("_", "-")
-            more[role] = function
-            home.append(Mistake(code, _words(function), hints, **more))
-            return function
+    @cached_property
+    def solution_target(self) -> Target:
+        """Whatever an instructor's code writes must not end up among their own files."""
+        files = None if self.is_public else as_characters(self.files)
+        return Target(self.name, self.kind, self.raises, files)
 
-        return add
+    def references(self, cases: Sequence[Case], of: Solution | None = None) -> Calls:
+        """What the solution or a buggy one does: each case in turn, and again for each repeat."""
+        records = (of or self.solution).records(self.solution_target, cases, self.repeat)
+        return Calls(
+            self.call_of(case, each[turn])
+            for turn in range(self.repeat)
+            for case, each in zip(cases, records, strict=True)
+            if turn < len(each)
+        )
+
+    def call_of(self, case: Case, record: Record, seed: int = 0) -> Call:
+        """Where no value is wanted, `exit()` is one more way to end."""
+        if (failure := record.failure) and failure.kind == "SystemExit":
+            is_an_error = failure.declared and failure.text not in _NORMAL_EXITS
+            if not is_an_error and (self.is_script or RETURNED not in self.options.aspects):
+                record = record._replace(failure=None)
+        return Call(case, record, seed)
+
+    def assess(self, call: Call) -> None:
+        """Compare the call with its reference, and hold it to the rules."""
+        self.comparison.judge(call, errors_must_match=self.repeat == 1)
+        call.complaint = ""
+        may_go_on = self.endless and is_stop(call.failure, "endless-printing", "endless-input")
+        call.failure = None if may_go_on else call.failure
+        for rule in self.rules:
+            if call.is_right and (may_go_on or not call.record.failure):
+                try:
+                    call.complaint = str(rule(call) or "")
+                except Exception:
+                    call.complaint = f"It breaks this rule: {_words(rule)}"
 
 
-def answer_of(function: Function, case: Case) -> Any:
-    """As it would arrive from a student."""
-    return restored(plain(function(*deepcopy(case))))
+def _noting(
+    home: list[Mistake], make: Callable[[Function], Mistake]
+) -> Callable[[Decorated], Decorated]:
+    def add(function: Decorated) -> Decorated:
+        home.append(make(function))
+        return function
 
-
-def _is_mostly_right(calls: Calls) -> bool:
-    """On cases that are not in the handout, and not by always giving the commonest answer."""
-    calls = calls.where(lambda call: not call.is_recorded) or calls
-    [(commonest, times)] = Counter(repr(call.expected) for call in calls).most_common(1)
-    kinds = [calls, calls.where(lambda call: repr(call.expected) != commonest)]
-    if times > max(len(calls) / 4, 2):
-        kinds.append(calls.where(lambda call: repr(call.expected) == commonest))
-    return not calls.was_cut_short and all(kind.share_right > 0.5 for kind in kinds if kind)
-
-
-def _is_always_right(calls: Calls) -> bool:
-    return not calls.wrong
-
-
-def _distinct(cases: list[Case]) -> list[Case]:
-    return list({repr(case): case for case in cases}.values())
-
-
-def _texts(option: str, texts: Sequence[str]) -> tuple[str, ...]:
-    if not all(isinstance(text, str) for text in texts):
-        raise TypeError(f'`{option}` must be a list of texts in quotes, as in `{option}=["…"]`.')
-    return (texts,) if isinstance(texts, str) else tuple(texts)
+    return add
 
 
 def _words(function: Function) -> str:
-    return " ".join((function.__doc__ or "").split())
+    """Its docstring on one line; or else its name."""
+    return " ".join((function.__doc__ or "").split()) or function.__name__.replace("_", " ")
 
 
-_USUAL_CRITERIA = (
-    Criterion(4, "It is right for most cases.", _is_mostly_right),
-    Criterion(6, "It is right for all of them.", _is_always_right),
+def is_mostly_right(calls: Calls) -> bool:
+    """On cases that are not in the handout, and not by always giving the commonest answer."""
+    calls = calls.where(lambda call: call.case.hidden) or calls
+    answers = {call: answer_in(call.reference) for call in calls}
+    [(commonest, times)] = Counter(answers.values()).most_common(1)
+    kinds = [calls, calls.where(lambda call: answers[call] != commonest)]
+    if times > max(len(calls) / 4, 2):
+        kinds.append(calls.where(lambda call: answers[call] == commonest))
+    was_cut_short = any(call.failure and call.failure.is_costly for call in calls)
+    return not was_cut_short and all(kind.share() > 0.5 for kind in kinds if kind)
+
+
+def is_always_right(calls: Calls) -> bool:
+    return not calls.wrong
+
+
+def answer_in(call: Call) -> str:
+    """The same text for calls that gave the same answer."""
+    errors = [failure and failure.kind for _, failure in call.outcomes]
+    if call.value is not None and not call.case.steps:
+        return repr(call.value)
+    return repr([call.value, errors, call.printed, call.record.after, call.record.files])
+
+
+USUAL_CRITERIA = (
+    Criterion(4, "It is right for most cases.", is_mostly_right),
+    Criterion(6, "It is right for all of them.", is_always_right),
 )

@@ -47,14 +47,16 @@ def as_html(findings: Sequence[Finding], parts: Sequence[PartMark], total: str) 
 
 
 def _state(part: PartMark) -> str:
-    return (
-        "full" if part.is_right else "waiting" if part.is_blank or part.awaits_person else "short"
-    )
+    if part.is_blank or part.awaits_person or part.is_left_to_the_grader:
+        return "waiting"
+    return "full" if part.is_right else "short"
 
 
 def _heading(part: PartMark) -> str:
     if part.awaits_person:
         return f"{part.id}: up to {part.max_score}."
+    if part.is_left_to_the_grader:
+        return f"{part.id}: left to the grader."
     if not part.max_score:
         return f"{part.id}: {'right' if part.is_right else 'not yet'}."
     return f"{part.id}: {part.score} of {part.max_score}."
@@ -67,11 +69,13 @@ def _part_text(part: PartMark) -> str:
 
 def _finding_text(finding: Finding) -> str:
     lines = [fill(finding.message, 92, break_long_words=False, break_on_hyphens=False)]
+    if finding.is_dialogue:
+        lines += finding.transcript.splitlines()
     if finding.line:
         lines.append(f"In {finding.line}: {finding.line.text}")
     if finding.watch:
         lines.append(f"See it happen: {finding.watch}")
-    if finding.kind == "doubt" and finding.transcript:
+    if finding.kind == "doubt" and finding.transcript and not finding.is_dialogue:
         lines += ["It printed:", *(f"  {line}" for line in finding.transcript.splitlines()[:12])]
     elif finding.hints and finding.code != NOT_STARTED:
         lines.append(fill(f"Hint: {finding.hints[0]}", 92))
@@ -100,9 +104,8 @@ def _finding_html(finding: Finding) -> str:
     html = "".join(f'<div style="margin:.2em 0">{line}</div>' for line in lines)
     if finding.transcript:
         style = "max-height:14em;overflow:auto;margin:0"
-        html += _folded(
-            "What it printed", f'<pre style="{style}">{escape(finding.transcript)}</pre>'
-        )
+        screen = f'<pre style="{style}">{escape(finding.transcript)}</pre>'
+        html += screen if finding.is_dialogue else _folded("What it printed", screen)
     hints = ""
     for number, hint in reversed(list(enumerate(finding.hints, 1))):
         title = f"Hint {number} of {len(finding.hints)}" if finding.hints[1:] else "Hint"

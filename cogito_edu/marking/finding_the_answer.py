@@ -22,7 +22,7 @@ def spelling(name: str) -> str:
 def other_name(exercise: Exercise, student: StudentCode, taken: Collection[str]) -> str | None:
     """What they called the part, if nothing is written under its own name."""
     seen = student.look(exercise.name)
-    if seen.is_defined and not seen.is_empty:
+    if exercise.is_script or (seen.is_defined and not seen.is_empty):
         return None
     from difflib import get_close_matches
 
@@ -40,6 +40,8 @@ def other_name(exercise: Exercise, student: StudentCode, taken: Collection[str])
 def why_unmarkable(
     exercise: Exercise, student: StudentCode, parts: Collection[str]
 ) -> Finding | None:
+    if exercise.is_script:
+        return _why_no_script(exercise, student, parts)
     name, seen = exercise.name, student.look(exercise.name)
     givers = _givers(student, name)
     if student.is_live and givers and (broken := _broken(student, givers[-1], name)):
@@ -47,7 +49,7 @@ def why_unmarkable(
         return replace(broken, text=f"{broken.text} Mend it and run it again, and then this one.")
     if seen.is_defined and not seen.is_empty:
         if exercise.is_function and not seen.is_callable:
-            text = f"`{name}` should be a function, but it holds `{shown(seen.value)}`."
+            text = f"`{name}` should be a {exercise.kind}, but it holds `{shown(seen.value)}`."
             hint = "Give that variable another name, and run the function's cell again."
             line = givers[-1].line if givers else None
             return Finding("not-a-function", text, hints=(hint,), line=line)
@@ -69,6 +71,28 @@ def why_unmarkable(
         text = f"{missing.text} It may be there under another name, such as `{others[0]}`."
         return replace(missing, text=text, kind="doubt")
     return missing
+
+
+def _why_no_script(
+    exercise: Exercise, student: StudentCode, parts: Collection[str]
+) -> Finding | None:
+    file, _ = f"{exercise.name}.py", student.loaded
+    again = (
+        " If you have written it, run its cell or save it, and check again."
+        if student.is_live
+        else ""
+    )
+    if (seen := student.look(file)).is_defined:
+        unwritten = Finding(
+            NOT_STARTED, f"`{file}` is not written yet.{again}", hints=exercise.hints
+        )
+        return unwritten if seen.is_empty else None
+    # Code that is not in any part's place may be this program, under another name or in a cell.
+    modules = [cell for cell in student.cells if cell.kind == "module"]
+    is_elsewhere = any(cell.name.removesuffix(".py") not in parts for cell in modules)
+    is_elsewhere |= bool(student.loaded.printed) and not student.is_live
+    text = " It may be there under another name, or in a cell." if is_elsewhere else again
+    return Finding("missing", f"There is no `{file}`.{text}", "doubt" if is_elsewhere else "fault")
 
 
 def redefinition(student: StudentCode, name: str) -> Finding | None:
@@ -123,7 +147,7 @@ def _broken(student: StudentCode, giver: TopStatement, name: str) -> Finding | N
 
 def _in_text_cells(student: StudentCode, exercise: Exercise) -> Iterator[Finding]:
     name = re.escape(exercise.name)
-    opening = re.compile(rf"\s*(def\s+{name}\s*\(|{name}\s*=\s*\S)")
+    opening = re.compile(rf"\s*((def|class)\s+{name}\s*[(:]|{name}\s*=\s*\S)")
     for cell, place in zip(student.cells, places(student.cells), strict=True):
         lines = cell.source.split("\n") if cell.kind in ("markdown", "raw") else []
         for number, line in enumerate(lines, 1):

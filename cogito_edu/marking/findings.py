@@ -6,6 +6,7 @@ from typing import Literal
 from cogito_edu.running.messages import Line
 
 NOT_STARTED = "not-started"
+NOT_TRIED = "not-tried"
 AWAITS_PERSON = "awaits-person"
 
 
@@ -23,6 +24,7 @@ class Finding:
     watch: str = ""  # a line to run, to see it happen
     line: Line | None = None
     transcript: str = ""  # what the code printed, where that is the evidence
+    is_dialogue: bool = False  # then the transcript marks the first difference, and is always shown
     lesson: str = ""  # the notebook to revisit
     call: str = ""  # the simplest that went wrong
     got: str = ""
@@ -57,6 +59,11 @@ class PartMark:
     @property
     def awaits_person(self) -> bool:
         return any(finding.code == AWAITS_PERSON for finding in self.findings)
+
+    @property
+    def is_left_to_the_grader(self) -> bool:
+        """A handout could try none of its criteria, and saw no crash."""
+        return not self.max_score and [finding.code for finding in self.findings] == [NOT_TRIED]
 
     @property
     def is_blank(self) -> bool:

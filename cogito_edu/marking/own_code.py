@@ -1,55 +1,77 @@
 """Running an instructor's files, and saying where they are faulty."""
 
+import ast
 import hashlib
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Callable, Collection
-from inspect import unwrap
+from contextlib import nullcontext
+from inspect import isclass, unwrap
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-from cogito_edu.marking.exercise import Exercise, Function
+from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.scoring import Part
 from cogito_edu.marking.settings import SETTINGS, FaultySet, Settings
+from cogito_edu.marking.solutions import variables_of
+from cogito_edu.marking.sources import SET_PACKAGE, definition_of
+from cogito_edu.running.calling import Function
+from cogito_edu.running.case_folder import working_in
 from cogito_edu.running.swapping import overlaid
 
 Run = Callable[[Path, Callable[[], object]], object]
 
 _ONLY_THE_LISTED = (
-    f"A set is only its {SETTINGS} and the Python files listed there under `exercises`, of which "
-    "each can import those before it. Put what it needs in one of them, or install the library."
+    f"A set is only its {SETTINGS} and the files listed there under `exercises` and `files`. Each "
+    "exercise file can import those before it. List what it needs, or install the library."
 )
+_FIELD = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
 
 
 def parts_in(settings: Settings, run: Run = lambda _, load: load()) -> dict[str, Part]:
-    """Each file is run under a name of its own, and leaves no bytecode in its folder."""
-    paths = [settings.path.parent / name for name in settings.exercises]
+    """The files are run in the set's folder, as a package of their own, and leave no bytecode."""
+    folder = settings.path.parent
+    package = SET_PACKAGE + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+    paths = [folder / name for name in settings.exercises]
     parts: dict[str, Part] = {}
     earlier: dict[str, ModuleType] = {}
+    sys.modules[package] = ModuleType(package)
     for path in paths:
-        module = ModuleType(f"cogito_edu_set_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-        module.__file__, sys.modules[module.__name__] = str(path), module
+        module = ModuleType(f"{package}.{path.stem}")
+        module.__file__, module.__package__ = str(path), package
+        sys.modules[module.__name__] = module
         linecache.checkcache(str(path))
-        with overlaid(sys.modules, earlier):
-            run(path, _loader(path, module, paths))
+        in_the_folder = working_in(str(folder)) if settings.files else nullcontext()
+        with overlaid(sys.modules, earlier), in_the_folder:
+            run(path, _loader(path, module, paths, settings.fill_in))
         if path.stem not in sys.modules and path.stem not in sys.stdlib_module_names:
             earlier[path.stem] = module
-        for part in (value for value in vars(module).values() if isinstance(value, Part)):
-            if parts.setdefault(part.name, part) is not part:
+        for name, part in [*vars(module).items()]:
+            if isinstance(part, Part) and parts.setdefault(part.name, part) is not part:
                 text = f"There is another exercise called `{part.name}`. Rename one."
                 raise fault_in(part, text) if is_own(part) else FaultySet(path, None, text)
+            if isinstance(part, Exercise) and part.kind == "class":
+                # Its decorators have been used, so the name can now mean what it does to a student.
+                vars(module)[name] = part.solution.function
     return parts
 
 
 def is_own(part: Part) -> bool:
     """Is it an exercise whose solution is not public?"""
-    return isinstance(part, Exercise) and not part.public_draw
+    return isinstance(part, Exercise) and not part.is_public
 
 
 def place_of(function: Function | Part) -> tuple[str, int | None]:
     """The file, and the line at which its decorators start."""
-    inner = function.solution if isinstance(function, Exercise) else function
+    inner = function.solution.function if isinstance(function, Exercise) else function
+    if isclass(inner):
+        node = definition_of(inner)
+        return variables_of(inner)["__file__"], min(
+            n.lineno for n in ast.walk(node) if hasattr(n, "lineno")
+        )
     code = getattr(unwrap(inner), "__code__", None) if callable(inner) else None
     return (code.co_filename, code.co_firstlineno) if code else (repr(inner), None)
 
@@ -67,13 +89,32 @@ def last_line(error: BaseException, files: Collection[Path]) -> tuple[str, int |
 def in_words(error: BaseException) -> str:
     """What was raised, and how to mend it where the kind of error tells."""
     cure = _ONLY_THE_LISTED if isinstance(error, ImportError | FileNotFoundError) else ""
-    return f"{type(error).__name__}: {str(error)[:300].rstrip('.')}. {cure or 'Mend that line.'}"
+    said = str(error)[:400].rstrip(".")
+    ending = "" if said.endswith("?") else "."
+    return f"{type(error).__name__}: {said}{ending} {cure or 'Mend that line.'}"
 
 
-def _loader(path: Path, module: ModuleType, files: Collection[Path]) -> Callable[[], None]:
+def _fill_in(exercise: Exercise, variables: dict[str, Any]) -> None:
+    """Put the value of each `{{ expression }}` into the words that come from docstrings."""
+
+    def filled(text: str) -> str:
+        return _FIELD.sub(lambda field: str(eval(f"({field[1]})", variables)), text)
+
+    exercise.statement = filled(exercise.statement)
+    exercise.criteria = [each._replace(text=filled(each.text)) for each in exercise.criteria]
+    for named in (exercise.mistakes, exercise.remarks):
+        named[:] = [each._replace(message=filled(each.message)) for each in named]
+
+
+def _loader(
+    path: Path, module: ModuleType, files: Collection[Path], fills_in: bool
+) -> Callable[[], None]:
     def load() -> None:
         try:
             exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+            for value in [*vars(module).values()] if fills_in else ():
+                if isinstance(value, Exercise):
+                    _fill_in(value, vars(module))
         except SyntaxError as error:
             text = f"Python cannot read this: {error.msg}. Mend that line."
             raise FaultySet(error.filename or path, error.lineno, text) from None

@@ -1,59 +1,153 @@
-"""A set as a handout holds it: its own exercises are recorded cases, and loading runs nothing."""
+"""A set as a handout holds it: the solutions' records, and the source of the rules."""
 
-import json
-import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from cogito_edu.marking.comparing import in_any_order, same_value
-from cogito_edu.marking.exercise import Case, Exercise, Function, Mistake
-from cogito_edu.running.plain import plain, restored
+from cogito_edu.marking.cases import Case
+from cogito_edu.marking.comparing import ANY_ORDER, Comparison
+from cogito_edu.marking.drawing import Cases
+from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake
+from cogito_edu.marking.scoring import Criterion
+from cogito_edu.marking.solutions import Solution
+from cogito_edu.marking.sources import NotPortable, Source, function_from
+from cogito_edu.running.calling import Function
+from cogito_edu.running.messages import Conditions, Failure, Forbidden, Outcome, Record
+from cogito_edu.running.prompts import Topic
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".cases.json"
 
-Outcome = dict[str, Any]  # `{"returns": plain data}`, or `{"raises": the error's name}`
-
-_WORDS = ("name", "title", "statement", "stub", "lesson", "leeway")
+_AS_THEY_ARE = (
+    "name",
+    "title",
+    "statement",
+    "stub",
+    "heading",
+    "kind",
+    "lesson",
+    "repeat",
+    "endless",
+)
+_TUPLES = ("hints", "uses", "raises")
+_RUNS = Criterion(1, "It runs without an error.", lambda calls: not calls.wrong)
 
 
 def record_of(
-    exercise: Exercise, answers: Sequence[Outcome], mistaken: Sequence[Sequence[Outcome]]
+    exercise: Exercise, cases: Sequence[Case], secret: Collection[Function]
 ) -> dict[str, Any]:
-    """`answers`, and each mistake's in `mistaken`, start with those of the recorded cases."""
-    count = len(exercise.recorded_cases)
-    return {name: getattr(exercise, name) for name in (*_WORDS, "hints", "uses")} | {
-        "cases": [plain(list(case)) for case in exercise.recorded_cases],
-        "answers": answers[:count],
-        "mistakes": [
-            {"code": each.code, "message": each.message, "hints": each.hints}
-            | {"answers": outcomes[:count]}
-            for each, outcomes in zip(exercise.mistakes, mistaken, strict=True)
-        ],
+    """A rule that needs any of the `secret` code is recorded as `None`."""
+
+    def source(rule: Function | None) -> str | None:
+        with suppress(NotPortable):
+            if rule and set(secret).isdisjoint((found := Source(rule)).definitions):
+                return str(found)
+        return None
+
+    def records(solution: Solution | None) -> list[list[dict[str, Any]]] | None:
+        if not solution:
+            return None
+        found = solution.records(exercise.solution_target, cases, exercise.repeat)
+        return [[*map(_as_data, each)] for each in found]
+
+    def named(mistake: Mistake) -> dict[str, Any]:
+        words = {
+            name: getattr(mistake, name) for name in ("code", "message", "hints", "kind", "lesson")
+        }
+        code = {"test": source(mistake.test), "same": source(mistake.same)}
+        return words | code | {"records": records(mistake.buggy)}
+
+    options, forbidden = exercise.options, exercise.conditions.forbidden
+    own_criteria = [each for each in exercise.criteria if each not in USUAL_CRITERIA]
+    return {name: getattr(exercise, name) for name in (*_AS_THEY_ARE, *_TUPLES)} | {
+        "compare": options.aspects,
+        "same": {"source": source(options.same)} if callable(options.same) else options.same,
+        "tolerance": options.tolerance,
+        "forbid": forbidden.names if forbidden else [],
+        "prompts": exercise.conditions.topic.numbers,
+        "cases": [case.data for case in cases],
+        "hidden": [place for place, case in enumerate(cases) if case.hidden],
+        "records": records(exercise.solution),
+        "starter": records(exercise.starter),
+        "rules": [*map(source, exercise.rules)],
+        "criteria": [[each.points, each.text, source(each.test)] for each in own_criteria],
+        "mistakes": [*map(named, (*exercise.mistakes, *exercise.remarks))],
+        "replies": {},
     }
 
 
 def exercise_from(record: Mapping[str, Any]) -> Exercise:
-    cases: list[Case] = [tuple(restored(case)) for case in record["cases"]]
+    cases = [Case.from_data(data, n in record["hidden"]) for n, data in enumerate(record["cases"])]
 
-    def draw(_: random.Random) -> list[Case]:
-        return cases
+    def solution(records: Any) -> Solution:
+        made = Solution(None)
+        for case, repeats in zip(cases, records, strict=True):
+            made.known[case.key] = [*map(_from_data, repeats)]
+        return made
 
+    def named(data: Mapping[str, Any]) -> Mistake:
+        buggy = solution(data["records"]) if data["records"] else None
+        code = buggy, _function(data["test"]), _function(data["same"])
+        return Mistake(
+            data["code"], data["message"], tuple(data["hints"]), *code, data["kind"], data["lesson"]
+        )
+
+    same = _function(record["same"]["source"]) if type(record["same"]) is dict else record["same"]
+    named_ones = [*map(named, record["mistakes"])]
+    fields: dict[str, Any] = {name: tuple(record[name]) for name in _TUPLES}
     exercise = Exercise(
-        **{name: record[name] for name in _WORDS},
-        hints=tuple(record["hints"]),
-        uses=tuple(record["uses"]),
-        same=in_any_order if record["leeway"] else same_value,
-        solution=_looking_up(cases, record["answers"]),
-        draw=draw,
-        mistakes=[
-            Mistake(m["code"], m["message"], tuple(m["hints"]), _looking_up(cases, m["answers"]))
-            for m in record["mistakes"]
-        ],
+        **fields | {name: record[name] for name in _AS_THEY_ARE},
+        criteria=[Criterion(points, text, _function(s)) for points, text, s in record["criteria"]],
+        conditions=Conditions(
+            forbidden=Forbidden(record["forbid"]) if record["forbid"] else None,
+            topic=Topic(numbers=record["prompts"]),
+        ),
+        solution=solution(record["records"]),
+        starter=solution(record["starter"]) if record["starter"] else None,
+        cases=Cases(record["name"], cases),
+        options=Comparison(tuple(record["compare"]), same or "", record["tolerance"]),
+        rules=[rule for rule in map(_function, record["rules"]) if rule],
+        mistakes=[each for each in named_ones if each.kind != "remark"],
+        remarks=[each for each in named_ones if each.kind == "remark"],
+        replies=record["replies"],
     )
-    exercise.recorded_cases = cases
-    return exercise
+    if same is None or None in record["rules"] or not cases:  # then no call can be called right
+        exercise.criteria = [each._replace(test=None) for each in exercise.criteria]
+        exercise.options = replace(exercise.options, aspects=())
+    return _without_the_graders_criteria(exercise)
+
+
+def upgraded(data: dict[str, Any]) -> dict[str, Any]:
+    """A handout of format 1, whose cases were arguments and whose records were values."""
+
+    def records(answers: Sequence[Mapping[str, Any]]) -> list[list[dict[str, Any]]]:
+        errors = (each.get("raises") and Failure(each["raises"], "") for each in answers)
+        pairs = zip(answers, errors, strict=True)
+        return [[_as_data(Record(each.get("returns"), error))] for each, error in pairs]
+
+    def exercise(old: dict[str, Any]) -> dict[str, Any]:
+        lacking = {"kind": "fault", "lesson": "", "test": None, "same": None}
+        return old | {
+            **{
+                "kind": "function",
+                "repeat": 1,
+                "endless": False,
+                "tolerance": None,
+                "starter": None,
+                "replies": {},
+            },
+            **{name: [] for name in ("raises", "forbid", "prompts", "hidden", "rules", "criteria")},
+            "heading": old["stub"].partition("\n")[0],
+            "compare": ["returned"],
+            "same": ANY_ORDER if old["leeway"] else "",
+            "cases": [{"arguments": arguments} for arguments in old["cases"]],
+            "records": records(old["answers"]),
+            "mistakes": [m | lacking | {"records": records(m["answers"])} for m in old["mistakes"]],
+        }
+
+    return data | {"format": 2, "files": {}, "exercises": [*map(exercise, data["exercises"])]}
 
 
 def in_handout(path: Path) -> bytes | None:
@@ -70,14 +164,41 @@ def in_handout(path: Path) -> bytes | None:
     return next(iter(contents.values()), None)
 
 
-def canonical(value: Any) -> str:
-    """The same text for the same data, in whatever order a set holds its items."""
-    if isinstance(value, set | frozenset):
-        return f"set({sorted(map(canonical, value))})"
-    if isinstance(value, list | tuple | dict):
-        items = value.items() if isinstance(value, dict) else value
-        return f"{type(value).__name__}({', '.join(map(canonical, items))})"
-    return json.dumps(value)
+def _without_the_graders_criteria(exercise: Exercise) -> Exercise:
+    tried = [each for each in exercise.criteria if each.test]
+    exercise.untried = tuple(each.text for each in exercise.criteria if not each.test)
+    exercise.tried_share = sum(c.points for c in tried) / sum(c.points for c in exercise.criteria)
+    exercise.criteria = tried or [_RUNS]
+    return exercise
+
+
+def _function(source: str | None) -> Callable[..., Any] | None:
+    return function_from(source) if source else None
+
+
+def _as_data(record: Record) -> dict[str, Any]:
+    """Only what is compared. An error's line, for one, would be a line of the solution."""
+
+    def bare(failure: Failure | None) -> dict[str, str] | None:
+        return failure and {"kind": failure.kind, "declared": failure.declared}
+
+    fields = {
+        "value": record.value,
+        "failure": bare(record.failure),
+        "printed": [[site if site.isalpha() else "", text] for site, text in record.printed],
+        "after": record.after,
+        "files": record.files,
+        "steps": [[value, bare(failure)] for value, failure in record.steps],
+    }
+    return {name: value for name, value in fields.items() if value or name == "value"}
+
+
+def _from_data(data: Mapping[str, Any]) -> Record:
+    def failure(bare: Mapping[str, str] | None) -> Failure | None:
+        return Failure(bare["kind"], "", declared=bare["declared"]) if bare else None
+
+    steps = [Outcome(value, failure(error)) for value, error in data.get("steps", ())]
+    return Record(**{**data, "failure": failure(data.get("failure")), "steps": steps})
 
 
 def _in_zip(path: Path) -> dict[str, bytes]:
@@ -93,15 +214,3 @@ def _in_zip(path: Path) -> dict[str, bytes]:
             }
     except zipfile.BadZipFile:
         raise ValueError(f"{path} is not a whole zip. Download it again.") from None
-
-
-def _looking_up(cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Function:
-    table = dict(zip(map(canonical, cases), outcomes, strict=True))
-
-    def answer(*arguments: Any) -> Any:
-        outcome = table[canonical(arguments)]
-        if "raises" in outcome:
-            raise type(outcome["raises"], (Exception,), {})
-        return restored(outcome["returns"])
-
-    return answer

@@ -14,7 +14,6 @@ class Criterion(NamedTuple):
     points: float  # scaled, together with the part's others, to what the set gives the part
     text: str
     test: Callable[[Calls], object] | None = None
-    is_for_returning: bool = False
 
 
 class Verdict(NamedTuple):

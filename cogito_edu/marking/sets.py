@@ -11,13 +11,15 @@ from typing import Any
 
 from cogito_edu.files import typed_path
 from cogito_edu.marking import recorded
+from cogito_edu.marking.cases import as_bytes, as_characters
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.findings import AWAITS_PERSON, Finding, tidy
 from cogito_edu.marking.own_code import fault_in, is_own, parts_in
 from cogito_edu.marking.scoring import Criterion, Part, Verdict
 from cogito_edu.marking.settings import SETTINGS, Settings, settings, suggestion, table_of
 from cogito_edu.materials import EXERCISES, PACKAGE
-from cogito_edu.running.messages import Conditions
+from cogito_edu.running.messages import Conditions, Forbidden
+from cogito_edu.running.prompts import Topic
 
 BUNDLED = PACKAGE / "sets"
 
@@ -33,6 +35,7 @@ class ExerciseSet:
     settings: Settings
     parts: dict[str, Part] = field(default_factory=dict)  # in order
     points: dict[str, float] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)  # data and modules that students get
     given: dict[str, Exercise] = field(default_factory=dict)  # public parts that it only uses
 
     @property
@@ -54,16 +57,23 @@ class ExerciseSet:
 
     @property
     def conditions(self) -> Conditions:
-        """For loading a file: those of the part that may call the most of the kit."""
-        guarded = [self.conditions_of(p) for p in self.parts.values() if p.conditions.forbidden]
-        return max(guarded, key=_allowed_count, default=Conditions())
+        """For loading a file: what no part may call, but for built-in functions."""
+        each = [self.conditions_of(part) for part in self.exercises.values()]
+        lists = [conditions.forbidden.names if conditions.forbidden else () for conditions in each]
+        names = [
+            n
+            for n in (lists or [()])[0]
+            if all(n in some for some in lists) and not n.startswith("builtins:")
+        ]
+        topic = next((conditions.topic for conditions in each if conditions.topic.numbers), Topic())
+        return Conditions(forbidden=Forbidden(names) if names else None, topic=topic)
 
     def conditions_of(self, part: Part) -> Conditions:
-        forbidden = part.conditions.forbidden
-        if not forbidden or forbidden.allowed is None:
+        """A part that students are given may itself be the kit's function of that name."""
+        if not (forbidden := part.conditions.forbidden):
             return part.conditions
-        allowed = [*forbidden.allowed, *self.given]
-        return part.conditions._replace(forbidden=forbidden._replace(allowed=allowed))
+        names = [name for name in forbidden.names if name.partition(":")[2] not in self.given]
+        return part.conditions._replace(forbidden=forbidden._replace(names=names))
 
 
 def exercise_set(set: SetName | None = None) -> ExerciseSet:
@@ -99,7 +109,8 @@ def folder_of(set: SetName | None) -> Path | None:
 
 def files_of(folder: Path) -> dict[str, bytes]:
     """All that a set is, by the path from its folder."""
-    return {name: (folder / name).read_bytes() for name in (SETTINGS, *settings(folder).exercises)}
+    names = SETTINGS, *settings(folder).exercises, *settings(folder).files
+    return {name: (folder / name).read_bytes() for name in names}
 
 
 def version_of(folder: Path) -> str:
@@ -114,9 +125,19 @@ def bundled_sets() -> list[str]:
 @cache
 def public_parts() -> dict[str, list[str]]:
     """The sets whose parts any other may take, and which a bare `check` looks in."""
-    index = BUNDLED / "index.toml"
-    names = table_of(index.read_bytes(), index)["public"]
-    return {name: list(settings(BUNDLED / name).points) for name in names}
+    return {name: list(settings(BUNDLED / name).points) for name in _index()["public"]}
+
+
+def whole_program_set(found: ExerciseSet) -> str:
+    """The bundled set that marks the same task as one program, if there is one."""
+    public = {name for name, part in found.exercises.items() if part.is_public}
+    pairs = _index()["as_a_program"].items()
+    return next((str(whole) for name, whole in pairs if public & {*public_parts()[name]}), "")
+
+
+@cache
+def _index() -> dict[str, Any]:
+    return table_of((BUNDLED / "index.toml").read_bytes(), BUNDLED / "index.toml")
 
 
 def default_set() -> str:
@@ -129,6 +150,7 @@ def handout_data(found: ExerciseSet, records: list[dict[str, Any]]) -> dict[str,
     if found.is_bundled:
         file = Settings(file.path, points={found.name: sum(found.points.values())})
     data = {"format": recorded.FORMAT, "name": found.name, "title": found.title}
+    data |= {"files": as_characters(found.files)}
     return data | {"points": file.points, "by_person": file.by_person, "exercises": records}
 
 
@@ -136,7 +158,12 @@ def handout_data(found: ExerciseSet, records: list[dict[str, Any]]) -> dict[str,
 def _loaded(folder: Path, version: str) -> ExerciseSet:
     place = folder.name if folder.parent == BUNDLED else str(folder)
     found = ExerciseSet(folder.name, place, folder, version, settings(folder))
-    return assembled(found, parts_in(found.settings))
+    parts = parts_in(found.settings)
+    for name, part in parts.items() if found.is_bundled else ():
+        if isinstance(part, Exercise):
+            # Fixed for ever, so that a seed keeps giving the same marks.
+            part.is_public, part.cases.public_seed = True, f"cogito_edu.course.{place}.{name}"
+    return assembled(found, parts)
 
 
 @lru_cache(maxsize=16)
@@ -144,6 +171,7 @@ def _handed_out(path: Path | None, content: bytes) -> ExerciseSet:
     subject = f"The handout {path}" if path else "The handout's data"
     try:
         data = json.loads(content)
+        data = recorded.upgraded(data) if data["format"] == 1 else data
         if data["format"] == recorded.FORMAT:
             file = Settings(
                 path or Path(),
@@ -153,6 +181,7 @@ def _handed_out(path: Path | None, content: bytes) -> ExerciseSet:
             )
             version = hashlib.sha256(content).hexdigest()
             found = ExerciseSet(data["name"], str(path) if path else data, None, version, file)
+            found.files = as_bytes(data["files"])
             own = {record["name"]: recorded.exercise_from(record) for record in data["exercises"]}
             return assembled(found, own)
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -163,6 +192,7 @@ def _handed_out(path: Path | None, content: bytes) -> ExerciseSet:
 def assembled(found: ExerciseSet, own: Mapping[str, Part]) -> ExerciseSet:
     """Give the set its parts: those in `own`, those for a person, and the kit's."""
     file = found.settings
+    found.files |= {name: (file.path.parent / name).read_bytes() for name in file.files}
     for name, points in file.points.items():
         if name in file.by_person and name in own:
             text = f"`{name}` is an exercise too. Give the part for a person another name."
@@ -181,7 +211,7 @@ def assembled(found: ExerciseSet, own: Mapping[str, Part]) -> ExerciseSet:
             raise file.fault(text, name, "points")
     for exercise in found.exercises.values():
         if is_own(exercise):
-            exercise.uses = _all_used(exercise, found, own)
+            exercise.uses, exercise.files = _all_used(exercise, found, own), found.files
         for name in exercise.uses:
             if name not in found.parts and (given := _public(name)):
                 found.given[name] = given
@@ -237,7 +267,3 @@ def _for_a_person(name: str, file: Settings) -> Part:
     told = f"A person marks this. {' '.join(text.split())}"
     waiting = Verdict(Finding(AWAITS_PERSON, told, "doubt"), criteria)
     return Part(name, criteria, lambda _: [waiting], statement=text)
-
-
-def _allowed_count(conditions: Conditions) -> int:
-    return len((conditions.forbidden and conditions.forbidden.allowed) or ())

@@ -4,9 +4,12 @@ import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatch
 from functools import lru_cache
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path
 from typing import Any
+
+from cogito_edu.marking.cases import is_inside_a_folder
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -16,16 +19,19 @@ else:
 SETTINGS = "set.toml"
 FORMAT = 1
 MAX_POINTS = 10_000
+MAX_FILES_MEGABYTES = 2  # a case with a folder of its own gets a fresh copy of them all
 
 _EXAMPLES = {
     "format": f"format = {FORMAT}",
     "title": 'title = "Homework 3"',
     "lessons": 'lessons = ["05-iteration"]',
     "exercises": 'exercises = ["counting.py"]',
+    "files": 'files = ["words.txt"]',
+    "fill_in": "fill_in = true",
     "points": "[points]",
     "by_person": "[by_person]",
 }
-_KINDS = {"format": int, "title": str, "points": dict, "by_person": dict}
+_KINDS = {"format": int, "title": str, "fill_in": bool, "points": dict, "by_person": dict}
 _PART_NAME = re.compile(r"\w([\w -]{0,48}\w)?")
 
 
@@ -43,6 +49,8 @@ class Settings:
     title: str = ""
     lessons: list[str] | None = None
     exercises: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # data and modules that students get
+    fill_in: bool = False  # `{{ expression }}` in docstrings
     points: dict[str, float] = field(default_factory=dict)
     by_person: dict[str, str] = field(default_factory=dict)  # what students are told
     in_code: tuple[str, ...] = ()  # the parts for a person that are answered in a code cell
@@ -162,15 +170,30 @@ def _check_by_person(file: Settings) -> None:
 
 
 def _check_files(file: Settings) -> None:
-    folder = file.path.parent
-    for name in file.exercises:
-        if PureWindowsPath(name).anchor or ".." in PurePosixPath(name).parts or "\\" in name:
+    folder, listed, size = file.path.parent, [*file.exercises, *file.files], 0
+    for under, name in [
+        *(("exercises", n) for n in file.exercises),
+        *(("files", n) for n in file.files),
+    ]:
+        kind, pattern = ("Python file", "*.py") if under == "exercises" else ("file", "*")
+        if not is_inside_a_folder(name):
             text = f"`{name}` is not a path inside the set's folder. Move it there; write / for \\."
-        elif not (name.endswith(".py") and (folder / name).is_file()):
-            there = sorted(path.name for path in folder.glob("*.py"))
-            text = f"The set's folder has no Python file `{name}`. {suggestion(name, there)}"
-        elif file.exercises.count(name) > 1:
-            text = f"`{name}` is listed twice. Keep one."
+        elif not (fnmatch(name, pattern) and (folder / name).is_file()):
+            there = sorted(path.name for path in folder.glob(pattern))
+            text = f"The set's folder has no {kind} `{name}`. {suggestion(name, there)}"
+        elif (
+            sum(
+                (folder / each).is_file() and (folder / name).samefile(folder / each)
+                for each in listed
+            )
+            > 1
+        ):
+            text = f"`{name}` is listed twice. Keep one: students get all that is under `files`."
+        elif (
+            under == "files"
+            and (size := size + (folder / name).stat().st_size) > MAX_FILES_MEGABYTES * 10**6
+        ):
+            text = f"With `{name}` the files are over {MAX_FILES_MEGABYTES} MB. Give smaller ones."
         else:
             continue
-        raise file.fault(text, name, "exercises")
+        raise file.fault(text, name, under)

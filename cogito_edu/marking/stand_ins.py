@@ -1,57 +1,73 @@
-"""A public solution as source, to run in the student's process in place of their own."""
+"""Right code to take the place of a student's wrong part, so that one mistake costs once."""
 
-import ast
-from collections.abc import Iterator
-from functools import cache
-from inspect import getsource
-from textwrap import dedent
-from types import FunctionType, ModuleType
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, wraps
+from typing import Any
 
-from cogito_edu.marking.exercise import Exercise, Function
+from cogito_edu.marking.cases import Case
+from cogito_edu.marking.drawing import MAX_DETAILED
+from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.sets import ExerciseSet
-
-
-def given_code(exercises: ExerciseSet) -> str:
-    """The kit's functions that a set's parts may call, and that students do not write."""
-    taken = exercises.parts | exercises.given
-    guards = [each.conditions.forbidden for each in exercises.exercises.values()]
-    pieces = [
-        f"from {guard.module} import {name}"
-        for guard in filter(None, guards)
-        for name in guard.allowed or ()
-        if name not in taken
-    ]
-    for exercise in exercises.given.values():
-        pieces += _pieces(exercise.solution, {e.solution for e in exercises.exercises.values()})
-    imports = sorted({each for each in pieces if each.startswith(("import ", "from "))})
-    others = (each for each in dict.fromkeys(pieces) if each not in imports)
-    return "\n\n\n".join(["\n".join(imports), *others]).strip()
+from cogito_edu.marking.sources import Source
+from cogito_edu.running.console import Console
+from cogito_edu.running.plain import plain
+from cogito_edu.running.stand_ins import Reply, key_of, replaying
+from cogito_edu.running.swapping import swapped
 
 
 @cache
-def source_of(function: Function) -> str:
-    """With the imports, constants and functions that it needs. It comes last itself."""
-    return "\n\n\n".join(dict.fromkeys(_pieces(function, set())))
+def source_for(part: Exercise, user: Exercise, seed: int) -> str:
+    """A public solution as it is. Of a secret one, only the answers that were recorded."""
+    if part.is_public:
+        assert part.solution.function
+        return str(Source(part.solution.function))
+    if (replies := user.replies.get(part.name)) is None:
+        replies = replies_of(part, user, *(each.cases.drawn(seed).cases for each in (part, user)))
+    imports = f"from json import loads\nfrom {replaying.__module__} import replaying"
+    return f"{imports}\nfunction = replaying(loads({json.dumps(replies)!r}))"
 
 
-def _pieces(function: Function, met: set[Function]) -> Iterator[str]:
-    met.add(function)
-    [node] = ast.parse(dedent(getsource(function))).body
-    assert isinstance(node, ast.FunctionDef)
-    node.decorator_list, node.returns = [], None
-    node.body = node.body[ast.get_docstring(node) is not None :]
-    for argument in (each for each in ast.walk(node) if isinstance(each, ast.arg)):
-        argument.annotation = None
-    names = dict.fromkeys(each.id for each in ast.walk(node) if isinstance(each, ast.Name))
-    home = function.__globals__
-    for name in (n for n in names if n in home and n not in function.__code__.co_varnames):
-        value = home[name].solution if isinstance(home[name], Exercise) else home[name]
-        if isinstance(value, ModuleType):
-            yield f"import {value.__name__}" + f" as {name}" * (name != value.__name__)
-        elif isinstance(value, FunctionType) and value.__globals__ is home:
-            yield from _pieces(value, met) if value not in met else ()
-        elif callable(value):
-            yield f"from {value.__module__} import {value.__name__} as {name}"
-        else:
-            yield f"{name} = {value!r}"
-    yield ast.unparse(node)
+def replies_of(
+    part: Exercise, user: Exercise, own_cases: Sequence[Case], users_cases: Sequence[Case]
+) -> dict[str, list[Reply]]:
+    """What the part's solution does when the user's solution calls it, and on its own cases."""
+    replies: dict[str, list[Reply]] = defaultdict(list)
+    function = part.solution.function
+    assert function
+
+    @wraps(function)
+    def recording(*arguments: Any, **keywords: Any) -> Any:
+        assert Console.current
+        key, before, reply = key_of(arguments, keywords), plain(list(arguments)), Reply()
+        so_far = len(Console.current.text)
+        try:
+            reply["value"] = plain(value := function(*arguments, **keywords))
+            return value
+        except Exception as error:
+            reply["raises"] = [type(error).__name__, str(error), type(error).__mro__[1].__name__]
+            raise
+        finally:
+            reply |= {"printed": text} if (text := Console.current.text[so_far:]) else {}
+            reply |= {"after": after} if (after := plain(list(arguments))) != before else {}
+            is_wanted = part.repeat > 1 or not replies[key]
+            replies[key] += [reply] if is_wanted and len(replies) <= 2 * MAX_DETAILED else []
+
+    with swapped(part.solution, function=recording):
+        if user.solution.function:
+            user.solution.run(user.solution_target, [*users_cases] * user.repeat)
+        # A random answer that the user's solution never met would lead to calls that it never made.
+        if part.repeat == 1 or not replies:
+            part.solution.run(part.solution_target, [*own_cases] * part.repeat)
+    return {key: known for key, known in replies.items() if known}
+
+
+def given_code(exercises: ExerciseSet) -> str:
+    """The kit's parts that a set's own may call, and that students do not write."""
+    functions = (each.solution.function for each in exercises.given.values())
+    sources = (Source(each, exercises.parts) for each in functions if each)
+    pieces = dict.fromkeys(piece for source in sources for piece in source.pieces)
+    imports = sorted(each for each in pieces if each.startswith(("import ", "from ")))
+    others = (each for each in pieces if each not in imports)
+    return "\n\n\n".join(["\n".join(imports), *others]).strip()

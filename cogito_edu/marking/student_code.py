@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
-from cogito_edu.marking.calls import Call, Calls
-from cogito_edu.marking.unreturned import take_other_answer
+from cogito_edu.marking.cases import Case
 from cogito_edu.running import messages, wire
 from cogito_edu.running.allowance import Allowance
+from cogito_edu.running.batches import BATCH
 from cogito_edu.running.messages import (
     Cell,
     Conditions,
@@ -17,19 +17,19 @@ from cogito_edu.running.messages import (
     Found,
     Loaded,
     Observation,
-    Outcome,
     Outline,
+    Record,
     Request,
+    Target,
     is_stop,
 )
-from cogito_edu.running.packing import Table
-from cogito_edu.running.plain import plain, restored
+from cogito_edu.running.plain import restored
 from cogito_edu.running.wire import Halted, Runner
 
 LEAST_CALLS = 5  # that are made, however slow they are
 
-_REQUESTS_A_TRIAL = 3  # each has a budget of about a second
-_REQUESTS_A_SWEEP = 10
+_REQUESTS_FOR_CASES = 3  # each has a budget of about a second
+_REQUESTS_FOR_BATCHES = 10
 
 Known = TypeVar("Known")
 
@@ -47,11 +47,11 @@ class StudentCode:
     ) -> None:
         self.cells, self.seed, self.is_live = cells, seed, is_live
         self.allowance = Allowance(is_patient=not is_live)
-        self.conditions = conditions  # the engine changes these for each trial
+        self.conditions = conditions  # the engine changes these for each part
         self.names: dict[str, str] = {}  # what they called a part, where that is something else
-        # If set, a call that returns nothing may give an answer of this type in another way.
-        self.takes_output: type | None = None
         self.slow: set[str] = set()  # the parts that were tried on fewer cases than planned
+        self.changes_arguments: set[str] = set()  # the parts that were seen to
+        self.prints: set[str] = set()
         self.unread: Failure | None = None  # what took the process down before anything ran
         self._runner, self._loading = runner, conditions
         self._since_the_start: list[tuple[Request, Any]] = []  # to repeat in a fresh process
@@ -134,56 +134,58 @@ class StudentCode:
         seen: Found = self._known[name]
         return seen._replace(value=restored(seen.value))
 
-    def call(self, name: str, cases: Sequence[Sequence[Any]], **options: Any) -> Calls:
-        """Call a part on each case, until time runs out or it has to be ended.
+    def run(
+        self, target: Target, cases: Sequence[Case], keep: int, observe: Sequence[str] = ()
+    ) -> list[tuple[Record, int]]:
+        """Run each case, until time runs out or one has to be ended. Each record has its seed.
 
-        `options` are those of `CallEach`. A call that overruns is made again with more time.
+        A case that overruns is run again with more time.
         """
-        theirs, allowance, calls = self.names.get(name, name), self.allowance, Calls()
+        name, allowance, records = target.name, self.allowance, list[Record]()
+        target = target._replace(name=self.names.get(name, name))
+        parts = {self.names.get(each, each): each for each in observe}
         first_seed = random.Random(f"{self.seed}/{name}").randrange(10**6)
-        parts = {self.names.get(each, each): each for each in options.get("observe", ())}
-        options["observe"] = {name: options["observe"][part] for name, part in parts.items()}
         seconds, requests = allowance.seconds, 0
-        while len(calls) < len(cases) and not calls.was_cut_short:
-            if (requests := requests + 1) > _REQUESTS_A_TRIAL and len(calls) >= LEAST_CALLS:
+        while len(records) < len(cases) and not (records and records[-1].was_ended):
+            if (requests := requests + 1) > _REQUESTS_FOR_CASES and len(records) >= LEAST_CALLS:
                 self.slow.add(name)
                 break
-            rest, seed = cases[len(calls) :], first_seed + len(calls)
-            data = [[*map(plain, case)] for case in rest]
-            request = messages.CallEach(theirs, data, seed, self._limited(seconds), **options)
+            rest, seed = [case.data for case in cases[len(records) :]], first_seed + len(records)
+            request = messages.RunCases(target, rest, seed, self._limited(seconds), keep, [*parts])
             try:
-                outcomes = self.ask(request, list[Outcome], allowance.backstop(request.conditions))
+                more = self.ask(request, list[Record], allowance.backstop(request.conditions))
+                more = more or [Record(failure=wire.garbled().failure)]
             except Halted as halt:
-                return Calls([*calls, Call(theirs, None, failure=halt.failure)])
-            if not outcomes:
-                return Calls([Call(theirs, None, failure=wire.garbled().failure)])
-            if is_stop(outcomes[-1].failure, "never-ends"):
+                more = [Record(failure=halt.failure)]
+            if is_stop(more[-1].failure, "never-ends"):
                 if seconds < allowance.second_try:
                     seconds = allowance.second_try
-                    outcomes.pop()
+                    more.pop()
                 else:
                     allowance.met_endless_code()
-            for number, (case, outcome) in enumerate(zip(rest, outcomes, strict=False)):
-                calls.append(self._call_of(theirs, case, seed + number, outcome, parts))
-        return calls
+            records += more
+        self.changes_arguments.update([name] if any(each.after for each in records) else [])
+        self.prints.update([name] if any(each.printed for each in records) else [])
+        return [(_with_part_names(each, parts), first_seed + n) for n, each in enumerate(records)]
 
-    def sweep(self, name: str, tables: list[Table], answers: str, is_brief: bool) -> list[str]:
-        """The answers to packed tables, as far as time allows or up to a crash. Raises `Halted`."""
-        found: list[str] = []
-        for _ in range(_REQUESTS_A_SWEEP):
+    def run_batches(self, name: str, batches: Sequence[str], reply: str) -> list[Any]:
+        """A reply for each, as far as time allows or up to a crash. Raises `Halted`."""
+        replies: list[Any] = []
+        for _ in range(_REQUESTS_FOR_BATCHES if batches else 0):
             conditions, theirs = self._limited(self.allowance.seconds), self.names.get(name, name)
-            rest = tables[len(found) :]
-            request = messages.Sweep(theirs, rest, answers, self.seed, conditions, is_brief)
-            found += self.ask(request, list[str], self.allowance.backstop(conditions))
-            if len(found) >= len(tables) or not found or found[-1].endswith("? "):
+            rest = batches[len(replies) :]
+            request = messages.RunBatches(theirs, rest, reply, self.seed, conditions)
+            replies += self.ask(request, list[Any], self.allowance.backstop(conditions))
+            last = replies[-1] if replies else None
+            is_whole = len(last) == BATCH if isinstance(last, list) else last is not None
+            if len(replies) >= len(batches) or not is_whole:
                 break
-        return found
+        return replies
 
-    def trace(self, call: Call) -> list[Observation]:
+    def trace(self, target: Target, case: Case, seed: int) -> list[Observation]:
         conditions = self._limited(self.allowance.seconds / 2)
-        request = messages.Trace(
-            call.name, plain(list(call.arguments or ())), call.seed, conditions
-        )
+        target = target._replace(name=self.names.get(target.name, target.name))
+        request = messages.Trace(target, case.data, seed, conditions)
         with suppress(Halted):
             return list(self.ask(request, list[Observation], self.allowance.backstop(conditions)))
         return []
@@ -203,16 +205,13 @@ class StudentCode:
         self._since_the_start.append((again, Loaded))
         return loaded
 
-    def _call_of(
-        self, name: str, case: Sequence[Any], seed: int, outcome: Outcome, parts: Mapping[str, str]
-    ) -> Call:
-        value, failure, printed, asked, after, inner, held = outcome
-        inner = inner and [
-            messages.InnerCall(parts.get(n, n), restored(given), restored(gave), parts.get(by, by))
-            for n, given, gave, by in inner
-        ]
-        after = restored(after) if isinstance(after, list) else []
-        call = Call(name, case, restored(value), failure, after, printed, asked, inner, held, seed)
-        if self.takes_output and value is None and not failure:
-            take_other_answer(call, self.takes_output)
-        return call
+
+def _with_part_names(record: Record, parts: Mapping[str, str]) -> Record:
+    """Its inner calls, under the parts' names and not the student's spellings of them."""
+    if not record.inner or all(theirs == part for theirs, part in parts.items()):
+        return record
+    inner = [
+        call._replace(name=parts.get(call.name, call.name), inside=parts.get(call.inside, ""))
+        for call in record.inner
+    ]
+    return record._replace(inner=inner)

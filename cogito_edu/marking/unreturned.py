@@ -4,42 +4,60 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.marking.exercise import Exercise
 from cogito_edu.running.plain import plain, restored
 from cogito_edu.running.source import CANNOT_COMPILE, parsed
 
 _ALIKE = ({list, tuple, set}, {int, float})
 
 
-def take_other_answer(call: Call, kind: type) -> None:
-    """Make that the call's value, if there is one of the right kind."""
-    kinds = next((alike for alike in _ALIKE if kind in alike), {kind})
-    line = call.printed.strip().rpartition("\n")[2].strip()
-    printed = [line] * bool(line) if kind is str else list(_values_ending(line))
-    if values := [each for each in printed if type(each) in kinds]:
-        call.value, call.verb = values[0], "printed"
-    elif call.after and type(call.after[0]) in kinds & {list, set, dict}:
-        call.value, call.verb = call.after[0], "returned `None`, and changed its argument to"
+def with_other_answers(exercise: Exercise, calls: Calls) -> Calls:
+    """The calls as they would be, had each returned what it printed or left in its argument."""
+    return Calls(_with_other_answer(exercise, call) for call in calls)
 
 
 def may_print_it_in_words(calls: Calls) -> bool:
     """Does it return nothing at all, and print one thing for each of the right answers?"""
     pairs = {(call.printed, repr(call.expected)) for call in calls}
     texts, answers = {text for text, _ in pairs}, {answer for _, answer in pairs}
-    return all(call.value is None for call in calls) and 1 < len(texts) == len(answers) == len(
-        pairs
-    )
+    is_one_to_one = 1 < len(texts) == len(answers) == len(pairs)
+    return is_one_to_one and all(call.value is None for call in calls)
+
+
+def _with_other_answer(exercise: Exercise, call: Call) -> Call:
+    if call.value is not None or call.record.failure or call.case.steps:
+        return call
+    readings = []
+    for value, given_by in _candidates(call):
+        readings.append(other := copy(call))
+        other.value, other.given_by = value, given_by
+        exercise.assess(other)
+    return max(readings, key=lambda other: other.is_right, default=call)
+
+
+def _candidates(call: Call) -> Iterator[tuple[Any, str]]:
+    """Those of the same kind as the solution's answer, likeliest first."""
+    kind, text = type(call.expected), call.printed.strip()
+    kinds = next((alike for alike in _ALIKE if kind in alike), {kind})
+    line = text.rpartition("\n")[2].strip()
+    printed = [each for each in (line, text) if each] if kind is str else [*_values_ending(line)]
+    yield from ((each, "print") for each in printed if type(each) in kinds)
+    if call.record.after and type(call.after[0]) in kinds & {list, set, dict}:
+        yield call.after[0], "argument"
+    if kind in (list, tuple) and text.splitlines() == [str(item).strip() for item in call.expected]:
+        yield call.expected, "print"
 
 
 def _values_ending(line: str) -> Iterator[Any]:
     """What is left of the line once a label is taken off it, longest first."""
     for start in re.finditer(r"^|(?<=[\s:=])(?=\S)", line[:200]):
         text = line[start.start() :]
+        is_spaced_numbers = text.replace(" ", "").isdigit()
         with suppress(*CANNOT_COMPILE, TypeError):
-            [statement] = parsed(
-                text.replace(" ", ",") if text.replace(" ", "").isdigit() else text
-            ).body
+            [statement] = parsed(text.replace(" ", ",") if is_spaced_numbers else text).body
             if isinstance(statement, ast.Expr):
                 yield restored(plain(ast.literal_eval(statement.value)))

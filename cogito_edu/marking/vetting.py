@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cogito_edu import materials
-from cogito_edu.marking.comparing import in_any_order, same_value
 from cogito_edu.marking.marks import DEFAULT_SEED
-from cogito_edu.marking.recorded import canonical
 from cogito_edu.marking.sets import (
     BUNDLED,
     ExerciseSet,
@@ -21,15 +19,13 @@ from cogito_edu.marking.sets import (
     handout_data,
     version_of,
 )
-from cogito_edu.marking.settings import FaultySet, settings, suggestion
-from cogito_edu.running.plain import restored, shown
+from cogito_edu.marking.settings import settings, suggestion
 
 # The path is set before any import: the current folder may hold a student's `random.py`.
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; "
-    "from cogito_edu.marking.rehearsal import rehearse; rehearse({!r}, {}, {})"
+    "from cogito_edu.marking.validation import validate; validate({!r}, {})"
 )
-_WHY_IT_VARIES = "nothing left by an earlier call, no clock, and `sorted` for the order of a set."
 
 
 def vetted_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
@@ -48,14 +44,16 @@ def whole_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
     return found
 
 
-def recording(found: ExerciseSet) -> dict[str, Any]:
-    """The set as data, with none of the instructor's code."""
+def recording(found: ExerciseSet, hides: bool = True) -> dict[str, Any]:
+    """The set as data. Unless it `hides`, it has every case and every rule."""
     file = found.settings
     for name in () if found.is_bundled else file.points:
         if name in found.parts and name not in (*found.exercises, *file.by_person):
             cure = "Make it an `@exercise`, or take a bundled set whole, by its name."
             raise file.fault(f"A handout cannot hold the judge of `{name}`. {cure}", name, "points")
-    return handout_data(found, _records(found.place, DEFAULT_SEED))
+    return handout_data(
+        found, [each["shown" if hides else "whole"] for each in _records(found.place, DEFAULT_SEED)]
+    )
 
 
 def _records(set: SetName | None, seed: int) -> list[dict[str, Any]]:
@@ -72,13 +70,12 @@ def _vetted(folder: Path, version: str, seed: int) -> list[dict[str, Any]]:
         raise file.fault(text, lesson, "lessons")
     if not file.exercises:
         return []
-    first, second = _rehearsed(folder, seed, False), _rehearsed(folder, seed, True)
-    for one, other in zip(first, second, strict=True):
-        _compare(one, other)
-    return [each["record"] for each in first]
+    records = _validated(folder, seed, None)
+    _validated(folder, seed, records)
+    return records
 
 
-def _rehearsed(folder: Path, seed: int, is_backwards: bool) -> list[dict[str, Any]]:
+def _validated(folder: Path, seed: int, first: object) -> list[dict[str, Any]]:
     """It runs on a copy of the set's files alone, since that is all that an export takes along."""
     import subprocess
     import tempfile
@@ -89,12 +86,12 @@ def _rehearsed(folder: Path, seed: int, is_backwards: bool) -> list[dict[str, An
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).write_bytes(content)
         path = [each for each in sys.path if Path(each).resolve() not in (Path.cwd(), folder)]
-        start = _START.format(str(copy), seed, is_backwards)
+        start = _START.format(str(copy), seed)
         run = subprocess.run(
             [sys.executable, "-c", start, *map(os.path.abspath, path), materials.PACKAGE.parent],
             cwd=copy,
-            env=os.environ | {"PYTHONHASHSEED": str(1 + is_backwards)},
-            stdin=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONHASHSEED": "1" if first is None else "2"},
+            input=json.dumps(first).encode(),
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
@@ -106,26 +103,3 @@ def _rehearsed(folder: Path, seed: int, is_backwards: bool) -> list[dict[str, An
         raise ValueError(ending["fault"])
     found: list[dict[str, Any]] = ending["found"]
     return found
-
-
-def _compare(one: dict[str, Any], other: dict[str, Any]) -> None:
-    """Two processes, which took the cases in opposite orders, must have found the same."""
-    name, cases = one["record"]["name"], restored(one["cases"])
-    if canonical(cases) != canonical(restored(other["cases"])):
-        file, line = one["draw"]
-        text = f"The cases of `{name}` vary from run to run. Use `chance` for all that is random, "
-        raise FaultySet(file, line, text + _WHY_IT_VARIES)
-    same = in_any_order if one["record"]["leeway"] else same_value
-    answers = restored(one["answers"]), restored(other["answers"])
-    for case, answer, again in zip(cases, *answers, strict=True):
-        if not same(again, answer):
-            file, line = one["solution"]
-            text = (
-                f"The answer varies: `{name}({', '.join(map(shown, case))})` gave `{shown(answer)}`"
-                f" and then `{shown(again)}`. Let it depend on its arguments alone: no chance, "
-            )
-            raise FaultySet(file, line, text + _WHY_IT_VARIES)
-    if len(cases) == len(one["record"]["cases"]):
-        file, line = one["draw"]
-        text = f"`{name}` has one case, and the handout gives away its answer. Add more cases."
-        raise FaultySet(file, line, text)

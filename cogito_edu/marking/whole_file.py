@@ -6,10 +6,12 @@ from itertools import islice
 
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.findings import Finding, PartMark
-from cogito_edu.marking.sets import ExerciseSet, public_parts
+from cogito_edu.marking.sets import ExerciseSet, public_parts, whole_program_set
 from cogito_edu.marking.student_code import StudentCode
 
 _MAX_REMARKS = 5
+_LOOPS = ("for ", "while ")
+_LINES_OF_A_PROGRAM = 5  # of output, which is more than trying out one function gives
 _NO_ANSWERS = Finding(
     "no-answers",
     "This file has no answers in it. If you have written some, save it and try again.",
@@ -23,6 +25,7 @@ def findings(
     marked = [part for part in parts if part.id in exercise_set.exercises]
     is_perfect = bool(marked) and all(part.is_right for part in marked)
     told = [] if is_perfect or not marked else list(_other_set(exercise_set, student))
+    told = told or list(_whole_program(exercise_set, student))
     for part in () if is_perfect or told else exercise_set.parts.values():
         told += part.about_the_file(student)
     yield from told
@@ -47,6 +50,24 @@ def _other_set(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[Find
         if len(defined.intersection(parts)) > max(own, 3):
             text = f'This looks like work on the {name} set. To mark it so, use `set="{name}"`.'
             yield Finding("other-set", text, "doubt")
+
+
+def _whole_program(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[Finding]:
+    """A file that lacks many of the set's functions, yet does something, may do the whole task."""
+    functions = [name for name, each in exercise_set.exercises.items() if each.is_function]
+    missing = [name for name in functions if not student.look(name).is_defined]
+    if len(missing) < len(functions) / 3 or not missing:
+        return
+    printed = "".join(text for _, text in student.loaded.printed)
+    lines = (each.line.text for each in student.outline.statements)
+    has_code = any(student.variables.values()) or any(n.startswith(_LOOPS) for n in lines)
+    program = whole_program_set(exercise_set)
+    if printed.count("\n") >= _LINES_OF_A_PROGRAM or (
+        program and has_code and missing == functions
+    ):
+        advice = f' To mark it by what it does, use `set="{program}"`.' if program else ""
+        text = f"This looks like a whole program, not the functions that this set asks for.{advice}"
+        yield Finding("whole-program", text, "doubt", transcript=printed[:2_000])
 
 
 def _passed_over(

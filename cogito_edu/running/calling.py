@@ -1,91 +1,184 @@
-"""Calling one of the student's functions on a list of cases, and noting all that happens."""
+"""Running cases and recording all that happens. Solutions and students' code both come here."""
 
 import sys
-from collections.abc import Callable, Mapping
-from functools import partial, wraps
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
-from cogito_edu.running.frames import is_students
+from cogito_edu.running.case_folder import CaseFolder, case_folder
 from cogito_edu.running.limits import Limits
-from cogito_edu.running.messages import CallEach, Failure, InnerCall, Outcome
+from cogito_edu.running.messages import Failure, InnerCall, Outcome, Record, RunCases, Target, Trace
 from cogito_edu.running.plain import plain, restored
-from cogito_edu.running.stopping import frames_in_call
-from cogito_edu.running.variables import Onlooker
+from cogito_edu.running.source import described
+from cogito_edu.running.swapping import overlaid, swapped
 
-MAX_KEPT = 2_000_000  # characters of output, over all the calls of one request
+MAX_KEPT = 2_000_000  # characters of output, over all the cases of one request
+MAX_INNER_CALLS = 200  # of each observed function, in one case
 
 Function = Callable[..., Any]
 
 
-def call_each(namespace: dict[str, Any], limits: Limits, request: CallEach) -> list[Outcome]:
-    """As many calls as the budget allows, up to the first that had to be ended."""
-    function, cases, console = namespace[request.name], request.cases, limits.console
-    inner = InnerCalls(request.observe)
-    for name in request.observe:
-        if callable(namespace.get(name)):
-            namespace[name] = inner.observed(name, namespace[name])
-    outcomes: list[Outcome] = []
-    onlooker, room = None, MAX_KEPT
+def run_cases(
+    answer: Any, namespace: dict[str, Any], limits: Limits, request: RunCases
+) -> list[Record]:
+    """As many cases as the budget allows, up to the first that had to be ended.
 
-    def make_calls() -> None:
-        nonlocal onlooker
-        while len(outcomes) < len(cases) and room >= 0 and not (outcomes and limits.is_over_budget):
-            case = cases[number := len(outcomes)]
-            if not (case and number):  # a call with no arguments can be repeated only by its seed
-                limits.reseed(request.seed + number)
-            if request.watch:
-                console.on_line = partial(_look, onlooker := Onlooker())
-            limits.next_call()
-            arguments = [*map(restored, case)]
-            value, after = plain(function(*arguments)), [*map(plain, arguments)]
-            note(value, None if after == case else after, None)
+    `answer` is the function, class or value; for a script, a function that runs it.
+    """
+    target, cases, console = request.target, request.cases, limits.console
+    inner = InnerCalls()
+    records: list[Record] = []
+    run, room = CaseRun(answer, namespace, target, {}), MAX_KEPT
 
-    def note(value: object, after: object, failure: Failure | None) -> None:
+    def run_until_a_failure() -> None:
+        nonlocal run
+        while len(records) < len(cases) and room >= 0 and not (records and limits.is_over_budget):
+            run = CaseRun(answer, namespace, target, cases[len(records)])
+            run.prepare(folder, limits, request.seed + len(records))
+            note(plain(run()), None)
+
+    def note(value: object, failure: Failure | None) -> None:
         nonlocal room
         if printed := console.output:
             text = "".join(text for _, text in printed)
             printed = [("", text[-request.keep :])] if len(text) > request.keep else printed
             room -= min(len(text), request.keep)
-        asked, held = bool(console.prompts), onlooker.held if onlooker else ()
-        outcomes.append(Outcome(value, failure, printed, asked, after, inner.taken(), held))
+        failure = failure and failure._replace(declared=run.declared)
+        asked, after, files = bool(console.prompts), run.changed_arguments(), folder.changes()
+        records.append(
+            Record(value, failure, printed, asked, after, files, run.steps, inner.take())
+        )
 
-    while failure := limits.run(make_calls)[1]:
-        note(None, None, failure)
-        if failure.is_costly:
-            break
-    return outcomes
+    with case_folder(target.files) as folder, inner.observing(namespace, request.observe):
+        while failure := limits.run(run_until_a_failure)[1]:
+            note(None, failure)
+            if failure.is_costly:
+                break
+    return records
 
 
-def _look(onlooker: Onlooker) -> None:
-    for frame in frames_in_call(sys._getframe()):
-        if is_students(frame.f_code.co_filename):
-            onlooker.look(frame.f_lineno, frame)
+@contextmanager
+def prepared(
+    answer: Any, namespace: dict[str, Any], limits: Limits, request: Trace
+) -> Iterator["CaseRun"]:
+    """One case, to be run again just as it was before."""
+    with case_folder(request.target.files) as folder:
+        run = CaseRun(answer, namespace, request.target, request.case)
+        run.prepare(folder, limits, request.seed)
+        yield run
+
+
+class CaseRun:
+    """One case, ready to be called."""
+
+    def __init__(
+        self, answer: Any, namespace: dict[str, Any], target: Target, case: Mapping[str, Any]
+    ) -> None:
+        self.case = case
+        self.steps: list[Outcome] = []
+        self.declared = ""  # which of the exercise's `raises` ended it
+        self._answer, self._namespace, self._target = answer, namespace, target
+        self._is_script = target.kind == "script"
+        self._arguments = restored(case.get("arguments", []), keeps_arrays=True)
+
+    def prepare(self, folder: CaseFolder, limits: Limits, seed: int) -> None:
+        folder.prepare(self.case)
+        limits.reseed(seed)
+        limits.next_call()
+        limits.console.type_only(self.case.get("typed", [] if self._is_script else None))
+
+    def __call__(self) -> Any:
+        try:
+            return self._run()
+        except BaseException as error:
+            self.declared = self._declared_as(error)
+            if isinstance(error, SystemExit) and isinstance(error.code, str):
+                print(error.code)  # as Python does when it leaves
+            raise
+
+    def changed_arguments(self) -> Any:
+        given = self.case.get("arguments")
+        is_same = not given or plain(self._arguments, keeps_arrays=True) == given
+        return None if is_same else plain(self._arguments)
+
+    def _run(self) -> Any:
+        if steps := self.case.get("steps"):
+            return self._run_steps(steps)
+        if self._target.kind == "variable":
+            return self._answer
+        if self._is_script:
+            with swapped(sys, argv=[f"{self._target.name}.py", *self.case.get("argv", ())]):
+                self._answer()
+            return None
+        keywords = self.case.get("keywords")
+        keywords = restored(keywords, keeps_arrays=True) if keywords else {}
+        return self._answer(*self._arguments, **keywords)
+
+    def _run_steps(self, steps: Sequence[str]) -> Any:
+        """As in a doctest, an error that is one of the answers does not end the run."""
+        variables, value = _Scope(self._namespace, {self._target.name: self._answer}), None
+        for step in steps:
+            try:
+                code = compile(step, "<string>", "eval")
+            except SyntaxError:
+                code = compile(step, "<string>", "exec")
+            try:
+                value = eval(code, variables)
+                self.steps.append(Outcome(plain(value)))
+            except Exception as error:
+                if not (declared := self._declared_as(error)):
+                    raise
+                self.steps.append(Outcome(None, described(error)._replace(declared=declared)))
+        return value
+
+    def _declared_as(self, error: BaseException) -> str:
+        """By name, since a student defines their own error classes."""
+        names = [kind.__name__ for kind in type(error).__mro__]
+        return next((name for name in names if name in self._target.raises), "")
+
+
+class _Scope(dict[str, Any]):
+    """The variables of a case's steps. Behind them are those of the code that is tried."""
+
+    def __init__(self, behind: dict[str, Any], own: Mapping[str, Any]) -> None:
+        super().__init__(own)
+        self._behind = behind
+
+    def __missing__(self, name: str) -> Any:
+        return self._behind[name]
 
 
 class InnerCalls:
     """Notes the first calls of some functions."""
 
-    def __init__(self, most: Mapping[str, int]) -> None:
-        self._most, self._room = most, dict(most)
+    def __init__(self) -> None:
         self._calls: list[InnerCall] = []
+        self._counts: dict[str, int] = {}
         self._running = [""]
 
-    def taken(self) -> list[InnerCall]:
-        """Those so far. It then starts afresh."""
-        calls, self._calls, self._room = self._calls, [], dict(self._most)
+    def take(self) -> list[InnerCall]:
+        """Return the calls so far, and start afresh."""
+        calls, self._calls, self._counts = self._calls, [], {}
         return calls
 
-    def observed(self, name: str, function: Function) -> Function:
-        @wraps(function)
-        def observed(*arguments: object, **options: object) -> object:
+    @contextmanager
+    def observing(self, namespace: dict[str, Any], names: Sequence[str]) -> Iterator[None]:
+        functions = {name: namespace[name] for name in names if callable(namespace.get(name))}
+        with overlaid(namespace, {n: self._observed(n, each) for n, each in functions.items()}):
+            yield
+
+    def _observed(self, name: str, function: Function) -> Function:
+        @wraps(function, updated=())
+        def observed(*arguments: object, **keywords: object) -> object:
             calls, place = self._calls, len(self._calls)
-            if is_noted := self._room[name] > 0:
-                self._room[name] -= 1
-                given = [*map(plain, arguments), *map(plain, options.values())]
+            self._counts[name] = self._counts.get(name, 0) + 1
+            if is_noted := self._counts[name] <= MAX_INNER_CALLS:
+                given = [*map(plain, arguments), *map(plain, keywords.values())]
                 calls.append(InnerCall(name, given, None, self._running[-1]))
             self._running.append(name)
             try:
-                value = function(*arguments, **options)
+                value = function(*arguments, **keywords)
             finally:
                 self._running.pop()
             if is_noted and not arguments:

@@ -13,7 +13,7 @@ from typing import Any
 
 from cogito_edu.running import prompts
 from cogito_edu.running.frames import running_line
-from cogito_edu.running.messages import Conditions
+from cogito_edu.running.messages import PROMPT, TYPED, Conditions
 from cogito_edu.running.source import site_of
 from cogito_edu.running.stopping import Stopped
 from cogito_edu.running.swapping import swapped, swapped_in
@@ -21,6 +21,7 @@ from cogito_edu.running.swapping import swapped, swapped_in
 LINE = 25  # each line counts as this many characters more, for the work of reading it
 MAX_PROMPTS = 2_000
 
+_MAX_PROMPT = 1_000  # characters
 _REAL_SLEEP = time.sleep
 
 
@@ -40,7 +41,12 @@ class Console(io.TextIOBase):
         self._undo = ExitStack()
         self._real_input = builtins.input
         self._other_threads: set[int | None] = set()  # the notebook's own
+        self._script: deque[str] | None = None
         self.clear()
+
+    def type_only(self, lines: Iterable[str] | None) -> None:
+        """After these lines comes the end of input. With `None`, the kit answers each prompt."""
+        self._script = None if lines is None else deque(lines)
 
     def clear(self) -> None:
         self.prompts.clear()
@@ -51,6 +57,10 @@ class Console(io.TextIOBase):
     @property
     def output(self) -> list[tuple[str, str]]:
         return [(site, "".join(pieces)) for site, *pieces in self._printed]
+
+    @property
+    def text(self) -> str:
+        return "".join(text for _, text in self.output)
 
     @contextmanager
     def connected(self) -> Iterator[None]:
@@ -63,6 +73,12 @@ class Console(io.TextIOBase):
             enter(swapped(io, TextIOWrapper=_Unbuffered))
             self.serve(vars(time))
             self.serve(vars(builtins))
+            yield
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """For very many calls whose output does not count: `print` then costs next to nothing."""
+        with swapped(builtins, print=lambda *_, **__: None), swapped(self, is_muted=True):
             yield
 
     def serve(self, names: dict[str, Any]) -> None:
@@ -95,6 +111,8 @@ class Console(io.TextIOBase):
         return size
 
     def input(self, prompt: object = "") -> str:
+        if self._script is not None:
+            return self._from_script(self._script, str(prompt))
         self.write(str(prompt))
         answer = self.reply(str(prompt) if self.is_muted else self._unread)
         self.write("\n")
@@ -117,10 +135,14 @@ class Console(io.TextIOBase):
         return threading.get_ident() not in self._other_threads
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
-        return _input() + "\n"
+        try:
+            return _input() + "\n"
+        except EOFError:
+            return ""
 
     def read(self, size: int | None = -1) -> str:
-        return self.readline()
+        is_endless = (Console.current or self)._script is None
+        return self.readline() if is_endless else "".join(iter(self.readline, ""))
 
     def reconfigure(self, **_: object) -> None:
         """Programs often ask for UTF-8, which they have already."""
@@ -130,6 +152,18 @@ class Console(io.TextIOBase):
 
     def close(self) -> None:
         """There is nothing to close, and later calls still need to print."""
+
+    def _from_script(self, lines: deque[str], prompt: str) -> str:
+        """The prompt and the reply are kept apart from what is printed."""
+        self.prompts[prompt] += not lines
+        if self.prompts.total() > MAX_PROMPTS:
+            raise Stopped("endless-input")
+        self._printed.append([PROMPT, prompt[:_MAX_PROMPT]])
+        self._line_is_open = False
+        if not lines:
+            raise EOFError("EOF when reading a line")
+        self._printed.append([TYPED, f"{lines[0]}\n"])
+        return lines.popleft()
 
     def _drop_half_a_line(self) -> None:
         """It could be misread. But a very long one may be all that there is, and is kept."""

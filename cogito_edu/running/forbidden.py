@@ -1,48 +1,83 @@
-"""Noticing when the student's code has the kit do its work."""
+"""Noticing when the student's code calls a function that would do its work."""
 
+import builtins
 import linecache
 import os
 import sys
 import threading
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import wraps
 from importlib import import_module
+from types import FrameType
 from typing import Any
 
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.messages import Forbidden
-from cogito_edu.running.source import STAND_IN
 from cogito_edu.running.stopping import Stopped, frames_in_call
-from cogito_edu.running.swapping import swapped
+from cogito_edu.running.swapping import overlaid, swapped_in
+
+_RUNNING = os.path.dirname(__file__) + os.sep
+
+# A guard can outlive its request, as after `from module import name`, so it asks the last of these.
+_on_call: list[Callable[[str, FrameType], None]] = []
 
 
-def guarded(forbidden: Forbidden, called: set[str]) -> AbstractContextManager[None]:
-    """Inside, the package's functions are noted in `called`, or stop the code, under any name.
+@contextmanager
+def guarded(forbidden: Forbidden, namespace: dict[str, Any], called: set[str]) -> Iterator[None]:
+    """Inside, those functions stop the student's code or are noted in `called`, under any name.
 
-    Stand-ins may call them, and so may an `assert`, which only compares. Other threads that are
-    running already are the notebook's own, and are left alone.
+    Libraries and stand-ins may call them, and so may an `assert`, which only compares.
     """
-    module = import_module(forbidden.module)
-    gate, package = getattr(module, forbidden.gate), os.path.dirname(module.__file__ or "") + os.sep
-    notebooks = {thread.ident for thread in threading.enumerate()} - {threading.get_ident()}
+    running = {thread.ident for thread in threading.enumerate()}
+    notebooks = running - {threading.get_ident()}
 
-    def watched(*arguments: object) -> Any:
-        frame = sys._getframe(1)
-        while frame.f_back and frame.f_back.f_code.co_filename.startswith(package):
-            frame = frame.f_back
-        name, caller = frame.f_code.co_name, frame.f_back
-        is_ours = caller and caller.f_code.co_filename == STAND_IN
-        is_allowed = forbidden.allowed is None or name in forbidden.allowed
-        is_news = not (is_ours or (is_allowed and name in called))
-        if is_news and threading.get_ident() not in notebooks and not _is_asserting(caller):
-            if not is_allowed:
-                raise Stopped("uses-the-kit")
+    def on_call(name: str, caller: FrameType) -> None:
+        file, thread = caller.f_code.co_filename, threading.get_ident()
+        is_theirs = is_students(file) or file.startswith(_RUNNING) or thread not in running
+        if name in forbidden.names and is_theirs and thread not in notebooks:
+            if _is_asserting(caller):
+                return
+            if not forbidden.is_only_noted:
+                raise Stopped("uses-the-kit" if name.startswith("cogito_edu") else "forbidden-call")
             called.add(name)
-        return gate(*arguments)
 
-    return swapped(module, **{forbidden.gate: watched})
+    with ExitStack() as stack:
+        _on_call.append(on_call)
+        stack.callback(_on_call.pop)
+        for name in forbidden.names:
+            module, _, attribute = name.partition(":")
+            guard = _guard(name, function := getattr(import_module(module), attribute))
+            stack.enter_context(swapped_in(namespace, function, guard))
+            if module == builtins.__name__:  # which the kit itself must go on using
+                stack.enter_context(
+                    overlaid(namespace, {attribute: namespace.get(attribute, guard)})
+                )
+                continue
+            while module:  # the packages above it may offer it too
+                stack.enter_context(swapped_in(vars(sys.modules[module]), function, guard))
+                module = module.rpartition(".")[0]
+        yield
 
 
-def _is_asserting(caller: Any) -> bool:
+def guards_in(namespace: dict[str, Any]) -> dict[str, Any]:
+    """Those that stand for built-in functions, which a script's own variables need too."""
+    names = vars(builtins).keys() & namespace.keys()
+    return {n: namespace[n] for n in names if getattr(namespace[n], "is_guard", False)}
+
+
+def _guard(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function, updated=())
+    def guard(*arguments: object, **keywords: object) -> Any:
+        for on_call in _on_call[-1:]:
+            on_call(name, sys._getframe(1))
+        return function(*arguments, **keywords)
+
+    guard.is_guard = True  # type: ignore[attr-defined]
+    return guard
+
+
+def _is_asserting(caller: FrameType) -> bool:
     theirs = (frame for frame in frames_in_call(caller) if is_students(frame.f_code.co_filename))
     lines = (linecache.getline(frame.f_code.co_filename, frame.f_lineno) for frame in theirs)
     return any(line.lstrip().startswith("assert") for line in lines)

@@ -51,7 +51,7 @@ class Limits(ExitStack):
             enter(swapped_in(namespace, time.time, self._now))
             enter(swapped(time, time=self._now))
             if self._conditions.forbidden:
-                enter(guarded(self._conditions.forbidden, self.forbidden_calls))
+                enter(guarded(self._conditions.forbidden, namespace, self.forbidden_calls))
             self.push(stack.pop_all())
         self._builtins, self._depth = dict(_BUILTINS), sys.getrecursionlimit()
         self._deadline = process_time() + self._conditions.budget

@@ -12,6 +12,7 @@ from typing import Any
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Failure
 from cogito_edu.running.statements import Step
+from cogito_edu.running.swapping import overlaid
 
 _SLOW = 0.02  # seconds, for one top-level statement
 
@@ -103,12 +104,27 @@ class Modules:
         assert module.__spec__
         path = str(module.__spec__.origin)
         self._imported.append(module.__name__)
+        self._run(path, module)
+
+    def run_as_main(self, path: str, variables: dict[str, Any]) -> None:
+        """As Python runs a script. At the end its variables go, which closes its files."""
+        main = ModuleType("__main__")
+        vars(main).update(variables)
+        try:
+            with overlaid(sys.modules, {"__main__": main}), self.importable():
+                self._run(path, main)
+        finally:
+            vars(main).clear()
+
+    def _run(self, path: str, module: ModuleType) -> None:
         vars(module).update(self._extras, __file__=os.path.abspath(f"{path}.py"))
-        for statement, code in self._steps.get(path, ()):
+        steps = self._steps.get(path, ())
+        for statement, _ in steps:
             if statement.failure:
                 line = statement.failure.line or statement.line
                 raise SyntaxError(
                     statement.failure.text, (f"<cell {line.cell}>", line.number, 0, "")
                 )
+        for _, code in steps:
             assert code
             exec(code, vars(module))

@@ -1,7 +1,7 @@
 """What a name holds, and what its code relies on, without calling it."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from opcode import opmap
 from types import CodeType, FunctionType
@@ -12,6 +12,7 @@ from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Conditions, Found
 from cogito_edu.running.plain import plain
 from cogito_edu.running.source import line_at
+from cogito_edu.running.statements import Step
 
 
 def look(namespace: dict[str, Any], name: str) -> Found:
@@ -26,7 +27,22 @@ def look(namespace: dict[str, Any], name: str) -> Found:
         return Found(True, None, True, _is_empty(value), reaches, hidden, line)
     with Limits(namespace, Conditions(seconds=0.5)) as limits:
         data, _ = limits.run(partial(plain, value))
-    return Found(True, data, callable(value), data == [], reaches, hidden)
+    is_empty = _is_bare(value) if isinstance(value, type) else data == []
+    return Found(True, data, callable(value), is_empty, reaches, hidden)
+
+
+def script(steps: Sequence[Step] | None) -> Found:
+    return Found(steps is not None, is_empty=not steps)
+
+
+def kinds_in(namespace: dict[str, Any]) -> dict[str, str]:
+    """For each variable, "function" if it is a function or a class of the student's own."""
+
+    def is_own(value: object) -> bool:
+        is_own_class = isinstance(value, type) and value.__module__ == namespace.get("__name__")
+        return is_own_class or is_own_function(value)
+
+    return {name: "function" if is_own(value) else "" for name, value in namespace.items()}
 
 
 def is_own_function(value: object) -> bool:
@@ -58,6 +74,15 @@ def _codes(value: object, namespace: dict[str, Any], met: set[int]) -> Iterator[
         inner = list(vars(value).values())
     for each in inner:
         yield from _codes(each, namespace, met)
+
+
+def _is_bare(kind: type) -> bool:
+    """Has the class nothing that an empty one lacks? An error class needs nothing."""
+
+    class Bare:
+        pass
+
+    return vars(kind).keys() <= vars(Bare).keys() and not issubclass(kind, BaseException)
 
 
 def _is_empty(function: FunctionType) -> bool:

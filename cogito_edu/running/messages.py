@@ -11,6 +11,9 @@ from cogito_edu.running.prompts import Topic
 
 STOPPED = "Stopped"  # the kind of `Failure` of code that had to be ended
 REFUSED = "Refused"  # and of a stand-in that was given what it cannot take
+NOT_RECORDED = "not-recorded"  # why a stand-in stops at a call that it has no answer for
+# In place of a site, in the output of a case that has lines to type.
+PROMPT, TYPED = "prompt", "typed"
 
 
 class Cell(NamedTuple):
@@ -44,6 +47,7 @@ class Failure(NamedTuple):
     statement: str = ""  # the site of the top-level statement
     halted: str = ""  # if it took the process down, the code of how; the text is then in words
     callers: Sequence[Line] = ()  # the student's lines that led to `line`, outermost first
+    declared: str = ""  # the name of the exercise's `raises` that it is an instance of
 
     @property
     def cell(self) -> str:
@@ -60,11 +64,18 @@ def is_stop(failure: Failure | None, *reasons: str) -> bool:
 
 
 class Forbidden(NamedTuple):
-    """A package whose functions would do the student's work. All of them call one `gate`."""
+    """Functions that would do the student's work, each as "module:name"."""
 
-    module: str  # that holds the gate
-    gate: str
-    allowed: Sequence[str] | None = ()  # with `None`, all are, and their use is only noted
+    names: Sequence[str]
+    is_only_noted: bool = False
+
+
+class StandIn(NamedTuple):
+    """Right code in place of a wrong part. It has the side effects that the student's has."""
+
+    source: str  # its last definition takes the part's place
+    works_in_place: bool = False
+    prints: bool = False
 
 
 class Conditions(NamedTuple):
@@ -77,7 +88,7 @@ class Conditions(NamedTuple):
     topic: Topic = Topic()
     reply_style: int = 0
     ignore_seeds: bool = False  # also those that are written in the code
-    stand_ins: Mapping[str, str] = {}  # for a name, source whose last definition takes its place
+    stand_ins: Mapping[str, StandIn] = {}
 
 
 class TopStatement(NamedTuple):
@@ -145,36 +156,58 @@ class InnerCall(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """How a call, or one step of a case, ended."""
+
+    value: Any = None
+    failure: Failure | None = None
+
+
+class Record(NamedTuple):
+    """All that happened when one case was run."""
+
     value: Any = None
     failure: Failure | None = None
     printed: Sequence[tuple[str, str]] = ()  # pairs of site and text
     asked: bool = False  # for input
     after: Any = None  # the arguments afterwards, if it changed them
+    files: Any = None  # the text or bytes of each file that it changed; `None` if it deleted one
+    steps: Sequence[Outcome] = ()
     inner: Sequence[InnerCall] = ()
-    held: Sequence[tuple[str, str]] = ()  # lists in its variables, as if printed
+
+    @property
+    def was_ended(self) -> bool:
+        """In a way that is too costly to meet again on the next case."""
+        return bool(self.failure and self.failure.is_costly)
 
 
-class CallEach(NamedTuple):
-    """Call a function on each list of arguments. The reply is a list of `Outcome`."""
+class Target(NamedTuple):
+    """What the cases are run on."""
 
     name: str
+    kind: str = "function"  # or "class", "script" or "variable"
+    raises: Sequence[str] = ()  # the names of the errors that are among its answers
+    files: Any = None  # if each case gets a folder of its own, what always lies in it
+
+
+class RunCases(NamedTuple):
+    """Run each case, as `Case.data` gives it. The reply is a list of `Record`."""
+
+    target: Target
     cases: Sequence[Any]
-    seed: int  # of the first call; the later ones count on from it
+    seed: int  # of the first case; the later ones count on from it
     conditions: Conditions
-    keep: int = 400  # characters of each call's output
-    observe: Mapping[str, int] = {}  # how many calls of these functions to note, in each call
-    watch: bool = False  # also note its variables whenever it prints
+    keep: int = 400  # characters of each case's output
+    observe: Sequence[str] = ()  # functions whose calls are noted
 
 
-class Sweep(NamedTuple):
-    """Call a function on packed tables of lists. The reply is a packed text for each table."""
+class RunBatches(NamedTuple):
+    """Call a function on packed batches of arguments. The reply has an entry for each batch."""
 
     name: str
-    tables: Any
-    answers: str  # "numbers" or "truth"
+    batches: Sequence[str]
+    reply: str  # "values", "digest" or "sorted digest"
     seed: int
     conditions: Conditions
-    is_brief: bool = False  # then each whole table gives only a checksum
 
 
 class Observation(NamedTuple):
@@ -184,10 +217,10 @@ class Observation(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """Follow one call line by line. The reply is a list of `Observation`."""
+    """Follow one case line by line. The reply is a list of `Observation`."""
 
-    name: str
-    arguments: Any
+    target: Target
+    case: Any
     seed: int
     conditions: Conditions
 
@@ -221,4 +254,4 @@ class RunProgram(NamedTuple):
     options: RunOptions
 
 
-Request = Read | Load | Look | ListNames | CallEach | Sweep | Trace | RunProgram
+Request = Read | Load | Look | ListNames | RunCases | RunBatches | Trace | RunProgram

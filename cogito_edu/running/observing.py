@@ -8,10 +8,9 @@ from functools import partial
 from types import FrameType
 from typing import Any
 
-from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.listing import Listing, Statement
-from cogito_edu.running.messages import Observation, Trace, is_stop
+from cogito_edu.running.messages import Observation, is_stop
 from cogito_edu.running.plain import plain, restored, shown
 from cogito_edu.running.source import line_at
 from cogito_edu.running.tracer import RunningLoop, TracedCall, Tracer
@@ -22,12 +21,7 @@ _MAX_CALLS = 20  # that are searched for a cause; later ones mostly repeat these
 _MANY_TURNS = 10  # fewer do not show that a loop stands still
 
 
-def observe(function: Function, limits: Limits, request: Trace) -> list[Observation]:
-    limits.reseed(request.seed)
-    return _observe(partial(function, *restored(request.arguments)), limits)
-
-
-def _observe(call: Callable[[], object], limits: Limits) -> list[Observation]:
+def observe(call: Callable[[], object], limits: Limits) -> list[Observation]:
     """Make the call, and return what it shows, the most telling first.
 
     The observations about how it ended carry the `value` that it gave.

@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections import deque
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 MAX_ITEMS = 10_000
@@ -12,7 +13,12 @@ MAX_SHOWN = 240
 
 _MAX_BITS = 10_000  # Python refuses to write far longer numbers as text
 _SCALARS = {type(None), bool, int, float, str}
+_VIEWS: tuple[Any, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _BUILDERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "dict": dict}
+_NUMBERS = {"Fraction": "fractions", "Decimal": "decimal", "complex": "builtins"}  # sent as text
+_MAX_DIGITS = 300
+_WORDS = reprlib.Repr()
+_WORDS.maxother = 1_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,42 +32,83 @@ class Opaque:
         return self.text
 
 
-def plain(value: Any, depth: int = MAX_DEPTH) -> Any:
-    """Numbers, text and lists as they are. Other things become `{tag: contents}`."""
+def plain(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any:
+    """Numbers, text and lists as they are. Other things become `{tag: contents}`.
+
+    A NumPy array becomes a list, unless it is an argument, which must arrive as an array.
+    """
     kind = type(value)
     if value is None or kind is bool or kind is float:
         return value
     if kind is list and depth and len(value) <= MAX_ITEMS:
-        return [i if type(i) is int and -99 < i < 99 else plain(i, depth - 1) for i in value]
+        return [
+            i if type(i) is int and -99 < i < 99 else plain(i, depth - 1, keeps_arrays)
+            for i in value
+        ]
     if issubclass(kind, int) and int.bit_length(value) < _MAX_BITS:
         return int.__int__(value)
     if issubclass(kind, str) and str.__len__(value) <= 10 * MAX_ITEMS:
         return str.__str__(value)
     if kind.__module__ == "numpy" and getattr(value, "size", MAX_ITEMS) < MAX_ITEMS and depth:
-        return plain(value.tolist(), depth - 1)
-    for base in (list, deque, range, tuple, set, frozenset, dict):
+        items = plain(value.tolist(), depth - 1)
+        is_kept = keeps_arrays and kind.__name__ == "ndarray"
+        return {"array": [items, value.dtype.str, [*value.shape]]} if is_kept else items
+    for base in (list, deque, range, tuple, set, frozenset, dict, *_VIEWS):
         if issubclass(kind, base) and depth and base.__len__(value) <= MAX_ITEMS:
             inside: Any = map(list, dict.items(value)) if base is dict else base.__iter__(value)
-            items = plain(list(inside), depth)
+            items = plain(list(inside), depth, keeps_arrays)
             tag = base.__name__
             return {tag: items} if tag in _BUILDERS else items
-    text = re.sub(r" at 0x\w+", "", reprlib.repr(value) if kind is not int else "<")
-    return {"opaque": [kind.__name__, f"<{kind.__name__}>" if "<" in text else text]}
+    if kind is bytes and len(value) <= 10 * MAX_ITEMS:
+        return {"bytes": value.decode("latin-1")}
+    if _NUMBERS.get(kind.__name__) == kind.__module__:
+        return {kind.__name__: str(value)}
+    return {"opaque": [kind.__name__, _description(value)]}
 
 
-def restored(data: Any) -> Any:
+def restored(data: Any, keeps_arrays: bool = False) -> Any:
     """A fresh copy of the value that `plain` was given."""
     if type(data) is list:
-        return data[:] if _SCALARS.issuperset(map(type, data)) else list(map(restored, data))
+        if _SCALARS.issuperset(map(type, data)):
+            return data[:]
+        return [restored(item, keeps_arrays) for item in data]
     if type(data) is not dict:
         return data
     try:
         [(tag, items)] = data.items()
         if tag == "opaque":
             return Opaque(*map(str, items))
-        return _BUILDERS[tag](map(restored, items))
-    except (KeyError, TypeError, ValueError):
+        if tag == "bytes":
+            return str.encode(items, "latin-1")
+        if tag == "array":
+            values, kind, shape = items
+            if not keeps_arrays:
+                return restored(values)
+            return import_module("numpy").array(restored(values), kind).reshape(shape)
+        # A long number, or a large exponent, would take the grader minutes to work with.
+        if tag in _NUMBERS and len(items) < _MAX_DIGITS and not re.search(r"(?i)e.?\d{4}", items):
+            return getattr(import_module(_NUMBERS[tag]), tag)(items)
+        return _BUILDERS[tag](restored(item, keeps_arrays) for item in items)
+    except (ArithmeticError, KeyError, TypeError, ValueError):
         return Opaque("object", "<object>")
+
+
+def canonical(value: Any) -> str:
+    """The same text for the same data, in whatever order a set holds its items."""
+    if isinstance(value, set | frozenset):
+        return f"set({sorted(map(canonical, value))})"
+    if isinstance(value, list | tuple | dict):
+        items = value.items() if isinstance(value, dict) else value
+        return f"{type(value).__name__}({', '.join(map(canonical, items))})"
+    return repr(value)
+
+
+def _description(value: Any) -> str:
+    """What its class says of it, if anything. An address would differ from run to run."""
+    kind: Any = type(value)
+    if kind.__repr__ is object.__repr__ or kind is int or " at 0x" in (text := _WORDS.repr(value)):
+        return f"<{kind.__name__}>"
+    return text
 
 
 def shown(value: object) -> str:

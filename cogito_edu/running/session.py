@@ -6,19 +6,21 @@ is in another.
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from cogito_edu.running import looking, messages
-from cogito_edu.running.calling import call_each
+from cogito_edu.running.batches import run_batches
+from cogito_edu.running.calling import prepared, run_cases
+from cogito_edu.running.forbidden import guards_in
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.loading import Loader, Modules
-from cogito_edu.running.messages import Cell, Line, Loaded, Request
+from cogito_edu.running.messages import Cell, Conditions, Line, Loaded, Request, Target
 from cogito_edu.running.notebook_stubs import without_a_notebook
-from cogito_edu.running.source import STAND_IN, compiled, parsed
+from cogito_edu.running.stand_ins import function_of
 from cogito_edu.running.statements import Compiled, Step
 from cogito_edu.running.surroundings import load_to_tame, own_logging
-from cogito_edu.running.sweep import sweep
 from cogito_edu.running.wire import Message, received
 
 
@@ -52,21 +54,25 @@ class StudentSession:
                 load_to_tame(self._work.outline.imports)
                 return self._load(request)
             case messages.Look():
+                if request.name.endswith(".py"):
+                    return looking.script(self._work.modules.get(request.name.removesuffix(".py")))
                 return looking.look(self.namespace, request.name)
             case messages.ListNames():
-                names = self.namespace.items()
-                return {name: "function" * looking.is_own_function(value) for name, value in names}
-            case messages.CallEach():
-                with self._calling(request) as limits:
-                    return call_each(self.namespace, limits, request)
-            case messages.Sweep():
-                with self._calling(request) as limits:
-                    return sweep(self.namespace[request.name], limits, request)
+                return looking.kinds_in(self.namespace)
+            case messages.RunCases():
+                with self._calling(request.target, request.conditions) as (answer, limits):
+                    return run_cases(answer, self.namespace, limits, request)
+            case messages.RunBatches():
+                with self._calling(Target(request.name), request.conditions) as (answer, limits):
+                    return run_batches(answer, limits, request)
             case messages.Trace():
                 from cogito_edu.running.observing import observe
 
-                with self._calling(request) as limits:
-                    return observe(self.namespace[request.name], limits, request)
+                with (
+                    self._calling(request.target, request.conditions) as (answer, limits),
+                    prepared(answer, self.namespace, limits, request) as call,
+                ):
+                    return observe(call, limits)
             case messages.RunProgram():
                 from cogito_edu.running.program import run_program
 
@@ -105,23 +111,23 @@ class StudentSession:
                 yield name, definitions[name], line
 
     @contextmanager
-    def _calling(
-        self, request: messages.CallEach | messages.Sweep | messages.Trace
-    ) -> Iterator[Limits]:
+    def _calling(self, target: Target, conditions: Conditions) -> Iterator[tuple[Any, Limits]]:
         """Put the stand-ins in place, and afterwards every variable back as it was."""
         namespace, before = self.namespace, dict(self.namespace)
+        is_script = target.kind == "script"
         try:
-            for name, source in request.conditions.stand_ins.items():
-                home: dict[str, Any] = {}
-                exec(compiled(parsed(source).body, STAND_IN), home)
-                namespace[name] = list(home.values())[-1]
-            written = looking.written_in(namespace, request.name)
+            namespace.update({n: function_of(each) for n, each in conditions.stand_ins.items()})
+            seeds = (
+                self._work.constants if is_script else looking.written_in(namespace, target.name)
+            )
+            modules = Modules(self._work.modules, {})
             with (
-                Limits(namespace, request.conditions, written) as limits,
-                own_logging(afresh=False),
-                Modules(self._work.modules, {}).importable(),
+                Limits(namespace, conditions, seeds) as limits,
+                own_logging(afresh=is_script),
+                modules.importable(),
             ):
-                yield limits
+                script = partial(modules.run_as_main, target.name, guards_in(namespace))
+                yield script if is_script else namespace[target.name], limits
         finally:
             for name in namespace.keys() - before.keys():
                 del namespace[name]

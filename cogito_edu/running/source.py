@@ -99,7 +99,7 @@ def described(error: BaseException) -> Failure:
     lines = [each for each in passed if _is_theirs(each[0])]
     line = line_at(*lines[-1]) if lines else None
     loop = None
-    if isinstance(error, Stopped) and error.code != "uses-the-kit":
+    if isinstance(error, Stopped) and error.code not in ("uses-the-kit", "forbidden-call"):
         loops = {loop for each in set(lines) for loop in _while_loops_around(*each)}
         loop = line_at(*loops.pop()) if len(loops) == 1 else None
     if isinstance(error, SyntaxError) and error.filename in _places:

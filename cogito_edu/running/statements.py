@@ -111,7 +111,7 @@ def _defined(node: ast.stmt) -> list[str]:
 def _kind(node: ast.stmt, is_alone: bool) -> str:
     if isinstance(node, ast.Assign) and is_alone:
         return "stub" if isinstance(node.value, ast.List) and not node.value.elts else ""
-    if isinstance(node, ast.FunctionDef):
+    if isinstance(node, ast.FunctionDef) or (isinstance(node, ast.ClassDef) and not node.bases):
         body = node.body[ast.get_docstring(node) is not None :]
         if all(map(_does_nothing, body)):
             return "stub" if body else "heading"

@@ -109,7 +109,7 @@ def test_a_handout_names_mistakes_and_cannot_grade(course, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "told"), [('"format": 1', '"format": 2', "later kit"), ("]}", "", "damaged")]
+    ("old", "new", "told"), [('"format": 2', '"format": 3', "later kit"), ("]}", "", "damaged")]
 )
 def test_data_that_cannot_be_read_says_why(old, new, told, course, tmp_path):
     data = (course / "handout/exercises/lab 2.cases.json").read_text(encoding="utf-8")
@@ -126,9 +126,8 @@ def test_a_handout_of_format_1_still_loads(tmp_path):
 
 def test_a_table_of_the_recorded_answers_earns_nothing_and_the_set_cannot_be_read(course, tmp_path):
     data = json.loads((course / "handout/exercises/lab 2.cases.json").read_bytes())["exercises"][0]
-    table = {
-        case[0]: each["returns"] for case, each in zip(data["cases"], data["answers"], strict=True)
-    }
+    pairs = zip(data["cases"], data["records"], strict=True)
+    table = {case["arguments"][0]: record["value"] for case, [record] in pairs}
     solution = course / "lab 2/weather.py"
     files = {
         "table.py": f"def to_celsius(f):\n    return {table}.get(f, 0)",

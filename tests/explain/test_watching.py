@@ -11,13 +11,13 @@ from time import sleep
 
 import numpy as np
 import pytest
+from cogito_edu.sets.public import conditions
 
 from cogito_edu import bulgarian, cogito
 from cogito_edu.explain import run
 from cogito_edu.explain.watching import story
 from cogito_edu.running import tracer
 from cogito_edu.running.limits import Limits
-from cogito_edu.sets.public import conditions
 
 GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 9]
 

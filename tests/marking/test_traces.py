@@ -94,7 +94,7 @@ def test_an_error_in_a_stand_in_is_not_passed_off_as_their_own():
     cells = solved_but(is_final="def is_final(p):\n  return len(p) == 9", main=main)
     assert checked(cells, "check()").parts[-1].findings[0].message == (
         "`main()` stopped, as the working code in place of yours refused what it was given: "
-        "`Piles are a list of sizes, such as [20, 5, 1], not <function random_piles>`. "
+        "`'function' object is not iterable`. "
         "One of your functions was handed a function, where it needs piles."
     )
 

@@ -3,23 +3,23 @@ import json
 
 import pytest
 
+from cogito_edu.bulgarian.rules import partitions
 from cogito_edu.grading.checking import mark_cells
-from cogito_edu.sets.positions import typical_positions
+from cogito_edu.running.batches import unpacked
 from tests.sets.corpus import ANSWERS, SET_OF, checked
 
-RELEASED = {
-    "is_valid": "38ddf696",
-    "step": "72e0a2cf",
-    "is_final": "7f508dc8",
-    "play": "21746ab6",
-    "rounds_to_finish": "90f27bc7",
-    "cycle_length": "272e7ad7",
-    "positions_before": "33ddd63b",
-    "sorted_count": "22781924",
-    "is_stuck": "40de99b9",
-    "is_garden_of_eden": "33ddd63b",
+PINNED_CASES = {
+    "is_valid": "0a88700d",
+    "step": "555474bf",
+    "is_final": "7e53635d",
+    "play": "a06a92f0",
+    "rounds_to_finish": "2fc10583",
+    "cycle_length": "c04f5182",
+    "positions_before": "4087a59a",
+    "sorted_count": "2ae42378",
+    "is_stuck": "da0bc622",
+    "is_garden_of_eden": "3eaf0e79",
 }
-ADDED = {"is_valid": [[20, 2.5, 2.5, 20]], "is_final": typical_positions()}
 
 
 def test_the_corpus_has_every_named_mistake():
@@ -66,14 +66,18 @@ def test_a_right_answer_keeps_its_points_under_another_seed(answer):
     assert answer.score_with(seed=1) == answer.score
 
 
-def test_the_released_cases_are_kept():
-    """Each digest is of a part's cases under seed 0, in no particular order."""
-    drawn = {part: SET_OF[part].exercises[part].cases(0) for part in RELEASED}
-    for part, added in ADDED.items():
-        drawn[part] = [[piles] for [piles] in drawn[part] if piles not in added]
-    digests = {part: digest(cases) for part, cases in drawn.items()}
-    assert digests == RELEASED
+def test_a_seed_keeps_its_cases():
+    """Each digest is of the cases that seed 0 tries in detail, in no particular order."""
+    drawn = {part: SET_OF[part].exercises[part].cases.drawn(0).cases for part in PINNED_CASES}
+    assert {part: digest(cases) for part, cases in drawn.items()} == PINNED_CASES
+
+
+@pytest.mark.parametrize("part", ["step", "is_final"])
+def test_every_position_is_tried(part):
+    batches = SET_OF[part].exercises[part].cases.drawn(0).batches
+    tried = {tuple(sorted(piles)[::-1]) for batch in batches for (piles,) in unpacked(batch)}
+    assert tried == set(partitions(45))
 
 
 def digest(cases):
-    return hashlib.sha256(json.dumps(sorted(map(json.dumps, cases))).encode()).hexdigest()[:8]
+    return hashlib.sha256(json.dumps(sorted(case.key for case in cases)).encode()).hexdigest()[:8]

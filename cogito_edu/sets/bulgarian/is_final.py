@@ -1,40 +1,77 @@
-from functools import partial
 from random import Random
 
-from cogito_edu import bulgarian, exercise
-from cogito_edu.marking.calls import Calls
-from cogito_edu.marking.comparing import same_truth
-from cogito_edu.running.packing import NO, YES
-from cogito_edu.sets.positions import (
+from cogito_edu import Calls, bulgarian, exercise
+
+from .piles import (
+    CARDS,
     EXAMPLE,
-    FINAL,
-    Key,
+    REPLIES,
     cut_into,
-    nearly_final,
-    on_every_position,
+    every_position,
     same_piles,
-    typical_positions,
+    shuffled_sample,
+    stub,
     with_few_piles,
 )
-from cogito_edu.sets.public import public
-
-_YES, _NO = bytes([YES]), bytes([NO])
+from .step import step
 
 
-def draw_cases(chance: Random) -> list[list[list[int]]]:
-    cases = [FINAL, cut_into(7, chance), [*FINAL[:7], 9, 8], [37] + [1] * 8, FINAL[::-1], [45]]
-    cases += [[22, 23], [14, 15, 16], [7, 8, 9, 10, 11], [5, 6, 7, 8, 9, 10], [9] * 5, [5] * 9]
-    cases += [EXAMPLE, *(FINAL[turn:] + FINAL[:turn] for turn in range(1, 9))]
-    cases += [nearly_final(chance, number % 3) for number in range(60)]
-    cases += [cut_into(count, chance) for count in (*range(4, 45, 2), *range(5, 14), *[9] * 10)]
-    return [[piles] for piles in cases + typical_positions() + with_few_piles()]
+def endings() -> list[list[int]]:
+    """The positions that games come back to. With 45 cards and the usual rule, only 1 to 9 is."""
+    found: list[list[int]] = []
+    for piles in (EXAMPLE, *(cut_into(count, Random(count)) for count in range(1, CARDS + 1, 4))):
+        seen = []
+        while (piles := sorted(piles)) not in seen:
+            seen.append(piles)
+            piles = step(piles[:])
+        found += [each for each in seen[seen.index(piles) :] if each not in found]
+    return found
 
 
-@public("bulgarian.is_final", "Return True if the piles are 1 to 9, in any order.")
+ENDINGS = endings()
+FINAL = ENDINGS[0]
+IS_A_STAIRCASE = [list(range(1, len(FINAL) + 1))] == ENDINGS
+GOAL = f"1 to {len(FINAL)}" if IS_A_STAIRCASE else " or ".join(map(str, ENDINGS))
+MIXED = [*FINAL[2:3], *FINAL[:2], *FINAL[:5:-1], *FINAL[3:6]]
+
+
+def nearly_final(rng: Random, moves: int) -> list[int]:
+    """The final position with up to so many cards moved, in random order."""
+    piles = [*FINAL, 0]
+    for _ in range(moves):
+        piles[rng.choice([place for place, size in enumerate(piles) if size])] -= 1
+        piles[rng.randrange(len(piles))] += 1
+    rng.shuffle(piles)
+    return [size for size in piles if size]
+
+
+def lookalikes() -> list[list[int]]:
+    """Runs of consecutive sizes, and piles that are all alike."""
+    runs = [list(range(low, low + count)) for count in range(2, CARDS) for low in range(2, CARDS)
+            if count * (2 * low + count - 1) == 2 * CARDS]  # fmt: skip
+    return runs + [[CARDS // count] * count for count in (5, len(FINAL)) if CARDS % count == 0]
+
+
+def draw_cases(rng: Random) -> list[tuple[list[int]]]:
+    count, positions = len(FINAL), every_position()
+    first = [FINAL, cut_into(7, rng), [*FINAL[:-2], *FINAL[:-3:-1]]]
+    first += [[CARDS - count + 1] + [1] * (count - 1), FINAL[::-1], [CARDS], *lookalikes(), EXAMPLE]
+    first += [*(FINAL[turn:] + FINAL[:turn] for turn in range(1, count)), *ENDINGS[1:]]
+    first += [nearly_final(rng, number % 3) for number in range(60)]
+    first += [cut_into(n, rng) for n in (*range(4, CARDS, 2), *range(5, 14), *[count] * 10)]
+    first += [piles[:] for (piles,) in positions[:: len(positions) // 45 + 1]] + with_few_piles()
+    near = [nearly_final(rng, number % 4) for number in range(500)]
+    first += near + [sorted(piles, reverse=True) for piles in near]
+    return [(piles,) for piles in first] + shuffled_sample(positions, rng) + positions
+
+
 @exercise(
     cases=draw_cases,
-    same=same_truth,
+    same="truth",
     uses=["is_valid", "step"],
+    forbid=[bulgarian],
+    replies=REPLIES,
+    starter=stub("is_final(piles)", f"Return True if the piles are {GOAL}, in any order."),
     title="Is the game over?",
     lesson="04-lists-and-functions",
     hints=[
@@ -43,23 +80,16 @@ def draw_cases(chance: Random) -> list[list[list[int]]]:
     ],
 )
 def is_final(piles: list[int]) -> bool:
-    """The game ends when the piles hold 1, 2, 3, 4, 5, 6, 7, 8 and 9 cards, **in any order**. Write
+    """The game ends when the sizes of the piles are {{ GOAL }}, **in any order**. Write
     `is_final(piles)`, which returns `True` for that position and `False` for every other. It is
-    only ever given valid piles of 45 cards.
+    only ever given valid piles of {{ CARDS }} cards.
 
     | Call | Returns |
     |---|---|
-    | `is_final([3, 1, 2, 9, 8, 7, 4, 5, 6])` | `True` |
-    | `is_final([20, 5, 1, 9, 10])` | `False` |
+    | `is_final({{ MIXED }})` | `True` |
+    | `is_final({{ EXAMPLE }})` | `{{ is_final(EXAMPLE) }}` |
     """
-    return bulgarian.is_final(piles)
-
-
-def packed_is_final(piles: bytes) -> bytes:
-    return _YES if len(piles) == len(FINAL) and sorted(piles) == FINAL else _NO
-
-
-is_final.trial = partial(on_every_position, is_final, Key("truth", packed_is_final))
+    return sorted(piles) in ENDINGS
 
 
 def finals(calls: Calls) -> Calls:
@@ -72,35 +102,39 @@ def others(calls: Calls) -> Calls:
 
 @is_final.criterion(4)
 def in_order(calls: Calls) -> bool:
-    """It says `True` for 1 to 9 lined up by size, and `False` for most other positions."""
-    lined_up = calls.where(lambda call: call.given in (FINAL, FINAL[::-1]))
-    typical = calls.where(lambda call: call.given in typical_positions()) or others(calls)
-    return lined_up.share_right > 0 and typical.share_right > 0.5
+    """It says `True` for {{ GOAL }} lined up by size, and `False` for most other positions."""
+    lined_up = calls.where(lambda call: call.arguments[0] in (FINAL, FINAL[::-1]))
+    # The cases that are a fair sample of all positions have their smallest pile first.
+    typical = others(calls).where(lambda call: call.arguments[0] == sorted(call.arguments[0]))
+    return lined_up.share() > 0 and (typical or others(calls)).share() > 0.5
 
 
 @is_final.criterion(4)
 def any_order(calls: Calls) -> bool:
-    """It also says `True` for 1 to 9 in any order."""
-    return in_order(calls) and finals(calls).share_right == 1
+    """It also says `True` for {{ GOAL }} in any order."""
+    return in_order(calls) and finals(calls).share() == 1
 
 
-is_final.always(7, "It is right for every position.")
+@is_final.criterion(7)
+def always(calls: Calls) -> bool:
+    """It is right for every position."""
+    return not calls.wrong
 
 
-@is_final.symptom(
+@is_final.mistake_test(
     "What could you do to the piles first, so that their order no longer matters?",
     "`sorted(piles)` gives the same numbers, smallest first.",
 )
 def depends_on_order(calls: Calls) -> bool:
     """It knows the final position in one order but not in another. A game could then run on
     past its end, or never stop."""
-    return 0 < finals(calls).share_right < 1 and others(calls).share_right == 1
+    return 0 < finals(calls).share() < 1 and others(calls).share() == 1
 
 
-@is_final.mistake("What sizes must those nine piles have?")
+@is_final.mistake("What sizes must those piles have?")
 def any_nine_piles(piles: list[int]) -> bool:
-    """It takes any nine piles for the final position."""
-    return len(piles) == 9
+    """It takes any {{ len(FINAL) }} piles for the final position."""
+    return len(piles) == len(FINAL)
 
 
 @is_final.mistake("The sizes do follow each other. Where must they start?")
@@ -115,16 +149,16 @@ def any_different_sizes(piles: list[int]) -> bool:
     return len(set(piles)) == len(piles)
 
 
-@is_final.mistake("Turn the question round: is each of 1 to 9 among the piles?")
+@is_final.mistake("Turn the question round: is each of the final sizes among the piles?")
 def any_small_piles(piles: list[int]) -> bool:
-    """It takes any piles of at most 9 cards for the final position."""
-    return max(piles) <= 9
+    """It takes any piles of at most {{ max(FINAL) }} cards for the final position."""
+    return max(piles) <= max(FINAL)
 
 
-@is_final.mistake("What is true of the final position, and of no other? They all total 45.")
+@is_final.mistake(f"What is true of the final position, and of no other? They all total {CARDS}.")
 def checks_only_the_total(piles: list[int]) -> bool:
     """Every position that was tried got `True`."""
-    return sum(piles) == 45
+    return sum(piles) == CARDS
 
 
 @is_final.mistake(
@@ -139,4 +173,4 @@ def never_final(piles: list[int]) -> bool:
 def spoils_its_argument(calls: Calls) -> bool:
     """Its answers are right, but it changes the piles it is given, which will spoil a game.
     Work on a copy: `list(piles)`."""
-    return any(call.after and not same_piles(call.after[0], call.given) for call in calls)
+    return any(not same_piles(call.after[0], call.arguments[0]) for call in calls)

@@ -1,81 +1,77 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from random import Random
 from typing import Any
 
-from cogito_edu import bulgarian, exercise
-from cogito_edu.marking.calls import Call, Calls
-from cogito_edu.sets.positions import (
+from cogito_edu import Call, Calls, bulgarian, exercise
+
+from .piles import (
+    CARDS,
     EXAMPLE,
-    Key,
+    MOST_POSITIONS,
+    REPLIES,
+    count_of_positions,
     cut_into,
+    every_position,
     is_numbers,
-    on_every_position,
     same_piles,
+    shuffled_sample,
+    stub,
+    with_all_cards,
     with_few_piles,
 )
-from cogito_edu.sets.public import public
 
-_ONE_LESS = bytes([0, *range(255)])
+# If you change the solution of `step`, say the new rule here. The examples follow by themselves.
+RULE = (
+    "In each **round** you take one card from every pile, and those cards form a new pile. A pile "
+    "with no cards left vanishes."
+)
+TWO_PILES = with_all_cards([30, 15])
+POSITIONS = count_of_positions()
+TRIED = "all of them" if POSITIONS <= MOST_POSITIONS else f"{MOST_POSITIONS:,} of them"
 
 
-def draw_cases(chance: Random) -> list[list[list[int]]]:
-    cases = [[45], cut_into(5, chance), [44, 1], cut_into(9, chance), [43, 1, 1], EXAMPLE]
-    cases += [cut_into(count, chance) for count in (*range(3, 13), *range(4, 46, 3))]
-    cases += [[1, 44], [1, 1, 43], [1, 43, 1], [1] * 45, *with_few_piles()]
-    return [[piles] for piles in cases]
+def draw_cases(rng: Random) -> list[tuple[list[int]]]:
+    one, two = [CARDS - 1, 1], [CARDS - 2, 1, 1]
+    first = [[CARDS], cut_into(5, rng), one, cut_into(9, rng), two, EXAMPLE]
+    first += [cut_into(count, rng) for count in (*range(3, 13), *range(4, CARDS + 1, 3))]
+    first += [one[::-1], two[::-1], [1, CARDS - 2, 1], [1] * CARDS, *with_few_piles()]
+    positions = every_position()
+    return [(piles,) for piles in first] + shuffled_sample(positions, rng) + positions
 
 
-@public("bulgarian.step", "Return the piles after one round.")
 @exercise(
     cases=draw_cases,
-    same=same_piles,
+    same="any order",
     uses=["is_valid"],
+    forbid=[bulgarian],
+    replies=REPLIES,
+    starter=stub("step(piles)", "Return the piles after one round."),
     title="One round",
     lesson="05-iteration",
     hints=[
-        "Play one round by hand: count the piles, take a card from each, and lay the new pile.",
+        "Play one round by hand: count the piles, take the cards, and lay the new pile.",
         "Start an empty list, and add to it what is left of each pile, if anything is.",
     ],
 )
 def step(piles: list[int]) -> list[int]:
     """Write `step(piles)`, which plays one round and **returns** the new piles as a list, in any
-    order.
+    order. {{ RULE }}
 
     | Call | Returns |
     |---|---|
-    | `step([20, 5, 1, 9, 10])` | `[19, 4, 8, 9, 5]` |
-    | `step([30, 15])` | `[29, 14, 2]` |
+    | `step({{ EXAMPLE }})` | `{{ step(EXAMPLE[:]) }}` |
+    | `step({{ TWO_PILES }})` | `{{ step(TWO_PILES[:]) }}` |
 
-    Do what your hands would do: count the piles, take a card from each, leave out the empty
-    ones, and add the new pile.
+    Do what your hands would do: count the piles, take the cards, leave out the empty piles, and
+    add the new one.
 
-    There are 89,134 ways to split 45 cards into piles. The check tries your function on all of
-    them.
+    There are {{ f"{POSITIONS:,}" }} ways to split {{ CARDS }} cards into piles. The check tries
+    your function on {{ TRIED }}.
     """
-    return list(bulgarian.step(piles))
-
-
-def in_place(piles: list[int]) -> list[int]:
-    piles[:] = bulgarian.step(piles)
-    return piles
-
-
-def printing(piles: list[int]) -> list[int]:
-    piles[:] = bulgarian.step(piles)
-    print(piles)
-    return piles
-
-
-def packed_step(piles: bytes) -> bytes:
-    """The rule again, on packed piles, where it is five times as fast."""
-    return piles.translate(_ONE_LESS, b"\1") + len(piles).to_bytes(1, "big")
-
-
-step.trial = partial(on_every_position, step, Key("numbers", packed_step))
-step.stand_ins, step.printing_stand_in = (step.solution, in_place), printing
-step.leeway = "in any order"
+    left = [size - 1 for size in piles if size > 1]
+    left.append(len(piles))  # the criteria below look for the new pile last
+    return left
 
 
 def piles_after(call: Call) -> list[int]:
@@ -87,43 +83,43 @@ def same_cards(value: Any, piles: Iterable[int]) -> bool:
     return is_numbers(value) and same_piles([s for s in value if s], [s for s in piles if s])
 
 
-def mostly_without_ones(calls: Calls, holds: Callable[[list[int], list[int]], bool]) -> bool:
-    plain = calls.where(lambda call: call.arguments and 1 not in call.given)
-    return len(plain) > 2 and plain.share(lambda call: holds(call.given, piles_after(call))) > 0.9
+def has_the_old_piles(piles: Sequence[int], right: Sequence[int]) -> bool:
+    has_no_more = len(piles) <= len(right) or sum(piles) == sum(right)
+    return Counter(right[:-1]) <= Counter(piles) and has_no_more
 
 
-def has_every_pile_smaller(before: Sequence[int], piles: Sequence[int]) -> bool:
-    smaller = Counter(size - 1 for size in before)
-    return smaller <= Counter(piles) and (
-        len(piles) <= len(before) + 1 or sum(piles) == sum(before)
-    )
-
-
-def has_the_new_pile(before: Sequence[int], piles: Sequence[int]) -> bool:
+def has_the_new_pile(piles: Sequence[int], right: Sequence[int]) -> bool:
     """Beside the others, whatever has become of them."""
-    return len(before) in piles and 1 < len(piles) <= len(before) + 1
+    return right[-1] in piles and min(2, len(right)) <= len(piles) <= len(right)
+
+
+def mostly_where_none_runs_out(calls: Calls, holds: Callable[[list[int], Any], bool]) -> bool:
+    plain = calls.where(lambda call: len(call.expected) > len(call.arguments[0])) or calls
+    return len(plain) > 2 and plain.share(lambda c: holds(piles_after(c), c.expected)) > 0.9
 
 
 @step.criterion(5)
-def takes_a_card(calls: Calls) -> bool:
-    """When no pile runs out, each pile loses one card."""
-    return mostly_without_ones(calls, has_every_pile_smaller)
+def shrinks_the_piles(calls: Calls) -> bool:
+    """When no pile runs out, each pile loses what it should."""
+    return mostly_where_none_runs_out(calls, has_the_old_piles)
 
 
 @step.criterion(5)
 def makes_a_pile(calls: Calls) -> bool:
     """When no pile runs out, those cards form one new pile."""
-    return mostly_without_ones(calls, has_the_new_pile)
+    return mostly_where_none_runs_out(calls, has_the_new_pile)
 
 
-step.always(10, "The piles come out right for every position, with no empty ones.")
-step.always(5, "It also returns those piles.", is_for_returning=True)
+@step.criterion(15)
+def always(calls: Calls) -> bool:
+    """The piles come out right for every position, with no empty ones."""
+    return not calls.wrong
 
 
 @step.mistake("Instead of taking empty piles out, could you never put them in?")
 def removes_only_one_empty_pile(piles: list[int]) -> list[int]:
     """One empty pile goes, but here more than one ran out."""
-    return [*bulgarian.step(piles)] + [0] * (piles.count(1) - 1)
+    return [size - 1 for size in piles if size > 1] + [len(piles)] + [0] * (piles.count(1) - 1)
 
 
 @step.mistake(
@@ -174,22 +170,22 @@ def drops_piles_too_early(piles: list[int]) -> list[int]:
     return [size - 1 for size in piles if size > 2] + [len(piles)]
 
 
-@step.symptom("Where does your code keep the new piles? Is that what it returns?")
+@step.mistake_test("Where does your code keep the new piles? Is that what it returns?")
 def changes_nothing(calls: Calls) -> bool:
     """These are the piles it was given."""
-    return calls.share(lambda call: same_piles(call.value, call.given)) == 1
+    return calls.share(lambda call: same_piles(call.value, call.arguments[0])) == 1
 
 
-@step.symptom("Say the rule aloud: one card from every pile, all into one new pile.")
+@step.mistake_test("Say the rule aloud, and do it with real cards.")
 def different_game(calls: Calls) -> bool:
     """No card is lost, but they move by some other rule than this game's."""
     varies = len({str(call.value) for call in calls}) > len(calls) / 4
-    keeps_the_cards = calls.share(lambda call: sum(piles_after(call)) == 45) == 1
-    return varies and keeps_the_cards and calls.share_right < 0.5
+    keeps_the_cards = calls.share(lambda call: sum(piles_after(call)) == CARDS) == 1
+    return varies and keeps_the_cards and calls.share() < 0.5
 
 
 @step.remark
 def changes_its_argument(calls: Calls) -> bool:
     """It also changes the list it was given. That is fine here, but remember it if you ever
     want to compare the piles before and after."""
-    return any(call.after for call in calls)
+    return any(call.after != call.arguments for call in calls)

@@ -2,17 +2,14 @@
 
 from random import Random
 
-from cogito_edu import exercise
+from cogito_edu import Calls, bulgarian, exercise
 from cogito_edu.cogito import Game, Layout
 from cogito_edu.cogito.rules.cards import DECK
 from cogito_edu.cogito.rules.layouts import GAP
-from cogito_edu.marking.calls import Calls
-from cogito_edu.marking.comparing import same_truth
-from cogito_edu.sets.public import public
+
+from .shared import stub, tells_apart
 
 Rows = list[list[str]]
-
-ALLOWED = ("step", "is_final")
 
 
 def as_rows(layout: Layout) -> Rows:
@@ -27,14 +24,14 @@ def won() -> Rows:
     return [[*map(str, DECK[first : first + 12]), GAP] for first in range(0, len(DECK), 12)]
 
 
-def from_games(chance: Random, games: int) -> list[Layout]:
+def from_games(rng: Random, games: int) -> list[Layout]:
     """The last few layouts of some rounds of random play: nearly stuck, and stuck."""
     layouts = []
     for _ in range(games):
-        game = Game(chance.randrange(10**6))
+        game = Game(rng.randrange(10**6))
         for _ in range(2):
             while (moves := game.layout.moves()) and len(game.history) < 200:
-                game.play(chance.choice(moves))
+                game.play(rng.choice(moves))
             layouts += [moment.layout for moment in game.history[-3:]]
             if game.layout.is_stuck:
                 game.new_round()
@@ -46,18 +43,19 @@ def every_pair(_: Random) -> list[tuple[str, str | None]]:
     return [(card, left) for left in (*cards, None, GAP) for card in cards if card != left]
 
 
-@public(
-    "further.fits", "Return True if the card may go into a gap that is right of `left`.", ALLOWED
-)
 @exercise(
     cases=every_pair,
-    same=same_truth,
+    same="truth",
     title="Cogito: which card fits?",
     lesson="01-playing-cogito",
     hints=[
         "Deal with `None` and the gap first. After that you know that `left` is a card.",
         "Write the ranks in a list, in order. `.index` then turns a rank into a number.",
     ],
+    forbid=[bulgarian],
+    starter=stub(
+        "fits(card, left)", "Return True if the card may go into a gap that is right of `left`."
+    ),
 )
 def fits(card: str, left: str | None) -> bool:
     """Now the rules of Cogito. A card is text: its rank, then its suit, as in `"QH"` or `"10S"`. A
@@ -80,53 +78,57 @@ def fits(card: str, left: str | None) -> bool:
 
 
 def beside_cards(calls: Calls) -> Calls:
-    return calls.where(lambda call: call.arguments and call.arguments[1] not in (None, GAP))
+    return calls.where(lambda call: call.arguments[1] not in (None, GAP))
 
 
 @fits.criterion(5)
 def fits_mostly(calls: Calls) -> bool:
     """Right of a card, it is right for most cards that fit and most that do not."""
-    return beside_cards(calls).tells_apart
+    return tells_apart(beside_cards(calls))
 
 
-fits.always(5, "It is right for every card, also in a leftmost gap and right of a gap.")
+@fits.criterion(5)
+def fits_always(calls: Calls) -> bool:
+    """It is right for every card, also in a leftmost gap and right of a gap."""
+    return not calls.wrong
 
 
-@fits.symptom('`"10S"[0]` is `"1"`, and `"10S"[1]` is `"0"`. Count from the other end.')
+@fits.mistake_test('`"10S"[0]` is `"1"`, and `"10S"[1]` is `"0"`. Count from the other end.')
 def ten_has_two_digits(calls: Calls) -> bool:
     """It goes wrong only with a 10, whose rank takes two characters."""
-    return calls.whenever_wrong(lambda call: "10" in str(call.arguments))
+    return calls.wrong.share(lambda call: "10" in str(call.arguments)) == 1
 
 
-@fits.symptom("What should happen before you look at the rank of `left`?")
+@fits.mistake_test("What should happen before you look at the rank of `left`?")
 def left_is_not_a_card(calls: Calls) -> bool:
     """It goes wrong only when there is no card on the left."""
-    return beside_cards(calls).share_right == 1
+    return beside_cards(calls).share() == 1
 
 
-def spoilt_rows(chance: Random) -> list[list[list[str]]]:
+def spoilt_rows(rng: Random) -> list[list[list[str]]]:
     """A finished row, spoilt at each place in turn by a gap, a near miss or any other card."""
     cases = []
     for finished in won():
         others = [str(card) for card in DECK if str(card) not in finished]
-        for place in chance.sample(range(13), 13):
+        for place in rng.sample(range(13), 13):
             same_rank = [card for card in others if card[:-1] == finished[place][:-1]]
-            for spoiler in (GAP, *same_rank[:1], chance.choice(others)):
+            for spoiler in (GAP, *same_rank[:1], rng.choice(others)):
                 cases.append([*finished[:place], spoiler, *finished[place + 1 :]])
             cases.append([*finished[:place], *finished[place + 1 :], GAP])
             cases.append([*finished[:place], GAP, *finished[place:12]])
     return [[row] for row in cases]
 
 
-@public(
-    "further.sorted_count", "Return the number of sorted cards in the row, from 0 to 12.", ALLOWED
-)
 @exercise(
     cases=spoilt_rows,
     uses=["fits"],
     title="Cogito: what is sorted?",
     lesson="01-playing-cogito",
     hints=["Walk along the row while each card `fits` right of the one before it."],
+    forbid=[bulgarian],
+    starter=stub(
+        "sorted_count(row)", "Return the number of sorted cards in the row, from 0 to 12."
+    ),
 )
 def sorted_count(row: list[str]) -> int:
     """A card is **sorted** if an unbroken run of its suit, descending, joins it to a king in the
@@ -144,29 +146,32 @@ def sorted_count(row: list[str]) -> int:
 @sorted_count.criterion(5)
 def sorted_count_mostly(calls: Calls) -> bool:
     """It is right for most rows."""
-    return calls.share_right > 0.5
+    return calls.share() > 0.5
 
 
-sorted_count.always(10, "It is right for every row, with no king first and finished ones too.")
+@sorted_count.criterion(10)
+def sorted_count_always(calls: Calls) -> bool:
+    """It is right for every row, with no king first and finished ones too."""
+    return not calls.wrong
 
 
-@sorted_count.symptom("A run is sorted only if it hangs on a king in the leftmost place.")
+@sorted_count.mistake_test("A run is sorted only if it hangs on a king in the leftmost place.")
 def needs_no_king(calls: Calls) -> bool:
     """It goes wrong only when the row does not start with a king."""
-    return calls.whenever_wrong(lambda call: not call.failure and call.given[0][0] != "K")
+    return calls.wrong.share(lambda call: not call.error and call.arguments[0][0][0] != "K") == 1
 
 
-@sorted_count.symptom("Once one card is out of place, nothing after it counts.")
+@sorted_count.mistake_test("Once one card is out of place, nothing after it counts.")
 def counts_past_a_break(calls: Calls) -> bool:
     """It counts too many cards in a row whose run is broken."""
-    return calls.whenever_wrong(lambda c: type(c.value) is int and c.value > c.expected) and (
-        calls.where(lambda call: call.expected == 12).share_right == 1
+    return calls.wrong.share(lambda c: type(c.value) is int and c.value > c.expected) == 1 and (
+        calls.where(lambda call: call.expected == 12).share() == 1
     )
 
 
-def nearly_stuck(chance: Random) -> list[list[Rows]]:
+def nearly_stuck(rng: Random) -> list[list[Rows]]:
     finished = won()
-    cases = [as_rows(layout) for layout in from_games(chance, 10)]
+    cases = [as_rows(layout) for layout in from_games(rng, 10)]
     for row, cards in enumerate(finished):
         one_swap = [cards[1], cards[0], *cards[2:]]
         for spoilt in (one_swap, [cards[-1], *cards[:-1]]):
@@ -174,14 +179,15 @@ def nearly_stuck(chance: Random) -> list[list[Rows]]:
     return [[rows] for rows in [*cases, finished, finished[::-1]]]
 
 
-@public("further.is_stuck", "Return True if no move is left and the game is not won.", ALLOWED)
 @exercise(
     cases=nearly_stuck,
-    same=same_truth,
+    same="truth",
     uses=["fits", "sorted_count"],
     title="Cogito: is the round over?",
     lesson="01-playing-cogito",
     hints=["One gap that takes a card is enough to answer `False`. Then ask if the game is won."],
+    forbid=[bulgarian],
+    starter=stub("is_stuck(rows)", "Return True if no move is left and the game is not won."),
 )
 def is_stuck(rows: Rows) -> bool:
     """A round ends when all four gaps are **useless**: each is right of a 2 or right of another
@@ -197,10 +203,13 @@ def is_stuck(rows: Rows) -> bool:
 @is_stuck.criterion(7)
 def is_stuck_mostly(calls: Calls) -> bool:
     """It is right for most layouts, stuck or not."""
-    return calls.tells_apart
+    return tells_apart(calls)
 
 
-is_stuck.always(8, "It is right for all, with leftmost gaps and won games among them.")
+@is_stuck.criterion(8)
+def is_stuck_always(calls: Calls) -> bool:
+    """It is right for all, with leftmost gaps and won games among them."""
+    return not calls.wrong
 
 
 @is_stuck.mistake("How many cards are sorted when the game is won?")
@@ -209,7 +218,7 @@ def won_counts_as_stuck(rows: Rows) -> bool:
     return not as_layout(rows).moves()
 
 
-@is_stuck.symptom("A leftmost gap has no left neighbour, and place -1 is the last of a row.")
+@is_stuck.mistake_test("A leftmost gap has no left neighbour, and place -1 is the last of a row.")
 def wraps_round_the_row(calls: Calls) -> bool:
     """It goes wrong only when a gap is leftmost, where any king can go."""
-    return calls.whenever_wrong(lambda call: any(row[0] == "--" for row in call.given))
+    return calls.wrong.share(lambda call: any(row[0] == "--" for row in call.arguments[0])) == 1

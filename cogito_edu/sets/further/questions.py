@@ -1,35 +1,51 @@
 """Questions put to Bulgarian Solitaire: any total, and playing backwards."""
 
+from itertools import pairwise
 from random import Random
 from typing import Any
 
-from cogito_edu import bulgarian, exercise
+from cogito_edu import Calls, bulgarian, exercise
 from cogito_edu.bulgarian.rules import cycle_entered, partitions
-from cogito_edu.marking.calls import Calls
-from cogito_edu.marking.comparing import same_truth, same_value
-from cogito_edu.sets.positions import EXAMPLE, FINAL, cut_into, is_numbers, nearly_final
-from cogito_edu.sets.public import public
 
-ALLOWED = ("step", "is_final")
+from .shared import stub, tells_apart
+
+EXAMPLE, FINAL = [20, 5, 1, 9, 10], list(range(1, 10))
+GIVEN = ["step", "is_final"]
 MOST_CARDS = 21  # few enough for an answer that tries every position in turn
 
 
-def starts(chance: Random) -> list[list[list[int]]]:
-    cases = [cut_into(6, chance), [45], FINAL, FINAL[::-1], EXAMPLE, [1] * 45]
-    cases += [cut_into(chance.randint(2, 20), chance) for _ in range(60)]
-    cases += [nearly_final(chance, 1) for _ in range(30)]
+def cut_into(count: int, rng: Random, total: int = 45) -> list[int]:
+    cuts = [0, *sorted(rng.sample(range(1, total), count - 1)), total]
+    return [end - start for start, end in pairwise(cuts)]
+
+
+def one_card_off(rng: Random) -> list[int]:
+    """The final position with a card moved, in random order."""
+    piles = [*FINAL, 0]
+    piles[rng.choice(range(len(FINAL)))] -= 1
+    piles[rng.randrange(len(piles))] += 1
+    rng.shuffle(piles)
+    return [size for size in piles if size]
+
+
+def starts(rng: Random) -> list[list[list[int]]]:
+    cases = [cut_into(6, rng), [45], FINAL, FINAL[::-1], EXAMPLE, [1] * 45]
+    cases += [cut_into(rng.randint(2, 20), rng) for _ in range(60)]
+    cases += [one_card_off(rng) for _ in range(30)]
     cases.append([8, 8, 7, 6, 5, 4, 3, 2, 1, 1])  # the longest game
     return [[piles] for piles in cases]
 
 
-@public(
-    "further.rounds_to_finish", "Return the number of rounds until the piles are final.", ALLOWED
-)
 @exercise(
     cases=starts,
+    uses=GIVEN,
     title="How long does it take?",
     lesson="05-iteration",
     hints=["This is `play` with a counter in place of the printing."],
+    forbid=[bulgarian],
+    starter=stub(
+        "rounds_to_finish(piles)", "Return the number of rounds until the piles are final."
+    ),
 )
 def rounds_to_finish(piles: list[int]) -> int:
     """How long does a game last? Write `rounds_to_finish(piles)`, which returns the number of
@@ -46,15 +62,13 @@ def rounds_to_finish(piles: list[int]) -> int:
 @rounds_to_finish.criterion(5)
 def nearly(calls: Calls) -> bool:
     """The count is never more than one away."""
-    return (
-        calls.share(
-            lambda c: any(c.arguments and same_value(c.value, c.expected + d) for d in (-1, 0, 1))
-        )
-        == 1
-    )
+    return calls.share(lambda c: type(c.value) is not bool and abs(c.value - c.expected) <= 1) == 1
 
 
-rounds_to_finish.always(5, "The count is exact, also for a start that is final already.")
+@rounds_to_finish.criterion(5)
+def rounds_to_finish_always(calls: Calls) -> bool:
+    """The count is exact, also for a start that is final already."""
+    return not calls.wrong
 
 
 @rounds_to_finish.mistake("A game that starts final takes 0 rounds.")
@@ -63,33 +77,35 @@ def counts_the_start(piles: list[int]) -> int:
     return len(bulgarian.history(piles))
 
 
-@rounds_to_finish.symptom("Ask whether the piles are final before each round, the first one too.")
+@rounds_to_finish.mistake_test(
+    "Ask whether the piles are final before each round, the first one too."
+)
 def steps_before_checking(calls: Calls) -> bool:
     """It goes wrong only when the start is final already."""
-    return calls.whenever_wrong(lambda call: call.expected == 0 and call.value == 1)
+    return calls.wrong.share(lambda call: call.expected == 0 and call.value == 1) == 1
 
 
-def any_totals(chance: Random) -> list[list[list[int]]]:
-    cases = [cut_into(4, chance, 26), [2], [1], [4], [3]]
+def any_totals(rng: Random) -> list[list[list[int]]]:
+    cases = [cut_into(4, rng, 26), [2], [1], [4], [3]]
     cases += [list(piles) for total in range(4, 10) for piles in partitions(total)]
-    cases += [cut_into(chance.randint(1, 9), chance, total) for total in range(10, 61)]
+    cases += [cut_into(rng.randint(1, 9), rng, total) for total in range(10, 61)]
     cases += [[5, 3, 3, 1], [6, 5, 3, 3, 2, 1], [6, 4, 4, 2, 2]]  # among them, short cycles
     return [[piles] for piles in cases]
 
 
-@public(
-    "further.cycle_length",
-    "Return the number of positions in the cycle that the piles lead to.",
-    ALLOWED,
-)
 @exercise(
     cases=any_totals,
+    uses=GIVEN,
     title="Any total",
     lesson="09-why-it-ends",
     hints=[
         "Keep a list of the positions you have seen, and stop when one comes up again.",
         "Sort each position before you keep it. `seen.index(position)` says when it first came.",
     ],
+    forbid=[bulgarian],
+    starter=stub(
+        "cycle_length(piles)", "Return the number of positions in the cycle that the piles lead to."
+    ),
 )
 def cycle_length(piles: list[int]) -> int:
     """With 44 cards there is no final position. But there are only so many positions, so sooner or
@@ -112,10 +128,13 @@ def cycle_length(piles: list[int]) -> int:
 def stops(calls: Calls) -> bool:
     """It stops for every total, with a number that depends on the piles."""
     numbers = [call.value for call in calls if type(call.value) is int]
-    return len(numbers) == len(calls) and len(set(numbers)) > 5 and calls.share_right > 0.05
+    return len(numbers) == len(calls) and len(set(numbers)) > 5 and calls.share() > 0.05
 
 
-cycle_length.always(15, "The length is right every time.")
+@cycle_length.criterion(15)
+def cycle_length_always(calls: Calls) -> bool:
+    """The length is right every time."""
+    return not calls.wrong
 
 
 @cycle_length.mistake("The cycle begins where the repeated position was first seen.")
@@ -125,36 +144,39 @@ def counts_the_way_in(piles: list[int]) -> int:
 
 
 def as_positions(value: Any) -> list[list[int]] | None:
-    is_positions = isinstance(value, list | tuple | set | frozenset) and all(map(is_numbers, value))
-    return sorted(map(sorted, value)) if is_positions else None
+    try:
+        return sorted(map(sorted, value)) if isinstance(value, list | tuple | set) else None
+    except TypeError:
+        return None
 
 
 def same_positions(value: Any, positions: list[list[int]]) -> bool:
     return as_positions(value) == as_positions(positions)
 
 
-def small_positions(chance: Random) -> list[list[list[int]]]:
+def small_positions(rng: Random) -> list[list[list[int]]]:
     """Every position of up to 11 cards, shuffled, and some with more."""
     small = [piles for total in range(1, 12) for piles in partitions(total)]
-    larger = [cut_into(count, chance, MOST_CARDS) for count in (5, *range(2, MOST_CARDS))]
-    cases = [larger[0], [1] * 5, *(chance.sample(piles, len(piles)) for piles in small)]
+    larger = [cut_into(count, rng, MOST_CARDS) for count in (5, *range(2, MOST_CARDS))]
+    cases = [larger[0], [1] * 5, *(rng.sample(piles, len(piles)) for piles in small)]
     return [[piles] for piles in cases + larger[1:]]
 
 
-@public(
-    "further.positions_before",
-    "Return a list of the positions that lead to these piles in one round.",
-    ALLOWED,
-)
 @exercise(
     cases=small_positions,
     same=same_positions,
+    uses=GIVEN,
     title="The position before",
     lesson="07-algorithm-design",
     hints=[
         "Try each pile as the new one. Can its cards reach all the other piles?",
         "Test each of your answers: `step` must turn it into the piles you were given.",
     ],
+    forbid=[bulgarian],
+    starter=stub(
+        "positions_before(piles)",
+        "Return a list of the positions that lead to these piles in one round.",
+    ),
 )
 def positions_before(piles: list[int]) -> list[list[int]]:
     """Play backwards. One of the piles was the new pile of the last round: its cards came from all
@@ -181,19 +203,17 @@ def positions_before(piles: list[int]) -> list[list[int]]:
 @positions_before.criterion(10)
 def finds_them(calls: Calls) -> bool:
     """Every position that leads there is in the list."""
-    return (
-        calls.share(
-            lambda c: (
-                not c.failure
-                and all(sorted(p) in (as_positions(c.value) or []) for p in c.expected)
-            )
-        )
-        == 1
-    )
+    return all(sorted(p) in (as_positions(c.value) or []) for c in calls for p in c.expected)
 
 
-positions_before.leeway = "in any order"
-positions_before.always(10, "Nothing else is, and none is there twice.")
+@positions_before.criterion(10)
+def finds_no_others(calls: Calls) -> bool:
+    """Nothing else is, and none is there twice."""
+    for call in calls:
+        listed, right = as_positions(call.value), as_positions(call.expected) or []
+        if listed is None or listed != [piles for piles in right if piles in listed]:
+            return False
+    return any(call.value for call in calls)
 
 
 @positions_before.mistake("Two piles of the same size give the same answer.")
@@ -208,21 +228,22 @@ def forgets_vanished_piles(piles: list[int]) -> list[list[int]]:
     return [[size for size in before if size > 1] for before in positions_before(piles)]
 
 
-@positions_before.symptom("A pile of 2 cannot give a card back to each of five others.")
+@positions_before.mistake_test("A pile of 2 cannot give a card back to each of five others.")
 def new_pile_too_small(calls: Calls) -> bool:
     """One of those positions has more cards than the piles that it should lead to."""
     call = calls.simplest
-    return any(sum(piles) > sum(call.given) for piles in as_positions(call.value) or [])
+    return any(sum(piles) > sum(call.arguments[0]) for piles in as_positions(call.value) or [])
 
 
-@public("further.positions_before", "Return True if no position leads to these piles.", ALLOWED)
 @exercise(
     cases=small_positions,
-    same=same_truth,
-    uses=["positions_before"],
+    same="truth",
+    uses=[*GIVEN, "positions_before"],
     title="Gardens of Eden",
     lesson="08-simulation",
     hints=["After a round, how large must the new pile be, compared with the number of others?"],
+    forbid=[bulgarian],
+    starter=stub("is_garden_of_eden(piles)", "Return True if no position leads to these piles."),
 )
 def is_garden_of_eden(piles: list[int]) -> bool:
     """Some positions can be dealt but never reached by playing: nothing comes before them. They are
@@ -241,10 +262,13 @@ def is_garden_of_eden(piles: list[int]) -> bool:
 @is_garden_of_eden.criterion(4)
 def mostly(calls: Calls) -> bool:
     """It is right for most positions of both kinds."""
-    return calls.tells_apart
+    return tells_apart(calls)
 
 
-is_garden_of_eden.always(6, "It is right for all of them.")
+@is_garden_of_eden.criterion(6)
+def is_garden_of_eden_always(calls: Calls) -> bool:
+    """It is right for all of them."""
+    return not calls.wrong
 
 
 @is_garden_of_eden.mistake("The new pile gives no card back to itself.")

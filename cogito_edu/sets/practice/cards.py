@@ -2,13 +2,10 @@
 
 from random import Random
 
-from cogito_edu import exercise
+from cogito_edu import Calls, exercise
 from cogito_edu.cogito import Card, Game
 from cogito_edu.cogito.rules.cards import DECK
 from cogito_edu.cogito.rules.layouts import GAP
-from cogito_edu.marking.calls import Calls
-from cogito_edu.marking.comparing import same_truth
-from cogito_edu.sets.practice.tasks import with_blanks
 
 LESSON = "09b-cogito-in-code"
 CARDS = [str(card) for card in DECK]
@@ -33,7 +30,6 @@ def returns_the_index(card: str) -> int:
     return Card.parse(card).rank - 2
 
 
-@with_blanks
 @exercise(
     cases=lambda _: [(card, other) for card in CARDS[::3] for other in CARDS if card != other],
     lesson=LESSON,
@@ -80,7 +76,7 @@ def leftmost_is_useless(left: str | None) -> bool:
 @exercise(
     cases=lambda _: [(c, left) for left in [*CARDS, None, GAP] for c in CARDS if c != left],
     uses=["rank_number", "same_suit", "is_useless"],
-    same=same_truth,
+    same="truth",
     lesson=LESSON,
     hints=[
         "There are three kinds of gap: leftmost, useless, and the rest. Take them one at a time.",
@@ -96,10 +92,10 @@ def my_fits(card: str, left: str | None) -> bool:
     return left != GAP and Card.parse(left).below == Card.parse(card)
 
 
-@my_fits.symptom("The rows go down from left to right.")
+@my_fits.mistake_test("The rows go down from left to right.")
 def counts_upwards(calls: Calls) -> bool:
     """Right of a card, it takes only the next higher one."""
-    taken = [call.arguments for call in calls if call.arguments and call.value]
+    taken = [call.arguments for call in calls if call.value]
     beside_a_card = [(card, left) for card, left in taken if left in CARDS]
     return bool(beside_a_card) and all(my_fits(left, card) for card, left in beside_a_card)
 
@@ -110,15 +106,15 @@ def any_suit(card: str, left: str | None) -> bool:
     return any(my_fits(card[:-1] + suit, left) for suit in "SHDC")
 
 
-@my_fits.symptom("What should happen before you look at the rank or the suit of `left`?")
+@my_fits.mistake_test("What should happen before you look at the rank or the suit of `left`?")
 def left_is_not_a_card(calls: Calls) -> bool:
     """It goes wrong only when there is no card on the left."""
-    return calls.whenever_wrong(lambda call: call.arguments and call.arguments[1] in (None, GAP))
+    return calls.wrong.share(lambda call: call.arguments[1] in (None, GAP)) == 1
 
 
-def rows(chance: Random) -> list[tuple[list[str]]]:
+def rows(rng: Random) -> list[tuple[list[str]]]:
     short = [["7H", GAP], [GAP, "7H"], ["KS", "4D"], ["2C", GAP, GAP], [GAP, "9S", "QH", GAP]]
-    dealt = [line.split() for line in str(Game(chance.randrange(1000)).layout).splitlines()]
+    dealt = [line.split() for line in str(Game(rng.randrange(1000)).layout).splitlines()]
     return [(row,) for row in short + dealt]
 
 

@@ -3,36 +3,19 @@
 import random
 from itertools import pairwise
 
-from cogito_edu import exercise
-from cogito_edu.marking.calls import Call, Calls
-from cogito_edu.sets.practice.tasks import always_the_same, is_whole_numbers, judged_by, with_blanks
+from cogito_edu import Call, Calls, exercise
+
+from .tasks import is_always_right, is_random, is_whole_numbers
 
 LESSON = "06-random-numbers"
-TRIES = 200  # a result that has one chance in three is then missed with a chance below 1e-35
+TRIES = 200  # a result that has one chance in five is then missed with a chance below 1e-19
 NO_LIST = "It should be a list of whole numbers."
 
 
-def fault_in_rolls(call: Call) -> str:
-    if not is_whole_numbers(call.value):
-        return NO_LIST
-    if len(call.value) != call.given:
-        return f"Its length is {len(call.value)}; it should be {call.given}."
-    return "" if are_dice(call.value) else "A die shows 1 to 6."
-
-
-def repeats_one_roll(call: Call) -> str:
-    """Twenty fair dice are all alike with a chance of 1e-15."""
-    is_alike = call.given >= 20 and len(set(call.value)) == 1
-    return "All the dice show the same." if is_alike else ""
-
-
-@judged_by(
-    lambda call: fault_in_rolls(call) or repeats_one_roll(call),
-    tries=TRIES // 4,
-    together=always_the_same,
-)
 @exercise(
-    cases=lambda _: [(2,), (1,), (20,)],
+    cases=[(2,), (1,), (20,)],
+    compare=None,
+    repeat=TRIES // 4,
     lesson=LESSON,
     hints=[
         "Set up an empty list, update it in the loop, and hand it back after the loop.",
@@ -44,20 +27,48 @@ def roll(dice: int) -> list[int]:
     return [random.randint(1, 6) for _ in range(dice)]
 
 
-@roll.symptom("Only the lines that are indented under `for` are repeated.")
+@roll.rule
+def fault_in_rolls(call: Call) -> str:
+    """It returns that many dice, each rolled by itself."""
+    if not is_whole_numbers(call.value):
+        return NO_LIST
+    if len(call.value) != call.arguments[0]:
+        return f"Its length is {len(call.value)}; it should be {call.arguments[0]}."
+    if not all(1 <= number <= 6 for number in call.value):
+        return "A die shows 1 to 6."
+    # Twenty fair dice are all alike with a chance of 1e-15.
+    return (
+        "All the dice show the same." if len(call.value) >= 20 and len({*call.value}) == 1 else ""
+    )
+
+
+@roll.criterion(1)
+def shows_every_face(calls: Calls) -> bool:
+    """Each number from 1 to 6 comes up."""
+    rolls = [number for call in calls for number in call.value]
+    never = sorted({1, 2, 3, 4, 5, 6} - set(rolls))
+    assert not never, f"In {len(rolls):,} rolls, a {never[0]} never came up."
+    return True
+
+
+roll.criterion(1)(is_always_right)
+roll.criterion(1)(is_random)
+
+
+@roll.mistake_test("Only the lines that are indented under `for` are repeated.")
 def one_die_only(calls: Calls) -> bool:
     """However many dice are asked for, the list holds one."""
     return all(is_whole_numbers(call.value) and len(call.value) == 1 for call in calls)
 
 
-@roll.symptom("`random.randint` gives a new number only when its line runs again.")
+@roll.mistake_test("`random.randint` gives a new number only when its line runs again.")
 def rolls_once(calls: Calls) -> bool:
     """One roll is used for every die."""
-    return all(not fault_in_rolls(call) and len(set(call.value)) == 1 for call in calls)
+    return all(len(call.value) == call.arguments[0] and len(set(call.value)) == 1 for call in calls)
 
 
-def lists_of_rolls(chance: random.Random) -> list[tuple[list[int]]]:
-    good = [[chance.randint(1, 6) for _ in range(size)] for size in (2, 3, 3, 4)]
+def lists_of_rolls(rng: random.Random) -> list[tuple[list[int]]]:
+    good = [[rng.randint(1, 6) for _ in range(size)] for size in (2, 3, 3, 4)]
     spoilt = [[*rolls[:n], bad, *rolls[n:]] for rolls in good for n, bad in enumerate((0, 7, 9))]
     return [(rolls,) for rolls in [[1], [6], [0], [7], [3, 7], [0, 3], [6, 2, 0], *good, *spoilt]]
 
@@ -95,18 +106,10 @@ def refuses_the_ends(rolls: list[int]) -> bool:
     return all(1 < number < 6 for number in rolls)
 
 
-def fault_in_shares(call: Call) -> str:
-    if not is_whole_numbers(call.value) or len(call.value) != 3:
-        return "It should be a list of three whole numbers."
-    if sum(call.value) != call.given:
-        return f"That makes {sum(call.value)}; it should make {call.given}."
-    return "Everyone should get at least one." if min(call.value) < 1 else ""
-
-
-@with_blanks
-@judged_by(fault_in_shares, tries=TRIES, together=always_the_same)
 @exercise(
-    cases=lambda _: [(3,), (5,), (45,)],
+    cases=[(3,), (5,), (45,)],
+    compare=None,
+    repeat=TRIES,
     lesson=LESSON,
     hints=[
         "Ben's two lines are like Ann's. For how many people must he leave one?",
@@ -121,31 +124,40 @@ def share(sweets: int) -> list[int]:
     return [first, second - first, sweets - second]
 
 
-@share.symptom("Ben may take all that is left, but for one.")
+@share.rule
+def fault_in_shares(call: Call) -> str:
+    if not is_whole_numbers(call.value) or len(call.value) != 3:
+        return "It should be a list of three whole numbers."
+    if sum(call.value) != call.arguments[0]:
+        return f"That makes {sum(call.value)}; it should make {call.arguments[0]}."
+    return "Everyone should get at least one." if min(call.value) < 1 else ""
+
+
+share.criterion(1)(is_always_right)
+share.criterion(1)(is_random)
+
+
+@share.mistake_test("Ben may take all that is left, but for one.")
 def nothing_for_the_last(calls: Calls) -> bool:
     """Now and then the first two take everything."""
-    return calls.whenever_wrong(lambda call: "at least" in call.complaint and call.value[2] == 0)
+    return (
+        calls.wrong.share(lambda call: sum(call.value) == call.arguments[0] and call.value[2] == 0)
+        == 1
+    )
 
 
-@share.symptom("After each share, take it away from what is left. The last gets all the rest.")
+@share.mistake_test("After each share, take it away from what is left. The last gets all the rest.")
 def wrong_total(calls: Calls) -> bool:
     """Sweets appear or vanish."""
-    return "should make" in calls.simplest.complaint
+    return (
+        len(calls.simplest.value) == 3 and sum(calls.simplest.value) != calls.simplest.arguments[0]
+    )
 
 
-def never_picked(calls: Calls) -> str:
-    never = [size for size in calls[0].given if all(call.value != size for call in calls)]
-    is_sure = never and len(calls) == TRIES
-    return f"In {TRIES} calls it never picked the {never[0]}." if is_sure else ""
-
-
-@judged_by(
-    lambda call: "" if call.value in call.given else "That is not one of the piles.",
-    tries=TRIES,
-    together=never_picked,
-)
 @exercise(
-    cases=lambda _: [([20, 15, 10],)],
+    cases=[([20, 15, 10],), ([7, 9],), ([11, 12, 13, 14, 16],)],
+    compare=None,
+    repeat=TRIES,
     lesson=LESSON,
     hints=[
         "Which indexes does a list of three piles have? Each of them should be able to come up."
@@ -156,35 +168,44 @@ def pick_pile(piles: list[int]) -> int:
     return random.choice(piles)
 
 
-@pick_pile.symptom(
+@pick_pile.rule
+def is_a_pile(call: Call) -> str:
+    """It returns one of the piles."""
+    return "" if call.value in call.arguments[0] else "That is not one of the piles."
+
+
+@pick_pile.criterion(1)
+def picks_each(calls: Calls) -> bool:
+    """Any pile can be picked."""
+    picked = [call.value for call in calls]
+    for call in calls:
+        for size in call.arguments[0]:
+            assert size in picked, f"`pick_pile({call.arguments[0]})` never picked the {size}."
+    return True
+
+
+pick_pile.criterion(1)(is_always_right)
+
+
+@pick_pile.mistake_test(
     "`randint` can give both of its ends. What is the highest index that the list has?",
     "The highest index is `len(piles) - 1`.",
 )
 def sometimes_past_the_end(calls: Calls) -> bool:
     """Most calls work: it depends on the number that is drawn."""
-    failure = calls.simplest.failure
-    return bool(failure and failure.kind == "IndexError") and calls.share_right > 0.5
+    return isinstance(calls.simplest.error, IndexError) and calls.share() > 0.5
 
 
-@pick_pile.symptom("The first pile has index 0.")
+@pick_pile.mistake_test("The first pile has index 0.")
 def never_the_first(calls: Calls) -> bool:
     """The first pile should have its chance too."""
-    return f"never picked the {calls.simplest.given[0]}" in calls.simplest.complaint
+    return not calls.wrong and all(call.value != call.arguments[0][0] for call in calls)
 
 
-def fault_in_bites(call: Call) -> str:
-    if not is_whole_numbers(call.value):
-        return NO_LIST
-    if any(after >= before for before, after in pairwise([call.given, *call.value])):
-        return (
-            f"Each number should be less than the one before, and the first less than {call.given}."
-        )
-    return "" if call.value and call.value[-1] == 0 else "It should end with 0."
-
-
-@judged_by(fault_in_bites, tries=TRIES // 2, together=always_the_same)
 @exercise(
-    cases=lambda _: [(3,), (1,), (24,)],
+    cases=[(3,), (1,), (24,)],
+    compare=None,
+    repeat=TRIES // 2,
     lesson=LESSON,
     hints=[
         "You cannot know how many bites there will be. Which kind of loop is for that?",
@@ -199,20 +220,37 @@ def bites(left: int) -> list[int]:
     return sorted([0, *(square for square in range(1, left) if random.random() < 0.3)])[::-1]
 
 
-@bites.symptom("Append what is left after the bite.")
+@bites.rule
+def fault_in_bites(call: Call) -> str:
+    if not is_whole_numbers(call.value):
+        return NO_LIST
+    if any(after >= before for before, after in pairwise([call.arguments[0], *call.value])):
+        return "Each number should be less than the one before, and than the whole bar."
+    return "" if call.value and call.value[-1] == 0 else "It should end with 0."
+
+
+bites.criterion(1)(is_always_right)
+bites.criterion(1)(is_random)
+
+
+@bites.mistake_test("Append what is left after the bite.")
 def lists_the_bites(calls: Calls) -> bool:
     """The numbers add up to the whole bar, as the bites themselves would."""
-    return all(is_whole_numbers(call.value) and sum(call.value) == call.given for call in calls)
+    return all(
+        is_whole_numbers(call.value) and sum(call.value) == call.arguments[0] for call in calls
+    )
 
 
-@bites.symptom("Let what is left be the upper limit of each bite.")
+@bites.mistake_test("Let what is left be the upper limit of each bite.")
 def bites_too_much(calls: Calls) -> bool:
     """A bite took more squares than were left."""
     value = calls.simplest.value
     return is_whole_numbers(value) and min(value, default=0) < 0
 
 
-@bites.symptom("Take the bite away first, and then append what is left.")
+@bites.mistake_test("Take the bite away first, and then append what is left.")
 def notes_before_the_bite(calls: Calls) -> bool:
     """The list always begins with the whole bar."""
-    return all(is_whole_numbers(call.value) and call.value[:1] == [call.given] for call in calls)
+    return all(
+        is_whole_numbers(call.value) and call.value[:1] == [call.arguments[0]] for call in calls
+    )

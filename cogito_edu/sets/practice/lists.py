@@ -2,9 +2,9 @@
 
 from random import Random
 
-from cogito_edu import exercise
-from cogito_edu.marking.calls import Calls
-from cogito_edu.sets.practice.tasks import some_piles, with_blanks
+from cogito_edu import Calls, exercise
+
+from .tasks import some_piles
 
 LESSON = "04-lists-and-functions"
 
@@ -32,11 +32,10 @@ def divides_the_wrong_way(piles: list[int]) -> float:
 
 @mean_size.mistake("Python runs the lines from the top down. Which two must come before the `/`?")
 def used_too_early(piles: list[int]) -> float:
-    """It fails with any piles."""
+    """It stops with an error, whatever the piles are."""
     raise UnboundLocalError
 
 
-@with_blanks
 @exercise(
     cases=lambda _: [(size,) for size in range(1, 15)],
     lesson=LESSON,
@@ -83,7 +82,7 @@ def adds_the_index(piles: list[int]) -> int:
     return piles[0] + len(piles) - 1
 
 
-def pairs_of_positions(chance: Random) -> list[tuple[list[int], list[int]]]:
+def pairs_of_positions(rng: Random) -> list[tuple[list[int], list[int]]]:
     near = [
         ([1, 2], [2, 1]),
         ([1, 2], [1, 2]),
@@ -92,7 +91,7 @@ def pairs_of_positions(chance: Random) -> list[tuple[list[int], list[int]]]:
         ([2], [3]),
     ]
     near += [([1, 3, 4, 8], [1, 2, 5, 8]), ([2], [2, 2])]
-    shuffled = [(piles, chance.sample(piles, len(piles))) for (piles,) in some_piles(chance)[10:]]
+    shuffled = [(piles, rng.sample(piles, len(piles))) for (piles,) in some_piles(rng)[10:]]
     return near + shuffled
 
 
@@ -129,9 +128,9 @@ def only_the_total(one: list[int], other: list[int]) -> bool:
     return sum(one) == sum(other)
 
 
-def splits(chance: Random) -> list[tuple[list[int], int]]:
-    tall_enough = (piles for (piles,) in some_piles(chance) if piles[0] > 2)
-    return [(piles, chance.randint(1, piles[0] - 1)) for piles in tall_enough]
+def splits(rng: Random) -> list[tuple[list[int], int]]:
+    tall_enough = (piles for (piles,) in some_piles(rng) if piles[0] > 2)
+    return [(piles, rng.randint(1, piles[0] - 1)) for piles in tall_enough]
 
 
 @exercise(
@@ -167,4 +166,4 @@ def changes_the_old_list(calls: Calls) -> bool:
     """It also changes the list that it was given, so the old position is lost. Work on a copy,
     `list(piles)`.
     """
-    return any(call.after for call in calls)
+    return any(call.after != call.arguments for call in calls)

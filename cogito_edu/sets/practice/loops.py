@@ -3,7 +3,8 @@
 from random import Random
 
 from cogito_edu import exercise
-from cogito_edu.sets.practice.tasks import some_piles, with_blanks
+
+from .tasks import some_piles
 
 LESSON = "05-iteration"
 AFTER_THE_LOOP = "Line the `return` up with the `for`, so that it runs after the loop."
@@ -28,13 +29,14 @@ def only_the_first_pile(piles: list[int]) -> int:
     return int(piles[0] % 2 == 0)
 
 
-@count_even.mistake("A line inside the loop runs in every turn. How often should `count = 0` run?")
+@count_even.mistake(
+    "A line inside the loop runs in every turn. How many times should `count = 0` run?"
+)
 def only_the_last_pile(piles: list[int]) -> int:
     """Its answer depends on the last pile alone."""
     return int(piles[-1] % 2 == 0)
 
 
-@with_blanks
 @exercise(
     cases=some_piles,
     lesson=LESSON,
@@ -60,9 +62,9 @@ def keeps_the_short_ones(piles: list[int]) -> list[int]:
     return [size for size in piles if size <= 5]
 
 
-def mostly_tall(chance: Random) -> list[tuple[list[int]]]:
+def mostly_tall(rng: Random) -> list[tuple[list[int]]]:
     edges = [[6, 5], [5, 6], [6, 7], [8, 2, 6], [7, 9, 6], [6, 8, 7, 1]]
-    return [*((piles,) for piles in edges), *some_piles(chance)]
+    return [*((piles,) for piles in edges), *some_piles(rng)]
 
 
 @exercise(
@@ -89,8 +91,8 @@ def one_is_enough(piles: list[int]) -> bool:
     return max(piles) > 5
 
 
-def with_single_cards(chance: Random) -> list[tuple[list[int]]]:
-    return [([1, 1, 8],), ([6, 1, 1],), ([5, 1, 8],), *some_piles(chance)]
+def with_single_cards(rng: Random) -> list[tuple[list[int]]]:
+    return [([1, 1, 8],), ([6, 1, 1],), ([5, 1, 8],), *some_piles(rng)]
 
 
 @exercise(
@@ -132,8 +134,8 @@ def halves_nothing(piles: list[int]) -> list[int]:
     hints=["Look for the three parts of a loop: set up, update, hand back."],
 )
 def halvings(size: int) -> int:
-    """Write `halvings(size)`. It returns how often a pile must be halved with `//` until one card
-    is left. For 20 that is 4: 10, 5, 2, 1.
+    """Write `halvings(size)`. It returns how many times a pile must be halved with `//` until one
+    card is left. For 20 that is 4: 10, 5, 2, 1.
     """
     return size.bit_length() - 1
 
@@ -159,8 +161,8 @@ def starts_at_one(size: int) -> int:
     ],
 )
 def doublings(size: int, goal: int) -> int:
-    """Write `doublings(size, goal)`. It returns how often a pile must be doubled until it has at
-    least `goal` cards. So `doublings(3, 20)` returns 3, for 6, 12, 24.
+    """Write `doublings(size, goal)`. It returns how many times a pile must be doubled until it
+    has at least `goal` cards. So `doublings(3, 20)` returns 3, for 6, 12, 24.
     """
     return next(count for count in range(goal) if size * 2**count >= goal)
 

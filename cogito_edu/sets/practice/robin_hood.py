@@ -3,15 +3,15 @@
 import random
 import re
 
-from cogito_edu import exercise
-from cogito_edu.marking.calls import Call, Calls
-from cogito_edu.sets.practice.tasks import always_the_same, judged_by, some_piles, with_blanks
+from cogito_edu import Call, Calls, exercise
+
+from .tasks import is_always_right, is_random, some_piles
 
 LESSON = "07-algorithm-design"
 
 
-def unfair_piles(chance: random.Random) -> list[tuple[list[int]]]:
-    drawn = [case for case in some_piles(chance) if not is_fair(*case)]
+def unfair_piles(rng: random.Random) -> list[tuple[list[int]]]:
+    drawn = [case for case in some_piles(rng) if not is_fair(*case)]
     return [([5, 1],), ([1, 3],), ([8, 1, 3],), ([4, 4, 1, 1],), ([3, 2, 1],), *drawn]
 
 
@@ -46,12 +46,11 @@ def changes_nothing(piles: list[int]) -> list[int]:
     return piles
 
 
-def near_the_edge(chance: random.Random) -> list[tuple[list[int]]]:
+def near_the_edge(rng: random.Random) -> list[tuple[list[int]]]:
     edges = [[3, 2], [3, 3], [2, 4], [4, 4, 4], [5, 4, 3], [4, 5, 4], [4, 2, 4]]
-    return [*((piles,) for piles in edges), *some_piles(chance)[10:]]
+    return [*((piles,) for piles in edges), *some_piles(rng)[10:]]
 
 
-@with_blanks
 @exercise(
     cases=near_the_edge,
     lesson=LESSON,
@@ -83,8 +82,8 @@ def game_from(piles: list[int]) -> list[list[int]]:
     return game
 
 
-def parts_of_games(chance: random.Random) -> list[tuple[list[int], int]]:
-    starts = (piles for (piles,) in unfair_piles(chance))
+def parts_of_games(rng: random.Random) -> list[tuple[list[int], int]]:
+    starts = (piles for (piles,) in unfair_piles(rng))
     return [(piles, rounds) for piles in starts for rounds in range(len(game_from(piles)))[::-1]]
 
 
@@ -102,14 +101,13 @@ def after_rounds(piles: list[int], rounds: int) -> list[int]:
     return game_from(piles)[rounds]
 
 
-@after_rounds.symptom(
+@after_rounds.mistake_test(
     "`rob` needs to be told which piles to rob.",
     "Put them between its brackets, as in `rob([8, 1, 3])`, but use the variable.",
 )
 def calls_without_piles(calls: Calls) -> bool:
     """Python names the value that is missing."""
-    failure = calls.simplest.failure
-    return bool(failure and failure.line and "missing 1 required" in failure.text)
+    return "rob() missing 1 required" in str(calls.simplest.error)
 
 
 @after_rounds.mistake("Keep what `rob` returns: store it in `piles`.")
@@ -131,18 +129,18 @@ def is_printed(call: Call, game: list[list[int]]) -> bool:
 
 def told(positions: list[list[int]]) -> str:
     shown = ", then ".join(f"`{piles}`" for piles in positions[:6])
-    return shown + " and more" * (len(positions) > 6) or "no list of piles"
+    return f"{shown} and more" if positions[6:] else shown or "no list of piles"
 
 
 def fault_in_game(call: Call, start: list[int]) -> str:
     if is_printed(call, game := game_from(start)):
         return ""
-    return f"printed {told(printed_positions(call))}. It should print {told(game)}."
+    return f"It printed {told(printed_positions(call))}. It should print {told(game)}."
 
 
-@judged_by(lambda call: fault_in_game(call, call.given), prints=True)
 @exercise(
-    cases=lambda chance: [*unfair_piles(chance), ([4, 4, 4],), ([3, 2, 3],)],
+    cases=lambda rng: [*unfair_piles(rng), ([4, 4, 4],), ([3, 2, 3],)],
+    compare=None,
     uses=["rob", "is_fair"],
     lesson=LESSON,
     hints=[
@@ -157,34 +155,34 @@ def robin_hood(piles: list[int]) -> None:
     print(*game_from(piles), sep="\n")
 
 
-@robin_hood.symptom("Print the piles once before the loop.")
+@robin_hood.rule
+def prints_the_game(call: Call) -> str:
+    """It prints the start and each round."""
+    return fault_in_game(call, call.arguments[0])
+
+
+@robin_hood.mistake_test("Print the piles once before the loop.")
 def misses_the_start(calls: Calls) -> bool:
     """Only the start is missing."""
-    return all(is_printed(call, game_from(call.given)[1:]) for call in calls)
+    return all(is_printed(call, game_from(call.arguments[0])[1:]) for call in calls)
 
 
-@robin_hood.symptom("The loop ends before the fair piles are printed. Add a `print` after it.")
+@robin_hood.mistake_test("The loop ends before the fair piles are printed. Add a `print` after it.")
 def misses_the_end(calls: Calls) -> bool:
     """Only the last position is missing."""
-    return all(is_printed(call, game_from(call.given)[:-1]) for call in calls)
+    return all(is_printed(call, game_from(call.arguments[0])[:-1]) for call in calls)
 
 
-@robin_hood.symptom("`if` asks once, and `while` asks again after every turn.")
+@robin_hood.mistake_test("`if` asks once, and `while` asks again after every turn.")
 def one_round_only(calls: Calls) -> bool:
     """It stops after one round."""
-    return calls.whenever_wrong(lambda call: is_printed(call, game_from(call.given)[:2]))
+    return calls.wrong.share(lambda call: is_printed(call, game_from(call.arguments[0])[:2])) == 1
 
 
-def fault_in_random_game(call: Call) -> str:
-    start = next(iter(printed_positions(call)), [])
-    if len(start) != 4 or not all(1 <= size <= 1000 for size in start):
-        return f"printed {told(printed_positions(call))}. It should begin with four piles."
-    return fault_in_game(call, start)
-
-
-@judged_by(fault_in_random_game, tries=30, together=always_the_same, prints=True)
 @exercise(
-    cases=lambda _: [()],
+    cases=[()],
+    compare=None,
+    repeat=30,
     uses=["rob", "is_fair", "robin_hood"],
     lesson=LESSON,
     hints=[
@@ -197,7 +195,19 @@ def random_game() -> None:
     robin_hood([random.randint(1, 12) for _ in range(4)])
 
 
-@random_game.symptom("A function runs only when its name is followed by round brackets.")
+@random_game.rule
+def fault_in_random_game(call: Call) -> str:
+    start = next(iter(printed_positions(call)), [])
+    if len(start) != 4 or not all(1 <= size <= 1000 for size in start):
+        return f"It printed {told(printed_positions(call))}. It should begin with four piles."
+    return fault_in_game(call, start)
+
+
+random_game.criterion(1)(is_always_right)
+random_game.criterion(1)(is_random)
+
+
+@random_game.mistake_test("A function runs only when its name is followed by round brackets.")
 def prints_nothing(calls: Calls) -> bool:
     """It never prints anything."""
-    return not any(call.printed or call.failure for call in calls)
+    return not any(call.printed or call.error for call in calls)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from cogito_edu.bulgarian.rules import Piles
-from cogito_edu.running.messages import Failure, InnerCall, is_stop
+from cogito_edu.marking.calls import Call
+from cogito_edu.running.messages import is_stop
 from cogito_edu.sets.printed.games import Rule, ShownGame, best_channel, channels, goal_lines
 from cogito_edu.sets.printed.readers import (
     USUAL,
@@ -22,14 +23,6 @@ from cogito_edu.sets.printed.readers import (
 _ENOUGH = 50_000  # characters that are read, of output that had to be cut short
 _MAX_GAMES = 6  # that are followed in one call
 _REMEMBERED = 64  # calls, since each criterion asks about the same ones
-
-
-class Call(Protocol):
-    """What the reader needs of a call."""
-
-    output: Sequence[tuple[str, str]]
-    failure: Failure | None
-    inner: Sequence[InnerCall]
 
 
 class Followed(NamedTuple):
@@ -82,7 +75,7 @@ def games_in(call: Call, game_from: Callable[[list[int]], Any], cards: int) -> G
         dealt = followed([each.value for each in call.inner if each.name == "random_piles"])
         games = [game for game in dealt if len(game.missing) <= game.last / 2]
         games = games or followed(_starts(_printed(call), _rule(game_from, cards))) or dealt[-1:]
-    if is_stop(call.failure, "endless-printing", "endless-input") and len(games) > 2:
+    if is_stop(call.record.failure, "endless-printing", "endless-input") and len(games) > 2:
         return Games(games[:-1], plays_for_ever=True)
     return Games(games, plays_for_ever=False)
 
@@ -165,7 +158,7 @@ def _rows_showing(followed: Followed, round: int) -> int:
 
 
 def _printed(call: Call) -> tuple[PrintedRow, ...]:
-    return _rows(tuple(map(tuple, call.output)), _ENOUGH if call.failure else None)
+    return _rows(tuple(map(tuple, call.output)), _ENOUGH if call.record.failure else None)
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -7,14 +7,13 @@ from statistics import fmean
 from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.running.allowance import BRIEFLY, SECOND_TRY
 from cogito_edu.running.messages import STOPPED, Failure, RunOptions
-from cogito_edu.sets.positions import cut_into
 from cogito_edu.sets.printed.readers import rows_of
 from cogito_edu.sets.printed.similarity import FINAL, RIGHT, after, likeness, position
 from cogito_edu.sets.printed.transcript import NEARBY, STUCK, shown_in
 from cogito_edu.sets.program.evidence import Evidence, Play, from_variables, is_won_with_zeros
 from cogito_edu.sets.program.facts import SAMPLE, WORK, ProgramFacts
+from cogito_edu.sets.program.guided import conditions, cut_into
 from cogito_edu.sets.program.runs import AS_WRITTEN, Run, but, only, output_size
-from cogito_edu.sets.public import conditions
 
 GAMES = 120
 DEALS = 700  # a fault on 2% of deals is missed with a chance below one in a million
@@ -58,12 +57,12 @@ def _forbid_the_kit(facts: ProgramFacts) -> None:
     """Comparing with the kit's functions is fine. Being unable to play without one is not."""
 
     def is_needed(name: str) -> bool:
-        others = conditions([each for each in called if each != name]).forbidden
+        others = conditions([name]).forbidden
         without = facts.rerun(but(facts.options, forbidden=others))
         return bool(without.runs) and without.weight < facts.sample.weight / 4
 
     called = sorted({name for run in facts.sample.runs for name in run.seen.forbidden_calls})
-    facts.kit = [name for name in called[:5] if is_needed(name)]
+    facts.kit = [name.partition(":")[2] for name in called[:5] if is_needed(name)]
 
 
 def _vary_a_fixed_start(facts: ProgramFacts) -> None:

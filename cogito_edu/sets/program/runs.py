@@ -20,10 +20,10 @@ from cogito_edu.running.messages import (
 )
 from cogito_edu.running.wire import Halted
 from cogito_edu.sets.printed.readers import PrintedRow, rows_of
-from cogito_edu.sets.public import conditions
+from cogito_edu.sets.program.guided import conditions
 
 # Output is cut early, since most long output is endless.
-AS_WRITTEN = RunOptions(conditions(None)._replace(seconds=CELL, max_output=25_000), watch=True)
+AS_WRITTEN = RunOptions(conditions()._replace(seconds=CELL, max_output=25_000), watch=True)
 _START_UP = 1.0  # seconds, for imports and for other cells that hang
 
 

@@ -7,13 +7,14 @@ from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
 from cogito_edu.running.messages import is_stop
-from cogito_edu.sets.bulgarian.random_piles import random_piles as exercise
 from cogito_edu.sets.printed.readers import numbers
 from cogito_edu.sets.printed.similarity import position
 from cogito_edu.sets.program.blame import crash, errors_of, known, shown
 from cogito_edu.sets.program.evidence import Play, overshoots
 from cogito_edu.sets.program.facts import ProgramFacts
-from cogito_edu.sets.program.runs import AS_WRITTEN
+from cogito_edu.sets.program.guided import GUIDED
+
+exercise = GUIDED["random_piles"]
 
 CRITERIA = (
     VARIES := Criterion(10, "The piles change from run to run."),
@@ -25,7 +26,7 @@ CRITERIA = (
 # Card by card onto two piles, the least varied fair deal, has seven positions that each come up
 # over 3% of the time. In 600 deals, two of them are missed with a chance below 1e-14.
 _VARIED, _MANY_DEALS = 6, 600
-_TYPED = tuple(AS_WRITTEN.conditions.topic.sample)
+_TYPED = (20, 5, 1, 9, 10)
 
 
 def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:

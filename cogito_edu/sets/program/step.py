@@ -10,12 +10,14 @@ from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
 from cogito_edu.running.messages import is_stop
-from cogito_edu.sets.bulgarian.step import has_every_pile_smaller, has_the_new_pile
-from cogito_edu.sets.bulgarian.step import step as exercise
+from cogito_edu.sets.bulgarian.step import has_the_new_pile, has_the_old_piles
 from cogito_edu.sets.printed.similarity import after, is_valid, position, shrank
 from cogito_edu.sets.program.blame import crash, errors_of, known, shown
 from cogito_edu.sets.program.evidence import Evidence
 from cogito_edu.sets.program.facts import ProgramFacts
+from cogito_edu.sets.program.guided import GUIDED
+
+exercise = GUIDED["step"]
 
 CRITERIA = (
     TAKES := Criterion(10, "When no pile runs out, each pile loses one card."),
@@ -73,8 +75,10 @@ def _fair_rounds(evidence: Evidence) -> list[Round]:
 
 def _unmet(rounds: list[Round]) -> list[Criterion]:
     plain = [(a, b) for a, b in rounds if min(a) > 1]
-    takes = sum(has_every_pile_smaller(a, b) for a, b in plain) > 0.9 * len(plain)
-    makes = sum(has_the_new_pile(a, b) for a, b in plain) > 0.9 * len(plain)
+    takes = sum(
+        has_the_old_piles(b, [*(size - 1 for size in a), len(a)]) for a, b in plain
+    ) > 0.9 * len(plain)
+    makes = sum(has_the_new_pile(b, [*a, len(a)]) for a, b in plain) > 0.9 * len(plain)
     if not plain and rounds:  # its starts all have a pile of 1
         takes = makes = sum(shrank(a, b) for a, b in rounds) > 0.9 * len(rounds)
     return [ALWAYS] + [TAKES] * (not takes) + [MAKES] * (not makes)
@@ -108,7 +112,7 @@ def _mistake(rounds: list[Round], wrong: list[Round]) -> str:
     if all(after(a) == position(b) for a, b in rounds) and any(0 in b for _, b in rounds):
         return _way_of_keeping_empty_piles(rounds)
     for mistake in exercise.mistakes:
-        imitate = mistake.imitation
+        imitate = mistake.buggy and mistake.buggy.function
         if imitate and all(position(tuple(imitate(list(a)))) == position(b) for a, b in rounds):
             return mistake.code
     skips = sum(_skips_after_a_one(*pair) for pair in wrong)

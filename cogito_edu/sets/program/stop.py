@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
-from cogito_edu.sets.bulgarian.is_final import is_final as exercise
 from cogito_edu.sets.printed.readers import numbers
 from cogito_edu.sets.printed.similarity import FINAL, is_valid, position
 from cogito_edu.sets.printed.transcript import STUCK
 from cogito_edu.sets.program.blame import crash, errors_of, known, shown
 from cogito_edu.sets.program.evidence import Play
 from cogito_edu.sets.program.facts import ProgramFacts
+from cogito_edu.sets.program.guided import GUIDED
 from cogito_edu.words import counted
+
+exercise = GUIDED["is_final"]
 
 CRITERIA = (
     ENDS := Criterion(10, "Most games end by themselves, on the final position."),
@@ -141,7 +143,7 @@ def _why_early(early: list[Play], plays: list[Play]) -> Finding:
     seen = f"A game stopped at {shown(first.last)}, which is not the final position."
     passed = {piles for play in plays for piles in play.game.piles[1:-1]}
     for mistake in exercise.mistakes:
-        imitate = mistake.imitation
+        imitate = mistake.buggy and mistake.buggy.function
         if not imitate or not passed or any(imitate(list(piles)) for piles in passed):
             continue
         if all(imitate(list(play.last)) for play in early):

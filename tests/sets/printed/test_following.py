@@ -1,9 +1,7 @@
-from types import SimpleNamespace
-
 import pytest
 
-from cogito_edu import bulgarian
-from cogito_edu.running.messages import STOPPED, Failure, InnerCall
+from cogito_edu import Call, Case, bulgarian
+from cogito_edu.running.messages import STOPPED, Failure, InnerCall, Record
 from cogito_edu.sets.printed import follow, games_in, numbers_by_line
 
 
@@ -29,7 +27,7 @@ GAMES = pytest.mark.parametrize(
 def printed(game, end=(), failure=None, inner=()):
     rounds = [("0:4", f"{n} {list(piles)}\n") for n, piles in enumerate(game[1:], 1)]
     output = [("0:2", f"Start: {list(game[0])}\n"), *rounds, *end]
-    return SimpleNamespace(output=output, failure=failure, inner=inner)
+    return Call(Case(), Record(printed=output, failure=failure, inner=inner))
 
 
 @GAMES
@@ -73,7 +71,7 @@ def test_the_goal_beside_each_round_is_not_the_final_position():
 def test_game_after_game_is_told_from_one_that_never_ends(count, for_ever):
     calls = [printed(bulgarian.history([40 - n, 5 + n])) for n in range(count)]
     output = [line for call in calls for line in call.output][:-3]
-    call = SimpleNamespace(output=output, failure=Failure(STOPPED, "endless-printing"), inner=())
+    call = Call(Case(), Record(printed=output, failure=Failure(STOPPED, "endless-printing")))
     games = games_in(call, bulgarian.history, 45)
     assert games.plays_for_ever == for_ever
     assert any(game.missing for game in games.followed) != for_ever

@@ -1,0 +1,150 @@
+"""A `Case`: all that goes into one run of an answer."""
+
+import json
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Any
+
+from cogito_edu.running.plain import canonical, plain, restored, shown
+
+
+class Case:
+    """The arguments of a call, and what else surrounds it.
+
+    `typed` are the lines of input, `argv` the words of a script's command line, and `files` the
+    text or bytes of each file in its folder. `steps` are lines of Python to run in place of one
+    call. A `hidden` case is left out of the handout.
+    """
+
+    def __init__(
+        self,
+        *arguments: Any,
+        keywords: Mapping[str, Any] | None = None,
+        typed: Sequence[object] | None = None,
+        argv: Sequence[object] = (),
+        files: Mapping[str, str | bytes] | None = None,
+        steps: Sequence[str] = (),
+        hidden: bool = False,
+    ) -> None:
+        self.arguments, self.hidden = arguments, hidden
+        self.keywords = _dictionary("keywords", keywords, '{"base": 2}')
+        self.typed = None if typed is None else _lines("typed", typed)
+        self.argv, self.steps = _lines("argv", argv), _lines("steps", steps)
+        self.files = _dictionary("files", files, '{"a.txt": "some text"}')
+        for name, content in self.files.items():
+            if not (is_inside_a_folder(name) and isinstance(content, str | bytes)):
+                raise ValueError(
+                    f"`files` cannot hold {name!r}. Give it a name such as `a.txt` or `in/a.txt`, "
+                    "and its text or bytes."
+                )
+        if self.typed and any("\n" in line for line in self.typed):
+            raise ValueError('Give `typed` each line by itself, as in `typed=["3", "4"]`.')
+        if self.steps and (arguments or keywords):
+            raise ValueError("A case has either `steps` or arguments. Write the call as a step.")
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        """For JSON, without what is empty."""
+        fields = {
+            "arguments": plain(list(self.arguments), keeps_arrays=True),
+            "keywords": self.keywords and plain(self.keywords, keeps_arrays=True),
+            "argv": self.argv,
+            "files": as_characters(self.files),
+            "steps": self.steps,
+        }
+        typed = {} if self.typed is None else {"typed": self.typed}
+        return {name: value for name, value in fields.items() if value} | typed
+
+    @cached_property
+    def key(self) -> str:
+        return json.dumps(self.data)
+
+    @property
+    def canonical(self) -> str:
+        """Like `key`, but the same in every process, whatever order its sets are in."""
+        values = [restored(self.data.get(name)) for name in ("arguments", "keywords")]
+        return canonical([*values, self.typed, self.argv, self.steps, self.data.get("files")])
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], hidden: bool = False) -> "Case":
+        case = cls(
+            *restored(data.get("arguments", []), keeps_arrays=True),
+            keywords=restored(data.get("keywords"), keeps_arrays=True),
+            typed=data.get("typed"),
+            argv=data.get("argv", ()),
+            files=as_bytes(data.get("files", {})),
+            steps=data.get("steps", ()),
+            hidden=hidden,
+        )
+        case.data = dict(data)  # a set's items may now lie in another order
+        return case
+
+    @cached_property
+    def size(self) -> int:
+        """Roughly, how hard it is for a person to follow."""
+        inputs = (*self.arguments, *self.keywords.values(), *self.files.values())
+        return sum(map(_size, inputs)) + len(self.typed or ()) + len(self.argv)
+
+    def as_call(self, name: str) -> str:
+        keywords = (f"{key}={shown(value)}" for key, value in self.keywords.items())
+        return f"{name}({', '.join([*map(shown, self.arguments), *keywords])})"
+
+    def as_command(self, name: str) -> str:
+        return shlex.join([f"{name}.py", *self.argv]).replace("`", "'")
+
+
+def as_case(entry: Any) -> Case:
+    """A tuple stands for `Case(*tuple)`."""
+    if isinstance(entry, tuple | list):
+        return Case(*entry)
+    if not isinstance(entry, Case):
+        raise TypeError(
+            f"The case `{shown(entry)}` is neither a `Case` nor a tuple of arguments. Write one "
+            "argument as `(value,)`, with the comma."
+        )
+    return entry
+
+
+def distinct(cases: Iterable[Case]) -> list[Case]:
+    """The first of each."""
+    found: dict[str, Case] = {}
+    for case in cases:
+        found.setdefault(case.key, case)
+    return list(found.values())
+
+
+def as_characters(files: Mapping[str, str | bytes]) -> dict[str, str]:
+    """Files as JSON can carry them, with a character for each byte."""
+    contents = {name: c.encode() if isinstance(c, str) else c for name, c in files.items()}
+    return {name: content.decode("latin-1") for name, content in contents.items()}
+
+
+def as_bytes(files: Mapping[str, str]) -> dict[str, bytes]:
+    return {name: text.encode("latin-1", "replace") for name, text in files.items()}
+
+
+def is_inside_a_folder(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    return bool(parts) and not (PureWindowsPath(name).anchor or ".." in parts or "\\" in name)
+
+
+def _lines(option: str, lines: Any) -> list[str]:
+    if isinstance(lines, str | bytes) or not isinstance(lines, Iterable):
+        raise TypeError(f"`{option}` must be a list, as in `{option}=[{str(lines)!r}]`.")
+    return [*map(str, lines)]
+
+
+def _dictionary(option: str, entries: Any, example: str) -> dict[str, Any]:
+    if entries and not (isinstance(entries, Mapping) and all(type(k) is str for k in entries)):
+        raise TypeError(f"`{option}` must be a dictionary, as in `{option}={example}`.")
+    return dict(entries or {})
+
+
+def _size(value: object) -> int:
+    if type(value) is int:
+        return value.bit_length() // 4
+    if isinstance(value, list | tuple | set):  # a fraction is harder than a whole number
+        return len(value) + sum(type(item) is float for item in value)
+    return len(value) if isinstance(value, dict | str | bytes) else 0

@@ -1,0 +1,213 @@
+"""`@exercise(…)`: its options, and what to write in place of a wrong one."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from inspect import cleandoc, isclass, isfunction, signature
+from types import ModuleType
+from typing import Any
+
+from cogito_edu.marking.cases import Case
+from cogito_edu.marking.comparing import ASPECTS, MODES, PRINTED, RETURNED, Comparison, Same
+from cogito_edu.marking.drawing import Cases, Draw
+from cogito_edu.marking.exercise import Exercise, answer_in
+from cogito_edu.marking.settings import suggestion
+from cogito_edu.marking.solutions import Solution, variables_of
+from cogito_edu.running.calling import Function
+from cogito_edu.running.messages import Conditions, Forbidden
+from cogito_edu.running.prompts import Topic
+from cogito_edu.running.source import CANNOT_COMPILE
+
+MAX_REPEAT = 5_000
+
+_USUAL: Any = object()
+_REPLACE_THIS = "    pass  # Replace this line with your code."
+
+Errors = type[BaseException] | Sequence[type[BaseException]]
+
+
+def exercise(
+    *unnamed: object,
+    cases: Draw | Iterable[Any] | None = None,
+    compare: str | Sequence[str] | None = _USUAL,
+    same: str | Same | None = None,
+    tolerance: float | None = None,
+    raises: Errors = (),
+    repeat: int = 1,
+    script: bool = False,
+    variable: bool = False,
+    endless: bool = False,
+    starter: str = "",
+    uses: Sequence[str] = (),
+    forbid: Sequence[Any] = (),
+    replies: Mapping[str, str] | None = None,
+    hints: Sequence[str] = (),
+    title: str = "",
+    lesson: str = "",
+    **unknown: object,
+) -> Callable[[Function], Exercise]:
+    """Make an exercise of its solution. The docstring is the statement; the signature, the stub.
+
+    The manual's page "Writing an exercise" shows each option.
+    """
+    _require(not unnamed, "Write `@exercise(cases=[…])`, with its brackets and named options.")
+    for name in unknown:
+        options = [each for each in signature(exercise).parameters if each[:2] != "un"]
+        raise TypeError(f"`{name}` is not an option. {suggestion(name, options)}")
+    if cases is None and (script or variable):
+        cases = [Case()]
+    _require(
+        callable(cases) or (isinstance(cases, Iterable) and not isinstance(cases, str | Mapping)),
+        "`cases` must be a list, as in `cases=[(1,), (2,)]`, or a function of a `random.Random`.",
+    )
+    _require(
+        type(repeat) is int and 1 <= repeat <= MAX_REPEAT,
+        f"`repeat` must be a whole number from 1 to {MAX_REPEAT:,}, as in `repeat=50`.",
+    )
+    _require(isinstance(starter, str), '`starter` must be code in quotes: `starter="""…"""`.')
+    for name, flag in {"script": script, "variable": variable}.items():
+        _require(type(flag) is bool, f"Write `{name}=True`. Its name is that of the solution.")
+    comparison = _comparison(compare, same, tolerance, PRINTED if script else RETURNED)
+    _require(
+        not (script and {RETURNED, "arguments"} & {*comparison.aspects}),
+        'A script has no value and no arguments. Write `compare="printed"` or `compare="files"`.',
+    )
+    forbidden = Forbidden(_function_names(forbid)) if forbid else None
+    topic = Topic(numbers=[(words, str(reply)) for words, reply in (replies or {}).items()])
+    errors, hints, uses = _error_names(raises), _texts("hints", hints), _texts("uses", uses)
+
+    def make(solution: Function) -> Exercise:
+        _require(callable(solution) and cases is not None, "Put `@exercise(…)` above a `def`.")
+        assert cases is not None
+        name = solution.__name__
+        kind = "class" if isclass(solution) else "function"
+        kind = "script" if script else "variable" if variable else kind
+        heading = _heading(solution, kind)
+        empty = f"{heading}\n{_REPLACE_THIS}"
+        empty = {"script": "# Write your program here.", "variable": f"{name} = []"}.get(
+            kind, empty
+        )
+        made = Exercise(
+            name,
+            statement=cleandoc(solution.__doc__ or ""),
+            conditions=Conditions(forbidden=forbidden, topic=topic),
+            solution=Solution(solution),
+            cases=Cases(name, cases),
+            kind=kind,
+            heading=heading,
+            stub=_code(starter) or empty,
+            starter=_runnable(_code(starter), solution, kind),
+            options=comparison,
+            raises=errors,
+            repeat=repeat,
+            endless=bool(endless),
+            hints=tuple(hints),
+            uses=tuple(uses),
+            title=str(title),
+            lesson=str(lesson),
+        )
+        made.cases.answers = lambda some: [*map(answer_in, made.references(some)[: len(some)])]
+        return made
+
+    return make
+
+
+def _require(condition: object, cure: str) -> None:
+    if not condition:
+        raise TypeError(cure)
+
+
+def _comparison(compare: Any, same: Any, tolerance: Any, usual: str) -> Comparison:
+    aspects = usual if compare is _USUAL else () if compare is None else compare
+    aspects = tuple(aspects) if isinstance(aspects, list | tuple) else (aspects,)
+    for aspect in aspects:
+        cure = suggestion(str(aspect), ASPECTS)
+        _require(aspect in ASPECTS, f"`compare` cannot be {aspect!r}. {cure}")
+    _require(
+        same is None or callable(same) or same in MODES,
+        f"`same` cannot be {same!r}. {suggestion(str(same), MODES)} Or give it a function.",
+    )
+    _require(
+        tolerance is None or (type(tolerance) in (int, float) and tolerance >= 0),
+        "`tolerance` must be a number of 0 or more, as in `tolerance=0.01`.",
+    )
+    _require(
+        aspects or (same is None and tolerance is None),
+        "With `compare=None` nothing is compared. Leave out `same` and `tolerance`.",
+    )
+    return Comparison(aspects, same or "", tolerance)
+
+
+def _error_names(raises: Any) -> tuple[str, ...]:
+    kinds = raises if isinstance(raises, list | tuple) else [raises]
+    _require(
+        all(isclass(kind) and issubclass(kind, BaseException) for kind in kinds),
+        "`raises` must be a class of error or a tuple of them, as in `raises=ValueError`.",
+    )
+    return tuple(kind.__name__ for kind in kinds)
+
+
+def _function_names(forbid: Any) -> list[str]:
+    """A module stands for all its public functions."""
+    functions = []
+    for each in forbid if isinstance(forbid, list | tuple) else [forbid]:
+        if isinstance(each, ModuleType):
+            names = getattr(each, "__all__", None) or (n for n in vars(each) if n[0] != "_")
+            values = map(partial(getattr, each), names)
+            functions += [v for v in values if isfunction(v) or type(v) is type(len)]
+        else:
+            functions.append(each)
+    _require(
+        all(callable(each) and getattr(each, "__module__", None) for each in functions),
+        "`forbid` takes functions and modules, without quotes, as in `forbid=[sorted, math]`.",
+    )
+    return [f"{each.__module__}:{each.__name__}" for each in functions]
+
+
+def _texts(option: str, texts: Any) -> tuple[str, ...]:
+    texts = [texts] if isinstance(texts, str) else texts
+    _require(
+        isinstance(texts, Iterable) and all(isinstance(text, str) for text in texts),
+        f'`{option}` must be a list of texts in quotes, as in `{option}=["…"]`.',
+    )
+    return tuple(texts)
+
+
+def _heading(solution: Function, kind: str) -> str:
+    if isclass(solution):
+        bases = ", ".join(base.__name__ for base in solution.__bases__ if base is not object)
+        return f"class {solution.__name__}({bases}):".replace("()", "")
+    parameters = signature(solution).parameters.values()
+    bare = signature(solution).replace(
+        parameters=[each.replace(annotation=each.empty) for each in parameters],
+        return_annotation=signature(solution).empty,
+    )
+    return f"def {solution.__name__}{bare}:" if kind == "function" else ""
+
+
+def _code(starter: str) -> str:
+    """Whether or not it begins on the line of its opening quotes."""
+    from textwrap import dedent
+
+    return dedent(starter).strip("\n").rstrip()
+
+
+def _runnable(starter: str, solution: Function, kind: str) -> Solution | None:
+    """The starter code as one more buggy solution, so that handing it in earns nothing."""
+    try:
+        code = compile(starter, "<starter>", "exec")
+    except CANNOT_COMPILE:
+        return None
+
+    def run(*arguments: Any, **keywords: Any) -> Any:
+        variables: dict[str, Any] = variables_of(solution) | {
+            "__name__": "__main__",
+            solution.__name__: None,
+        }
+        exec(code, variables)
+        answer = variables[solution.__name__]
+        return answer(*arguments, **keywords) if kind in ("function", "class") else answer
+
+    run.__wrapped__ = solution  # type: ignore[attr-defined]
+    return (
+        Solution(run, Conditions(budget=float("inf"))) if starter and kind != "variable" else None
+    )

@@ -1,0 +1,88 @@
+"""Wrong output as the student would have seen it, with the first difference marked."""
+
+from itertools import zip_longest
+from typing import NamedTuple
+
+from cogito_edu.marking.calls import Call
+from cogito_edu.marking.comparing import ANY_ORDER, EXACTLY, NUMBERS, Comparison, numbers_in
+from cogito_edu.running.messages import PROMPT, TYPED
+from cogito_edu.running.plain import shown
+
+_MAX_LINES = 12  # of one screen
+_MAX_WIDTH = 100
+_SEEN = str.maketrans({" ": "·", "\t": "→", "\n": "↵"})
+
+
+class Mismatch(NamedTuple):
+    """`got` and `expected` are ready to quote. One is empty where there is no such line."""
+
+    what: str
+    got: str
+    expected: str
+    lines: tuple[str | None, str | None] | None = None  # where the texts differ at one line
+    offset: int = 0  # of that line in what was compared
+    has_prompts: bool = False  # in what was compared
+
+
+def mismatch(comparison: Comparison, text: str, expected: str) -> Mismatch:
+    if comparison.same == NUMBERS:
+        got, wanted = (", ".join(map(str, numbers_in(t)[:20])) for t in (text, expected))
+        return Mismatch("the numbers", got, wanted)
+    if callable(comparison.same) or comparison.same == ANY_ORDER:
+        got, wanted = (shown(each.rstrip()) if each else "" for each in (text, expected))
+        return Mismatch("the text", got, wanted)
+    pairs = enumerate(zip_longest(comparison.lines(text), comparison.lines(expected)))
+    number, lines = next(
+        (number, (line, wanted))
+        for number, (line, wanted) in pairs
+        if line is None or wanted is None or not comparison.same_line(line, wanted)
+    )
+    got, wanted = ("" if line is None else shown(line) for line in lines)
+    offset = sum(map(len, text.splitlines(keepends=True)[:number]))
+    return Mismatch("the line", got, wanted, lines, offset, comparison.same == EXACTLY)
+
+
+def marked(call: Call, found: Mismatch) -> str:
+    """The screen up to the first wrong line, and that line above the right one.
+
+    Where no one line is at fault, it is their whole screen and then the solution's.
+    """
+    if not found.lines:
+        screens = indented(call.screen), indented(call.reference.screen)
+        return "Your screen:\n{}\nIt should be like this:\n{}".format(*screens)
+    got, wanted = found.lines
+    pairs = zip_longest(got or "", wanted or "")
+    column = next((place for place, (one, other) in enumerate(pairs) if one != other), 0)
+    start = max(column - _MAX_WIDTH // 2, 0)
+    lines = [
+        indented(_screen_before(call, found), from_the_end=True),
+        "✗ " + ("(nothing more)" if got is None else _visible(got, start)),
+        "✓ " + ("(nothing more)" if wanted is None else _visible(wanted, start)),
+    ]
+    if got and wanted:
+        lines.append(f"  {' ' * (column - start)}^")
+    return "\n".join(filter(None, lines))
+
+
+def indented(screen: str, from_the_end: bool = False) -> str:
+    lines = [line[:_MAX_WIDTH] for line in screen.splitlines()]
+    if len(lines) > _MAX_LINES:
+        lines = ["…", *lines[-_MAX_LINES:]] if from_the_end else [*lines[:_MAX_LINES], "…"]
+    return "\n".join(f"  {line}" for line in lines)
+
+
+def _screen_before(call: Call, found: Mismatch) -> str:
+    """With the prompts and replies that came before the wrong line's first character."""
+    screen, left = "", found.offset
+    for site, text in call.output:
+        if site in (PROMPT, TYPED) and not found.has_prompts:
+            screen += text
+        elif len(text) <= left:
+            screen, left = screen + text, left - len(text)
+        else:
+            return screen + text[:left]
+    return screen
+
+
+def _visible(line: str, start: int) -> str:
+    return line.translate(_SEEN)[start : start + _MAX_WIDTH] or "(an empty line)"

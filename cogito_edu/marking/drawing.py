@@ -1,0 +1,121 @@
+"""Which cases an exercise is tried on, and which of them students get to see."""
+
+import gc
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import cache, cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from cogito_edu.marking.cases import Case, as_case, distinct
+from cogito_edu.running.batches import BATCH, packed
+
+MAX_DETAILED = 5_000  # with more cases than this, most are tried for their value alone
+MAX_CASES = 500_000
+SAMPLE = 400  # the first cases of so many, which are tried in detail
+
+_MORE_DRAWS = 4
+_MAX_KINDS = 20  # of answer, that are added to a handout
+
+Draw = Callable[[random.Random], Iterable[Any]]
+
+
+class Drawn(NamedTuple):
+    cases: list[Case]
+    batches: Sequence[str] = ()  # all the cases, if there are too many to try in detail
+
+
+class Cases:
+    """From a list, or from a function of a seeded `random.Random`."""
+
+    def __init__(self, name: str, source: Draw | Iterable[Any]) -> None:
+        self.name, self.source = name, source if callable(source) else list(source)
+        self.public_seed = ""  # if set, nothing is hidden, and one draw is enough
+        self.answers: Callable[[list[Case]], list[str]] = lambda cases: [""] * len(cases)
+        self.drawn = cache(self._drawn)
+        self._draw_for = cache(self._draw_anew)
+
+    def _drawn(self, seed: int) -> Drawn:
+        """The same for every student. Of a function's, those not in the handout come first."""
+        cases, batches = self._draw_for(seed)
+        if self.public_seed or not self.is_random:
+            return Drawn(cases, batches)
+        shown = {case.key for case in self.shown}
+        return Drawn([*(_hidden(c) for c in cases if c.key not in shown), *self.shown], batches)
+
+    @property
+    def is_random(self) -> bool:
+        return callable(self.source)
+
+    @property
+    def drawn_in_batches(self) -> bool:
+        return bool(self._draw_for(0).batches)
+
+    def candidates(self, seed: int) -> list[Case]:
+        """All that the handout and this seed choose from. No answer is needed to list them."""
+        return distinct([*self.first, *self._draw_for(0).cases, *self._draw_for(seed).cases])
+
+    @cached_property
+    def first(self) -> list[Case]:
+        """Some that do not depend on the grader's seed, to learn what the cases are like."""
+        if self.public_seed:
+            return self.drawn(0).cases
+        return self._draw([f"handout/{self.name}"]).cases if self.is_random else self.drawn(0).cases
+
+    @cached_property
+    def shown(self) -> list[Case]:
+        """All of a list but its hidden cases. Of a function's, one draw; or every other case of
+        it, if later draws add few new ones. Then one case for each kind of answer that it lacks.
+        """
+        first = [case for case in self.first if not case.hidden]
+        if not self.is_random:
+            return first
+        every = [c for c in distinct([*first, *self._draw_for(0).cases]) if not c.hidden]
+        shown = first if len(every) >= 1.5 * len(first) else first[::2]
+        answers = dict(zip((case.key for case in every), self.answers(every), strict=True))
+        # An answer that only one case has is no kind, unless there are very few answers.
+        counts = Counter(answers.values())
+        kinds = {answer for answer, count in counts.items() if count > 1 or len(counts) <= 3}
+        kinds = kinds if len(counts) <= max(len(every) / 2, 2) else set()
+        lacking = kinds - {answers[case.key] for case in shown}
+        added = {answers[c.key]: c for c in reversed(every) if answers[c.key] in lacking}
+        return [*shown, *islice(reversed(added.values()), _MAX_KINDS)]
+
+    def _draw_anew(self, seed: int) -> Drawn:
+        if self.public_seed:
+            return self._draw([f"{seed}/{self.public_seed}"])
+        return self._draw([f"{seed}/{number}/{self.name}" for number in range(_MORE_DRAWS)])
+
+    def _draw(self, seeds: list[str]) -> Drawn:
+        was_collecting, entries = gc.isenabled(), list[Any]()
+        gc.disable()  # a collection would go through all these new lists again and again
+        try:
+            for seed in seeds if self.is_random else seeds[:1]:
+                if len(entries) <= MAX_DETAILED:
+                    entries += islice(self._entries(seed), MAX_CASES + 1)
+            return self._from_entries(entries)
+        finally:
+            entries.clear()
+            if was_collecting:
+                gc.enable()
+
+    def _entries(self, seed: str) -> Iterable[Any]:
+        entries = self.source(random.Random(seed)) if callable(self.source) else self.source
+        return () if entries is None else entries
+
+    def _from_entries(self, entries: list[Any]) -> Drawn:
+        if len(entries) > MAX_CASES:
+            raise ValueError(f"`{self.name}` has over {MAX_CASES:,} cases. Give fewer.")
+        is_plain = {tuple, list}.issuperset(map(type, entries))
+        if len(entries) <= MAX_DETAILED or not is_plain:
+            return Drawn(distinct(map(as_case, entries)))
+        batches = [packed(entries[n : n + BATCH]) for n in range(0, len(entries), BATCH)]
+        return Drawn(distinct(map(as_case, entries[:SAMPLE])), batches)
+
+
+def _hidden(case: Case) -> Case:
+    case = copy(case)
+    case.hidden = True
+    return case

@@ -1,0 +1,252 @@
+"""Putting a wrong call into words: what was run, what happened, and what should have."""
+
+import ast
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from cogito_edu.marking import dialogue
+from cogito_edu.marking.calls import Call, Calls, Difference
+from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, FILES, PRINTED, RAISED
+from cogito_edu.marking.errors import explained
+from cogito_edu.marking.exercise import Exercise, Mistake
+from cogito_edu.marking.findings import NOT_STARTED, Finding
+from cogito_edu.marking.scoring import Criterion
+from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.marking.traces import Account, account_of
+from cogito_edu.running.messages import NOT_RECORDED, Failure, Observation, is_stop
+from cogito_edu.running.plain import shown
+from cogito_edu.words import listed, ordinal
+
+WRONG_ANSWER = "wrong-answer"
+
+_MAX_TRANSCRIPT = 4_000
+_MAX_MENTIONED = 6  # typed lines or files
+_VERBS = {
+    "return": "returned",
+    "print": "returned `None`, and printed",
+    "argument": "returned `None`, and changed its argument to",
+}
+_IMPORTS = {"array": "numpy", "Fraction": "fractions", "Decimal": "decimal"}
+
+
+def fault(
+    exercise: Exercise,
+    student: StudentCode,
+    calls: Calls,
+    unmet: Criterion,
+    mistake: Mistake | None,
+) -> Finding:
+    """The simplest failing call, what its trace showed, and the mistake's name if it has one."""
+    call = calls.simplest if calls.wrong else _counterexample(unmet, calls)
+    if call is None:
+        finding, account = Finding(WRONG_ANSWER, _why_unmet(unmet, calls)), Account("")
+    elif unusable := call.failure and _unusable(exercise, student, call, call.failure):
+        return replace(unusable, lesson=exercise.lesson)
+    else:
+        finding = _what_happened(exercise, student, call)
+        finding = replace(finding, watch=_watch_line(exercise, student, call))
+        account = _traced(exercise, student, call)
+    # A failure's own code says more than a guess at its cause would, but for these two.
+    cause = account.code if finding.code in (WRONG_ANSWER, "exception") else ""
+    hints = (*account.hints, *(mistake.hints if mistake else ())) or finding.hints
+    return replace(
+        finding,
+        code=mistake.code if mistake else cause or finding.code,
+        text=" ".join(filter(None, [finding.text, account.text, mistake and mistake.message])),
+        kind=mistake.kind if mistake else finding.kind,
+        hints=tuple(dict.fromkeys(hints or (() if call and call.failure else exercise.hints))),
+        line=(finding.line if finding.code == "exception" else account.line) or finding.line,
+        lesson=(mistake and mistake.lesson) or exercise.lesson,
+    )
+
+
+def not_returned(exercise: Exercise, student: StudentCode, calls: Calls) -> Finding:
+    call = next((each for each in calls if each.printed.strip()), calls[0])
+    if call.given_by == "print":
+        code = "prints-instead-of-returning"
+        text = "Printing shows a value to you; only `return` hands it to the code that called."
+    else:
+        code = "changes-but-does-not-return"
+        text = "The answer has to be handed back too, with `return`."
+    is_line_by_line = call.given_by == "print" and str(call.value) not in call.printed
+    return replace(
+        _about(exercise, student, call, code, text),
+        got=shown(call.printed.strip() if is_line_by_line else call.value),
+        verb=_VERBS[call.given_by],
+        line=account_of(_observations(exercise, student, call), None, is_the_answer=True).line,
+        watch=_watch_line(exercise, student, call),
+    )
+
+
+def may_print_it(exercise: Exercise, student: StudentCode, call: Call) -> Finding:
+    text = "returns nothing, and prints words that may be its answer."
+    return replace(_about(exercise, student, call, "may-print-it", text), kind="doubt")
+
+
+def _counterexample(criterion: Criterion, calls: Calls) -> Call | None:
+    """The simplest call that fails the criterion by itself, where the solution's passes it."""
+    assert criterion.test
+    for call in sorted(calls, key=lambda call: call.case.size):
+        with suppress(Exception):
+            if criterion.test(Calls([call.reference])):
+                call.complaint = _why_unmet(criterion, Calls([call]))
+                if call.complaint:
+                    return call
+    return None
+
+
+def _why_unmet(criterion: Criterion, calls: Calls) -> str:
+    """Nothing, if it is met. A criterion can give its own words, as the message of an `assert`."""
+    assert criterion.test
+    try:
+        if criterion.test(calls):
+            return ""
+    except Exception as error:
+        if isinstance(error, AssertionError) and str(error):
+            return str(error)
+    over = f"Over {len(calls):,} calls, this" if calls[1:] else "This"
+    return f"{over} does not hold: {criterion.text}"
+
+
+def _unusable(
+    exercise: Exercise, student: StudentCode, call: Call, failure: Failure
+) -> Finding | None:
+    """For a failure that no trace or named mistake could add to."""
+    name = student.names.get(exercise.name, exercise.name)
+    is_refused = failure.kind == "TypeError" and not failure.line and "argument" in failure.text
+    if is_refused and exercise.kind == "function" and not call.case.steps:
+        text = f"could not be called. Its first line should be `{exercise.heading}`"
+        finding = _about(exercise, student, call, "wrong-parameters", text)
+        return replace(finding, line=student.look(exercise.name).line)
+    blank = failure.kind == "NameError" and re.search(r"'(_{2,})'", failure.text)
+    if blank or failure.kind == "NotImplementedError":
+        hints = (f"Put code of your own in place of each `{blank[1]}`.",) if blank else ()
+        return Finding(NOT_STARTED, f"`{name}` is not written yet.", hints=hints + exercise.hints)
+    if failure.halted:  # so which case did it is not known
+        return explained(failure, f"`{name}`")
+    if is_stop(failure, NOT_RECORDED):
+        return Finding(NOT_RECORDED, "", "doubt")
+    if is_stop(failure, "uses-the-kit", "forbidden-call"):
+        return _what_happened(exercise, student, call)
+    return None
+
+
+def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Finding:
+    finding = _about(exercise, student, call, WRONG_ANSWER, call.complaint)
+    setting, difference = _setting(call), call.difference
+    if call.failure:
+        error = explained(call.failure, setting)
+        wanted = f" It should raise `{difference.expected}`." if difference else ""
+        finding = replace(error, call=finding.call, transcript=finding.transcript)
+        return replace(finding, text=finding.text + wanted, is_dialogue=bool(call.case.typed))
+    if difference and difference.aspect != "returned":
+        return _side_effect(exercise, call, difference, finding)
+    if not (difference or (exercise.has_a_value and not call.case.steps)):
+        return replace(finding, text=f"{setting} went wrong. {call.complaint}".strip())
+    got = shown(difference.got if difference else call.value)
+    if exercise.kind == "variable":  # to say what it should be would be to do the exercise
+        return replace(finding, verb="is", got=got, text=call.complaint or "That is not right.")
+    verb = f"{setting} {'gave' if call.case.steps else _VERBS[call.given_by]}".strip()
+    expected = shown(difference.expected) if difference else ""
+    return replace(finding, verb=verb, got=got, expected=expected, leeway=_leeway(exercise))
+
+
+def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: Finding) -> Finding:
+    aspect, got, expected, where = difference
+    base, setting = replace(base, leeway=_leeway(exercise)), _setting(call)
+
+    def saying(text: str) -> Finding:
+        return replace(base, text=f"{setting} {text}".strip())
+
+    if aspect == RAISED:
+        gave = f", and gave `{shown(got)}`" if got is not None else ""
+        return saying(f"raised no error{gave}; it should raise `{expected}`.")
+    if aspect == ARGUMENTS:
+        which = f"{ordinal(where + 1)} " if call.case.arguments[1:] else ""
+        verb = f"{setting} left its {which}argument as".strip()
+        return replace(base, verb=verb, got=shown(got), expected=shown(expected))
+    if aspect == FILES and (got is None or expected is None):
+        return saying(f"left no file `{where}`." if got is None else f"should delete `{where}`.")
+    verb = "printed" if aspect == PRINTED else f"left in `{where}`"
+    mismatch = dialogue.mismatch(exercise.comparison, got, expected)
+    transcript = dialogue.marked(call, mismatch) if aspect == PRINTED else ""
+    base = replace(base, transcript=transcript, is_dialogue=bool(transcript))
+    if mismatch.got and mismatch.expected:
+        verb = f"{setting} {verb} {mismatch.what}".strip()
+        return replace(base, verb=verb, got=mismatch.got, expected=mismatch.expected)
+    if mismatch.got:
+        return saying(f"{verb} {mismatch.what} `{mismatch.got}`, which should not be there.")
+    return saying(f"{verb} too little: {mismatch.what} `{mismatch.expected}` should come next.")
+
+
+def _about(exercise: Exercise, student: StudentCode, call: Call, code: str, text: str) -> Finding:
+    name, case = student.names.get(exercise.name, exercise.name), call.case
+    if case.steps:
+        subject = "; ".join(case.steps[: call.steps_needed]).replace("`", "'")
+    else:
+        usual = case.as_command(name) if exercise.is_script else case.as_call(name)
+        subject = name if exercise.kind == "variable" else usual
+    transcript = dialogue.indented(call.screen) if case.typed else call.printed
+    return Finding(code, text, call=subject, transcript=transcript[:_MAX_TRANSCRIPT])
+
+
+def _setting(call: Call) -> str:
+    """The input and the files of its case, in brackets."""
+    typed, files = call.case.typed or [], call.case.files
+    facts = [f"`{name}` holding `{shown(files[name])}`" for name in [*files][:_MAX_MENTIONED]]
+    if typed:
+        lines = [f"`{shown(line)[1:-1]}`" if line.strip() else "Enter" for line in typed]
+        more = ["so on"] if lines[_MAX_MENTIONED:] else []
+        facts.insert(0, f"{listed(lines[:_MAX_MENTIONED] + more)} typed in")
+    return f"(with {', and '.join(facts)})" if facts else ""
+
+
+def _leeway(exercise: Exercise) -> str:
+    if exercise.options.tolerance:
+        return f"to within {exercise.options.tolerance:g}"
+    return "in any order" if exercise.options.same == ANY_ORDER else ""
+
+
+def _traced(exercise: Exercise, student: StudentCode, call: Call) -> Account:
+    is_returned = call.given_by == "return"
+    is_about_the_value = not call.difference or call.difference.aspect == "returned"
+    is_the_answer = exercise.has_a_value and is_returned and is_about_the_value
+    value = call.value if is_returned else None
+    return account_of(_observations(exercise, student, call), value, is_the_answer)
+
+
+def _observations(exercise: Exercise, student: StudentCode, call: Call) -> list[Observation]:
+    if exercise.kind == "variable":
+        return []
+    return student.trace(exercise.target(student.is_live), call.case, call.seed)
+
+
+def _watch_line(exercise: Exercise, student: StudentCode, call: Call) -> str:
+    """It must run as pasted, and show the same: so not where files or stand-ins had a part."""
+    name, case = student.names.get(exercise.name, exercise.name), call.case
+    if exercise.kind == "variable" or case.files or student.conditions.stand_ins:
+        return ""
+    steps = case.steps[: call.steps_needed]
+    given = [repr(each) for each in case.arguments]
+    given += [f"{key}={value!r}" for key, value in case.keywords.items()]
+    given += [f"typed={case.typed!r}"] if case.typed is not None else []
+    given += [f"argv={case.argv!r}"] if case.argv else []
+    watched = (
+        f"lambda: {steps.pop()}" if steps else repr(f"{name}.py") if exercise.is_script else name
+    )
+    line = "; ".join([*steps, f"watch({', '.join([watched, *given])})"])
+    needs = [
+        f"from {module} import {kind}"
+        for kind, module in _IMPORTS.items()
+        if f"{kind}(" in str(given)
+    ]
+    if exercise.repeat > 1 or (exercise.is_function and not case.data):
+        needs.append(f"import random; random.seed({call.seed})")
+    if student.variables.get("watch") != "":
+        needs.insert(0, "from cogito_edu import watch")
+    try:
+        ast.parse(line)
+    except SyntaxError:  # a step is a statement, which a `lambda` cannot hold
+        return ""
+    return "; ".join([*needs, " ".join(line.split("\n"))])

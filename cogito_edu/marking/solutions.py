@@ -1,0 +1,60 @@
+"""The instructor's code, a solution or a buggy one, and the records of what it does."""
+
+import sys
+from collections.abc import Sequence
+from inspect import unwrap
+from typing import Any
+
+from cogito_edu.marking.cases import Case
+from cogito_edu.running.calling import Function, run_cases
+from cogito_edu.running.limits import Limits
+from cogito_edu.running.messages import Conditions, Record, RunCases, Target
+
+ALL_OUTPUT = 1_000_000  # characters, which is more than a call may print
+
+# Validation has seen each call end within a second, so this only guards against a loaded machine.
+_UNHURRIED = Conditions(seconds=30.0, budget=float("inf"))
+
+
+class Solution:
+    """A handout has no `function`, and only the records that came with it."""
+
+    def __init__(self, function: Function | None, conditions: Conditions = _UNHURRIED) -> None:
+        self.function, self.conditions = function, conditions
+        self.first_seed = 0
+        self.known: dict[str, list[Record]] = {}  # for a case's key, a record for each repeat
+
+    def records(self, target: Target, cases: Sequence[Case], repeat: int = 1) -> list[list[Record]]:
+        """For each case, one for each repeat; or none, after a case that had to be ended."""
+        if missing := [case for case in cases if self.function and case.key not in self.known]:
+            records = self.run(target, missing * repeat, self.first_seed + len(self.known) * repeat)
+            for place, case in enumerate(missing):
+                self.known[case.key] = records[place :: len(missing)]
+        return [self.known.get(case.key, []) for case in cases]
+
+    def run(self, target: Target, cases: Sequence[Case], seed: int = 0) -> list[Record]:
+        """Just as a student's code is run, but in this process. Nobody answers its prompts."""
+        assert self.function
+        namespace = variables_of(self.function)
+        answer = self.function() if target.kind == "variable" else self.function
+        data = [{"typed": [], **case.data} for case in cases]
+        records: list[Record] = []
+        while len(records) < len(data) and not (records and records[-1].was_ended):
+            rest, first = data[len(records) :], seed + len(records)
+            request = RunCases(target, rest, first, self.conditions, ALL_OUTPUT)
+            with Limits(namespace, self.conditions, _EverySeed()) as limits:
+                records += run_cases(answer, namespace, limits, request)
+        return records
+
+
+def variables_of(code: Function) -> dict[str, Any]:
+    """Those of the file that a function or a class is in."""
+    own: dict[str, Any] | None = getattr(unwrap(code), "__globals__", None)
+    return vars(sys.modules[code.__module__]) if own is None else own
+
+
+class _EverySeed(tuple[object, ...]):
+    """A solution's own seeds all count, as when a task says which seed to use."""
+
+    def __contains__(self, seed: object) -> bool:
+        return True

@@ -1,0 +1,106 @@
+"""Trying a student's answer on an exercise's cases."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from heapq import nsmallest
+
+from cogito_edu.marking.calls import Calls
+from cogito_edu.marking.cases import Case
+from cogito_edu.marking.comparing import ANY_ORDER
+from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.solutions import ALL_OUTPUT
+from cogito_edu.marking.student_code import LEAST_CALLS, StudentCode
+from cogito_edu.running import batches
+from cogito_edu.running.console import Console
+from cogito_edu.running.messages import Conditions, Record
+from cogito_edu.running.plain import plain, restored
+from cogito_edu.running.wire import Halted
+
+_SOME_OUTPUT = 2_000  # characters of each call, where the output is not the answer
+_AT_FIRST = 40  # cases in detail, before all the batches
+_MAX_MISSES = 20  # from the batches, that are tried again in detail
+_GOLDEN_RATIO = 0.6180339887  # whose multiples spread evenly, however many are taken
+
+
+def tried(exercise: Exercise, student: StudentCode) -> Calls:
+    cases, packed = exercise.cases.drawn(student.seed)
+    if not packed:
+        return _in_detail(exercise, student, cases)
+    calls, from_batches = _in_detail(exercise, student, cases[:_AT_FIRST]), Calls()
+    if exercise.name in student.slow or any(call.was_stopped for call in calls):
+        return calls
+    if not calls.wrong:
+        try:
+            from_batches = _in_batches(exercise, student, calls)
+        except Halted as halt:
+            return Calls([*calls, exercise.call_of(cases[0], Record(failure=halt.failure))])
+        if not from_batches:
+            return calls
+    return Calls([*calls, *_in_detail(exercise, student, cases[_AT_FIRST:]), *from_batches])
+
+
+def _in_detail(exercise: Exercise, student: StudentCode, cases: Sequence[Case]) -> Calls:
+    """Slow code gets the first few cases, and then as wide a spread as there is time for."""
+    order = sorted(range(len(cases)), key=lambda n: n >= LEAST_CALLS and n * _GOLDEN_RATIO % 1)
+    references = exercise.references([cases[n] for n in order])
+    target = exercise.target(student.is_live)
+    keep = ALL_OUTPUT if exercise.reads_output else _SOME_OUTPUT
+    observed = exercise.uses if not exercise.has_a_value and exercise.rules else ()
+    records = student.run(target, [each.case for each in references], keep, observed)
+    calls = Calls()
+    for reference, (record, seed) in zip(references, records, strict=False):
+        calls.append(call := exercise.call_of(reference.case, record, seed))
+        call.reference = reference
+        exercise.assess(call)
+    if exercise.repeat > 1:
+        return calls
+    return Calls(call for _, call in sorted(zip(order, calls, strict=False)))
+
+
+def _in_batches(exercise: Exercise, student: StudentCode, so_far: Calls) -> Calls:
+    """Try every case for its value alone, and then the simplest that went wrong in detail."""
+    unsure = _unsure_batches(exercise, student, so_far)
+    replies = student.run_batches(exercise.name, unsure, batches.VALUES)
+    missed, unanswered, same = [], [], exercise.comparison.values
+    for batch, values in zip(unsure, replies, strict=False):
+        cases, values = [*batches.unpacked(batch)], values if isinstance(values, list) else []
+        answers = zip(cases, map(restored, values), _answers(exercise, batch), strict=False)
+        missed += [case for case, value, expected in answers if not same(value, expected)]
+        unanswered += cases[len(values) :][:1]  # it crashed there, or ran out of time
+    simplest = nsmallest(_MAX_MISSES, missed, key=lambda case: len(repr(case))) + unanswered
+    again = _in_detail(exercise, student, [Case(*case) for case in simplest])
+    if missed and not again.wrong:
+        again[0].complaint = "Another time, the same call went wrong."
+    if again.wrong:
+        return again
+    if unanswered or len(replies) < len(unsure):
+        student.slow.add(exercise.name)
+    return Calls()
+
+
+def _unsure_batches(exercise: Exercise, student: StudentCode, so_far: Calls) -> Sequence[str]:
+    """Answers that have been just the solution's are likely to go on so, as a digest can show."""
+    packed = exercise.cases.drawn(student.seed).batches
+    is_identical = all(call.record.value == call.reference.record.value for call in so_far)
+    if not is_identical and exercise.options.same != ANY_ORDER:
+        return packed
+    reply = batches.DIGEST if is_identical else batches.SORTED_DIGEST
+    digests = student.run_batches(exercise.name, packed, reply)
+    pairs = zip(packed, digests, _digests(exercise, student.seed, reply), strict=False)
+    unsure = [batch for batch, got, right in pairs if got is None or got != right]
+    if len(digests) < len(packed) and not unsure:
+        student.slow.add(exercise.name)
+    return [*unsure, *packed[len(digests) :]] if unsure else []
+
+
+def _answers(exercise: Exercise, batch: str) -> list[object]:
+    with Console(Conditions()).muted():
+        return [restored(plain(value)) for value in batches.answers(exercise, batch)]
+
+
+@lru_cache(maxsize=8)
+def _digests(exercise: Exercise, seed: int, reply: str) -> list[int | None]:
+    assert exercise.solution.function
+    packed = exercise.cases.drawn(seed).batches
+    with Console(Conditions()).muted():
+        return [batches.digest(exercise.solution.function, batch, reply) for batch in packed]

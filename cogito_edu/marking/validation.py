@@ -1,0 +1,271 @@
+"""Trying all of an instructor's code, in a process of its own. `vetting.py` starts it twice.
+
+It writes lines of JSON: before each piece of work, what to say if that never comes back; and at
+the end either the fault or the set's records. The second run compares its own with the first's.
+"""
+
+import faulthandler
+import json
+import linecache
+import os
+from collections.abc import Callable, Sequence
+from inspect import signature
+from pathlib import Path
+from typing import Any, TextIO, TypeVar
+
+from cogito_edu.marking import examples, form, recorded
+from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.marking.cases import Case, distinct
+from cogito_edu.marking.comparing import ARGUMENTS, FILES, PRINTED, RETURNED
+from cogito_edu.marking.drawing import MAX_DETAILED
+from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.judging import fits, unmet_criteria
+from cogito_edu.marking.marks import DEFAULT_SEED
+from cogito_edu.marking.own_code import fault_in, in_words, last_line, parts_in, place_of
+from cogito_edu.marking.sets import ExerciseSet, assembled
+from cogito_edu.marking.settings import FaultySet, settings
+from cogito_edu.marking.solutions import Solution
+from cogito_edu.marking.stand_ins import replies_of
+from cogito_edu.running.allowance import CALL
+from cogito_edu.running.batches import answers
+from cogito_edu.running.messages import Conditions, Failure
+from cogito_edu.running.plain import shown
+from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.timer import Timer
+
+PATIENCE = 30.0  # seconds on the clock, for work that the timer cannot stop
+MAX_MEGABYTES = 2  # of an exercise's cases and records, which must all fit in one reply
+
+_SETTING_UP = 10 * CALL  # seconds to load a file, to draw the cases or to call a batch
+_AT_ONCE = 20  # cases, which at a second each still end within the patience
+_AS_FOR_A_STUDENT = Conditions(seconds=CALL, budget=float("inf"))
+_WHY_IT_VARIES = (
+    "leave nothing from an earlier call, use no clock, and `sorted` for the order of a set."
+)
+
+Value = TypeVar("Value")
+Place = tuple[object, int | None]
+
+
+class Validation:
+    def __init__(self, folder: Path, seed: int, report: TextIO) -> None:
+        self._seed, self._report = seed, report
+        found = ExerciseSet("", "", folder, "", settings(folder))
+        self._files = [folder / name for name in found.settings.exercises]
+        own = parts_in(found.settings, lambda path, load: self._timed((path, 1), "The file", load))
+        self._set = assembled(found, own)
+        self._exercises = [each for each in self._set.exercises.values() if not each.is_public]
+        self._secret = form.secret_code(part for part in own.values() if isinstance(part, Exercise))
+
+    def first_run(self) -> list[dict[str, Any]]:
+        """For each exercise, its record for a handout and its record with nothing left out."""
+        found = []
+        for exercise in self._exercises:
+            form.check_exercise(exercise, self._set)
+            cases = self._cases(exercise, order=1)
+            self._check_answers(exercise, calls := self._run(exercise, exercise.solution, cases))
+            self._check_mistakes(exercise, cases)
+            self._check_batches(exercise)
+            self._timed(place_of(exercise), "An example", lambda e=exercise: examples.check(e))  # type: ignore[misc]
+            found.append(
+                {"shown": self._record(exercise, True), "whole": self._record(exercise, False)}
+            )
+            if len(json.dumps([[c.case.data, c.record] for c in calls])) > MAX_MEGABYTES * 10**6:
+                text = f"The cases and answers of `{exercise.name}` are over {MAX_MEGABYTES} MB."
+                raise fault_in(_source_of_cases(exercise), f"{text} Give fewer or smaller ones.")
+        return found
+
+    def second_run(self, first: list[dict[str, Any]]) -> None:
+        """With another hash seed, other random numbers and the opposite order of the cases."""
+        for exercise, record in zip(self._exercises, first, strict=True):
+            exercise.solution.first_seed = MAX_DETAILED**2
+            self._cases(exercise, order=-1)
+            earlier, cases = (
+                recorded.exercise_from(record["whole"]),
+                exercise.cases.drawn(self._seed).cases,
+            )
+            calls = self._run(exercise, exercise.solution, cases[::-1])[: len(cases)][::-1]
+            for call, before in zip(calls, earlier.references(earlier.cases.first), strict=False):
+                _compare(exercise, call, before)
+
+    def _cases(self, exercise: Exercise, order: int) -> list[Case]:
+        """All that students' checks and this run will try. Choosing the handout's needs answers."""
+        source, subject = _source_of_cases(exercise), f"Drawing the cases of `{exercise.name}`"
+        drawn = self._timed(
+            place_of(source), subject, lambda: exercise.cases.candidates(self._seed)
+        )
+        form.check_cases(exercise, source, drawn)
+        self._run(exercise, exercise.solution, drawn[::order])
+        cases = distinct(
+            c for seed in (self._seed, DEFAULT_SEED) for c in exercise.cases.drawn(seed).cases
+        )
+        if (
+            len(cases) == 1
+            and exercise.cases.is_random
+            and cases[0].data
+            and exercise.options.aspects
+        ):
+            text = f"`{exercise.name}` has one case, and the handout gives away its answer."
+            raise fault_in(source, f"{text} Add more cases.")
+        return cases
+
+    def _run(self, exercise: Exercise, code: Solution, cases: Sequence[Case]) -> Calls:
+        """Refuses code that has to be stopped, and a solution that fails."""
+        assert code.function
+        code.conditions, name = _AS_FOR_A_STUDENT, code.function.__name__
+        for start in range(0, len(cases), _AT_ONCE):
+            self._announce(place_of(code.function), f"`{name}`")
+            for call in exercise.references(cases[start : start + _AT_ONCE], of=code):
+                subject = _described(exercise, call, name)
+                if call.was_stopped:
+                    raise _endless(place_of(code.function), subject)
+                for _, failure in call.outcomes if code is exercise.solution else ():
+                    if failure and not failure.declared:
+                        raise self._crash(exercise, subject, failure)
+        return exercise.references(cases, of=code)
+
+    def _crash(self, exercise: Exercise, subject: str, failure: Failure) -> FaultySet:
+        cure = f"If students' code should too, add `raises={failure.kind}`. Or else mend that line."
+        if failure.kind == "EOFError":
+            cure = 'Give the case a line for each `input()`, as in `Case(typed=["3", "4"])`.'
+        elif failure.kind in ("FileNotFoundError", "ModuleNotFoundError"):
+            cure = f'List the file in set.toml, as in `files = ["a.txt"]`. {cure}'
+        text = f"{subject} raised {failure.kind}: {failure.text.rstrip('.')}. {cure}"
+        for file in self._files if (line := failure.line) else ():
+            if line and linecache.getline(str(file), line.number).strip()[:200] == line.text:
+                return FaultySet(file, line.number, text)
+        return fault_in(exercise, text)
+
+    def _check_answers(self, exercise: Exercise, calls: Calls) -> None:
+        """It gives some answer, which can be sent, and which meets the exercise's own criteria."""
+        name, aspects = exercise.name, exercise.options.aspects
+        done = {
+            RETURNED: any(
+                o.value is not None or o.failure for call in calls for o in call.outcomes
+            ),
+            PRINTED: any(call.printed for call in calls),
+            ARGUMENTS: any(call.record.after for call in calls),
+            FILES: any(call.record.files for call in calls),
+        }
+        prints_in_steps = done[PRINTED] and any(call.case.steps for call in calls)
+        if aspects and not (any(map(done.get, aspects)) or prints_in_steps):
+            cure = "Make it return its answer" if RETURNED in aspects else "Make it give one"
+            cure += "".join(f', or add `compare="{each}"`' for each in done if done[each])
+            raise fault_in(exercise, f"`{name}` gives no answer to compare in any case. {cure}.")
+        for call in calls:
+            subject = _described(exercise, call, name)
+            if RETURNED in aspects and (odd := form.unsendable(call.value, bool(call.case.steps))):
+                raise fault_in(exercise, f"{subject} returns {odd}")
+            exercise.assess(call)
+            if not call.is_right:
+                why = call.complaint or "`same` does not call its answer the same as itself."
+                raise fault_in(exercise, f"The solution's own {subject} is marked wrong. {why}")
+        for criterion in unmet_criteria(exercise, calls):
+            text = (
+                f"The solution itself does not meet this criterion, or it raises: {criterion.text}"
+            )
+            raise fault_in(criterion.test or exercise, text)
+
+    def _check_mistakes(self, exercise: Exercise, cases: Sequence[Case]) -> None:
+        for mistake in exercise.mistakes:
+            if not (mistake.buggy and (function := mistake.buggy.function)):
+                continue
+            if not all(form.takes(function, case) for case in cases):
+                text = f"`{function.__name__}{signature(function)}` cannot be called on the cases."
+                raise fault_in(function, f"{text} Give it the parameters of `{exercise.name}`.")
+            self._run(exercise, mistake.buggy, cases)
+            if fits(exercise, mistake._replace(same=None), exercise.references(cases)):
+                text = (
+                    f"The mistake `{function.__name__}` gives the right answer for every case. Add "
+                    f"a case that tells it from `{exercise.name}`, or remove it."
+                )
+                raise fault_in(function, text)
+
+    def _check_batches(self, exercise: Exercise) -> None:
+        place, subject = place_of(exercise), f"`{exercise.name}`"
+        for batch in exercise.cases.drawn(self._seed).batches:
+            self._timed(place, subject, lambda b=batch: [*answers(exercise, b)])  # type: ignore[misc]
+
+    def _record(self, exercise: Exercise, is_for_students: bool) -> dict[str, Any]:
+        def cases_of(part: Exercise) -> list[Case]:
+            return part.cases.shown if is_for_students else part.cases.drawn(self._seed).cases
+
+        self._announce(place_of(exercise), f"`{exercise.name}`")
+        record = recorded.record_of(
+            exercise, cases_of(exercise), self._secret if is_for_students else ()
+        )
+        for part in (each for each in self._exercises if each.name in exercise.uses):
+            if part.kind == "function":
+                record["replies"][part.name] = replies_of(
+                    part, exercise, cases_of(part), cases_of(exercise)
+                )
+        return record
+
+    def _announce(self, place: Place, subject: str) -> None:
+        lost = f"{subject} never ends, or ends Python. Make it return, with nothing to wait for."
+        print(json.dumps({"fault": str(FaultySet(*place, lost))}), file=self._report, flush=True)
+        faulthandler.dump_traceback_later(PATIENCE, exit=True)
+
+    def _timed(self, place: Place, subject: str, function: Callable[[], Value]) -> Value:
+        self._announce(place, subject)
+        try:
+            with Timer(_SETTING_UP) as timer:
+                return timer.call(function)  # type: ignore[return-value]
+        except FaultySet:
+            raise
+        except Stopped:
+            raise _endless(place, subject) from None
+        except (Exception, SystemExit) as error:
+            place = last_line(error, self._files) or place
+            raise FaultySet(*place, f"{subject} raised {in_words(error)}") from None
+
+
+def _compare(exercise: Exercise, call: Call, before: Call) -> None:
+    if call.case.canonical != before.case.canonical:
+        text = f"The cases of `{exercise.name}` vary from run to run. Use the `random.Random` that"
+        raise fault_in(
+            _source_of_cases(exercise), f"{text} the function is given, {_WHY_IT_VARIES}"
+        )
+    call.reference = before
+    exercise.comparison.judge(call, errors_must_match=exercise.repeat == 1)
+    if call.difference or call.failure:
+        got, again = (
+            shown(c.value if c.value is not None else c.printed or c.after) for c in (before, call)
+        )
+        text = (
+            f"The answer varies: {_described(exercise, call, exercise.name)} gave `{got}` and then "
+            f"`{again}`. For a random answer, use `compare=None` with `repeat=` and criteria. "
+            f"Otherwise {_WHY_IT_VARIES}"
+        )
+        raise fault_in(exercise, text)
+
+
+def _described(exercise: Exercise, call: Call, name: str) -> str:
+    case = call.case
+    words = "; ".join(case.steps) or (case.as_command if exercise.is_script else case.as_call)(name)
+    return f"`{words}`" + (f" with `typed={case.typed}`" if case.typed else "")
+
+
+def _endless(place: Place, subject: str) -> FaultySet:
+    text = f"{subject} never ends, or is too slow: a student's call gets {CALL:g} second."
+    return FaultySet(*place, f"{text} Mend the loop, or give it smaller cases.")
+
+
+def _source_of_cases(exercise: Exercise) -> Any:
+    return exercise.cases.source if exercise.cases.is_random else exercise
+
+
+def validate(folder: str, seed: int) -> None:
+    """The first run's records, if there was one, come on standard input."""
+    first = json.loads(os.fdopen(0, "rb").read() or "null")
+    with os.fdopen(os.dup(1), "w") as report:
+        os.dup2(2, 1)  # what their code prints must not get into the report
+        try:
+            validation = Validation(Path(folder), seed, report)
+            ending: dict[str, Any] = {"found": validation.first_run() if first is None else []}
+            if first is not None:
+                validation.second_run(first)
+        except FaultySet as fault:
+            ending = {"fault": str(fault)}
+        print(json.dumps(ending), file=report)
+    os._exit(0)  # their code may have left a thread

@@ -1,0 +1,78 @@
+"""Calling a function on very many cases, as cheaply as Python can.
+
+Cases travel in packed batches, and a batch's answers usually come back as one digest.
+"""
+
+import json
+import marshal
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import starmap
+from operator import itemgetter
+from typing import Any
+from zlib import crc32
+
+from cogito_edu.running.calling import Function
+from cogito_edu.running.limits import Limits
+from cogito_edu.running.messages import RunBatches
+from cogito_edu.running.plain import plain, restored
+
+BATCH = 512  # calls between two looks at the clock
+VALUES, DIGEST, SORTED_DIGEST = "values", "digest", "sorted digest"
+
+_SEPARATOR = b"\xff"
+_MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
+
+
+def packed(cases: Sequence[Sequence[Any]]) -> str:
+    """As JSON; or as bytes, ten times as fast, if each case is one list of small numbers."""
+    with suppress(IndexError, TypeError, ValueError):
+        lists = [*map(itemgetter(0), cases)]
+        is_lists = set(map(len, cases)) == {1} and set(map(type, lists)) == {list}
+        if is_lists and set(map(type, max(lists, key=len))) == {int}:
+            data = _SEPARATOR.join(map(bytearray, lists))
+            if data.count(_SEPARATOR) == len(lists) - 1:
+                return b2a_base64(data).decode()
+    return json.dumps([plain(list(case), keeps_arrays=True) for case in cases])
+
+
+def unpacked(batch: str) -> Iterable[Sequence[Any]]:
+    if batch.startswith("["):
+        return (restored(case, keeps_arrays=True) for case in json.loads(batch))
+    return zip(map(list, a2b_base64(batch).split(_SEPARATOR)))
+
+
+def answers(function: Function, batch: str) -> Iterator[Any]:
+    return starmap(function, unpacked(batch))
+
+
+def digest(function: Function, batch: str, reply: str) -> int | None:
+    """One number for all its answers; `None` if they are not plain enough to have one."""
+    values = answers(function, batch)
+    with suppress(TypeError, ValueError):
+        listed = list(map(sorted, values) if reply == SORTED_DIGEST else values)
+        return crc32(marshal.dumps(listed, _MARSHAL_VERSION))
+    return None
+
+
+def run_batches(function: Function, limits: Limits, request: RunBatches) -> list[Any]:
+    """As many batches as the budget allows. After a failure the last entry is incomplete."""
+    replies: list[Any] = []
+
+    def run() -> None:
+        for batch in request.batches:
+            if request.reply == VALUES:
+                replies.append([])
+                replies[-1].extend(map(plain, answers(function, batch)))
+            else:
+                replies.append(None)
+                replies[-1] = digest(function, batch, request.reply)
+            limits.timer.calls += 1
+            if limits.is_over_budget:
+                return
+
+    limits.reseed(request.seed)
+    with limits.console.muted():
+        limits.run(run)
+    return replies

@@ -1,0 +1,77 @@
+"""The folder in which a case finds its files, and leaves those that it writes."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from cogito_edu.running.swapping import swapped
+
+MAX_WRITTEN_FILES = 50
+MAX_WRITTEN_BYTES = 100_000  # of each file, that are compared
+
+
+class CaseFolder:
+    """Files travel as text in which each character stands for a byte."""
+
+    def __init__(self, path: Path | None, shared: Mapping[str, str]) -> None:
+        self._path, self._shared = path, shared
+        self._given: dict[str, bytes] = {}
+
+    def prepare(self, case: Mapping[str, Any]) -> None:
+        """Leave in it only the files of the set and of this case."""
+        if not self._path:
+            return
+        os.chdir(self._path)
+        for entry in self._path.iterdir():
+            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+        files = {**self._shared, **case.get("files", {})}
+        self._given = {name: text.encode("latin-1") for name, text in files.items()}
+        for name, content in self._given.items():
+            (self._path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._path / name).write_bytes(content)
+
+    def changes(self) -> dict[str, str | None] | None:
+        """Each file that was written since `prepare`, and `None` for each that was deleted."""
+        if not self._path:
+            return None
+        files = islice(self._path.rglob("*"), len(self._given) + MAX_WRITTEN_FILES)
+        now = {p.relative_to(self._path).as_posix(): p.read_bytes() for p in files if p.is_file()}
+        deleted = dict.fromkeys(name for name in self._given if name not in now)
+        return deleted | {
+            name: content[:MAX_WRITTEN_BYTES].decode("latin-1")
+            for name, content in sorted(now.items())
+            if content != self._given.get(name)
+        }
+
+
+@contextmanager
+def case_folder(shared: Mapping[str, str] | None) -> Iterator[CaseFolder]:
+    """A temporary folder to work in and import from. With `None`, cases run where we are."""
+    if shared is None:
+        yield CaseFolder(None, {})
+        return
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as path, working_in(path):
+        yield CaseFolder(Path(path), shared)
+
+
+@contextmanager
+def working_in(folder: str) -> Iterator[None]:
+    """As if Python had been started there. The modules imported from it are then forgotten."""
+    home, known = os.getcwd(), set(sys.modules)
+    os.chdir(folder)
+    try:
+        with swapped(sys, path=[folder, *sys.path], dont_write_bytecode=True):
+            yield
+    finally:
+        os.chdir(home)
+        sys.path_importer_cache.pop(folder, None)
+        for name in sys.modules.keys() - known:
+            if str(getattr(sys.modules[name], "__file__", "")).startswith(folder + os.sep):
+                del sys.modules[name]

@@ -1,0 +1,71 @@
+"""Right code in place of a wrong part: a public solution, or a secret one's recorded answers."""
+
+import builtins
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cogito_edu.running.calling import Function
+from cogito_edu.running.messages import NOT_RECORDED, StandIn
+from cogito_edu.running.plain import canonical, plain, restored
+from cogito_edu.running.source import STAND_IN, compiled, parsed
+from cogito_edu.running.stopping import Stopped
+
+Reply = dict[str, Any]  # has some of "value", "printed", "after" and "raises"
+
+
+def function_of(stand_in: StandIn) -> Function:
+    variables: dict[str, Any] = {}
+    exec(compiled(parsed(stand_in.source).body, STAND_IN), variables)
+    function: Function = list(variables.values())[-1]
+
+    def with_side_effects(*arguments: Any, **keywords: Any) -> Any:
+        value = function(*arguments, **keywords)
+        if stand_in.works_in_place and arguments and type(arguments[0]) is type(value):
+            _refill(arguments[0], value)
+        if stand_in.prints:
+            print(value)
+        return value
+
+    return with_side_effects if stand_in.works_in_place or stand_in.prints else function
+
+
+def key_of(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> str:
+    return canonical(restored(plain([*arguments, *keywords.values()])))
+
+
+def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
+    """A function that does again what the solution did with the same arguments."""
+
+    def replay(*arguments: Any, **keywords: Any) -> Any:
+        if not (known := replies.get(key_of(arguments, keywords))):
+            raise Stopped(NOT_RECORDED)
+        reply = random.choice(known) if known[1:] else known[0]
+        print(reply.get("printed", ""), end="")
+        for argument, after in zip(arguments, restored(reply.get("after", [])), strict=False):
+            _refill(argument, after)
+        if "raises" in reply:
+            raise error_like(*reply["raises"])
+        return restored(reply.get("value"))
+
+    return replay
+
+
+def error_like(name: str, text: str, base: str = "") -> BaseException:
+    """An error of that built-in class; or else of a new class of that name."""
+    kinds = (getattr(builtins, each, None) for each in (name, base, "Exception"))
+    kind = next(k for k in kinds if isinstance(k, type) and issubclass(k, BaseException))
+    if kind.__name__ != name:
+        kind = type(name, (kind,), {})
+    try:
+        return kind(text)
+    except TypeError:  # a few take several arguments
+        return type(name, (Exception,), {})(text)  # type: ignore[no-any-return]
+
+
+def _refill(container: object, contents: Any) -> None:
+    if isinstance(container, list):
+        container[:] = contents
+    elif isinstance(container, dict | set) and container is not contents:
+        container.clear()
+        container.update(contents)
