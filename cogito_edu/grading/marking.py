@@ -99,7 +99,7 @@ def _read(
         except Unreadable as refusal:
             refusals.append((file, refusal))
     # The set's own modules come back with the work, and the set's copies are the ones to use.
-    given = getattr(exercise_set(job.set), "files", {})
+    given = exercise_set(job.set).files
     theirs = [code for code in codes if PurePosixPath(code.path).name not in given]
     return (codes if job.chosen else theirs or codes), refusals
 

@@ -25,7 +25,7 @@ _NEVER_THEIRS = {*sys.stdlib_module_names, "cogito_edu"}
 
 
 def script_parts(found: ExerciseSet) -> list[str]:
-    return [name for name, part in found.exercises.items() if getattr(part, "is_script", False)]
+    return [name for name, part in found.exercises.items() if part.is_script]
 
 
 def answers_in(code: CodeFile, found: ExerciseSet) -> dict[str, str]:
@@ -84,7 +84,7 @@ class Project:
             for path, content in handed_in.items():
                 if code.folder in PurePosixPath(path).parents and path != self.main.path:
                     files.setdefault(str(PurePosixPath(path).relative_to(code.folder)), content)
-        return files | dict(getattr(self._found, "files", {}))
+        return files | self._found.files
 
     def _own_cells(self) -> list[Cell]:
         """The main file's cells, without any that are only there to be a module or a script."""
