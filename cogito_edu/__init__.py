@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from cogito_edu.marking.calls import Call, Calls
     from cogito_edu.marking.cases import Case
     from cogito_edu.marking.checking import check
-    from cogito_edu.screen.widget import MarkingScreen
     from cogito_edu.marking.declaring import exercise
+    from cogito_edu.screen.widget import MarkingScreen
     from cogito_edu.views import plots, quiz
     from cogito_edu.views.bulgarian_board import BulgarianBoard
     from cogito_edu.views.cogito.board import CogitoBoard
