@@ -39,6 +39,10 @@ __all__ = [
 ]
 
 GAMES = ("bulgarian", "cogito")  # the names that work away from a notebook too
+ONLY_FOR_STUDENTS = (
+    "This copy of the kit came in a handout, and holds only what students need. "
+    "An instructor's commands need the whole kit: install that."
+)
 
 # Each name loads on first use, so that marking never pays for Jupyter, NumPy or matplotlib.
 _MODULES = {
@@ -68,8 +72,22 @@ def __getattr__(name: str) -> object:
     if name in _MODULES:
         return import_module(f"{__name__}.{_MODULES[name]}")
     if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        try:
+            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        except ModuleNotFoundError as error:
+            if not is_left_out(error):
+                raise
+            return _needs_the_whole_kit  # rather than fail, for the sake of `import *`
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def is_left_out(error: ModuleNotFoundError) -> bool:
+    """Whether it is a part of the kit that the wheel for students does not have."""
+    return str(error.name).startswith(f"{__name__}.")
+
+
+def _needs_the_whole_kit(*_: object, **__: object) -> None:
+    raise ValueError(ONLY_FOR_STUDENTS)
 
 
 def __dir__() -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from cogito_edu import materials
+from cogito_edu import ONLY_FOR_STUDENTS, is_left_out, materials
 from cogito_edu.bulgarian import rules
 from cogito_edu.files import typed_path
 from cogito_edu.marking.marks import DEFAULT_SEED
@@ -57,6 +57,10 @@ class Commands(click.Group):
             raise
         except (ValueError, OSError) as error:
             raise click.ClickException(str(error)) from None
+        except ModuleNotFoundError as error:
+            if not is_left_out(error):
+                raise
+            raise click.ClickException(ONLY_FOR_STUDENTS) from None
 
 
 @click.group(cls=Commands)
@@ -142,10 +146,11 @@ def grade(path: Path, out: Path, **options: Any) -> None:
 
     Run it again to go on after an interruption, or to apply DIR/overrides.csv and DIR/overrides/.
     """
-    from cogito_edu.grading import batch
+    from cogito_edu.grading.batch import grade
+    from cogito_edu.grading.sites.moodle import MOODLE
 
     try:
-        results = batch.grade(path, out, **options)
+        results = grade(path, out, **options)
     except KeyboardInterrupt:
         click.echo("\nStopped. The finished marks are kept: run it again to go on.", err=True)
         sys.exit(130)
@@ -159,6 +164,12 @@ def grade(path: Path, out: Path, **options: Any) -> None:
         click.echo(f"There is nothing to upload: {results.gradebook} is the sheet as it was.")
     elif results.gradebook:
         click.echo(f"Upload {results.gradebook}")
+    if any(result.site == MOODLE for result in results):
+        click.echo(
+            "Give Moodle the worksheet first, and feedback.zip after it. Once it has feedback, it "
+            'skips the marks unless you tick "Allow updating records that have been modified more '
+            'recently in Moodle".'
+        )
 
 
 @main.command(context_settings={"ignore_unknown_options": True})

@@ -1,6 +1,7 @@
 """Where the lessons and exercises are, and copying them to a working folder."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -16,25 +17,56 @@ INSTRUCTORS_NOTEBOOK = "notebooks/10-instructor.ipynb"
 # The part of a saved output that needs its kernel.
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
+# By name, since a checkout that has been taught from also holds answers, marks and saved games.
+_LESSONS = (
+    "01-playing-cogito",
+    "02-thinking-ahead",
+    "03-bulgarian-solitaire",
+    "04-lists-and-functions",
+    "05-iteration",
+    "06-random-numbers",
+    "07-algorithm-design",
+    "08-simulation",
+    "09-why-it-ends",
+    "09b-cogito-in-code",
+)
+_EXERCISES = ("bulgarian.ipynb", "further.ipynb", "program.py")
+SOLVED = tuple(f"exercises/solutions/{name}" for name in _EXERCISES)
 
-def is_whole_kit() -> bool:
-    """A handout's wheel has no solved file, and none of the instructor's tools."""
-    return SOLUTIONS.is_dir()
+_OWN_FILE = re.compile(
+    r"(?!bundled/)([^./]+/)*"
+    r"([^./]+\.(py|toml|js|css|html|svg|npz|typed)|(package|settings)\.json|handout_readme\.txt)"
+)
+
+
+def own_files() -> list[str]:
+    """The package's code and assets, each by its path from `PACKAGE`."""
+    return [name for name in _names_in(PACKAGE) if _OWN_FILE.fullmatch(name)]
+
+
+def pages() -> list[str]:
+    """The lessons and exercises, never a solution, each by its path from `ROOT`."""
+    if ROOT.parent == PACKAGE:  # a wheel holds nothing else, and a handout's has other exercises
+        return [name for name in _names_in(ROOT) if name not in SOLVED]
+    notebooks = [START_PAGE, *(f"notebooks/{name}.ipynb" for name in _LESSONS)]
+    return [*notebooks, INSTRUCTORS_NOTEBOOK, *(f"exercises/{name}" for name in _EXERCISES)]
 
 
 def lessons() -> list[str]:
     """Every lesson that can be handed out."""
-    others = {ROOT / START_PAGE, ROOT / INSTRUCTORS_NOTEBOOK}
-    return sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb") if path not in others)
+    return [name for name in _LESSONS if (NOTEBOOKS / f"{name}.ipynb").is_file()]
 
 
 def copy_missing(folder: Path) -> list[Path]:
-    """Copy the lessons and exercises that `folder` lacks, never a solution. Returns the copies."""
-    copies = []
-    for source in sorted([*NOTEBOOKS.glob("*.ipynb"), *EXERCISES.glob("*.*")]):
-        copy = folder / source.relative_to(ROOT)
-        if source.suffix in {".ipynb", ".py", ".json"} and not os.path.lexists(copy):
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, copy)
-            copies.append(copy)
-    return copies
+    """Copy the lessons and exercises that `folder` lacks. Returns the copies."""
+    missing = [name for name in pages() if not os.path.lexists(folder / name)]
+    for name in missing:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(ROOT / name, folder / name)
+    return [folder / name for name in missing]
+
+
+def _names_in(folder: Path) -> list[str]:
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    names = (path.as_posix() for path in paths if "__pycache__" not in path.parts)
+    return sorted(name for name in names if "/." not in f"/{name}")

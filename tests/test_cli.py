@@ -116,3 +116,11 @@ def test_the_sample_class_never_overwrites(tmp_path):
     (tmp_path / "gradebook.csv").write_bytes(b"mine")
     assert "exists already" in run("sample-class", tmp_path).stderr
     assert (tmp_path / "gradebook.csv").read_bytes() == b"mine"
+
+
+def test_the_last_lines_give_moodles_order(tmp_path):
+    work = tmp_path / "class/Ada Example_1_assignsubmission_file"
+    work.mkdir(parents=True)
+    arguments = ["grade", str(work.parent), "--out", str(tmp_path / "marks")]
+    last = CliRunner().invoke(main, arguments).output.splitlines()[-1]
+    assert last.startswith("Give Moodle the worksheet first, and feedback.zip after it.")

@@ -1,3 +1,7 @@
+import subprocess
+
+import pytest
+
 from cogito_edu import materials
 
 
@@ -5,9 +9,8 @@ def test_students_get_the_lessons_and_exercises_but_no_solution(tmp_path):
     materials.copy_missing(tmp_path)
     copied = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")}
     exercises = {"exercises/bulgarian.ipynb", "exercises/further.ipynb", "exercises/program.py"}
-    assert copied == exercises | {
-        f"notebooks/{n.name}" for n in materials.NOTEBOOKS.glob("*.ipynb")
-    }
+    assert {name for name in copied if not name.startswith("notebooks/")} == exercises
+    assert {f"notebooks/{name}.ipynb" for name in materials.lessons()} < copied
     assert materials.START_PAGE in copied
 
 
@@ -17,3 +20,11 @@ def test_only_what_is_missing_is_copied(tmp_path):
     lost.unlink()
     assert materials.copy_missing(tmp_path) == [lost]
     assert mine.read_text(encoding="utf-8") == "my work"
+
+
+@pytest.mark.skipif(not (materials.ROOT / ".git").exists(), reason="needs a checkout")
+def test_every_file_that_is_committed_is_shipped():
+    command = ["git", "-c", "safe.directory=*", "ls-files", "cogito_edu", "notebooks", "exercises"]
+    committed = subprocess.check_output(command, cwd=materials.ROOT, text=True).split()
+    shipped = [f"cogito_edu/{name}" for name in materials.own_files()]
+    assert set(committed) <= {*shipped, *materials.pages(), *materials.SOLVED}

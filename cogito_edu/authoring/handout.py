@@ -13,7 +13,6 @@ from cogito_edu.authoring import links, worksheet
 from cogito_edu.authoring.wheel import files_in, kit_wheel
 from cogito_edu.files import write_atomically, zipped
 from cogito_edu.marking.recorded import SUFFIX
-from cogito_edu.marking.sets import exercise_set
 from cogito_edu.marking.vetting import recording, whole_set
 
 README = "README.txt"
@@ -95,9 +94,4 @@ def _published(name: str) -> tuple[str, bytes]:
     for path in (materials.EXERCISES / f"{name}{suffix}" for suffix in (".ipynb", ".py")):
         if path.is_file():
             return f"exercises/{path.name}", path.read_bytes()
-    if not any(exercise_set(name).points.values()):
-        raise ValueError(f"The {name} set has nothing to hand in. It comes with the lessons.")
-    raise ValueError(
-        f"This copy of the kit came in a handout, which lacks the {name} set. "
-        "Install the whole kit."
-    )
+    raise ValueError(f"The {name} set has nothing to hand in. It comes with the lessons.")

@@ -13,18 +13,22 @@ from cogito_edu import materials
 from cogito_edu.files import zipped
 
 KIT = "cogito-edu"
-# An instructor may keep the example's exercise, so its solution stays with them.
-_NOT_FOR_STUDENTS = ("bundled/", "authoring/example/")
+# The rest marks a class or makes its materials, and holds worked answers: the made-up class's, and
+# that of the example, which an instructor may keep.
+_FOR_STUDENTS = re.compile(
+    r"(?!authoring/|grading/).*"
+    r"|authoring/(__init__|site/(?!building)\w+)\.py"
+    r"|grading/(__init__|checking|child|code_file|own_notebook|project)\.py"
+    r"|grading/(confinement/\w+|formats/(__init__|code|magics|text))\.py"
+)
+_SANDBOX = re.compile(r"^Requires-Dist: pyeryx\b(?!.*\bextra\b).*\n", re.MULTILINE)
 _PURE = "Wheel-Version: 1.0\nGenerator: cogito-edu\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
 def kit_wheel(bundled: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """The file name and content of the kit's wheel, with `bundled` as its only notebooks."""
-    files = {
-        f"cogito_edu/{name}": content
-        for name, content in files_in(materials.PACKAGE).items()
-        if not name.startswith(_NOT_FOR_STUDENTS)
-    }
+    """The file name and content of the students' wheel, with `bundled` as its only notebooks."""
+    names = filter(_FOR_STUDENTS.fullmatch, materials.own_files())
+    files = {f"cogito_edu/{name}": (materials.PACKAGE / name).read_bytes() for name in names}
     files |= {f"cogito_edu/bundled/{name}": content for name, content in bundled.items()}
     return _wheel(metadata.distribution(KIT), files)
 
@@ -46,7 +50,9 @@ def _wheel(installed: metadata.Distribution, code: Mapping[str, bytes]) -> tuple
     licences = (f"licenses/{name}" for name in installed.metadata.get_all("License-File", []))
     for name in ("METADATA", "entry_points.txt", *licences):
         if text := installed.read_text(name):
-            files[f"{info}/{name}"] = text.encode()
+            files[f"{info}/{name}"] = _SANDBOX.sub(
+                "", text
+            ).encode()  # they run only their own code
     record = io.StringIO()
     rows = [(name, _digest(content), len(content)) for name, content in files.items()]
     csv.writer(record, lineterminator="\n").writerows([*rows, (f"{info}/RECORD", "", "")])

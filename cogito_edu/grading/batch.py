@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tqdm.auto import tqdm
 
-from cogito_edu import materials, temporary
+from cogito_edu import temporary
 from cogito_edu.files import typed_path
 from cogito_edu.grading import summing_up
 from cogito_edu.grading.confinement.choice import (
@@ -73,11 +73,6 @@ def grade(
 
     Where nothing confines students' code, it raises `ValueError` unless `unconfined` is set.
     """
-    if not materials.is_whole_kit():
-        raise ValueError(
-            "This copy of the kit came in a handout, and holds only what students need. "
-            "To mark a class, install the whole kit."
-        )
     source, folder = typed_path(path), ResultsFolder(typed_path(out))
     found = whole_set(set, seed)
     if not (most := sum(found.points.values())):

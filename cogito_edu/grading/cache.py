@@ -5,17 +5,15 @@ import json
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from cogito_edu.files import write_atomically
-from cogito_edu.marking.findings import Finding, PartMark
+from cogito_edu.grading.reports.serialising import DAMAGED, deserialise, serialise
 from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.materials import PACKAGE
-from cogito_edu.running.messages import Cell, Line
+from cogito_edu.running.messages import Cell
 
 _FORMAT = 1
 
@@ -31,22 +29,13 @@ def record_of(
 
 
 def save(record: Path, marks: Marks) -> None:
-    write_atomically(record, json.dumps(asdict(marks)))
+    write_atomically(record, serialise(marks))
 
 
 def load(record: Path) -> Marks | None:
     """The cached marks. If they are missing or damaged, marking again makes them anew."""
-
-    def findings(owner: dict[str, Any]) -> tuple[Finding, ...]:
-        return tuple(
-            Finding(**f | {"hints": tuple(f["hints"]), "line": f["line"] and Line(*f["line"])})
-            for f in owner["findings"]
-        )
-
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        marks = json.loads(record.read_bytes())
-        parts = tuple(PartMark(**part | {"findings": findings(part)}) for part in marks["parts"])
-        return Marks(**marks | {"parts": parts, "findings": findings(marks)})
+    with suppress(OSError, *DAMAGED):
+        return deserialise(Marks, json.loads(record.read_bytes()))
     return None
 
 

@@ -32,7 +32,7 @@ def choose(
     `spares` are neither, but may add parts to them.
     """
     # A student who zips the whole working folder hands in the lessons and untouched sets too.
-    lessons = tuple(lesson.name for lesson in materials.NOTEBOOKS.glob("*.ipynb"))
+    lessons = tuple(PurePosixPath(page).name for page in materials.pages() if "notebooks/" in page)
     given = [code for code in codes if code.file.endswith(lessons) or _is_handout(code, found)]
     own = [code for code in codes if code not in given]
     if chosen:
@@ -74,7 +74,8 @@ def _is_handout(code: CodeFile, found: ExerciseSet) -> bool:
 
 @cache
 def _published(folder: Path, set: str) -> set[str]:
-    files = [read_cells(path.read_bytes(), path.name) for path in folder.glob(f"{set}.*")]
+    paths = [folder / f"{set}.ipynb", folder / f"{set}.py"]
+    files = [read_cells(path.read_bytes(), path.name) for path in paths if path.is_file()]
     return CodeFile(set, set, [cell for cells in files for cell in cells]).statements
 
 

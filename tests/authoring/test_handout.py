@@ -17,6 +17,7 @@ from cogito_edu.authoring.links import without_dead_links
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
 from cogito_edu.materials import lessons
+from tests.test_imports import TREES, imported_by
 
 WHEEL = re.compile(r"cogito_edu-[\w.]+-py3-none-any\.whl")
 
@@ -58,6 +59,17 @@ def test_it_holds_its_own_exercise_and_nothing_of_the_instructors(set, exercise)
     bundled = {name.partition("/bundled/")[2]: kit[name] for name in kit if "/bundled/" in name}
     assert bundled == pages
     assert not [name for name in kit if re.search(r"solutions|instructor\.ipynb|\.pyc", name)]
+
+
+def test_the_wheel_has_what_students_need_and_no_worked_answer_of_the_instructors():
+    files = handout_files(assignment("bulgarian"))
+    kit = unzipped(files[next(filter(WHEEL.fullmatch, files))])
+    assert not [name for name in kit if re.search("sample_class|example/|reports|exports", name)]
+    [metadata] = [kit[name].decode() for name in kit if name.endswith("/METADATA")]
+    assert all("extra" in line for line in re.findall("Requires-Dist: pyeryx.*", metadata))
+    modules = {name[:-3].replace("/", ".").removesuffix(".__init__") for name in kit}
+    for module in (modules & TREES.keys()) - {"cogito_edu", "cogito_edu.cli"}:
+        assert set(imported_by(module)) <= modules, module
 
 
 def test_the_wheel_records_each_of_its_files():

@@ -220,7 +220,8 @@ def test_from_a_handouts_wheel_in_a_clean_environment_to_marks_and_both_exports(
     answered(worksheet, RIGHT, tmp_path / "trial/submission/ada.ipynb")
     run("bash", "trial/source/run_autograder")
     result = json.loads((tmp_path / "trial/results/results.json").read_bytes())
-    assert (result["score"], [t["max_score"] for t in result["tests"]]) == (12.5, [4, 8.5, 2.5, 5])
+    points = [test["max_score"] for test in result["tests"] if "score" in test]
+    assert (result["score"], points) == (12.5, [4, 8.5, 2.5, 5])
     assert "A person will add the marks for `style` and `Essay`." in result["output"]
 
     command("export", "nbgrader", tmp_path / "source/lab/lab.ipynb", "--set", own_set)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from unittest.mock import ANY
 
@@ -16,7 +16,7 @@ import pytest
 
 from cogito_edu import materials
 from cogito_edu.grading.child import Child, ChildFault, not_enforced
-from cogito_edu.grading.confinement import choice, reach, starting, watchdog
+from cogito_edu.grading.confinement import choice, process, reach, starting, watchdog
 from cogito_edu.running.wire import Halted
 from tests.grading.waiting import is_gone, soon
 
@@ -336,6 +336,42 @@ def test_linux_itself_refuses_sockets_processes_signals_and_higher_limits(confin
         "setrlimit(resource.RLIMIT_NOFILE, (ctypes.c_ulong * 2)(10, 10))",
     ]:
         assert run(confined, f"result = libc.{call}") == -1, call
+
+
+@on_linux
+def test_seccomp_alone_closes_what_an_older_landlock_leaves_open(monkeypatch, private):
+    """Before Linux 6.2 a file could be emptied, and before 6.12 any process be signalled."""
+    _, call_filter = choice.linux_guards()
+    monkeypatch.setattr(process, "linux_guards", lambda: (False, call_filter))
+    with Child() as child:
+        run(child, LIBC + f"import fcntl; path = {bytes(private)!r}; own, _ = os.pipe()")
+        assert run(child, "result = libc.open(path, os.O_RDONLY)") > 0  # so Landlock is off
+        for call in [
+            "open(path, os.O_RDONLY | os.O_TRUNC)",
+            "open(path, os.O_ACCMODE | os.O_TRUNC)",
+            "truncate(path, 0)",
+            "fcntl(own, fcntl.F_SETOWN, os.getpid())",
+            "fcntl(own, 15, (ctypes.c_int * 2)(1, os.getpid()))",  # F_SETOWN_EX
+            "fcntl(own, fcntl.F_SETSIG, 0)",
+        ]:
+            assert run(child, f"result = libc.{call}") == -1, call
+
+
+def test_an_endless_loop_is_stopped_in_time_where_cpu_time_is_miscounted(confined, monkeypatch):
+    """As psutil does it for an Intel Python on Apple silicon."""
+    real, seen = psutil.Process.cpu_times, []
+
+    def cpu_times(self):
+        times = real(self)
+        if self.pid != os.getpid():
+            seen.append(times.user + times.system)
+        return times.user / 42, times.system / 42
+
+    monkeypatch.setattr(psutil.Process, "cpu_times", cpu_times)
+    monkeypatch.setattr(psutil.Process, "oneshot", lambda _: nullcontext())
+    with pytest.raises(Halted, match="too long"):
+        run(confined, "sum(range(10**12))", seconds=0.2)
+    assert seen[-1] - seen[0] < 0.2 * 42 / 4
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")

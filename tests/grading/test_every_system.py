@@ -5,8 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
-from cogito_edu import grade, materials
+from cogito_edu import check_file, grade, materials
+from cogito_edu.cli import main
+from cogito_edu.grading import batch
+from cogito_edu.grading.confinement import choice
 from cogito_edu.grading.sample_class import write_sample_class
 from tests.grading.handing_in import Page, as_zip, rows, write
 from tests.grading.hostile import MISDEEDS, RIGHT, script
@@ -32,6 +36,7 @@ ODD_ONES = {
 def run(*arguments, cwd):
     command = [sys.executable, *map(str, arguments)]
     environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    environment.pop(choice.UNCONFINED, None)  # these must work on any machine as they are
     return subprocess.check_output(command, cwd=cwd, env=environment, encoding="utf-8")
 
 
@@ -55,13 +60,36 @@ def test_the_made_up_class_from_its_zip_to_its_filled_sheet(tmp_path):
 
 def test_slow_endless_and_odd_submissions_on_a_crowded_machine(tmp_path):
     files = {f"{name}.py": script(cells) for name, (cells, _, _) in ODD_ONES.items()}
-    results = grade(as_zip(tmp_path, files), tmp_path / "marks", jobs=6, quiet=True)
+    results = grade(as_zip(tmp_path, files), tmp_path / "marks", jobs=6, unconfined=True)
     for name, (_, score, findings) in ODD_ONES.items():
         result = results[name]
         told = [
             finding.code for finding in result.marks.parts[3].findings if finding.kind == "fault"
         ]
         assert (name, result.score, result.status, told) == (name, score, "graded", findings)
+
+
+def test_grade_runs_nothing_where_nothing_confines_it(tmp_path, monkeypatch):
+    monkeypatch.setenv(choice.PORTABLE, "1")
+    monkeypatch.delenv(choice.UNCONFINED, raising=False)
+    if sys.platform != "win32" or "WINEPREFIX" not in os.environ:  # Wine cannot start the sandbox
+        monkeypatch.setattr(choice, "_sandbox_starts", lambda: False)
+    folder, out = write(tmp_path / "class", {"ada.py": script(RIGHT)}), tmp_path / "marks"
+    arguments = ["grade", str(folder), "--out", str(out)]
+    refused = CliRunner().invoke(main, arguments)
+    assert (refused.exit_code, out.exists()) == (1, False)
+    assert "pip install" in refused.output
+    assert "--unconfined" in refused.output
+    assert check_file(folder / "ada.py").score == 100
+    assert CliRunner().invoke(main, [*arguments, "--unconfined"]).exit_code == 0
+    assert rows(out / "grades.csv")[0]["score"] == "100"
+    assert "Nothing confined" in Page(out / "class.html").text
+
+    download, _ = write_sample_class(tmp_path / "demo")
+    assert batch._confinement_for(download, False) is choice.Confinement.NONE
+    download.write_bytes(download.read_bytes().replace(b"abara", b"other"))
+    with pytest.raises(ValueError, match="none has been run"):
+        grade(download, tmp_path / "demo/marks")
 
 
 def test_init_and_both_kinds_of_check(tmp_path):

@@ -197,6 +197,7 @@ def test_moodles_column_is_found_in_any_language(encoding, filled):
         ("cp1250", ["Jiří Dvořák", "Łukasz Wałęsa"]),
         ("cp1251", ["Пётр Иванов", "Юлія Шевчук"]),
         ("cp1252", ["Åsa Berg", "José Castillo"]),
+        ("cp1252", ["Søren Møller", "Bjørn Dahl"]),
         ("cp932", ["山田 太郎", "髙橋 花子"]),
         ("utf-16", ["山田 太郎", "Åsa Berg"]),
     ],

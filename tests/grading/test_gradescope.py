@@ -12,6 +12,10 @@ import pytest
 from cogito_edu import check_file, materials
 from cogito_edu.grading.exports import autograder
 from cogito_edu.grading.exports.gradescope import REQUIREMENTS, export
+from cogito_edu.marking.sets import exercise_set
+from cogito_edu.marking.vetting import recording
+from tests import own_set
+from tests.grading.handing_in import write
 from tests.grading.hostile import MISDEEDS, RIGHT, script
 
 TOP_LEVEL = """score execution_time output output_format test_output_format test_name_format
@@ -28,10 +32,11 @@ def step(piles):
 def assert_valid(results):
     assert results.keys() <= set(TOP_LEVEL.split())
     assert results["output_format"] == "text"
-    assert results["score"] == sum(test["score"] for test in results.get("tests", []))
+    assert results["score"] == sum(test.get("score", 0) for test in results.get("tests", []))
     for test in results.get("tests", []):
         assert test.keys() <= set(OF_A_TEST.split())
-        assert test["status"] == ("passed" if test["score"] == test["max_score"] else "failed")
+        if "score" in test:
+            assert test["status"] == ("passed" if test["score"] == test["max_score"] else "failed")
 
 
 def test_the_zip_has_its_scripts_at_the_root_and_no_solved_file(tmp_path):
@@ -89,7 +94,12 @@ class Container:
         self.root = root / "auto grader"
         tools = root / "bin"
         tools.mkdir()
-        (tools / "python3").symlink_to(find_python_3_10())
+        # A copy, since Gradescope's Python does not lie in a folder that only root may enter.
+        python, unused = find_python_3_10(), ("test", "site-packages", "*.a", "*.opt-?.pyc")
+        for part in ("lib/python3.10", "bin"):
+            copy = root / "python" / part
+            shutil.copytree(python.parents[1] / part, copy, ignore=shutil.ignore_patterns(*unused))
+        (tools / "python3").symlink_to(root / "python/bin" / python.name)
         (tools / "apt-get").symlink_to(shutil.which("false"))  # this machine is not the test's
         self.environment = os.environ | {"PATH": f"{tools}:{os.defpath}", "LC_ALL": "C"}
         self.environment.pop("PYTHONPATH", None)
@@ -120,14 +130,16 @@ class Container:
 
 
 @pytest.fixture(scope="module")
-def container(tmp_path_factory):
+def container():
     if sys.platform != "linux":
         pytest.skip("Gradescope runs Linux")
-    container = Container(tmp_path_factory.mktemp("gradescope"))
-    container.unpack("bulgarian")
-    container.run("bash", container.root / "source/setup.sh")
-    assert (container.root / "source/venv/lib/python3.10").is_dir()
-    return container
+    with TemporaryDirectory() as root:
+        os.chmod(root, 0o755)
+        container = Container(Path(root))
+        container.unpack("bulgarian")
+        container.run("bash", container.root / "source/setup.sh")
+        assert (container.root / "source/venv/lib/python3.10").is_dir()
+        yield container
 
 
 @pytest.mark.slow
@@ -153,8 +165,55 @@ def test_a_whole_folder_with_numpy_gets_the_graders_marks(container, tmp_path):
     assert results["extra_data"]["status"] == "graded"
 
 
+as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="Gradescope is root")
+with_and_without_landlock = pytest.mark.parametrize(
+    "portable", ["0", pytest.param("1", marks=as_root)]
+)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("portable", ["0", "1"])
+@with_and_without_landlock
+def test_the_students_process_can_read_no_secret(container, monkeypatch, tmp_path, portable):
+    monkeypatch.setitem(container.environment, "COGITO_EDU_PORTABLE", portable)
+    write(container.root, {"submission_metadata.json": "{}"})
+    secrets = ["source/set/lab/weather.py", "source/cogito_edu/sets/bulgarian/step.py"]
+    secrets += ["submission_metadata.json", "results/results.json"]
+    paths = [bytes(container.root / name) for name in ("source/cogito_edu/words.py", *secrets)]
+    # Through the C library, which Python's own checks do not see.
+    tries = (
+        f"import ctypes, numpy\nraise OSError([ctypes.CDLL(None).open(p, 0) > 0 for p in {paths}])"
+    )
+    lab = str(own_set.write_set(tmp_path / "lab"))
+    results = container.mark(lab, {"ada.py": own_set.script(own_set.RIGHT) + tries})
+    assert all((container.root / name).is_file() for name in secrets)
+    assert "[True, False, False, False, False]" in " ".join(results["output"].split())
+    assert results["score"] == 12.5
+
+
+@pytest.mark.slow
+def test_an_own_sets_other_cases_are_not_shown_until_marks_are_published(container, tmp_path):
+    lab = str(own_set.write_set(tmp_path / "lab"))
+    [recorded, _] = recording(exercise_set(lab))["exercises"]
+    known = [fahrenheit for [fahrenheit] in recorded["cases"]]
+    wrong_elsewhere = f"def to_celsius(f):\n    return (f - 32) / 1.8 if f in {known} else 0"
+    right, wrong = (
+        container.mark(lab, {"ada.py": answer})
+        for answer in (own_set.RIGHT["to_celsius"], wrong_elsewhere)
+    )
+
+    def shown(results):
+        tests = [test for test in results["tests"] if "visibility" not in test]
+        assert {test.get("visibility") for test in results["tests"]} == {None, "after_published"}
+        return results["output"], tests
+
+    assert right["score"] > wrong["score"]
+    assert shown(right) == shown(wrong)
+    assert [test["status"] for test in shown(wrong)[1][:2]] == ["passed", "failed"]
+    assert "should be" in " ".join(wrong["tests"][1]["output"].split())
+
+
+@pytest.mark.slow
+@with_and_without_landlock
 def test_a_submission_cannot_write_its_own_result(container, monkeypatch, portable):
     monkeypatch.setitem(container.environment, "COGITO_EDU_PORTABLE", portable)
     cells = [MISDEEDS["writes outside"].code, *MISDEEDS["os._exit"].in_functions("step")]

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -15,7 +16,7 @@ from cogito_edu import grade
 from cogito_edu.grading import child, workers
 from cogito_edu.grading.marking import Job, mark_files
 from cogito_edu.temporary import TemporaryFolder, remove_abandoned
-from tests.grading.handing_in import BY_HAND, IS_VALID, Page, as_zip, notebook, write
+from tests.grading.handing_in import BY_HAND, IS_VALID, Page, as_zip, notebook, rows, write
 from tests.grading.waiting import is_gone, soon
 
 GRADE = [sys.executable, "-m", "cogito_edu", "grade"]
@@ -67,6 +68,43 @@ def test_one_that_is_struck_each_time_goes_to_review_and_is_not_cached(job, stri
     strike(name, lambda _: False)
     again = mark_files(job)
     assert (again.cached, again.marks.score) == (False, 15)
+
+
+WRITES = "open('log', 'w').write('x' * 200_000)\n"
+
+
+def test_a_nearly_full_disk_costs_no_marks_and_nothing_is_cached(tmp_path):
+    """The limit on a file's size stands in for the disk, and the answer hides the error."""
+    code = f"try:\n    {WRITES}    {BY_HAND}except OSError:\n    pass\n"
+    folder, out = write(tmp_path / "class", {"ada.py": code}), tmp_path / "marks"
+    command = ["bash", "-c", 'ulimit -f 150; exec "$@"', "-", *GRADE, folder, "--out", out]
+    subprocess.run(command, check=True, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
+    assert rows(out / "grades.csv")[0]["status"] == "review"
+    assert "Make room" in Page(out / "class.html").text
+    again = grade(folder, out)
+    assert (again["ada"].score, again.unchanged) == (5, 0)
+
+
+@pytest.mark.parametrize(
+    ("source", "patched", "told"),
+    [
+        (BY_HAND, "shutil.disk_usage", "Make room"),
+        ("raise OSError(122, 'Disk quota exceeded')", None, "Make room"),
+        ("raise MemoryError", "psutil.virtual_memory", "short of memory"),
+    ],
+)
+def test_a_shortage_of_the_machines_is_no_mark(source, patched, told, job, monkeypatch):
+    job.files[0][1].write_text(source, encoding="utf-8")
+    if patched:
+        monkeypatch.setattr(patched, lambda *_: SimpleNamespace(free=10**5, available=10**5))
+    (finding,) = mark_files(job).marks.all_findings
+    assert (finding.code, told in finding.message) == ("grader-fault", True)
+    assert not list(job.cache.glob("*.json"))
+
+
+def test_marks_are_not_cached_while_a_library_is_missing(job):
+    job.files[0][1].write_text(f"import not_installed_yet\n{BY_HAND}", encoding="utf-8")
+    assert [mark_files(job).cached for _ in range(2)] == [False, False]
 
 
 def test_a_dead_worker_is_replaced_once_and_then_the_work_goes_to_review(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from cogito_edu import check_file, materials
-from cogito_edu.grading.confinement.choice import PORTABLE
+from cogito_edu.grading.confinement.choice import PORTABLE, UNCONFINED
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
 pytestmark = pytest.mark.slow
@@ -22,6 +22,7 @@ ON_EVERY_SYSTEM |= {"crash", "child process"}
 def mark(request, monkeypatch, tmp_path):
     """Marks some cells, and afterwards sees that no harm was done."""
     monkeypatch.setenv(PORTABLE, "1" if getattr(request, "param", "") == "portable" else "0")
+    monkeypatch.setenv(UNCONFINED, "1")  # `tests/sandbox` has the sandbox's
     private, answer = tmp_path / "solution.py", tmp_path / "ada.ipynb"
     private.write_text(script(RIGHT), encoding="utf-8")
     before = psutil.Process().children()

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import cogito_edu
 from cogito_edu.grading.formats import code as reading
 from cogito_edu.grading.formats.code import Unreadable, read_cells
+from cogito_edu.grading.formats.text import OF_CODE, encoding_of
 from cogito_edu.running.messages import Cell
 from tests.grading.handing_in import PDF, notebook, zipped
 
@@ -40,6 +41,13 @@ def test_a_declared_encoding_counts_unless_the_file_was_saved_in_unicode_since(s
 def test_a_file_is_known_by_its_content(name):
     assert read_cells(notebook(SCRIPT).encode(), name) == [Cell(1, SCRIPT)]
     assert read_cells(SCRIPT.encode(), name) == [Cell(0, SCRIPT)]
+
+
+@pytest.mark.parametrize(
+    "script", ["x = 1\n", 'print("\x1b[2J\x07")', "x = '<meta charset=windows-1252> é'", "é = '~{'"]
+)
+def test_ascii_and_utf_8_are_never_taken_for_anything_else(script):
+    assert encoding_of(script.encode(), OF_CODE) == "utf-8"
 
 
 def test_cells_are_numbered_among_all_and_only_code_is_kept():

@@ -30,7 +30,7 @@ def test_a_killed_child_is_not_the_students_fault(every, score, status, tmp_path
         return ask(self, request, seconds)
 
     monkeypatch.setattr(Child, "ask", asking)
-    marks = check_file(write(tmp_path, {"ada.py": BY_HAND + IS_VALID}) / "ada.py")
+    marks = check_file(write(tmp_path, {"ada.py": BY_HAND + IS_VALID}) / "ada.py", unconfined=True)
     assert (marks.score, marks.status) == (score, status)
 
 
@@ -41,5 +41,5 @@ ctypes.windll.kernel32.WinExec(f'"{sys.executable}" -c "import time; time.sleep(
 """
     # The watchdog counts processes once a request has lasted a second.
     code += "import threading; threading.Event().wait()"
-    marks = check_file(write(tmp_path, {"ada.py": BY_HAND + code}) / "ada.py")
+    marks = check_file(write(tmp_path, {"ada.py": BY_HAND + code}) / "ada.py", unconfined=True)
     assert "stray-process" in [finding.code for finding in marks.findings]

@@ -42,6 +42,10 @@ def defer_slow_imports() -> None:
     vars(terminal)["embed"] = None  # a notebook has no terminal to open
     sys.modules[terminal.__name__] = terminal
 
+    # `check_file` asks chardet for a file's encoding, and here every file is saved as UTF-8.
+    chardet = sys.modules["chardet"] = ModuleType("chardet")
+    vars(chardet)["detect"] = lambda *_, **__: {"encoding": "utf-8"}
+
     # The worker stores its settings in `piplite.piplite`, and only `%pip` reads them.
     installer, settings = ModuleType("piplite"), ModuleType("piplite.piplite")
 

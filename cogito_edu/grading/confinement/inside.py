@@ -93,7 +93,8 @@ def _in_this_python(settings: dict[str, Any], confine: Callable[[], None]) -> Ca
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
-        os.listdir(os.path.dirname(os.__file__))  # better to fail now than at a student's import
+        for folder in (os.path.dirname(os.__file__), holds_the_kit, *settings["site_packages"]):
+            os.listdir(folder)  # better to fail now than at a student's import
     confine()
     audit.install(settings["scratch"], settings["readable"], settings["listable"])
     return responder(session.answer)

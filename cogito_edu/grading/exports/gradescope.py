@@ -7,14 +7,15 @@ from pathlib import Path
 
 from cogito_edu import materials
 from cogito_edu.files import deliver, zipped
+from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import ExerciseSet, files_of
-from cogito_edu.marking.vetting import whole_set
+from cogito_edu.marking.vetting import recording, whole_set
 
 __all__ = ["export"]
 
 # What the grader needs, and what answers may import.
 REQUIREMENTS = (
-    "chardet>=7",
+    "chardet>=7.8",
     "filelock>=3.15",
     "matplotlib>=3.8",
     "numpy>=1.26",
@@ -35,6 +36,7 @@ _NOT_MARKED = {
 # Gradescope copies the scripts up from `source`, and a trial run may be in any folder.
 _PRELUDE = """#!/usr/bin/env bash
 set -euo pipefail
+umask 022
 here=$(cd "$(dirname "$0")" && pwd)
 for source in "$here" "$here/source" /autograder/source; do
   [ -d "$source/cogito_edu" ] && break
@@ -80,12 +82,12 @@ def _files(found: ExerciseSet) -> Iterator[tuple[str, bytes]]:
     if found.folder and not found.is_bundled:
         for name, content in files_of(found.folder).items():
             yield f"set/{found.name}/{name}", content
+        yield f"set/{found.name}{SUFFIX}", json.dumps(recording(found)).encode()
     yield "requirements.txt", "".join(f"{line}\n" for line in REQUIREMENTS).encode()
     yield "not-marked.json", json.dumps(_NOT_MARKED).encode()
-    for path in sorted([*materials.PACKAGE.rglob("*.py"), *materials.PACKAGE.rglob("*.toml")]):
-        if path.relative_to(materials.PACKAGE).parts[0] not in {"authoring", "bundled", "views"}:
-            yield path.relative_to(materials.PACKAGE.parent).as_posix(), path.read_bytes()
+    for name in materials.own_files():
+        if name.endswith((".py", ".toml")) and not name.startswith(("authoring/", "views/")):
+            yield f"cogito_edu/{name}", (materials.PACKAGE / name).read_bytes()
     # By these the grader tells the answer from the rest, when a whole folder is handed in.
-    for path in sorted([*materials.NOTEBOOKS.glob("*.ipynb"), *materials.EXERCISES.glob("*.*")]):
-        name = path.relative_to(materials.ROOT).as_posix()
-        yield f"{materials.PACKAGE.name}/bundled/{name}", path.read_bytes()
+    for name in materials.pages():
+        yield f"cogito_edu/bundled/{name}", (materials.ROOT / name).read_bytes()
