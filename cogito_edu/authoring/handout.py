@@ -33,6 +33,7 @@ def assignment(set: str) -> Assignment:
     found = whole_set(set)
     stem = sanitize_filename(found.name, "_", "universal").lstrip(".") or "exercises"
     data = {f"exercises/{stem}{SUFFIX}": f"{json.dumps(recording(found))}\n".encode()}
+    data |= {f"exercises/{name}": content for name, content in found.files.items()}
     lessons = materials.lessons() if found.lessons is None else found.lessons
     wholes = [name for name in found.settings.points if name not in found.parts]
     if found.is_bundled:
@@ -43,6 +44,10 @@ def assignment(set: str) -> Assignment:
     else:
         path = f"exercises/{stem}.ipynb"
         content = f"{nbformat.writes(worksheet.notebook(found, stem + SUFFIX))}\n".encode()
+    if path in data:
+        raise ValueError(
+            f"{path} is the file that students fill in. Rename that of the set's files."
+        )
     return Assignment(found.name, found.title, lessons, path, {path: content} | data)
 
 

@@ -16,7 +16,7 @@ KIT = "cogito-edu"
 # The rest marks a class or makes its materials, and holds worked answers: the made-up class's, and
 # that of the example, which an instructor may keep.
 _FOR_STUDENTS = re.compile(
-    r"(?!authoring/|grading/).*"
+    r"(?!authoring/|grading/|screen/).*"
     r"|authoring/(__init__|site/(?!building)\w+)\.py"
     r"|grading/(__init__|checking|child|code_file|own_notebook|project)\.py"
     r"|grading/(confinement/\w+|formats/(__init__|code|magics|text))\.py"

@@ -37,7 +37,7 @@ from cogito_edu.grading.sites.matching import RowMatch, match
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.marking.marks import DEFAULT_SEED
-from cogito_edu.marking.sets import ExerciseSet, SetName, files_of, version_of
+from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, files_of
 from cogito_edu.marking.vetting import whole_set
 from cogito_edu.words import first_few
 
@@ -162,7 +162,8 @@ def _frozen(found: ExerciseSet) -> Iterator[str]:
         for name, content in files_of(found.folder).items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).write_bytes(content)
-        if version_of(copy) != found.version:
+        # Loaded now, as loading changes the working folder, which the threads to come all share.
+        if exercise_set(copy).version != found.version:
             raise ValueError(f"{found.folder} was changed as the run began. Run it again.")
         yield str(copy)
 

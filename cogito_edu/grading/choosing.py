@@ -42,14 +42,15 @@ def choose(
         code for project in projects for code in project.used if code not in project.answering
     }
 
-    def promise(project: Project) -> tuple[bool, int, int, bool, bool]:
+    def promise(project: Project) -> tuple[bool, int, int, int, bool, bool]:
         code, name = project.main, PurePosixPath(project.main.file).name
         borrowed = code.borrowed & found.exercises.keys()
-        by_itself = len(borrowed | answers_in(code, found).keys())
+        written = answers_in(code, found).keys()
         return (
             not code.file.endswith(lessons),
             len(borrowed | project.answers.keys()),
-            by_itself,
+            len(borrowed | written),
+            len(written),
             code not in imported and "test" not in name,
             found.name.lower() in name.lower(),
         )

@@ -62,7 +62,7 @@ class Project:
         self.imported = self.used[1:]
         self.answers = answers_in(main, found)
         self.answering = [main]  # and the files that answer other parts
-        self.kept_apart: list[CodeFile] = []  # of those, the ones whose names clash with another's
+        self.kept_apart: list[CodeFile] = []  # of those, the ones that are imported instead of run
         own = self._own_cells()
         before = [cell for code in self._companions(codes) for cell in self._joined(code)]
         for code in self.answering:
@@ -136,13 +136,14 @@ class Project:
     def _joined(self, code: CodeFile) -> list[Cell]:
         """The cells that bring a companion's answers in."""
         new = self._new_answers(code)
-        names = [part for part in new if part not in self._scripts]
+        borrowed = {name for other in self._was_run for name in other.borrowed}
+        names = [part for part in new if part not in self._scripts and part not in borrowed]
         self.answers |= new
         self.answering.append(code)
         self._use(code)
         if not names:
             return []
-        if not any(_clash(code, other) for other in self._was_run):
+        if borrowed.isdisjoint(new) and not any(_clash(code, other) for other in self._was_run):
             return list(self._run(code))
         self.kept_apart.append(code)
         module = PurePosixPath(code.path).with_suffix("").as_posix().replace("/", "_")

@@ -3,6 +3,7 @@
 import pytest
 
 from cogito_edu import check_file, grade
+from cogito_edu.authoring.handout import assignment, handout_files
 from cogito_edu.grading import submissions
 from cogito_edu.grading.confinement.starting import keeping_templates
 from tests.grading.handing_in import as_zip, notebook, write, zipped
@@ -212,6 +213,68 @@ def test_no_handed_in_name_leads_out_of_the_scratch_folder_or_replaces_a_library
         == ()
     )
     assert not (tmp_path / "out").exists()
+
+
+ADD_TWO = "print(int(input()) + int(input()))\n"
+SCRIPTS = """
+from cogito_edu import Case, exercise
+
+def pairs(rng):
+    return [Case(typed=[str(rng.randint(1, 99)), str(n)]) for n in range(6)]
+
+@exercise(cases=pairs, script=True)
+def add_two():
+    "Ask for two numbers, and print their sum."
+    print(int(input()) + int(input()))
+
+@exercise(cases=pairs, script=True)
+def larger():
+    "Ask for two numbers, and print the larger."
+    print(max(int(input()), int(input())))
+"""
+LARGER = "import util\nprint(util.most(int(input()), int(input())))\n"
+WITH_LARGER = {"larger.py": LARGER, "util.py": "def most(a, b):\n    return max(a, b)\n"}
+
+
+@pytest.mark.parametrize(
+    ("parts", "files", "score", "status"),
+    [
+        ("add_two larger", {"add_two.py": ADD_TWO} | WITH_LARGER, 20, "graded"),
+        ("add_two larger", {"Add-Two.py": ADD_TWO} | WITH_LARGER, 20, "graded"),
+        ("add_two larger", {"q1.py": ADD_TWO} | WITH_LARGER, 10, "review"),
+        ("add_two larger", {"add_two.py": ADD_TWO}, 10, "graded"),
+        ("add_two", {"homework.py": ADD_TWO}, 10, "graded"),
+        ("add_two total", {"add_two.py": ADD_TWO, "hw.ipynb": notebook(TOTAL)}, 20, "graded"),
+        (
+            "add_two total",
+            {"hw.ipynb": notebook(f"%%writefile add_two.py\n{ADD_TWO}", "%run add_two.py", TOTAL)},
+            20,
+            "graded",
+        ),
+    ],
+)
+def test_scripts_answer_their_parts_and_are_not_run_besides(parts, files, score, status, tmp_path):
+    points = "".join(f"{part} = 10\n" for part in parts.split())
+    settings = f'format = 1\nexercises = ["two.py", "scripts.py"]\n[points]\n{points}'
+    own = write(tmp_path / "lab", TWO | {"set.toml": settings, "scripts.py": SCRIPTS})
+    folder = write(tmp_path / "class/kim", files)
+    write(folder.parent, {"zed/": ""})
+    result = grade(folder.parent, tmp_path / "marks", set=own)["kim"]
+    assert (result.score, result.status) == (score, status)
+    assert [f for f in result.marks.findings if f.code != "several-files"] == []
+    if "homework.py" in files or "hw.ipynb" in files:
+        assert check_file(folder / list(files)[-1], own).score == score
+
+
+def test_the_sets_files_are_handed_out_and_replace_the_students_copies(tmp_path):
+    settings = TWO["set.toml"].replace("[points]", 'files = ["factor.txt", "util.py"]\n[points]')
+    given = {"factor.txt": "2", "util.py": TWICE}
+    own = write(tmp_path / "two", TWO | given | {"set.toml": settings})
+    handout = handout_files(assignment(str(own)))
+    assert {name: handout[f"exercises/{name}"].decode() for name in given} == given
+    answer = "import util\n" + USES.format("util.twice(x) * int(open('factor.txt').read()) // 2")
+    files = {"kim/a.py": answer, "kim/factor.txt": "3", "kim/util.py": "twice = abs", "zed/": ""}
+    assert grade(as_zip(tmp_path, files), tmp_path / "marks", set=own)["kim"].score == 20
 
 
 def test_one_version_of_the_set_marks_the_whole_run(tmp_path, monkeypatch):
