@@ -110,8 +110,12 @@ class Calls(list[Call]):
 
     @property
     def simplest(self) -> Call:
-        """The wrong call that is easiest to follow; of several, the first."""
-        return min(self.wrong or self, key=lambda call: (call.steps_needed, call.case.size))
+        """The wrong call that is easiest to follow, an error before all; of several, the first."""
+
+        def difficulty(call: Call) -> tuple[bool, int, int]:
+            return not call.failure or call.was_stopped, call.steps_needed, call.case.size
+
+        return min(self.wrong or self, key=difficulty)
 
     def where(self, condition: Callable[[Call], object]) -> "Calls":
         return Calls(filter(condition, self))

@@ -7,13 +7,15 @@ from dataclasses import replace
 
 from cogito_edu.marking import dialogue
 from cogito_edu.marking.calls import Call, Calls, Difference
+from cogito_edu.marking.cases import Case
 from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, FILES, PRINTED, RAISED
 from cogito_edu.marking.errors import explained
-from cogito_edu.marking.exercise import Exercise, Mistake
+from cogito_edu.marking.exercise import Exercise, Mistake, answer_in
 from cogito_edu.marking.findings import NOT_STARTED, Finding
 from cogito_edu.marking.scoring import Criterion
+from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.marking.traces import Account, account_of
+from cogito_edu.marking.traces import Account, account_of, kept_state
 from cogito_edu.running.messages import NOT_RECORDED, Failure, Observation, is_stop
 from cogito_edu.running.plain import shown
 from cogito_edu.words import listed, ordinal
@@ -44,12 +46,10 @@ def fault(
     elif unusable := call.failure and _unusable(exercise, student, call, call.failure):
         return replace(unusable, lesson=exercise.lesson)
     else:
-        finding = _what_happened(exercise, student, call)
-        finding = replace(finding, watch=_watch_line(exercise, student, call))
-        account = _traced(exercise, student, call)
+        finding, account = _traced(exercise, student, call)
     # A failure's own code says more than a guess at its cause would, but for these two.
     cause = account.code if finding.code in (WRONG_ANSWER, "exception") else ""
-    hints = (*account.hints, *(mistake.hints if mistake else ())) or finding.hints
+    hints = (*(mistake.hints if mistake else ()), *account.hints) or finding.hints
     return replace(
         finding,
         code=mistake.code if mistake else cause or finding.code,
@@ -208,45 +208,93 @@ def _leeway(exercise: Exercise) -> str:
     return "in any order" if exercise.options.same == ANY_ORDER else ""
 
 
-def _traced(exercise: Exercise, student: StudentCode, call: Call) -> Account:
+def _traced(exercise: Exercise, student: StudentCode, call: Call) -> tuple[Finding, Account]:
+    """What the call did, and what a trace of it shows."""
+    observations = _observations(exercise, student, call)
+    if (state := kept_state(observations)) and (afresh := _made_afresh(exercise, student, call)):
+        return afresh, state
     is_returned = call.given_by == "return"
     is_about_the_value = not call.difference or call.difference.aspect == "returned"
     is_the_answer = exercise.has_a_value and is_returned and is_about_the_value
     value = call.value if is_returned else None
-    return account_of(_observations(exercise, student, call), value, is_the_answer)
+    if call.case.steps and call.difference:
+        # A step that only reads an attribute may have the value that an earlier one returned.
+        value, step = call.difference.got, call.case.steps[call.steps_needed - 1]
+        called = (None, *re.findall(r"(\w+)\(", step))
+        observations = [each for each in observations if each.details.get("function") in called]
+    finding = _what_happened(exercise, student, call)
+    account = account_of(observations, value, is_the_answer, call.was_stopped)
+    return replace(finding, watch=_watch_line(exercise, student, call)), account
+
+
+def _made_afresh(exercise: Exercise, student: StudentCode, call: Call) -> Finding | None:
+    """For code that keeps something between calls: the same case twice, with none before it.
+
+    Returns nothing if that does not show the calls before it to matter.
+    """
+    if call.was_stopped or call.given_by != "return":
+        return None
+    records = student.run(
+        exercise.target(student.is_live), [call.case] * 2, ALL_OUTPUT, exercise.uses
+    )
+    twice = [exercise.call_of(call.case, record, seed) for record, seed in records]
+    for each in twice:
+        each.reference = call.reference
+        exercise.assess(each)
+    first, second = twice[0], twice[-1]
+    if first.is_right and not second.is_right:
+        shown_call, watch = second, _watch_line(exercise, student, second, after=first)
+        note = "That was the second time that it ran. The first time, it was right."
+    elif exercise.repeat > 1 or answer_in(first) == answer_in(second) == answer_in(call):
+        return None
+    elif first.is_right:
+        shown_call, watch, note = call, "", "That was after other calls. By itself, it is right."
+    else:
+        shown_call, watch, note = first, _watch_line(exercise, student, first), ""
+    finding = _what_happened(exercise, student, shown_call)
+    return replace(finding, text=f"{finding.text} {note}".strip(), watch=watch)
 
 
 def _observations(exercise: Exercise, student: StudentCode, call: Call) -> list[Observation]:
     if exercise.kind == "variable":
         return []
-    return student.trace(exercise.target(student.is_live), call.case, call.seed)
+    case = call.case
+    if case.steps:
+        case = Case.from_data(case.data | {"steps": case.steps[: call.steps_needed]})
+    return student.trace(exercise.target(student.is_live), case, call.seed)
 
 
-def _watch_line(exercise: Exercise, student: StudentCode, call: Call) -> str:
-    """It must run as pasted, and show the same: so not where files or stand-ins had a part."""
+def _watch_line(
+    exercise: Exercise, student: StudentCode, call: Call, after: Call | None = None
+) -> str:
+    """A line that runs as pasted and shows the same, if there is one. `after` is run before it."""
     name, case = student.names.get(exercise.name, exercise.name), call.case
-    if exercise.kind == "variable" or case.files or student.conditions.stand_ins:
-        return ""
     steps = case.steps[: call.steps_needed]
-    given = [repr(each) for each in case.arguments]
-    given += [f"{key}={value!r}" for key, value in case.keywords.items()]
-    given += [f"typed={case.typed!r}"] if case.typed is not None else []
-    given += [f"argv={case.argv!r}"] if case.argv else []
-    watched = (
-        f"lambda: {steps.pop()}" if steps else repr(f"{name}.py") if exercise.is_script else name
-    )
-    line = "; ".join([*steps, f"watch({', '.join([watched, *given])})"])
-    needs = [
-        f"from {module} import {kind}"
-        for kind, module in _IMPORTS.items()
-        if f"{kind}(" in str(given)
+    raises_on_the_way = any(step.failure for step in call.record.steps[: len(steps) - 1])
+    needs_more = case.files or student.conditions.stand_ins or (after and case.typed is not None)
+    if exercise.kind == "variable" or raises_on_the_way or needs_more:
+        return ""
+    given = [
+        *map(repr, case.arguments),
+        *(f"{key}={each!r}" for key, each in case.keywords.items()),
     ]
-    if exercise.repeat > 1 or (exercise.is_function and not case.data):
-        needs.append(f"import random; random.seed({call.seed})")
-    if student.variables.get("watch") != "":
-        needs.insert(0, "from cogito_edu import watch")
+    is_random = exercise.repeat > 1 or (exercise.is_function and not case.data)
+    parts = [] if student.variables.get("watch") == "" else ["from cogito_edu import watch"]
+    parts += [f"from {home} import {n}" for n, home in _IMPORTS.items() if f"{n}(" in str(given)]
+    parts += ["import random"] if is_random else []
+    if after:
+        parts += [f"random.seed({after.seed})"] if is_random else []
+        parts += steps or [f"{name}({', '.join(given)})"]
+    parts += [f"random.seed({call.seed})"] if is_random else []
+    if case.typed is not None:
+        given.append(f"typed={case.typed if exercise.is_script else [*case.typed, None]}")
+    if exercise.is_script:
+        name = repr(f"{name}.py")
+        given += [f"argv={case.argv}"] if case.argv else []
+    watched = f"lambda: {steps[-1]}" if steps else name
+    line = "; ".join([*parts, *steps[:-1], f"watch({', '.join([watched, *given])})"])
     try:
         ast.parse(line)
     except SyntaxError:  # a step is a statement, which a `lambda` cannot hold
         return ""
-    return "; ".join([*needs, " ".join(line.split("\n"))])
+    return " ".join(line.split("\n"))

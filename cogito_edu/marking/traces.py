@@ -84,15 +84,34 @@ _ABOUT_THE_VALUE = {
     *("passes-the-return", "no-return-after-the-loop", "no-return"),
     *("returns-none", "returns-in-a-turn", "returned"),
 }
+_KEEPS_STATE = Account(
+    "Line {line} changes `{name}`, which is made only once, so each call starts from what the "
+    "last one left in it.",
+    "keeps-state",
+    ("Set it up inside the function, so that each call gets a new one.",),
+)
 
 
-def account_of(observations: list[Observation], value: object, is_the_answer: bool) -> Account:
+def account_of(
+    observations: list[Observation], value: object, is_the_answer: bool, was_stopped: bool = False
+) -> Account:
     """For a call that returned `value`. Made again it may have gone otherwise, by chance."""
-    for kind, line, details in observations:
-        is_that_call = details.get("value") in (None, shown(value))
-        if kind in _ACCOUNTS and is_that_call and (is_the_answer or kind not in _ABOUT_THE_VALUE):
-            facts = defaultdict(str, details, line=str(line.number))
-            account = _ACCOUNTS[kind]
-            quoted = line if "{line}" in account.text else None
-            return account._replace(text=account.text.format_map(facts), line=quoted)
+    left_out = set() if is_the_answer else {*_ABOUT_THE_VALUE}
+    if not was_stopped:  # then only its trace was, which has less time
+        left_out.add("stands-still")
+    for each in observations:
+        is_that_call = each.details.get("value") in (None, shown(value))
+        if each.kind in _ACCOUNTS.keys() - left_out and is_that_call:
+            return _filled_in(_ACCOUNTS[each.kind], each)
     return Account("")
+
+
+def kept_state(observations: list[Observation]) -> Account | None:
+    """What the call left changed for the next. That is a fault only if the next goes otherwise."""
+    kept = (each for each in observations if each.kind == _KEEPS_STATE.code)
+    return next((_filled_in(_KEEPS_STATE, each) for each in kept), None)
+
+
+def _filled_in(account: Account, seen: Observation) -> Account:
+    text = account.text.format_map(defaultdict(str, seen.details, line=str(seen.line.number)))
+    return account._replace(text=text, line=seen.line if "{line}" in account.text else None)

@@ -13,6 +13,7 @@ from cogito_edu.running.messages import Conditions, Found
 from cogito_edu.running.plain import plain
 from cogito_edu.running.source import line_at
 from cogito_edu.running.statements import Step
+from cogito_edu.running.swapping import CHANGEABLE
 
 
 def look(namespace: dict[str, Any], name: str) -> Found:
@@ -57,6 +58,24 @@ def written_in(namespace: dict[str, Any], name: str) -> set[object]:
     for function in filter(is_own_function, namespace.values()):
         found += function.__defaults__ or ()
     return {each for each in found if type(each) in (int, float, str)}
+
+
+def shared_between_calls(namespace: dict[str, Any], name: str) -> dict[str, Any]:
+    """The lists, dictionaries and sets that outlive a call of it, by their names.
+
+    They are the variables that its code names, default arguments, and attributes of classes.
+    """
+    names = [
+        each for code in _codes(namespace.get(name), namespace, set()) for each in code.co_names
+    ]
+    found = {each: namespace[each] for each in (name, *names) if each in namespace}
+    for owner, value in list(found.items()):
+        if isinstance(value, type) and value.__module__ == namespace.get("__name__"):
+            found |= {f"{owner}.{key}": each for key, each in vars(value).items()}
+    for function in [*filter(is_own_function, found.values())]:
+        parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+        found |= zip(parameters[::-1], (function.__defaults__ or ())[::-1], strict=False)
+    return {key: value for key, value in found.items() if issubclass(type(value), CHANGEABLE)}
 
 
 def _codes(value: object, namespace: dict[str, Any], met: set[int]) -> Iterator[CodeType]:

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import dataclass
 from functools import partial
 from types import FrameType
@@ -18,15 +18,19 @@ from cogito_edu.words import listed, ordinal
 
 _MAX_STEPS = 4_000  # each copies the variables, and this many fit in the time that a trace has
 _MAX_CALLS = 20  # that are searched for a cause; later ones mostly repeat these
+_MAX_OBSERVATIONS = 10
 _MANY_TURNS = 10  # fewer do not show that a loop stands still
 
 
-def observe(call: Callable[[], object], limits: Limits) -> list[Observation]:
+def observe(
+    call: Callable[[], object], limits: Limits, shared: Mapping[str, Sized]
+) -> list[Observation]:
     """Make the call, and return what it shows, the most telling first.
 
-    The observations about how it ended carry the `value` that it gave.
+    The observations about how it ended carry its `value`, and the `function` that gave that.
+    `shared` are the containers that outlive it.
     """
-    recorder = _Recorder()
+    recorder = _Recorder(shared)
     value, failure = limits.run(partial(recorder.run, call))
     found: list[Observation] = []
     for recording in recorder.recordings[:_MAX_CALLS]:
@@ -39,9 +43,9 @@ def observe(call: Callable[[], object], limits: Limits) -> list[Observation]:
             found += _sets_none(recording)
     last = recorder.last_returned
     if last and not failure and last.value is value and last.steps and last.listing.statements:
-        given = {"value": shown(restored(plain(value)))}
+        given = {"value": _text(plain(value)), "function": last.listing.name}
         found += (each._replace(details=given | {**each.details}) for each in _end(last))
-    return found[:10]
+    return [*found[:_MAX_OBSERVATIONS], *recorder.lasting_changes]
 
 
 @dataclass
@@ -84,16 +88,32 @@ class _Recording(TracedCall):
 
 
 class _Recorder(Tracer[_Recording]):
-    def __init__(self) -> None:
+    def __init__(self, shared: Mapping[str, Sized]) -> None:
         super().__init__(max_steps=_MAX_STEPS)
         self.recordings: list[_Recording] = []
         self.last_returned: _Recording | None = None  # of the functions that ran, not the scripts
+        self.lasting_changes: list[Observation] = []  # only the first
+        self._shared, self._state = shared, dict[tuple[str, str], int]()
 
     def enter(self, frame: FrameType, listing: Listing) -> None:
         self.calls.append(recording := _Recording(frame, listing))
         self.recordings.append(recording)
 
+    def finished_statement(self, following: Statement | None) -> None:
+        """Notes a change to something that the next call will find changed."""
+        recording = self.calls[-1]
+        if self.lasting_changes or self.calls[0].listing.is_script:
+            return
+        state = {(name, "is"): id(each) for name, each in recording.outside().items()}
+        state |= {(name, "length"): len(each) for name, each in self._shared.items()}
+        for (name, aspect), now in state.items():
+            if self._state.setdefault((name, aspect), now) != now and recording.steps:
+                self.lasting_changes = [
+                    recording.seen("keeps-state", recording.statement, name=name)
+                ]
+
     def returned(self, value: object) -> None:
+        self.finished_statement(None)
         recording = self.calls[-1]
         recording.note_variables()
         recording.has_returned, recording.value = True, value

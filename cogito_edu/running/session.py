@@ -21,6 +21,7 @@ from cogito_edu.running.notebook_stubs import without_a_notebook
 from cogito_edu.running.stand_ins import function_of
 from cogito_edu.running.statements import Compiled, Step
 from cogito_edu.running.surroundings import load_to_tame, own_logging
+from cogito_edu.running.swapping import refilled_afterwards
 from cogito_edu.running.wire import Message, received
 
 
@@ -72,7 +73,8 @@ class StudentSession:
                     self._calling(request.target, request.conditions) as (answer, limits),
                     prepared(answer, self.namespace, limits, request) as call,
                 ):
-                    return observe(call, limits)
+                    shared = looking.shared_between_calls(self.namespace, request.target.name)
+                    return observe(call, limits, shared)
             case messages.RunProgram():
                 from cogito_edu.running.program import run_program
 
@@ -112,7 +114,7 @@ class StudentSession:
 
     @contextmanager
     def _calling(self, target: Target, conditions: Conditions) -> Iterator[tuple[Any, Limits]]:
-        """Put the stand-ins in place, and afterwards every variable back as it was."""
+        """Put the stand-ins in place, and afterwards every variable and its items back."""
         namespace, before = self.namespace, dict(self.namespace)
         is_script = target.kind == "script"
         try:
@@ -122,6 +124,7 @@ class StudentSession:
             )
             modules = Modules(self._work.modules, {})
             with (
+                refilled_afterwards(looking.shared_between_calls(namespace, target.name).values()),
                 Limits(namespace, conditions, seeds) as limits,
                 own_logging(afresh=is_script),
                 modules.importable(),

@@ -1,8 +1,11 @@
 """Replacing something for the length of a `with` block."""
 
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
+
+CHANGEABLE = (list, deque, dict, set)
 
 
 @contextmanager
@@ -36,3 +39,28 @@ def swapped_in(
 ) -> AbstractContextManager[None]:
     """For what a namespace holds under any name, as after `from time import sleep`."""
     return overlaid(names, {name: stand_in for name, value in names.items() if value is real})
+
+
+@contextmanager
+def refilled_afterwards(values: Iterable[object]) -> Iterator[None]:
+    """Each list, dictionary and set among them gets back the items that it has now."""
+    saved = [(value, _items(value)) for value in values if isinstance(value, CHANGEABLE)]
+    try:
+        yield
+    finally:
+        for container, items in saved:
+            if list(map(id, _items(container))) != list(map(id, items)):
+                _refill(container, items)
+
+
+def _items(container: Any) -> list[Any]:
+    return [*container, *container.values()] if isinstance(container, dict) else [*container]
+
+
+def _refill(container: Any, items: list[Any]) -> None:
+    container.clear()
+    if isinstance(container, dict):
+        half = len(items) // 2
+        container.update(dict(zip(items[:half], items[half:], strict=True)))
+    else:
+        (container.update if isinstance(container, set) else container.extend)(items)

@@ -138,7 +138,8 @@ class Tracer(Generic[Traced]):
         """Generators, comprehensions, lambdas, class bodies and imports are part of their line."""
         if code.co_flags & _RESUMABLE:
             return False
-        if code is self._watched or (code.co_name == "<module>" and not self.calls):
+        is_script = code.co_name == "<module>" and code.co_filename != "<string>"
+        if code is self._watched or (is_script and not self.calls):
             return True
         # A callee that alone has no source was written by Python, as a dataclass's methods are.
         generated = self.calls and self.calls[0].listing.text and not self._listings[code].text

@@ -11,11 +11,11 @@ from time import sleep
 
 import numpy as np
 import pytest
-from cogito_edu.sets.public import conditions
 
 from cogito_edu import bulgarian, cogito
 from cogito_edu.explain import run
 from cogito_edu.explain.watching import story
+from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running import tracer
 from cogito_edu.running.limits import Limits
 
@@ -625,6 +625,6 @@ def test_watch_types_what_marking_types():
         count = int(input("?"))
         return goes_on, count, input("Your name:")
 
-    with Limits({}, conditions()) as limits:
+    with Limits({}, exercise_set("bulgarian").conditions) as limits:
         marked, _ = limits.run(main)
     assert run(main).summary == f"main returns {marked}." == "main returns ('y', 4, 'Ada')."

@@ -39,7 +39,7 @@ def step(piles):
     assert finding.message.startswith("`step([4, 9, 10, 22])` stopped with `AssertionError`")
 
 
-def test_an_impossible_pile_just_before_a_crash_is_the_students_fault():
+def test_an_error_is_told_before_a_wrong_value():
     source = """
 def step(piles):
     assert sorted(piles) != [4, 9, 10, 22]
@@ -48,7 +48,7 @@ def step(piles):
     return [size - 1 for size in piles if size > 1] + [len(piles)]
 """
     [finding] = checked(solved_but(step=source), "check(step)").all_findings
-    assert finding.message.startswith("`step([4, 8, 11, 22])` returned `[200]`")
+    assert finding.message.startswith("`step([4, 9, 10, 22])` stopped with `AssertionError`")
 
 
 def test_the_watch_line_of_a_rare_crash_repeats_it():

@@ -70,6 +70,8 @@ def count_even(piles):
             count = count + 1
     return count
 """,
+        ("used-too-early", "    count = 0\n", ""),
+        ("stops-at-an-even-pile", "    return", "            return"),
         ("only-the-first-pile", "    return", "        return"),
         ("only-the-last-pile", "piles:\n", "piles:\n        count = 0\n"),
     ),
@@ -147,6 +149,8 @@ def roll(dice):
         rolls.append(number)
     return rolls
 """,
+        ("used-too-early", "rolls = []", "return rolls; rolls = []"),
+        ("wrong-answer", "(1, 6)", "(1, 5)"),
         ("one-die-only", "        rolls.append", "    rolls.append"),
         (
             "rolls-once",
@@ -175,6 +179,7 @@ def pick_pile(piles):
     return piles[index]
 """,
         ("sometimes-past-the-end", " - 1", ""),
+        ("sometimes-past-the-end", "len(piles) - 1", "2"),
         ("never-the-first", "(0,", "(1,"),
         ("wrong-answer", "piles[index]", "index"),
     ),
@@ -216,6 +221,7 @@ def rob(piles):
     after[poor] = after[poor] + 1
     return after
 """,
+        ("used-too-early", "list(piles)", "list(after)"),
         ("loses-the-card", " + 1", ""),
         ("changes-nothing", "return after", "return piles"),
     ),
@@ -271,6 +277,7 @@ def rank_number(card):
     index = RANKS.index(rank)
     return index + 2
 """,
+        ("used-too-early", "card[:-1]", "card[:index]"),
         ("returns-the-index", " + 2", ""),
     ),
     "same_suit": (

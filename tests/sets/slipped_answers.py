@@ -35,13 +35,18 @@ class SlippedAnswer(NamedTuple):
         return f"{self.part}, {self.kind}"
 
 
+def solved_answers():
+    """One right answer to each part, as a beginner would write it."""
+    guided = [(p, text) for p, text in corpus.solved("bulgarian").items() if "def " in text]
+    return [*guided, *PRACTICE.items()]
+
+
 def every_slip():
     """Those of the slip maker, and then each order of each task's shuffled lines."""
-    guided = [(p, text) for p, text in corpus.solved("bulgarian").items() if "def " in text]
-    guided += [(a.part, a.source) for a in corpus.ANSWERS if a.is_right and _is_plain(a)]
+    other_styles = [(a.part, a.source) for a in corpus.ANSWERS if a.is_right and _is_plain(a)]
     found = [
         SlippedAnswer(part, slip.kind, slip.source, right)
-        for part, right in [*guided, *PRACTICE.items()]
+        for part, right in [*solved_answers(), *other_styles]
         for slip in slips(right)
     ]
     return found + [
@@ -168,9 +173,13 @@ def _positions_due(part, run):
 
 
 def _is_shown(text, value):
-    if callable(value):
-        return text.startswith("<")
-    return repr(value).startswith(text.removesuffix("…")) if "…" in text else repr(value) == text
+    """A function is shown by its kind alone, and a long value is cut short."""
+    text, written = (re.sub(r"<[^<>]*(<[^<>]*>)?>", "<>", each) for each in (text, repr(value)))
+    return (
+        written.startswith(text.partition("…")[0].partition("<")[0])
+        if "…" in text
+        else written == text
+    )
 
 
 def _is_a_list(text):

@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterable
-from itertools import takewhile
 
 from cogito_edu.bulgarian.prompts import TOPIC
 from cogito_edu.explain.watching.snapshot import printable
@@ -24,8 +23,9 @@ class NarratingConsole(Console):
 
     def __init__(self, typed: Iterable[object]) -> None:
         lines = list(typed)
-        self._has_an_end = None in lines
-        super().__init__(Conditions(topic=Topic(*TOPIC)), takewhile(lambda x: x is not None, lines))
+        super().__init__(Conditions(topic=Topic(*TOPIC)), lines)
+        if None in lines:
+            self.type_only(map(str, lines[: lines.index(None)]))
         self._lines = deque([""], LINES_KEPT + 1)  # the last is still being written
         self._line_count = 0
         self._news: dict[str, None] = {}
@@ -54,24 +54,15 @@ class NarratingConsole(Console):
 
     def input(self, prompt: object = "") -> str:
         news = self._news.copy()
-        if self._has_an_end and not self._typed:
+        if self._script is not None and not self._script:
             self.write(str(prompt))
             self._news = news | {"finds the end of the input": None}
             raise EOFError("EOF when reading a line")
-        answer = self.reply(str(prompt))
+        answer = self._script.popleft() if self._script else self.reply(str(prompt))
         self.write(f"{prompt}{answer}\n")
         reply = f"types {answer[:40]!r}" if answer else "presses Enter"
         self._news = news | {f"asks for input (watch {reply} for you)": None}
         return answer
-
-    def readline(self, size: int = -1) -> str:  # type: ignore[override]
-        try:
-            return self.input() + "\n"
-        except EOFError:
-            return ""
-
-    def read(self, size: int | None = -1) -> str:
-        return "".join(iter(self.readline, "")) if self._has_an_end else self.readline()
 
     def skips_sleep(self) -> bool:
         if skips := super().skips_sleep():

@@ -4,14 +4,13 @@ A copy would not be the list that a global name holds too, and the call could th
 """
 
 import copy
-from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from types import ModuleType
-from typing import Any
 
-_CHANGEABLE = (list, deque, dict, set)
-_CONTAINERS = (*_CHANGEABLE, tuple, frozenset)
+from cogito_edu.running.swapping import CHANGEABLE, refilled_afterwards
+
+_CONTAINERS = (*CHANGEABLE, tuple, frozenset)
 
 
 @contextmanager
@@ -20,10 +19,7 @@ def lent(arguments: list[object]) -> Iterator[list[object]]:
     parts = [_parts(argument) for argument in arguments]
     kept = [own for own in parts if all(map(_can_be_put_back, own.values()))]
     copies = {key: part for own in kept for key, part in own.items()}  # each stands for itself
-    with ExitStack() as afterwards:
-        for part in copies.values():
-            if isinstance(part, _CHANGEABLE):
-                afterwards.callback(_refill, part, _items(part))
+    with refilled_afterwards(copies.values()):
         yield [_copied(argument, copies) for argument in arguments]
 
 
@@ -49,21 +45,6 @@ def _can_be_put_back(part: object) -> bool:
 
 def _is_code(part: object) -> bool:
     return isinstance(part, ModuleType) or hasattr(part, "__qualname__")
-
-
-def _items(container: Any) -> list[Any]:
-    return [*container, *container.values()] if isinstance(container, dict) else [*container]
-
-
-def _refill(container: Any, items: list[Any]) -> None:
-    if list(map(id, _items(container))) == list(map(id, items)):
-        return
-    container.clear()
-    if isinstance(container, dict):
-        half = len(items) // 2
-        container.update(dict(zip(items[:half], items[half:], strict=True)))
-    else:
-        (container.update if isinstance(container, set) else container.extend)(items)
 
 
 def _copied(value: object, copies: dict[int, object]) -> object:

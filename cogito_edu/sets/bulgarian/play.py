@@ -39,7 +39,7 @@ def draw_cases(rng: Random) -> list[tuple[list[int]]]:
     title="A whole game",
     lesson="05-iteration",
     hints=[
-        "You do not know how many rounds there will be, so this is a job for `while`.",
+        "It goes on `while` the piles are not final, however many rounds that takes.",
         "A game of 3 rounds prints 4 lines. So one `print` has to be outside the loop.",
     ],
 )

@@ -124,7 +124,7 @@ def removes_only_one_empty_pile(piles: list[int]) -> list[int]:
 
 @step.mistake(
     "A pile of 1 has nothing left after the round.",
-    "Before a pile goes into the answer, ask with an `if` whether it still has cards.",
+    "A pile goes into the answer only if it still has cards after it has given one.",
 )
 def keeps_empty_piles(piles: list[int]) -> list[int]:
     """An empty pile is still in the list, but empty piles vanish."""

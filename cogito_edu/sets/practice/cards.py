@@ -7,6 +7,8 @@ from cogito_edu.cogito import Card, Game
 from cogito_edu.cogito.rules.cards import DECK
 from cogito_edu.cogito.rules.layouts import GAP
 
+from .tasks import FROM_THE_TOP, used_too_early
+
 LESSON = "09b-cogito-in-code"
 CARDS = [str(card) for card in DECK]
 TWO_CHARACTERS = 'In `"10S"` the rank takes two characters, so count from the other end.'
@@ -22,6 +24,9 @@ def rank_number(card: str) -> int:
     jack, 12 for a queen and 13 for a king.
     """
     return Card.parse(card).rank
+
+
+rank_number.mistake_test(FROM_THE_TOP)(used_too_early)
 
 
 @rank_number.mistake("The 2 stands at index 0 of the list of ranks.")
@@ -49,7 +54,7 @@ def second_character(card: str, other: str) -> bool:
 @exercise(
     cases=lambda _: [(left,) for left in [None, GAP, *CARDS]],
     lesson=LESSON,
-    hints=["Deal with `None` first, with a `return` of its own."],
+    hints=["On the left there is `None`, a gap or a card. Which answer does each of them get?"],
 )
 def is_useless(left: str | None) -> bool:
     """Write `is_useless(left)`, which says whether a gap with `left` on its left is useless: right

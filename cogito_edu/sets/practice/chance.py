@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from cogito_edu import Call, Calls, exercise
 
-from .tasks import is_always_right, is_random, is_whole_numbers
+from .tasks import FROM_THE_TOP, is_always_right, is_random, is_whole_numbers, used_too_early
 
 LESSON = "06-random-numbers"
 TRIES = 200  # a result that has one chance in five is then missed with a chance below 1e-19
@@ -55,13 +55,20 @@ roll.criterion(1)(is_always_right)
 roll.criterion(1)(is_random)
 
 
-@roll.mistake_test("Only the lines that are indented under `for` are repeated.")
+roll.mistake_test(FROM_THE_TOP)(used_too_early)
+
+
+@roll.mistake_test(
+    "Which lines must run once for each die? Indent those under `for`, and no others."
+)
 def one_die_only(calls: Calls) -> bool:
     """However many dice are asked for, the list holds one."""
     return all(is_whole_numbers(call.value) and len(call.value) == 1 for call in calls)
 
 
-@roll.mistake_test("`random.randint` gives a new number only when its line runs again.")
+@roll.mistake_test(
+    "`random.randint` gives a new number only when its line runs again, inside the loop."
+)
 def rolls_once(calls: Calls) -> bool:
     """One roll is used for every die."""
     return all(len(call.value) == call.arguments[0] and len(set(call.value)) == 1 for call in calls)
@@ -77,7 +84,7 @@ def lists_of_rolls(rng: random.Random) -> list[tuple[list[int]]]:
     cases=lists_of_rolls,
     lesson=LESSON,
     hints=[
-        "Loop over the rolls. One bad number is enough to return `False` at once.",
+        "One bad number is enough to return `False` at once.",
         "A number is bad if it is below 1 `or` above 6. Return `True` only after the loop.",
     ],
 )
@@ -94,7 +101,7 @@ def decided_by_the_first(rolls: list[int]) -> bool:
     return 1 <= rolls[0] <= 6
 
 
-@are_dice.mistake("No number is below 1 `and` above 6. Which word joins the two ways to be bad?")
+@are_dice.mistake("Is your test ever true for a bad number? No number is below 1 `and` above 6.")
 def accepts_everything(rolls: list[int]) -> bool:
     """It says `True` whatever the numbers are."""
     return True
@@ -160,7 +167,7 @@ def wrong_total(calls: Calls) -> bool:
     repeat=TRIES,
     lesson=LESSON,
     hints=[
-        "Which indexes does a list of three piles have? Each of them should be able to come up."
+        "A list can have any length. Which indexes does it have? Each should be able to come up."
     ],
 )
 def pick_pile(piles: list[int]) -> int:
@@ -208,7 +215,7 @@ def never_the_first(calls: Calls) -> bool:
     repeat=TRIES // 2,
     lesson=LESSON,
     hints=[
-        "You cannot know how many bites there will be. Which kind of loop is for that?",
+        "The biting goes on for as long as any squares are left, however many bites that takes.",
         "In each turn: choose a bite of 1 up to what is left, take it away, and note what is left.",
     ],
 )

@@ -4,7 +4,7 @@ from random import Random
 
 from cogito_edu import Calls, exercise
 
-from .tasks import some_piles
+from .tasks import FROM_THE_TOP, RETURN_LAST, some_piles, used_too_early
 
 LESSON = "04-lists-and-functions"
 
@@ -14,7 +14,7 @@ LESSON = "04-lists-and-functions"
     lesson=LESSON,
     hints=[
         "A variable must get its value before another line can use it.",
-        "`return` ends the function, so it comes last.",
+        RETURN_LAST,
     ],
 )
 def mean_size(piles: list[int]) -> float:
@@ -30,17 +30,14 @@ def divides_the_wrong_way(piles: list[int]) -> float:
     return len(piles) / sum(piles)
 
 
-@mean_size.mistake("Python runs the lines from the top down. Which two must come before the `/`?")
-def used_too_early(piles: list[int]) -> float:
-    """It stops with an error, whatever the piles are."""
-    raise UnboundLocalError
+mean_size.mistake_test(FROM_THE_TOP)(used_too_early)
 
 
 @exercise(
     cases=lambda _: [(size,) for size in range(1, 15)],
     lesson=LESSON,
     hints=[
-        "Each blank is a comparison about `size`.",
+        "Each of the two questions is a comparison about `size`.",
         "`==` asks if two values are equal, and `>` if the first is larger.",
     ],
 )
@@ -99,7 +96,7 @@ def pairs_of_positions(rng: Random) -> list[tuple[list[int], list[int]]]:
     cases=pairs_of_positions,
     lesson=LESSON,
     hints=[
-        "Which function gives a list's items in one fixed order?",
+        "Lists that hold the same piles are equal once both are in one fixed order.",
         "A comparison is `True` or `False` already, so you can return it as it is.",
     ],
 )
@@ -116,7 +113,10 @@ def order_matters(one: list[int], other: list[int]) -> bool:
     return one == other
 
 
-@same_piles.mistake("`piles.sort()` hands back `None`, and `sorted(piles)` hands back a list.")
+@same_piles.mistake(
+    "Print the two things that you compare. Are they what you meant?",
+    "`piles.sort()` hands back `None`, and `sorted(piles)` hands back a list.",
+)
 def always_true(one: list[int], other: list[int]) -> bool:
     """It says `True` whatever the piles are."""
     return True

@@ -4,10 +4,11 @@ from random import Random
 
 from cogito_edu import exercise
 
-from .tasks import some_piles
+from .tasks import FROM_THE_TOP, some_piles, used_too_early
 
 LESSON = "05-iteration"
 AFTER_THE_LOOP = "Line the `return` up with the `for`, so that it runs after the loop."
+INDENTS = "The lines under `for` go four spaces further right, and the one under `if` four more."
 
 
 @exercise(
@@ -15,12 +16,21 @@ AFTER_THE_LOOP = "Line the `return` up with the `for`, so that it runs after the
     lesson=LESSON,
     hints=[
         "Set up before the loop, update inside it, and hand back after it.",
-        "The lines under `for` go four spaces further right, and the one under `if` four more.",
+        INDENTS,
     ],
 )
 def count_even(piles: list[int]) -> int:
     """Write `count_even(piles)`, which returns how many piles hold an even number of cards."""
     return sum(size % 2 == 0 for size in piles)
+
+
+count_even.mistake_test(FROM_THE_TOP, INDENTS)(used_too_early)
+
+
+@count_even.mistake(AFTER_THE_LOOP)
+def stops_at_an_even_pile(piles: list[int]) -> int | None:
+    """It returns only when it meets an even pile, and then at once."""
+    return 1 if any(size % 2 == 0 for size in piles) else None
 
 
 @count_even.mistake(AFTER_THE_LOOP)
@@ -110,7 +120,7 @@ def halved(piles: list[int]) -> list[int]:
     return [size // 2 for size in piles if size > 1]
 
 
-@halved.mistake("Use an `if`, so that only some of the halves are appended.")
+@halved.mistake("Half of 1 is 0. Append a half only if that half is more than 0.")
 def keeps_empty_piles(piles: list[int]) -> list[int]:
     """A pile of 0 is still in the list."""
     return [size // 2 for size in piles]

@@ -5,7 +5,7 @@ import re
 
 from cogito_edu import Call, Calls, exercise
 
-from .tasks import is_always_right, is_random, some_piles
+from .tasks import FROM_THE_TOP, RETURN_LAST, is_always_right, is_random, some_piles, used_too_early
 
 LESSON = "07-algorithm-design"
 
@@ -34,13 +34,16 @@ def rob(piles: list[int]) -> list[int]:
     return after
 
 
-@rob.mistake("The card that is taken has to go to the shortest pile.")
+rob.mistake_test(FROM_THE_TOP)(used_too_early)
+
+
+@rob.mistake("A line must give the card to the shortest pile, and must run.", RETURN_LAST)
 def loses_the_card(piles: list[int]) -> list[int]:
     """One card is lost."""
     return [size - (place == piles.index(max(piles))) for place, size in enumerate(piles)]
 
 
-@rob.mistake("Copy the list first, then change the copy, and hand that back last.")
+@rob.mistake("Copy the list first, then change the copy, and hand that back last.", RETURN_LAST)
 def changes_nothing(piles: list[int]) -> list[int]:
     """The piles are as they were."""
     return piles

@@ -6,12 +6,20 @@ from typing import Any
 
 from cogito_edu import Calls
 
+FROM_THE_TOP = "Move the line that gives this variable its value above the line that uses it."
+RETURN_LAST = "`return` ends the function, so it is the last line."
+
 
 def some_piles(rng: Random) -> list[tuple[list[int]]]:
     """Every single pile up to 10, and then longer lists."""
     sizes = [2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6] * 5
     longer = [[rng.randint(1, 12) for _ in range(size)] for size in sizes]
     return [(piles,) for piles in [*([size] for size in range(1, 11)), *longer]]
+
+
+def used_too_early(calls: Calls) -> bool:
+    """Python runs the lines from the top down."""
+    return isinstance(calls.simplest.error, UnboundLocalError)
 
 
 def is_random(calls: Calls) -> bool:
