@@ -4,8 +4,9 @@ import io
 import os
 import shutil
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 
 def typed_path(typed: str | os.PathLike[str]) -> Path:
@@ -43,17 +44,20 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always make the same zip. One that begins with `#!` is executable."""
+    write_zip(packed := io.BytesIO(), files.items())
+    return packed.getvalue()
+
+
+def write_zip(file: BinaryIO, members: Iterable[tuple[str, bytes]]) -> None:
+    """The same members always make the same zip. One that begins with `#!` is executable."""
     import zipfile  # slow to load, and the student's side has no use for it
 
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in members:
             entry = zipfile.ZipInfo(name)  # undated
             entry.create_system = 3  # Unix, or a zip made on Windows would lose the modes
             entry.external_attr = (stat.S_IFREG | (0o755 if content[:2] == b"#!" else 0o644)) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
 
 
 def deliver(dest: Path, name: str, content: bytes) -> Path:

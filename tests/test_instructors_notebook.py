@@ -20,7 +20,7 @@ def test_it_prints_what_is_saved_and_every_cell_can_be_run_again(tmp_path, monke
         # Only in a kernel do marks name their file.
         assert capsys.readouterr().out == re.sub(r"Marked `.*?`\. (?=Total)", "", saved)
 
-    shown = [o.data["text/markdown"] for cell in cells for o in cell.outputs if "data" in o]
+    shown = [o.data.get("text/markdown", "") for cell in cells for o in cell.outputs if "data" in o]
     links = re.findall(r"\]\((.*?)\)", "".join(shown))
     assert "instructor-demo/marks/class.html" in links
     assert [link for link in links if not (tmp_path / link).is_file()] == []
@@ -28,6 +28,6 @@ def test_it_prints_what_is_saved_and_every_cell_can_be_run_again(tmp_path, monke
     solutions = tmp_path / "instructor-demo/homework/exercises.py"
     solutions.write_text(solutions.read_text("utf-8").replace('"Vowels"', '"Edited"'), "utf-8")
     for cell in cells:
-        exec(cell.source.replace("1015,70", "1015,75"), variables)
+        exec(cell.source.replace("ada,5,", "ada,3,"), variables)
     assert "Error" not in capsys.readouterr().out
-    assert rows(tmp_path / "instructor-demo/marks/grades.csv")[-1]["score"] == "75"
+    assert rows(tmp_path / "instructor-demo/homework-marks/grades.csv")[0]["style"] == "3"

@@ -21,6 +21,7 @@ class Actions:
         self._tasks, self._task, self._marks = tasks, task, tasks.marks
         self._result, self._part = tasks.results[task.student], task.part
         self._worth = self._result.worth(task.part)
+        self._automatic = self._result.automatic(task.part)
         self._rubric = dict(self._marks.rubrics[task.part])
         self._standing = self._marks.marks(self._result, task.part)
         self._priced = self._standing[0][1] if self._standing else PersonMark()
@@ -31,9 +32,9 @@ class Actions:
         """Apply a rubric item, or take it off."""
         items, start, points = self._mark.items, self._mark.start, self._rubric[id].points
         items = tuple(each for each in items if each != id) if id in items else (*items, id)
-        if self._part not in self._result.by_person:
-            start = self._automatic() if start is None else start
-            start = None if not items and start == self._automatic() else start
+        if self._automatic is not None:
+            start = self._automatic if start is None else start
+            start = None if not items and start == self._automatic else start
         elif items == (id,) and points and start == (self._worth if points > 0 else 0):
             start = None  # or the item could have no effect
         return self._give(start=start, items=items)
@@ -58,8 +59,8 @@ class Actions:
             return self.score(str(self._priced.score))
         doubts = self._result.doubts.get(self._part, ())
         if self._part == WHOLE:
-            return self._give(doubts=tuple(f.code for f in doubts if self._result.is_marked))
-        return self._give(start=self._automatic() if doubts else None)
+            return self._give(doubts=tuple(f.code for f in doubts if self._result.has_a_mark))
+        return self._give(start=self._automatic if doubts else None)
 
     def comment(self, text: str) -> list[Decision]:
         """A comment does not confirm a stale mark."""
@@ -67,7 +68,7 @@ class Actions:
             raise ValueError("Choose one of the marks first.")
         if (text := text.strip()) == self._mark.comment:
             return []
-        return self._give(comment=text, seen=self._mark.seen)
+        return self._give(comment=text, seen=self._mark.seen, automatic=self._mark.automatic)
 
     def clear(self) -> list[Decision]:
         return [self._decide(StoreKey("mark", *self._task), None)]
@@ -124,9 +125,6 @@ class Actions:
         values = {version.change.id: version.value for version in self._marks.history[contested]}
         return [self._decide(contested, values[change])]
 
-    def _automatic(self) -> float:
-        return next(part.score for part in self._result.marks.parts if part.id == self._part)
-
     def _points(self, text: str) -> float:
         """Without a sign, they go the way that the rubric counts."""
         if (points := amount(text.strip() or "0", self._worth)) is None:
@@ -140,8 +138,9 @@ class Actions:
         return [self._decide(StoreKey("item", self._part, id), item)]
 
     def _give(self, **changes: Any) -> list[Decision]:
-        mark = replace(replace(self._mark, seen=self._result.work), **changes)
-        is_empty = mark == Mark(mark.seen)
+        mark = replace(self._mark, seen=self._result.work, automatic=self._automatic)
+        mark = replace(mark, **changes)
+        is_empty = mark == Mark(mark.seen, automatic=mark.automatic)
         return [self._decide(StoreKey("mark", *self._task), None if is_empty else mark)]
 
     def _decide(self, key: StoreKey, value: object) -> Decision:

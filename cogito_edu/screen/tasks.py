@@ -75,8 +75,7 @@ class Tasks:
             # What stands between backticks is the student's own, such as a file's name.
             doubts = result.doubts.get(part, ())
             causes = tuple((cause_of(f), re.sub("`[^`]*`", "", f.message)) for f in doubts)
-            scores = tuple(each.score for each in result.marks.parts if part in (each.id, WHOLE))
-            return causes and (causes, scores)
+            return causes and (causes, result.automatic(part))
         if result.shortened or not result.is_marked:
             return None
         if part in self.written_parts:

@@ -174,6 +174,19 @@ def test_doubts_are_settled_each_under_its_part_and_together_by_their_cause(tmp_
     assert (tia.scores("step"), tia.scores("play")) == ([1, 1, 1], [7, 7, None])
     assert [r.status for r in write_again(results.out)] == ["graded", "graded", "review"]
 
+    # The grader is mended, and is sure of 7 for both parts.
+    mended = Marks("bulgarian", (PartMark("step", 7, 10), PartMark("play", 7, 10)))
+    monkeypatch.setattr("cogito_edu.grading.checking.mark_cells", lambda *_: mended)
+    results = batch.grade(tmp_path / "class", results.out, seed=1, quiet=True)
+    assert results["1"].waiting == {"step": "The grader gave 1 when this was set, and now gives 7."}
+
+
+def test_unreadable_work_can_be_marked_part_by_part(tia):
+    for part in "to_celsius", "style", "Essay":
+        tia.at("4", part).press("f")
+    assert tia.result("4").status == "review"
+    assert repr(tia.at("4", "").press("k").result("4")) == "<Di Evans (4): 11.5 of 20, graded>"
+
 
 def test_each_change_outlives_the_screen_and_can_be_undone_by_its_maker(course, tia):
     tia.at("1").press("f").do("score", "3").at("2").press("0").press("a")
@@ -199,7 +212,7 @@ def test_where_two_assistants_differ_both_are_shown(in_a_copy, course, tia):
         tia.do("score", hers), uli.do("score", his)
     if in_a_copy:
         shutil.copytree(folder / "decisions", course.out / "decisions", dirs_exist_ok=True)
-    assert re.search("Uli .* 2 Use this Tia .* 4 Use this", tia.at("1").text)
+    assert re.search("Uli .* Mark: 2 Use this Tia .* Mark: 4 Use this", tia.at("1").text)
     assert ["Essay" in result.waiting for result in course.grade()] == [True, False, True, False]
     tia.do(*tia.control("Use this"))
     assert (tia.scores(), "Essay" in tia.result("1").waiting) == ([2, 1, None], False)
@@ -271,6 +284,7 @@ def test_a_change_in_format_1_is_read(course, tia):
         "items": ["a"],
         "comment": "",
         "doubts": [],
+        "automatic": None,
     }
     decisions = [
         decision(["item", "Essay", "a"], {"text": "Heat.", "points": 2}),

@@ -110,7 +110,7 @@ class ClassMarks:
                 version, marks[part] = found[0]
                 if found[1:]:
                     makers = listed([mark.source for _, mark in found])
-                    marks[part] = replace(marks[part], problem=f"The marks given {makers} differ.")
+                    marks[part] = replace(marks[part], problem=f"Different marks were given {makers}.")
                 settled += self._settles(result, part, version, marks[part])
             if (part in marks or part == WHOLE) and self.contested(result, part):
                 problem = "Two people have set its points differently."
@@ -145,6 +145,16 @@ class ClassMarks:
             if is_same and was_worth != worth:
                 problem = f"It was marked out of {was_worth}, and is now out of {worth}."
                 return replace(priced, problem=problem, scaled=tidy(score * worth / was_worth))
+            now = result.automatic(part)
+            if (
+                is_same
+                and mark.automatic is not None
+                and now not in (None, mark.automatic, priced.score)
+            ):
+                problem = (
+                    f"The grader gave {mark.automatic} when this was set, and now gives {now}."
+                )
+                return replace(priced, problem=problem)
         return (
             priced
             if is_same

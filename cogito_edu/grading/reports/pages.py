@@ -18,6 +18,7 @@ from pathvalidate.handler import ReservedNameHandler
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
+from cogito_edu.files import write_zip
 from cogito_edu.grading.reports import overview, prose, returning
 from cogito_edu.grading.reports.replacing import Drafts
 from cogito_edu.grading.reports.results import Result, Results, signed
@@ -92,7 +93,7 @@ def write_pages(
         page = feedback.render(result=result, title=results.title, anchor=_anchor(result))
         drafts.write(result.page, page.encode(errors="replace"))
     with drafts.open("feedback.zip") as file:
-        returning.write_zip(file, _returned(drafts, results, kept))
+        write_zip(file, _returned(drafts, results, kept))
     summary = environment.get_template("class.html").generate(
         results=results,
         spread=overview.spread(results),

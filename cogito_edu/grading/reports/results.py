@@ -36,8 +36,8 @@ class PersonMark:
 
     @property
     def summary(self) -> str:
-        score = [] if self.score is None else [str(self.score)]
-        return " · ".join([*score, *self.words]) or "confirmed"
+        score = [] if self.score is None else [f"Mark: {self.score}"]
+        return "\n".join([*score, *self.words]) or "Confirmed"
 
 
 class Adjustment(NamedTuple):
@@ -195,6 +195,12 @@ class Result:
 
     def score_of(self, part: str) -> float:
         return next((self.part_score(p) for p in self.marks.parts if p.id == part), self.score)
+
+    def automatic(self, part: str) -> float | None:
+        """The grader's mark for a part or the `WHOLE`, if it gave one."""
+        if part in self.by_person or not self.is_marked:
+            return None
+        return next((each.score for each in self.marks.parts if each.id == part), self.marks.score)
 
     def worth(self, part: str) -> float:
         return next(

@@ -3,17 +3,16 @@
 Canvas gives a returned file the name of the student's own, so a web page would not open.
 """
 
-import io
 import json
 import re
 import textwrap
-import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Any, BinaryIO
+from typing import Any
 
+from cogito_edu.files import zipped
 from cogito_edu.grading.formats.text import BOM, OF_CODE, encoding_of
 from cogito_edu.grading.reports.results import Result
 from cogito_edu.grading.reports.work import WHOLE
@@ -34,8 +33,7 @@ def in_kind(result: Result, name: str, data: bytes, page: bytes) -> bytes:
     if suffix in {".html", ".htm"}:
         return page
     if suffix == ".zip":
-        write_zip(archive := io.BytesIO(), [("feedback.html", page)])
-        return archive.getvalue()
+        return zipped({"feedback.html": page})
     encoding = encoding_of(data, OF_CODE)
     text = data.decode(encoding, "replace").rstrip("\0\x1a")
     if suffix == ".ipynb" or any(cell.number > 0 for cell in result.cells):
@@ -46,15 +44,6 @@ def in_kind(result: Result, name: str, data: bytes, page: bytes) -> bytes:
     return newline.join([text, "", *lines, ""]).encode(
         "utf-8" if text.isascii() else encoding, "backslashreplace"
     )
-
-
-def write_zip(file: BinaryIO, members: Iterable[tuple[str, bytes]]) -> None:
-    """With no date in it, a zip changes only when a member does."""
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, content in members:
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
 
 
 def _notebook(result: Result, text: str) -> bytes:

@@ -30,6 +30,7 @@ class Mark:
     items: tuple[str, ...] = ()
     comment: str = ""
     doubts: tuple[str, ...] = ()  # the codes of those about the whole work that it settles
+    automatic: float | None = None  # the grader's mark that it replaced
 
 
 @dataclass(frozen=True)

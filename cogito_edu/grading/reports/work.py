@@ -90,7 +90,7 @@ class Work:
             for work in (self, later)
         )
         lines = list(difflib.unified_diff(old[:_COMPARED_LINES], new[:_COMPARED_LINES], n=1))[3:]
-        return ["…" if line.startswith("@@") else line for line in lines]
+        return ["…" if line.startswith("@@") else line for line in lines if line.strip()]
 
     def _answer(self, part: str, reads_text: bool) -> list[object]:
         cells = [cell for cell in self.cells if not cell.is_blank]

@@ -42,12 +42,13 @@ export function markingScreen(output, send, remedy) {
   /** @type {(() => unknown)[] | null} Those that the first has just caused, which come next. */
   let caused = null;
   let isOverdue = false;
+  let usesPointer = false;
   let typing = 0;
   /** @type {HTMLTextAreaElement | null} */
   let unsaved = null;
 
   const answerPane = () => /** @type {HTMLElement | null} */ (root.querySelector(".answer"));
-  const focus = () => inTurn(() => answerPane()?.focus({ preventScroll: true }));
+  const focusAnswer = () => answerPane()?.focus({ preventScroll: true });
 
   /** Does this once everything before it is answered. @param {() => unknown} step */
   function inTurn(step) {
@@ -106,7 +107,7 @@ export function markingScreen(output, send, remedy) {
     }
     shown = reply;
     status.textContent = reply.said || (root.querySelector(".whose")?.getAttribute("title") ?? "");
-    if (hadFocus && !root.contains(document.activeElement)) pane?.focus({ preventScroll: true });
+    if (hadFocus && !root.contains(document.activeElement)) focusAnswer();
   }
 
   /** A control's action, with its value if it has one. @param {HTMLElement} control */
@@ -159,15 +160,20 @@ export function markingScreen(output, send, remedy) {
       if (!field.form.reportValidity()) return;
       act(field.form);
     }
-    answerPane()?.focus({ preventScroll: true }); // which makes the field report any change
+    focusAnswer(); // which makes the field report any change
   }
 
   root.addEventListener("keydown", (event) => {
     const { key, target } = event;
+    usesPointer = false;
     if (isField(target)) {
       if (event.isComposing || !leaves(key, target)) return;
       event.preventDefault();
       return leave(key, target);
+    }
+    if (key === "Escape" && target !== answerPane() && answerPane()) {
+      event.preventDefault(); // the next one leaves the screen
+      return focusAnswer();
     }
     const isTheBrowsers =
       event.ctrlKey || event.metaKey || event.altKey || target instanceof HTMLSelectElement;
@@ -182,12 +188,17 @@ export function markingScreen(output, send, remedy) {
   root.addEventListener("click", ({ target, detail }) => {
     const control = target instanceof Element && target.closest("button[data-do]");
     if (!(control instanceof HTMLElement) || control.ariaDisabled === "true" || isOverdue) return;
-    if (detail) answerPane()?.focus({ preventScroll: true }); // so that Enter does not click again
+    if (detail) focusAnswer(); // so that Enter does not click again
     act(control);
   });
   root.addEventListener("change", ({ target }) => {
     const saves = target instanceof HTMLElement && target.matches("[data-do]:not([data-autosave])");
     if (saves) act(target);
+    // The next letter would choose something else in the menu.
+    if (target instanceof HTMLSelectElement && usesPointer) focusAnswer();
+  });
+  root.addEventListener("pointerdown", () => {
+    usesPointer = true;
   });
   root.addEventListener("focusout", saveComment);
   root.addEventListener("input", ({ target }) => {
@@ -215,7 +226,7 @@ export function markingScreen(output, send, remedy) {
     clearInterval(news);
     document.removeEventListener("visibilitychange", onVisibility);
   }
-  return { focus, close };
+  return { focus: () => inTurn(focusAnswer), close };
 }
 
 /** Whether a key ends typing in a field. @param {string} key @param {HTMLElement} field */
