@@ -110,7 +110,9 @@ class ClassMarks:
                 version, marks[part] = found[0]
                 if found[1:]:
                     makers = listed([mark.source for _, mark in found])
-                    marks[part] = replace(marks[part], problem=f"Different marks were given {makers}.")
+                    marks[part] = replace(
+                        marks[part], problem=f"Different marks were given {makers}."
+                    )
                 settled += self._settles(result, part, version, marks[part])
             if (part in marks or part == WHOLE) and self.contested(result, part):
                 problem = "Two people have set its points differently."

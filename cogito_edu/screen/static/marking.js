@@ -43,6 +43,7 @@ export function markingScreen(output, send, remedy) {
   let caused = null;
   let isOverdue = false;
   let usesPointer = false;
+  let refusals = 0;
   let typing = 0;
   /** @type {HTMLTextAreaElement | null} */
   let unsaved = null;
@@ -84,6 +85,7 @@ export function markingScreen(output, send, remedy) {
     if (!reply) return false;
     const isNews = name !== "look" || isOverdue || reply.error || reply.screen;
     if (isNews) alert.textContent = reply.error;
+    if (reply.error && name !== "look") refusals++;
     isOverdue = false;
     if (reply.screen) show(reply);
     if (reply.download) download(...reply.download);
@@ -183,7 +185,9 @@ export function markingScreen(output, send, remedy) {
     if (isTheBrowsers || !(isCommand || mayBeForAField) || event.defaultPrevented) return;
     event.preventDefault();
     // While nothing replies, a key would be for an answer that nobody has seen.
-    if (!isOverdue && !(event.repeat && steps.length)) inTurn(() => press(key));
+    if (isOverdue || (event.repeat && steps.length)) return;
+    const refusedBefore = refusals; // keys that were typed ahead must not carry on past an error
+    inTurn(() => refusals === refusedBefore && press(key));
   });
   root.addEventListener("click", ({ target, detail }) => {
     const control = target instanceof Element && target.closest("button[data-do]");

@@ -28,8 +28,8 @@ function isSame(old, node) {
 function patch(old, node) {
   if ("own" in old.dataset) return;
   if (isField(old) && isField(node) && old.defaultValue !== node.defaultValue) {
-    const isBeingTyped = old === document.activeElement && old.value !== old.defaultValue;
-    if (!isBeingTyped) old.value = node.defaultValue;
+    const isEdited = "autosave" in old.dataset || old.value !== old.defaultValue;
+    if (!(isEdited && old === document.activeElement)) old.value = node.defaultValue;
   }
   for (const name of old.getAttributeNames()) {
     const isThePages = name === "open" || name.startsWith("data-lm-");
