@@ -198,15 +198,17 @@ def export(system: str, dest: Path, set: str) -> None:
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
-def new(folder: Path) -> None:
-    """Start an assignment of your own in DIR: a small set to edit. It never overwrites."""
+@click.option("--from", "original", metavar="SET", help="Copy `bulgarian` or `further`, to change.")
+def new(folder: Path, original: str | None) -> None:
+    """Start an assignment of your own in DIR: a set to edit. It never overwrites."""
     from cogito_edu.authoring.new_set import write_new_set
     from cogito_edu.marking.sets import bundled_sets
+    from cogito_edu.words import listed
 
-    files = " and ".join(str(path) for path in write_new_set(folder))
+    files = listed([path.name for path in write_new_set(folder, original)])
     place = os.path.join(".", folder) if str(folder) in bundled_sets() else folder
     command = ["cogito-edu", "handout", "handout.zip", "--set", place]
-    click.echo(f"Wrote {files}. Edit them, and then:\n{_as_typed(command)}")
+    click.echo(f"Wrote {files} in {folder}. Edit them, and then:\n{_as_typed(command)}")
 
 
 @main.command()

@@ -20,7 +20,7 @@ Essay = "Say why water boils."
 
 EXERCISES = '''import math
 
-from cogito_edu import exercise
+from cogito_edu import Case, exercise
 
 SECRET_OFFSET = 32
 

@@ -5,13 +5,20 @@ from pathlib import Path
 
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.files import write_atomically
+from cogito_edu.marking.sets import BUNDLED, files_of, public_parts
+from cogito_edu.marking.settings import suggestion
 
 EXAMPLE = Path(__file__).with_name("example")
 
 
-def write_new_set(folder: Path) -> list[Path]:
-    """Returns the files. If one of them is there already, nothing is written."""
-    files = {folder / name: content for name, content in files_in(EXAMPLE).items()}
+def write_new_set(folder: Path, original: str | None = None) -> list[Path]:
+    """Write the example, or a copy of a bundled set. If a file is there already, write nothing."""
+    if original and original not in public_parts():
+        raise ValueError(
+            f"`--from` cannot copy {original!r}. {suggestion(original, public_parts())}"
+        )
+    contents = files_of(BUNDLED / original) if original else files_in(EXAMPLE)
+    files = {folder / name: content for name, content in contents.items()}
     if not files:
         raise ValueError("This copy of the kit came in a handout. Install the whole kit.")
     if taken := [path for path in files if os.path.lexists(path)]:

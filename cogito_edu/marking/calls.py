@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from cogito_edu.marking.cases import Case, as_bytes
+from cogito_edu.marking.cases import Case, as_text
 from cogito_edu.running.messages import PROMPT, STOPPED, TYPED, Failure, InnerCall, Outcome, Record
 from cogito_edu.running.plain import restored
 from cogito_edu.running.stand_ins import error_like
@@ -79,11 +79,7 @@ class Call:
         """The text of the case's files afterwards, and of those that it wrote."""
         changes = self.record.files if isinstance(self.record.files, dict) else {}
         files = self.case.data.get("files", {}) | changes
-        contents = as_bytes({name: text for name, text in files.items() if type(text) is str})
-        return {
-            name: content.decode(errors="backslashreplace").replace("\r\n", "\n")
-            for name, content in contents.items()
-        }
+        return as_text({name: text for name, text in files.items() if type(text) is str})
 
     @cached_property
     def inner(self) -> list[InnerCall]:

@@ -125,6 +125,12 @@ def as_bytes(files: Mapping[str, str]) -> dict[str, bytes]:
     return {name: text.encode("latin-1", "replace") for name, text in files.items()}
 
 
+def as_text(files: Mapping[str, str]) -> dict[str, str]:
+    """As a program that opens them would read them."""
+    texts = {name: c.decode(errors="backslashreplace") for name, c in as_bytes(files).items()}
+    return {name: text.replace("\r\n", "\n") for name, text in texts.items()}
+
+
 def is_inside_a_folder(name: str) -> bool:
     parts = PurePosixPath(name).parts
     return bool(parts) and not (PureWindowsPath(name).anchor or ".." in parts or "\\" in name)

@@ -7,18 +7,22 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import cache, cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from cogito_edu.marking.cases import Case, as_case, distinct
 from cogito_edu.running.batches import BATCH, packed
 
 MAX_DETAILED = 5_000  # with more cases than this, most are tried for their value alone
 MAX_CASES = 500_000
-SAMPLE = 400  # the first cases of so many, which are tried in detail
+# Of so many, these are tried in detail too: the first, which an author chooses, and a fair sample.
+_FIRST, _SAMPLED = 100, 300
+_FIRST_OF_ALL = 20  # which come before the sample, as slow code may get no others
 
 _MORE_DRAWS = 4
+_GOLDEN_RATIO = 0.6180339887  # whose multiples spread evenly, however many are taken
 _MAX_KINDS = 20  # of answer, that are added to a handout
 
+Item = TypeVar("Item")
 Draw = Callable[[random.Random], Iterable[Any]]
 
 
@@ -89,30 +93,39 @@ class Cases:
         return self._draw([f"{seed}/{number}/{self.name}" for number in range(_MORE_DRAWS)])
 
     def _draw(self, seeds: list[str]) -> Drawn:
-        was_collecting, entries = gc.isenabled(), list[Any]()
+        """A later draw is left out if it would make too many to try in detail."""
+        drawn = self._one_draw(seeds[0])
+        for seed in seeds[1:] if self.is_random and not drawn.batches else ():
+            more = distinct([*drawn.cases, *self._one_draw(seed).cases])
+            drawn = Drawn(more) if len(more) <= MAX_DETAILED else drawn
+        return drawn
+
+    def _one_draw(self, seed: str) -> Drawn:
+        was_collecting = gc.isenabled()
         gc.disable()  # a collection would go through all these new lists again and again
         try:
-            for seed in seeds if self.is_random else seeds[:1]:
-                if len(entries) <= MAX_DETAILED:
-                    entries += islice(self._entries(seed), MAX_CASES + 1)
-            return self._from_entries(entries)
+            entries = self.source(random.Random(seed)) if callable(self.source) else self.source
+            return self._from_entries([*islice(() if entries is None else entries, MAX_CASES + 1)])
         finally:
-            entries.clear()
+            entries = ()
             if was_collecting:
                 gc.enable()
-
-    def _entries(self, seed: str) -> Iterable[Any]:
-        entries = self.source(random.Random(seed)) if callable(self.source) else self.source
-        return () if entries is None else entries
 
     def _from_entries(self, entries: list[Any]) -> Drawn:
         if len(entries) > MAX_CASES:
             raise ValueError(f"`{self.name}` has over {MAX_CASES:,} cases. Give fewer.")
-        is_plain = {tuple, list}.issuperset(map(type, entries))
-        if len(entries) <= MAX_DETAILED or not is_plain:
+        if len(entries) <= MAX_DETAILED or not {tuple, list}.issuperset(map(type, entries)):
             return Drawn(distinct(map(as_case, entries)))
+        sample = spread(entries[_FIRST :: len(entries) // _SAMPLED])
+        detailed = [*entries[:_FIRST_OF_ALL], *sample, *entries[_FIRST_OF_ALL:_FIRST]]
         batches = [packed(entries[n : n + BATCH]) for n in range(0, len(entries), BATCH)]
-        return Drawn(distinct(map(as_case, entries[:SAMPLE])), batches)
+        return Drawn(distinct(map(as_case, detailed)), spread(batches, kept=1))
+
+
+def spread(items: Sequence[Item], kept: int = 0) -> list[Item]:
+    """The first `kept`, and then the others in an order of which any beginning is a fair sample."""
+    places = sorted(range(len(items)), key=lambda n: -1 if n < kept else n * _GOLDEN_RATIO % 1)
+    return [items[place] for place in places]
 
 
 def _hidden(case: Case) -> Case:

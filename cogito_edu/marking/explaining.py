@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cogito_edu.marking import dialogue
 from cogito_edu.marking.calls import Call, Calls, Difference
-from cogito_edu.marking.cases import Case
+from cogito_edu.marking.cases import Case, as_text
 from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, FILES, PRINTED, RAISED
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.exercise import Exercise, Mistake, answer_in
@@ -193,7 +193,7 @@ def _about(exercise: Exercise, student: StudentCode, call: Call, code: str, text
 
 def _setting(call: Call) -> str:
     """The input and the files of its case, in brackets."""
-    typed, files = call.case.typed or [], call.case.files
+    typed, files = call.case.typed or [], as_text(call.case.data.get("files", {}))
     facts = [f"`{name}` holding `{shown(files[name])}`" for name in [*files][:_MAX_MENTIONED]]
     if typed:
         lines = [f"`{shown(line)[1:-1]}`" if line.strip() else "Enter" for line in typed]

@@ -3,7 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from functools import cache, wraps
+from io import StringIO
 from typing import Any
 
 from cogito_edu.marking.cases import Case
@@ -11,7 +13,6 @@ from cogito_edu.marking.drawing import MAX_DETAILED
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.sources import Source
-from cogito_edu.running.console import Console
 from cogito_edu.running.plain import plain
 from cogito_edu.running.stand_ins import Reply, key_of, replaying
 from cogito_edu.running.swapping import swapped
@@ -39,20 +40,22 @@ def replies_of(
 
     @wraps(function)
     def recording(*arguments: Any, **keywords: Any) -> Any:
-        assert Console.current
-        key, before, reply = key_of(arguments, keywords), plain(list(arguments)), Reply()
-        so_far = len(Console.current.text)
+        key = key_of(arguments, keywords)
+        if (part.repeat == 1 and key in replies) or len(replies) > 2 * MAX_DETAILED:
+            return function(*arguments, **keywords)
+        before, reply, printed = plain(list(arguments)), Reply(), StringIO()
+        replies[key].append(reply)
         try:
-            reply["value"] = plain(value := function(*arguments, **keywords))
+            with redirect_stdout(printed):
+                reply["value"] = plain(value := function(*arguments, **keywords))
             return value
         except Exception as error:
             reply["raises"] = [type(error).__name__, str(error), type(error).__mro__[1].__name__]
             raise
         finally:
-            reply |= {"printed": text} if (text := Console.current.text[so_far:]) else {}
+            print(text := printed.getvalue(), end="")
+            reply |= {"printed": text} if text else {}
             reply |= {"after": after} if (after := plain(list(arguments))) != before else {}
-            is_wanted = part.repeat > 1 or not replies[key]
-            replies[key] += [reply] if is_wanted and len(replies) <= 2 * MAX_DETAILED else []
 
     with swapped(part.solution, function=recording):
         if user.solution.function:
@@ -60,7 +63,7 @@ def replies_of(
         # A random answer that the user's solution never met would lead to calls that it never made.
         if part.repeat == 1 or not replies:
             part.solution.run(part.solution_target, [*own_cases] * part.repeat)
-    return {key: known for key, known in replies.items() if known}
+    return dict(replies)
 
 
 def given_code(exercises: ExerciseSet) -> str:

@@ -7,6 +7,7 @@ from heapq import nsmallest
 from cogito_edu.marking.calls import Calls
 from cogito_edu.marking.cases import Case
 from cogito_edu.marking.comparing import ANY_ORDER
+from cogito_edu.marking.drawing import spread
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import LEAST_CALLS, StudentCode
@@ -19,7 +20,6 @@ from cogito_edu.running.wire import Halted
 _SOME_OUTPUT = 2_000  # characters of each call, where the output is not the answer
 _AT_FIRST = 40  # cases in detail, before all the batches
 _MAX_MISSES = 20  # from the batches, that are tried again in detail
-_GOLDEN_RATIO = 0.6180339887  # whose multiples spread evenly, however many are taken
 
 
 def tried(exercise: Exercise, student: StudentCode) -> Calls:
@@ -41,7 +41,7 @@ def tried(exercise: Exercise, student: StudentCode) -> Calls:
 
 def _in_detail(exercise: Exercise, student: StudentCode, cases: Sequence[Case]) -> Calls:
     """Slow code gets the first few cases, and then as wide a spread as there is time for."""
-    order = sorted(range(len(cases)), key=lambda n: n >= LEAST_CALLS and n * _GOLDEN_RATIO % 1)
+    order = spread(range(len(cases)), kept=LEAST_CALLS)
     references = exercise.references([cases[n] for n in order])
     target = exercise.target(student.is_live)
     keep = ALL_OUTPUT if exercise.reads_output else _SOME_OUTPUT

@@ -27,8 +27,8 @@ class CaseFolder:
         if not self._path:
             return
         os.chdir(self._path)
-        for entry in self._path.iterdir():
-            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+        for entry in list(os.scandir(self._path)):
+            shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else os.unlink(entry)
         files = {**self._shared, **case.get("files", {})}
         self._given = {name: text.encode("latin-1") for name, text in files.items()}
         for name, content in self._given.items():
@@ -39,8 +39,11 @@ class CaseFolder:
         """Each file that was written since `prepare`, and `None` for each that was deleted."""
         if not self._path:
             return None
-        files = islice(self._path.rglob("*"), len(self._given) + MAX_WRITTEN_FILES)
-        now = {p.relative_to(self._path).as_posix(): p.read_bytes() for p in files if p.is_file()}
+        paths = self._path.rglob("*") if os.listdir(self._path) else ()  # which is far quicker
+        files = (
+            path for path in islice(paths, len(self._given) + MAX_WRITTEN_FILES) if path.is_file()
+        )
+        now = {path.relative_to(self._path).as_posix(): path.read_bytes() for path in files}
         deleted = dict.fromkeys(name for name in self._given if name not in now)
         return deleted | {
             name: content[:MAX_WRITTEN_BYTES].decode("latin-1")

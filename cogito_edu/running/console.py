@@ -58,10 +58,6 @@ class Console(io.TextIOBase):
     def output(self) -> list[tuple[str, str]]:
         return [(site, "".join(pieces)) for site, *pieces in self._printed]
 
-    @property
-    def text(self) -> str:
-        return "".join(text for _, text in self.output)
-
     @contextmanager
     def connected(self) -> Iterator[None]:
         with self._undo:

@@ -97,6 +97,8 @@ def canonical(value: Any) -> str:
     """The same text for the same data, in whatever order a set holds its items."""
     if isinstance(value, set | frozenset):
         return f"set({sorted(map(canonical, value))})"
+    if isinstance(value, list | tuple) and _SCALARS.issuperset(map(type, value)):
+        return repr(value)
     if isinstance(value, list | tuple | dict):
         items = value.items() if isinstance(value, dict) else value
         return f"{type(value).__name__}({', '.join(map(canonical, items))})"

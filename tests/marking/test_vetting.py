@@ -9,6 +9,7 @@ from tests.own_set import EXERCISES, RIGHT, SETTINGS, script, write_set
 
 CELSIUS = "return (fahrenheit - SECRET_OFFSET) * 5 / 9"
 DEGREES = "return [(chance.randint(-400, 1200) / 10,) for _ in range(12)]"
+HINTS = 'hints=["Subtract first."]'
 MISTAKE = "return fahrenheit - SECRET_OFFSET * 5 / 9"
 
 
@@ -93,6 +94,24 @@ def test_a_faulty_setting(old, new, told, tmp_path):
         (MISTAKE, "while True: pass", "@to_celsius", "`forgets_brackets("),
         ('mistake("Brackets come first.")', "mistake", "@to_celsius", "with its brackets"),
         ('uses=["to_celsius"], ', "", "@exercise(cases=some_w", 'with `uses=["to_celsius"]`'),
+        (CELSIUS, "print(fahrenheit)", "@exercise", 'add `compare="printed"`'),
+        (CELSIUS, "open('f', 'w').write('x')", "@exercise", 'add `compare="files"`'),
+        (CELSIUS, "raise KeyError", "raise KeyError", "add `raises=KeyError`"),
+        (CELSIUS, "return float(input())", "return float(", "`Case(typed="),
+        (CELSIUS, "import random; return random.random()", "@exercise", "use `compare=None`"),
+        (
+            "It costs $1 or $2.",
+            "\n\n    >>> to_celsius(32)\n    1.0\n    ",
+            "@exercise",
+            "gives `0.0`",
+        ),
+        (HINTS, 'compare="print"', "@exercise", "Did you mean `printed`?"),
+        (HINTS, 'same="any-order"', "@exercise", "Did you mean `any order`?"),
+        (HINTS, "tolerence=0.1", "@exercise", "Did you mean `tolerance`?"),
+        (HINTS, 'raises="ValueError"', "@exercise", "as in `raises=ValueError`"),
+        (HINTS, "compare=None", "@exercise", "`@to_celsius.criterion(1)`"),
+        (HINTS, "script=True", "def some_degrees", "a script takes none"),
+        (DEGREES, "return [Case(typed='3')]", "return [Case", "as in `typed=['3']`"),
         ('["to_celsius"]', '["to_celcius"]', "@exercise(cases=some_w", "mean `to_celsius`?"),
     ],
 )

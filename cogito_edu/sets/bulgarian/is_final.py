@@ -1,3 +1,4 @@
+from math import isqrt
 from random import Random
 
 from cogito_edu import Calls, bulgarian, exercise
@@ -17,21 +18,31 @@ from .step import step
 
 
 def endings() -> list[list[int]]:
-    """The positions that games come back to. With 45 cards and the usual rule, only 1 to 9 is."""
-    found: list[list[int]] = []
-    for piles in (EXAMPLE, *(cut_into(count, Random(count)) for count in range(1, CARDS + 1, 4))):
-        seen = []
-        while (piles := sorted(piles)) not in seen:
-            seen.append(piles)
-            piles = step(piles[:])
-        found += [each for each in seen[seen.index(piles) :] if each not in found]
+    """The positions that games come back to. The usual rule takes 45 cards only to 1 to 9."""
+    staircase = list(range(1, isqrt(2 * CARDS) + 1))
+    samples = (cut_into(count, Random(count)) for count in range(1, CARDS + 1))
+    if sum(staircase) == CARDS and all(same_piles(step(p[:]), bulgarian.step(p)) for p in samples):
+        return [staircase]
+    found, met_in = [], dict[tuple[int, ...], int]()
+    for number, (piles,) in enumerate(every_position()):
+        game = []
+        while (position := tuple(sorted(piles))) not in met_in:
+            met_in[position] = number
+            game.append(list(position))
+            piles = step(list(position))
+        if met_in[position] == number:
+            found += game[game.index(list(position)) :]
     return found
 
 
+def in_words(endings: list[list[int]]) -> str:
+    if endings == [list(range(1, len(endings[0]) + 1))]:
+        return f"1 to {len(endings[0])}"
+    return "ones that come again if you play on" if endings[3:] else " or ".join(map(str, endings))
+
+
 ENDINGS = endings()
-FINAL = ENDINGS[0]
-IS_A_STAIRCASE = [list(range(1, len(FINAL) + 1))] == ENDINGS
-GOAL = f"1 to {len(FINAL)}" if IS_A_STAIRCASE else " or ".join(map(str, ENDINGS))
+FINAL, GOAL = ENDINGS[0], in_words(ENDINGS)
 MIXED = [*FINAL[2:3], *FINAL[:2], *FINAL[:5:-1], *FINAL[3:6]]
 
 
@@ -56,10 +67,10 @@ def draw_cases(rng: Random) -> list[tuple[list[int]]]:
     count, positions = len(FINAL), every_position()
     first = [FINAL, cut_into(7, rng), [*FINAL[:-2], *FINAL[:-3:-1]]]
     first += [[CARDS - count + 1] + [1] * (count - 1), FINAL[::-1], [CARDS], *lookalikes(), EXAMPLE]
-    first += [*(FINAL[turn:] + FINAL[:turn] for turn in range(1, count)), *ENDINGS[1:]]
+    first += [*(FINAL[turn:] + FINAL[:turn] for turn in range(1, count)), *ENDINGS[1:20]]
     first += [nearly_final(rng, number % 3) for number in range(60)]
     first += [cut_into(n, rng) for n in (*range(4, CARDS, 2), *range(5, 14), *[count] * 10)]
-    first += [piles[:] for (piles,) in positions[:: len(positions) // 45 + 1]] + with_few_piles()
+    first += with_few_piles()
     near = [nearly_final(rng, number % 4) for number in range(500)]
     first += near + [sorted(piles, reverse=True) for piles in near]
     return [(piles,) for piles in first] + shuffled_sample(positions, rng) + positions
@@ -80,7 +91,7 @@ def draw_cases(rng: Random) -> list[tuple[list[int]]]:
     ],
 )
 def is_final(piles: list[int]) -> bool:
-    """The game ends when the sizes of the piles are {{ GOAL }}, **in any order**. Write
+    """The game ends when the piles are {{ GOAL }}, **in any order**. Write
     `is_final(piles)`, which returns `True` for that position and `False` for every other. It is
     only ever given valid piles of {{ CARDS }} cards.
 
@@ -102,7 +113,7 @@ def others(calls: Calls) -> Calls:
 
 @is_final.criterion(4)
 def in_order(calls: Calls) -> bool:
-    """It says `True` for {{ GOAL }} lined up by size, and `False` for most other positions."""
+    """It says `True` for the final piles lined up by size, and `False` for most other positions."""
     lined_up = calls.where(lambda call: call.arguments[0] in (FINAL, FINAL[::-1]))
     # The cases that are a fair sample of all positions have their smallest pile first.
     typical = others(calls).where(lambda call: call.arguments[0] == sorted(call.arguments[0]))
@@ -111,7 +122,7 @@ def in_order(calls: Calls) -> bool:
 
 @is_final.criterion(4)
 def any_order(calls: Calls) -> bool:
-    """It also says `True` for {{ GOAL }} in any order."""
+    """It also says `True` for the final piles in any order."""
     return in_order(calls) and finals(calls).share() == 1
 
 

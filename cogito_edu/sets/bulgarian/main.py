@@ -28,8 +28,8 @@ def main() -> None:
     """The last piece joins the others. Write `main()`, which deals a random start and plays it to
     the end, printing every position. It can be very short, because the hard work is done.
 
-    Each time you call `main()` you should see a different game, and each should end with
-    {{ GOAL }}.
+    Each time you call `main()` you should see a different game, and each should end when the
+    piles are {{ GOAL }}.
     """
     play(random_piles())
 

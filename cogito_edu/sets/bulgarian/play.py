@@ -50,7 +50,7 @@ def play(piles: list[int]) -> None:
 
     ```text
     {{ chr(10).join(map(str, SHORT_GAME[:3])) }}
-    …and so on, down to a line that holds {{ GOAL }}
+    …and so on, until the piles are {{ GOAL }}
     ```
 
     The lines can look however you like, with words and round numbers too. If `step` or `is_final`
