@@ -180,7 +180,10 @@ def _as_data(record: Record) -> dict[str, Any]:
     """Only what is compared. An error's line, for one, would be a line of the solution."""
 
     def bare(failure: Failure | None) -> dict[str, str] | None:
-        return failure and {"kind": failure.kind, "declared": failure.declared}
+        if not failure:
+            return None
+        status = failure.text if failure.kind == "SystemExit" else ""
+        return {"kind": failure.kind, "text": status, "declared": failure.declared}
 
     fields = {
         "value": record.value,
@@ -194,8 +197,8 @@ def _as_data(record: Record) -> dict[str, Any]:
 
 
 def _from_data(data: Mapping[str, Any]) -> Record:
-    def failure(bare: Mapping[str, str] | None) -> Failure | None:
-        return Failure(bare["kind"], "", declared=bare["declared"]) if bare else None
+    def failure(bare: Mapping[str, Any] | None) -> Failure | None:
+        return Failure(**bare) if bare else None
 
     steps = [Outcome(value, failure(error)) for value, error in data.get("steps", ())]
     return Record(**{**data, "failure": failure(data.get("failure")), "steps": steps})

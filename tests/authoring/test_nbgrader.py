@@ -9,6 +9,8 @@ from nbgrader.api import Gradebook
 from cogito_edu import check_file, materials
 from cogito_edu.authoring.nbgrader import export
 from cogito_edu.marking.sets import exercise_set
+from tests.authoring.test_own_assignment import answered
+from tests.marking import kinds
 
 GUIDED = ["bulgarian", "further"]
 
@@ -103,3 +105,23 @@ def test_the_real_nbgrader_gives_the_graders_marks(tmp_path, monkeypatch, set):
     if set == "bulgarian":
         assert 0 < scores["mistaken"]["step"] < 25
         assert sum(scores["untouched"].values()) == 0
+
+
+@pytest.mark.slow
+def test_in_the_real_nbgrader_a_table_of_the_visible_answers_earns_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    folder = kinds.write_set(tmp_path / "hw")
+    export(tmp_path / "source/hw/hw.ipynb", str(folder))
+    run = [sys.executable, "-m", "nbgrader"]
+    subprocess.run([*run, "generate_assignment", "hw"], cwd=tmp_path, check=True)
+    assert "1000000" not in (tmp_path / "release/hw/hw.ipynb").read_text(encoding="utf-8")
+
+    table = "def root(x):\n    if x < 0:\n        raise ValueError\n    return {2: 1.414}.get(x, 0)"
+    answers = kinds.RIGHT | {"root": table}
+    answers |= {part: f"%%writefile {part}.py\n{answers[part]}" for part in kinds.SCRIPTS}
+    answered(tmp_path / "release/hw/hw.ipynb", answers, tmp_path / "submitted/ada/hw/hw.ipynb")
+    subprocess.run([*run, "autograde", "hw"], cwd=tmp_path, check=True)
+    with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
+        [ada] = book.assignment_submissions("hw")
+        scores = {grade.name: grade.score for grade in ada.notebooks[0].grades}
+    assert scores == dict.fromkeys(kinds.PARTS, 30) | {"root": 0}
