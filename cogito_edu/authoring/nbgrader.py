@@ -110,7 +110,8 @@ def _answer(exercise: Exercise, exercises: ExerciseSet) -> str:
     assert exercise.solution.function
     if exercise.kind == "variable":
         return f"{exercise.name} = {exercise()!r}"
-    *needed, own = Source(exercise.solution.function, {*exercises.parts, *exercises.given}).pieces
+    parts = {*exercises.parts, *exercises.given}
+    *needed, own = Source(exercise.solution.function, parts, exercises.files).pieces
     if exercise.kind == "class":
         return "\n".join([*needed, own])
     [function] = ast.parse(own).body

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from copy import deepcopy
 from functools import cache
 from inspect import isclass, isfunction, unwrap
+from pathlib import PurePosixPath
 from symtable import symtable
 from types import CodeType
 from typing import Any
@@ -25,9 +26,15 @@ class NotPortable(ValueError):
 
 
 class Source:
-    """The pieces that it needs, with its own last. Parts in `without` are left out."""
+    """The pieces that it needs, with its own last.
 
-    def __init__(self, code: Function, without: Collection[str] = ()) -> None:
+    Parts in `without` are left out. The set's `files` will lie beside it, so it can import those.
+    """
+
+    def __init__(
+        self, code: Function, without: Collection[str] = (), files: Collection[str] = ()
+    ) -> None:
+        self._modules = {PurePosixPath(file).parts[0].removesuffix(".py") for file in files}
         self.pieces: list[str] = []
         self.definitions: list[Function] = []  # the set's functions and classes among the pieces
         self._without, self._met = without, set[tuple[int, str]]()
@@ -67,7 +74,7 @@ class Source:
         elif _is_literal(value):
             self.pieces.append(f"{name} = {value!r}")
         else:
-            for statement in _statements_that_bind(name, variables["__file__"]):
+            for statement in _statements_that_bind(name, variables["__file__"], self._modules):
                 self._add_statement(statement, variables)
 
 
@@ -128,13 +135,14 @@ def _without_trimmings(definition: ast.stmt) -> ast.stmt:
     return definition
 
 
-def _statements_that_bind(name: str, file: str) -> Iterator[ast.stmt]:
+def _statements_that_bind(name: str, file: str, modules: Collection[str]) -> Iterator[ast.stmt]:
     for statement in _tree_of(file).body:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             bound = [a for a in statement.names if (a.asname or a.name).partition(".")[0] == name]
             for alias in bound:
                 module = getattr(statement, "module", alias.name)
-                if getattr(statement, "level", 0) or module not in sys.modules:
+                is_at_hand = module in sys.modules or str(module).partition(".")[0] in modules
+                if getattr(statement, "level", 0) or not is_at_hand:
                     raise NotPortable(f"`{name}` comes from another file of the set.")
                 yield (
                     ast.ImportFrom(module, [alias], 0)
