@@ -142,9 +142,9 @@ def _line_of_unbound_name(error: BaseException, traceback: TracebackType) -> int
 
 
 def _callers(lines: list[tuple[str, int]]) -> list[Line]:
-    """Of a traceback's lines, those before the last. The kit's own cells have numbers below 0."""
+    """Of a traceback's lines, those before the last. Cell -1 is the grader's own."""
     earlier = (line_at(*each) for each in dict.fromkeys(lines) if each != lines[-1])
-    return [line for line in earlier if line.text and line.cell >= 0][:_MAX_CALLERS]
+    return [line for line in earlier if line.text and line.cell != -1][:_MAX_CALLERS]
 
 
 def _while_loops_around(filename: str, number: int) -> list[tuple[str, int]]:
