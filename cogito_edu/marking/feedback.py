@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from textwrap import fill, indent
 
@@ -12,6 +13,7 @@ _CODE = (
     '<code style="font-family:var(--jp-code-font-family,monospace);font-size:.95em;padding:0 .25em;'
     'border-radius:3px;background:rgba(128,128,128,.16);color:inherit;overflow-wrap:anywhere">'
 )
+_MAX_PRINTED = 12  # lines of what the code printed, in a terminal
 _SIGNS = {
     "full": ("✓", "var(--jp-success-color1,#2e7d32)"),
     "short": ("✗", "var(--jp-warn-color0,#b45309)"),
@@ -62,22 +64,32 @@ def _heading(part: PartMark) -> str:
     return f"{part.id}: {part.score} of {part.max_score}."
 
 
+def _findings_of(part: PartMark) -> Sequence[Finding]:
+    """A part without points is practice, which is checked in the very lesson that it belongs to."""
+    return part.findings if part.max_score else [replace(f, lesson="") for f in part.findings]
+
+
 def _part_text(part: PartMark) -> str:
-    findings = (indent(_finding_text(finding), "    ") for finding in part.findings)
+    findings = (indent(_finding_text(finding), "    ") for finding in _findings_of(part))
     return "\n".join([_heading(part), *findings])
 
 
 def _finding_text(finding: Finding) -> str:
-    lines = [fill(finding.message, 92, break_long_words=False, break_on_hyphens=False)]
-    if finding.is_dialogue:
-        lines += finding.transcript.splitlines()
-    if finding.line:
-        lines.append(f"In {finding.line}: {finding.line.text}")
-    if finding.watch:
-        lines.append(f"See it happen: {finding.watch}")
-    if finding.kind == "doubt" and finding.transcript and not finding.is_dialogue:
-        lines += ["It printed:", *(f"  {line}" for line in finding.transcript.splitlines()[:12])]
-    elif finding.hints and finding.code != NOT_STARTED:
+    """Text cannot be unfolded, so of what is folded it has only the first hint."""
+    lines = []
+    for kind, label, text, _ in (each for each in finding.blocks if not each.is_folded):
+        if kind == "output" and label:
+            lines += [f"{label}:", *(f"  {line}" for line in text.splitlines()[:_MAX_PRINTED])]
+        elif kind == "output":
+            lines += text.splitlines()
+        else:
+            told = f"{label}: {text}" if label else text
+            lines.append(
+                fill(told, 92, break_long_words=False, break_on_hyphens=False)
+                if kind == "prose"
+                else told
+            )
+    if finding.hints and finding.code != NOT_STARTED:
         lines.append(fill(f"Hint: {finding.hints[0]}", 92))
     # A student's text must not steer the instructor's terminal.
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", " ", "\n".join(lines))
@@ -86,7 +98,7 @@ def _finding_text(finding: Finding) -> str:
 def _part_html(part: PartMark, is_folded: bool) -> str:
     sign, colour = _SIGNS[state := _state(part)]
     head = f"<b>{sign} {escape(_heading(part))}</b>"
-    body = "".join(map(_finding_html, part.findings))
+    body = "".join(map(_finding_html, _findings_of(part)))
     if is_folded and part.is_blank:
         body = " Not written yet."
     elif is_folded and body and state == "full":
@@ -96,25 +108,23 @@ def _part_html(part: PartMark, is_folded: bool) -> str:
 
 
 def _finding_html(finding: Finding) -> str:
-    lines = [_marked_up(finding.message)]
-    if finding.line:
-        lines.append(f"In {_marked_up(str(finding.line))}: {_code(finding.line.text)}")
-    if finding.watch:
-        lines.append(f"See it happen: {_code(finding.watch)}")
-    html = "".join(f'<div style="margin:.2em 0">{line}</div>' for line in lines)
-    if finding.transcript:
-        style = "max-height:14em;overflow:auto;margin:0"
-        screen = f'<pre style="{style}">{escape(finding.transcript)}</pre>'
-        html += screen if finding.is_dialogue else _folded("What it printed", screen)
-    hints = ""
-    for number, hint in reversed(list(enumerate(finding.hints, 1))):
-        title = f"Hint {number} of {len(finding.hints)}" if finding.hints[1:] else "Hint"
-        hints = _folded(title, _marked_up(hint) + hints)
-    return html + hints
+    html = ""  # of the blocks after this one, since a hint holds the later ones
+    for kind, label, text, is_folded in reversed(finding.blocks):
+        if kind == "hint":
+            html = _folded(label, _marked_up(text) + html)
+        elif kind == "output":
+            screen = f'<pre style="max-height:14em;overflow:auto;margin:0">{escape(text)}</pre>'
+            html = (_folded(label, screen, is_open=not is_folded) if label else screen) + html
+        else:
+            opening = f"{_marked_up(label)}: " if label else ""
+            body = _marked_up(text) if kind == "prose" else _code(text)
+            html = f'<div style="margin:.2em 0">{opening}{body}</div>{html}'
+    return html
 
 
-def _folded(summary: str, body: str) -> str:
-    return f'<details><summary style="cursor:pointer">{summary}</summary>{body}</details>'
+def _folded(summary: str, body: str, is_open: bool = False) -> str:
+    tag = "<details open>" if is_open else "<details>"
+    return f'{tag}<summary style="cursor:pointer">{summary}</summary>{body}</details>'
 
 
 def _marked_up(text: str) -> str:

@@ -1,13 +1,22 @@
 """What a student is told, as data. `feedback.py` lays it out."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cogito_edu.running.messages import Line
 
 NOT_STARTED = "not-started"
 NOT_TRIED = "not-tried"
 AWAITS_PERSON = "awaits-person"
+
+
+class Block(NamedTuple):
+    """One piece of a finding. The label and prose have code between `backticks`."""
+
+    kind: Literal["prose", "line", "code", "output", "hint"]
+    label: str
+    text: str
+    is_folded: bool = False  # until the reader asks; a hint opens inside the one before
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,23 @@ class Finding:
         wanted = ", ".join(filter(None, [f"; it should be `{self.expected}`", self.leeway]))
         seen = f"`{self.call}` {self.verb} `{self.got}`{wanted if self.expected else ''}."
         return f"{seen} {self.text}".strip()
+
+    @property
+    def blocks(self) -> list[Block]:
+        """All that is shown of it, in order. The card, the terminal and the reports write these."""
+        blocks = [Block("prose", "", self.message)]
+        if self.is_dialogue:
+            blocks.append(Block("output", "", self.transcript))
+        if self.line:
+            blocks.append(Block("line", f"In {self.line}", self.line.text))
+        blocks.append(Block("code", "See it happen", self.watch))
+        if not self.is_dialogue:
+            blocks.append(Block("output", "What it printed", self.transcript, self.kind != "doubt"))
+        blocks.append(Block("prose", "Lesson to revisit", self.lesson))
+        for number, hint in enumerate(self.hints, 1):
+            label = f"Hint {number} of {len(self.hints)}" if self.hints[1:] else "Hint"
+            blocks.append(Block("hint", label, hint, is_folded=True))
+        return [block for block in blocks if block.text]
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,15 @@ def test_hints_open_one_inside_another_and_text_stays_text():
     assert html.index("Hint 2 of 2") < html.index("</details>")
 
 
+def test_the_card_and_the_text_show_the_same_blocks():
+    marks = checked(solved_but(step="def step(piles):\n  return piles"), "check(step)")
+    shown = [block for block in marks.all_findings[0].blocks if block.label and not block.is_folded]
+    assert [block.kind for block in shown] == ["line", "code", "prose"]
+    for block in shown:
+        assert f"{block.label}: {block.text}" in repr(marks)
+        assert block.text in marks._repr_html_()
+
+
 def test_the_notebook_is_left_as_it_was():
     source = """
 from time import sleep

@@ -66,9 +66,8 @@ def _notebook(result: Result, text: str) -> bytes:
         blocks.append(f"### Feedback on `{part.id}`: {result.part_mark(part)}")
         blocks += ("  \n".join(map(_markdown, text.splitlines())) for text in said)
         for finding in findings:
-            blocks += map(_markdown, _told(finding))
-            if finding.transcript:
-                blocks.append(textwrap.indent(finding.transcript, "    "))
+            for text, is_output in _told(finding):
+                blocks.append(textwrap.indent(text, "    ") if is_output else _markdown(text))
     if below:
         top.append("More feedback stands under your cells.")
 
@@ -113,7 +112,7 @@ def _comments(result: Result) -> Iterator[str]:
         yield f"{part.id}: {result.part_mark(part)}."
         texts = [line for text in result.said_of(part.id) for line in text.splitlines()]
         for finding in result.findings(part.id):
-            texts += [*_told(finding), *finding.transcript.splitlines()]
+            texts += _lines_of(finding)
         for text in texts:
             yield from wrapped(text, "    ")
 
@@ -135,21 +134,25 @@ def _general(result: Result) -> Iterator[str]:
         yield from text.splitlines()
     yield from map(str, result.adjustments)
     for finding in result.findings(WHOLE):
-        yield from _told(finding)
-        yield from finding.transcript.splitlines()
+        yield from _lines_of(finding)
 
 
-def _told(finding: Finding) -> Iterator[str]:
-    yield f"No points lost: {finding.message}" if finding.kind == "remark" else finding.message
-    if finding.line:
-        yield f"In {finding.line}: `{finding.line.text.strip()}`"
-    if finding.watch:
-        yield f"See it happen: `{finding.watch}`"
-    yield from (f"Hint: {hint}" for hint in finding.hints[:1])
-    if finding.lesson:
-        yield f"Lesson to revisit: {finding.lesson}"
-    if finding.transcript:
-        yield "It printed:"
+def _told(finding: Finding) -> Iterator[tuple[str, bool]]:
+    """Its paragraphs, up to the first hint, and whether each is the code's own output."""
+    for kind, label, text, _ in finding.blocks:
+        if kind == "output":
+            yield from [(f"{label or 'On the screen'}:", False), (text, True)]
+        elif kind == "hint":
+            yield f"Hint: {text}", False
+            return
+        else:
+            label = label or ("No points lost" if finding.kind == "remark" else "")
+            text = text if kind == "prose" else f"`{text}`"
+            yield f"{label}: {text}" if label else text, False
+
+
+def _lines_of(finding: Finding) -> list[str]:
+    return [line for text, _ in _told(finding) for line in text.splitlines()]
 
 
 def _markdown(text: str) -> str:
