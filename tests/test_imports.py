@@ -91,6 +91,17 @@ def test_the_engine_neither_loads_nor_names_a_game_or_a_set(layer):
     assert not re.findall(r"(?i)bulgarian|solitaire|\bpiles?\b|\bfurther\b|cogito(?![_-]edu)", text)
 
 
+@pytest.mark.parametrize("name", ["bulgarian", "further", "practice"])
+def test_the_kits_sets_use_only_the_public_names_the_games_and_the_reader(name):
+    modules = [module for module in TREES if module.startswith(f"cogito_edu.sets.{name}.")]
+    imported = {each for module in modules for each in imported_by(module)}
+    assert modules
+    assert {each for each in imported if layer_of(each) not in GAMES} <= {
+        "cogito_edu",
+        "cogito_edu.sets.printed",
+    }
+
+
 def test_importing_the_package_loads_nothing_else_of_it():
     assert {name for name in loaded_by("import cogito_edu") if "cogito" in name} == {"cogito_edu"}
 

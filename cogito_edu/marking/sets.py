@@ -161,7 +161,7 @@ def _loaded(folder: Path, version: str) -> ExerciseSet:
     parts = parts_in(found.settings)
     for name, part in parts.items() if found.is_bundled else ():
         if isinstance(part, Exercise):
-            # Fixed for ever, so that a seed keeps giving the same marks.
+            # This text stays as it is, so that a seed keeps giving the same marks.
             part.is_public, part.cases.public_seed = True, f"cogito_edu.course.{place}.{name}"
     return assembled(found, parts)
 

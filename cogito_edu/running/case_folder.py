@@ -1,9 +1,11 @@
 """The folder in which a case finds its files, and leaves those that it writes."""
 
+import builtins
+import io
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -70,7 +72,11 @@ def working_in(folder: str) -> Iterator[None]:
     home, known = os.getcwd(), set(sys.modules)
     os.chdir(folder)
     try:
-        with swapped(sys, path=[folder, *sys.path], dont_write_bytecode=True):
+        with (
+            swapped(sys, path=[folder, *sys.path], dont_write_bytecode=True),
+            swapped(builtins, open=_in_utf8(builtins.open)),
+            swapped(io, open=_in_utf8(io.open)),
+        ):
             yield
     finally:
         os.chdir(home)
@@ -78,3 +84,15 @@ def working_in(folder: str) -> Iterator[None]:
         for name in sys.modules.keys() - known:
             if str(getattr(sys.modules[name], "__file__", "")).startswith(folder + os.sep):
                 del sys.modules[name]
+
+
+def _in_utf8(real_open: Callable[..., Any]) -> Callable[..., Any]:
+    """Text files must read the same on an instructor's Windows as in the grader's sandbox."""
+
+    def opening(
+        file: Any, mode: str = "r", buffering: int = -1, encoding: Any = None, *a: Any, **k: Any
+    ) -> Any:
+        is_default = "b" not in mode and encoding in (None, "locale")
+        return real_open(file, mode, buffering, "utf-8" if is_default else encoding, *a, **k)
+
+    return opening

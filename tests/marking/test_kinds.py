@@ -1,6 +1,9 @@
 """Each kind of exercise: in a notebook, from a handout and in the grader."""
 
 import json
+import os
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -179,3 +182,11 @@ def test_recorded_answers_stand_in_for_a_secret_part(body, score, kinds, set, co
     }
     mark = checked(notebook(answers), "halves", course / set)
     assert (mark.score, [finding.kind for finding in mark.findings]) == (score, kinds)
+
+
+def test_files_are_read_as_utf8_whatever_the_systems_encoding(course, tmp_path):
+    write(tmp_path, {"ada.py": RIGHT["shout"]})
+    code = f"import ada, cogito_edu; print(cogito_edu.check(ada.shout, set={str(course / 'hw')!r}))"
+    in_ascii = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    told = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=in_ascii)
+    assert told.strip() == b"shout: 30 of 30."

@@ -10,8 +10,8 @@ from tests.sets.corpus import ANSWERS, SET_OF, checked
 
 PINNED_CASES = {
     "is_valid": "0a88700d",
-    "step": "555474bf",
-    "is_final": "7e53635d",
+    "step": "ab9fe61d",
+    "is_final": "bb3367f6",
     "play": "a06a92f0",
     "rounds_to_finish": "2fc10583",
     "cycle_length": "c04f5182",

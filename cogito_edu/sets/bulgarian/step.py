@@ -181,7 +181,7 @@ def different_game(calls: Calls) -> bool:
     """No card is lost, but they move by some other rule than this game's."""
     varies = len({str(call.value) for call in calls}) > len(calls) / 4
     keeps_the_cards = calls.share(lambda call: sum(piles_after(call)) == CARDS) == 1
-    return varies and keeps_the_cards and calls.share() < 0.5
+    return varies and keeps_the_cards and not (shrinks_the_piles(calls) and makes_a_pile(calls))
 
 
 @step.remark
