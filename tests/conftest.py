@@ -8,7 +8,8 @@ from cogito_edu.grading.confinement.choice import UNCONFINED, Confinement, best_
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
-if best_confinement() is Confinement.NONE:  # the tests' submissions are our own
+# The tests' submissions are our own, and some use NumPy. `tests/sandbox` takes this back.
+if best_confinement(unconfined=True) is Confinement.NONE:
     os.environ[UNCONFINED] = "1"
 
 

@@ -1,7 +1,5 @@
 import subprocess
 
-import pytest
-
 from cogito_edu import materials
 
 
@@ -22,9 +20,11 @@ def test_only_what_is_missing_is_copied(tmp_path):
     assert mine.read_text(encoding="utf-8") == "my work"
 
 
-@pytest.mark.skipif(not (materials.ROOT / ".git").exists(), reason="needs a checkout")
 def test_every_file_that_is_committed_is_shipped():
     command = ["git", "-c", "safe.directory=*", "ls-files", "cogito_edu", "notebooks", "exercises"]
     committed = subprocess.check_output(command, cwd=materials.ROOT, text=True).split()
     shipped = [f"cogito_edu/{name}" for name in materials.own_files()]
     assert set(committed) <= {*shipped, *materials.pages(), *materials.SOLVED}
+
+
+test_every_file_that_is_committed_is_shipped.__test__ = (materials.ROOT / ".git").exists()

@@ -1,14 +1,17 @@
 """`check_file()`: the grader's marks for one submission, from a confined process."""
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
+from cogito_edu import materials
 from cogito_edu.files import typed_path
 from cogito_edu.grading.code_file import CodeFile
 from cogito_edu.grading.confinement.choice import Confinement, best_confinement
@@ -30,13 +33,23 @@ from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
 from cogito_edu.words import listed
 
+if TYPE_CHECKING:  # a browser's Python lacks psutil
+    from cogito_edu.grading.child import Child
+
 GRADER_FAULT = "grader-fault"
 SANDBOX_LACKS = "sandbox-lacks"
+NOT_INSTALLED = "not-installed"
 
 _NOT_FOUND = (
     "No saved file of this notebook was found, as on Colab. Run `check()` for your marks, and hand "
     "in the notebook as an `.ipynb` file, from the File menu's Download."
 )
+_LACKING = (
+    "These marks may be too low: the code met `{}` in the sandbox, which has only Python's "
+    "standard library, no threads and a small stack. To mark it with all that is installed, use "
+    "Linux; or read it first, and then add `--unconfined`."
+)
+_NO_MODULE = re.compile(r"No module named '([\w.]+)'")
 _ATTEMPTS = 3
 # The machine can bring these about too, so they count only when they come again.
 _UNSURE_HALTS = {"blocked", "crashed-python"}
@@ -67,7 +80,7 @@ def check_file(
     except Unreadable as error:
         return unreadable(found.place, error.code, str(error))
     name_the_only_script([code], found)
-    codes, data = _named_by(code, file.parent, found)
+    codes, data = _named_by(code, file.parent.resolve(), found)
     project = Project(code, codes, found)
     confinement = best_confinement(unconfined) if _can_confine() else None
     marks = mark_cells(project.cells, found.place, seed, project.files(data), confinement)
@@ -93,7 +106,8 @@ def _named_by(
             with suppress(OSError, Unreadable):
                 size = (folder / name).stat().st_size
                 is_new = name not in data and name not in (main.file, main.path)
-                if is_new and size <= room and len(data) < MAX_DATA_FILES:
+                fits = size <= room and len(data) < MAX_DATA_FILES
+                if is_new and fits and not _holds_answers(folder / name, found):
                     data[name], room = (folder / name).read_bytes(), room - size
                     if name.endswith((".py", ".ipynb")):
                         codes.append(CodeFile.read(name, data[name]))
@@ -102,11 +116,19 @@ def _named_by(
 
 def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]:
     """Those of the paths that lead to a file in `folder`, from there or from the code's own."""
-    for path in (start / path for path in paths for start in (folder, folder / code.folder)):
-        if os.path.isfile(path) and (real := path.resolve()).is_relative_to(folder.resolve()):
-            name = real.relative_to(folder.resolve())
+    # On Windows, only looking at `//host/share` would already sign in to that host.
+    relative = (path for path in paths if not PureWindowsPath(path).anchor)
+    for path in (start / path for path in relative for start in (folder, folder / code.folder)):
+        if os.path.isfile(path) and (real := path.resolve()).is_relative_to(folder):
+            name = real.relative_to(folder)
             if not any(part.startswith(".") for part in name.parts):
                 yield name.as_posix()
+
+
+def _holds_answers(path: Path, found: ExerciseSet) -> bool:
+    own = [found.folder / name for name in found.settings.exercises] if found.folder else []
+    secrets = [*own, materials.SOLUTIONS, materials.PACKAGE]
+    return any(path.is_relative_to(secret.resolve()) for secret in secrets)
 
 
 def mark_cells(
@@ -134,26 +156,31 @@ def mark_cells(
         except ChildFault as fault:
             cause = str(fault)
             continue
-        if any(not part.is_right and not part.awaits_person for part in marks.parts):
-            ran_out = any(finding.code == "out-of-memory" for finding in marks.all_findings)
-            if shortage := child.shortage(of_memory_too=ran_out):
-                return grader_fault(set, shortage)
-            if child.lacks:
-                return replace(marks, findings=(_lacking(child.lacks[0]), *marks.findings))
+        marks = _allowing_for_the_machine(marks, child, set)
         scores = [part.score for part in marks.parts]
-        if not child.halts & _UNSURE_HALTS or scores in seen:
+        if not (child.halts & _UNSURE_HALTS and holds_on_any_machine(marks)) or scores in seen:
             return marks
         seen.append(scores)
     return grader_fault(set, cause)
 
 
-def _lacking(error: str) -> Finding:
-    message = (
-        f"These marks may be too low: the code met `{error.replace('`', chr(39))}` in the sandbox, "
-        "which has only Python's standard library, no threads and a small stack. To mark it with "
-        "all that is installed, use Linux; or read it first, and then add `--unconfined`."
-    )
-    return Finding(SANDBOX_LACKS, message, "doubt")
+def _allowing_for_the_machine(marks: Marks, child: "Child", set: SetName) -> Marks:
+    """If the machine may have cost any points, the marks gain a doubt or do not count."""
+    wrong = [part for part in marks.parts if not (part.is_right or part.awaits_person)]
+    ran_out = any(finding.code == "out-of-memory" for finding in marks.all_findings)
+    if not wrong:
+        return marks
+    if shortage := child.shortage(of_memory_too=ran_out):
+        return grader_fault(set, shortage)
+    if child.lacks:
+        error = child.lacks[0].replace("`", "'")
+        doubt = Finding(SANDBOX_LACKS, _LACKING.format(error), "doubt")
+    elif module := _NO_MODULE.search(" ".join(f.message for p in wrong for f in p.findings)):
+        text = f"No module `{module[1]}` was found. If answers may use it, install it."
+        doubt = Finding(NOT_INSTALLED, text, "doubt")
+    else:
+        return marks
+    return replace(marks, findings=(doubt, *marks.findings))
 
 
 def _can_confine() -> bool:
@@ -177,14 +204,8 @@ def is_marked(marks: Marks) -> bool:
 
 def holds_on_any_machine(marks: Marks) -> bool:
     """Whether the marks may be cached. A library that was missing can be installed tomorrow."""
-    lacked = any(finding.code == SANDBOX_LACKS for finding in marks.findings)
-    return is_marked(marks) and not lacked and not told(marks, "ModuleNotFoundError")
-
-
-def told(marks: Marks, *errors: str) -> list[str]:
-    """The findings' messages that name any of these errors."""
-    messages = (finding.message for finding in marks.all_findings)
-    return [message for message in messages if any(error in message for error in errors)]
+    codes = {finding.code for finding in marks.findings}
+    return is_marked(marks) and codes.isdisjoint({SANDBOX_LACKS, NOT_INSTALLED})
 
 
 def unreadable(set: SetName, code: str, message: str) -> Marks:

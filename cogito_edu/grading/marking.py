@@ -1,5 +1,6 @@
 """Marking one student's files: reading them, choosing the answer, and trying it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,8 @@ from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.words import first_few
+
+_NOT_FOUND = re.compile("(FileNotFound|ModuleNotFound|Permission)Error")
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,7 @@ def _doubts_about_files(
         if code not in project.imported:
             yield f"`{code.path}` was marked as an import, as its names clash with another file's."
     named = {PurePosixPath(path).name for code in project.used for path in code.named_paths}
-    errors = checking.told(marks, "FileNotFound", "PermissionError", "ModuleNotFound")
+    errors = [f.message for f in marks.all_findings if _NOT_FOUND.search(f.message)]
     there = {PurePosixPath(path).name for path in given} | {PurePosixPath(project.main.path).name}
     for path, place in job.data:
         name = PurePosixPath(path).name

@@ -21,7 +21,7 @@ from nbformat import v4
 from nbgrader.api import Gradebook
 
 from cogito_edu import bulgarian, check_file, materials
-from cogito_edu.grading.child import not_enforced
+from cogito_edu.grading.confinement.choice import best_confinement
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
 TARGET_RATIO = 0.33
@@ -145,7 +145,7 @@ def misbehave(only):
 @click.option("--only", default="", help="Only the misdeeds with this in their name.")
 def main(part, students, repeats, only):
     """Time marking. COGITO_EDU_PORTABLE=1 times the path that macOS and Windows take."""
-    path = "portable" if not_enforced() else "confined by Linux"
+    path = f"confined by {best_confinement().value}"
     print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores, {path}")
     if part != "misdeeds":
         compare(students, repeats)

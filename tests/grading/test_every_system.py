@@ -83,7 +83,7 @@ def test_grade_runs_nothing_where_nothing_confines_it(tmp_path, monkeypatch):
     assert check_file(folder / "ada.py").score == 100
     assert CliRunner().invoke(main, [*arguments, "--unconfined"]).exit_code == 0
     assert rows(out / "grades.csv")[0]["score"] == "100"
-    assert "Nothing confined" in Page(out / "class.html").text
+    assert "Nothing confines" in Page(out / "class.html").text
 
     download, _ = write_sample_class(tmp_path / "demo")
     assert batch._confinement_for(download, False) is choice.Confinement.NONE

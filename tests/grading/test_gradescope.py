@@ -172,9 +172,11 @@ with_and_without_landlock = pytest.mark.parametrize(
 
 
 @pytest.mark.slow
+@as_root
 @with_and_without_landlock
 def test_the_students_process_can_read_no_secret(container, monkeypatch, tmp_path, portable):
     monkeypatch.setitem(container.environment, "COGITO_EDU_PORTABLE", portable)
+    monkeypatch.delitem(container.environment, "COGITO_EDU_UNCONFINED", raising=False)
     write(container.root, {"submission_metadata.json": "{}"})
     secrets = ["source/set/lab/weather.py", "source/cogito_edu/sets/bulgarian/step.py"]
     secrets += ["submission_metadata.json", "results/results.json"]

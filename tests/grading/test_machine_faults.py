@@ -102,9 +102,12 @@ def test_a_shortage_of_the_machines_is_no_mark(source, patched, told, job, monke
     assert not list(job.cache.glob("*.json"))
 
 
-def test_marks_are_not_cached_while_a_library_is_missing(job):
-    job.files[0][1].write_text(f"import not_installed_yet\n{BY_HAND}", encoding="utf-8")
-    assert [mark_files(job).cached for _ in range(2)] == [False, False]
+@pytest.mark.parametrize(("needed", "status"), [("library.", "review"), ("", "graded")])
+def test_a_part_that_needs_a_missing_library_is_for_review_and_not_cached(job, needed, status):
+    answer = IS_VALID.replace("sum(", f"{needed}sum(")
+    job.files[0][1].write_text(f"import not_installed as library\n{answer}", encoding="utf-8")
+    first, again = mark_files(job), mark_files(job)
+    assert (first.marks.status, again.cached) == (status, not needed)
 
 
 def test_a_dead_worker_is_replaced_once_and_then_the_work_goes_to_review(tmp_path, monkeypatch):

@@ -156,6 +156,13 @@ def test_check_file_takes_nothing_that_the_code_does_not_name_or_that_lies_elsew
     assert "(['named.txt']," in marks.findings[0].message
 
 
+def test_check_file_never_takes_the_sets_solutions_along(tmp_path):
+    own = write(tmp_path / "two", TWO)
+    code = "print(open('two/two.py').read())\nfrom two.two import double"
+    marks = check_file(write(tmp_path, {"a.py": code}) / "a.py", own)
+    assert any("FileNotFoundError" in finding.message for finding in marks.all_findings)
+
+
 def test_numbered_files_from_canvas_may_be_a_part_each(marked):
     result = marked({"kimbo_17_508_q-1.py": DOUBLE, "kimbo_17_509_q-2.py": TOTAL}, folder="")
     assert result.score == 20

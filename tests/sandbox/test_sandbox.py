@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("portable")
 
 # `tests/benchmarks/sandbox.py` marks them all.
 SAMPLE = [
-    "play: the result is dropped",
+    "step: zeros stay",
     "program: pops-past-the-end",
 ]
 RIGHT_PARTS = BY_HAND + IS_VALID  # 15 points
@@ -150,15 +150,39 @@ child.suspend(); time.sleep(1.5); os.remove(flag); child.resume()
     assert any("ValueError: True" in finding.message for finding in marks.findings)
 
 
-def test_a_folder_inside_the_scratch_folder_can_be_worked_in(marks_of):
-    work = """
-import os, tempfile
-home = os.getcwd()
-with tempfile.TemporaryDirectory() as folder:
-    os.chdir(folder)
-    open("a.txt", "w").write("♥")
-    assert open("a.txt").read() == "♥"
-    os.chdir(home)
+KINDS = """
+from cogito_edu import Case, exercise
+
+@exercise(cases=[Case("a.txt", files={"a.txt": t}) for t in ("hi\\n", "", "é")], compare="files")
+def shout(path):
+    "Write the file's text in capitals to `out.txt`."
+    with open(path, encoding="utf-8") as source, open("out.txt", "w", encoding="utf-8") as out:
+        out.write(source.read().upper())
+
+@exercise(cases=[Case(typed=[str(n)], argv=["3"]) for n in range(4)], script=True)
+def times():
+    "Print the product of the argument, a number that is typed, and that in `n.txt`."
+    import sys
+    print(int(sys.argv[1]) * int(input()) * int(open("n.txt").read()))
+
+@exercise(cases=[Case(steps=[f"a = Account({n})", "a.balance"]) for n in range(4)])
+class Account:
+    "An account with a `balance`."
+    def __init__(self, balance):
+        self.balance = balance
 """
-    marks = marks_of(work + RIGHT_PARTS)
-    assert (marks.score, marks.findings) == (15, ())
+
+
+def test_cases_with_files_scripts_and_classes(tmp_path):
+    settings = 'format = 1\nexercises = ["kinds.py"]\nfiles = ["n.txt"]\n'
+    settings += "[points]\nshout = 1\ntimes = 2\nAccount = 4\n"
+    own = write(tmp_path / "own", {"set.toml": settings, "kinds.py": KINDS, "n.txt": "5"})
+    answers = {
+        "ada.py": "def shout(path):\n    with open('out.txt', 'w') as out:\n"
+        "        out.write(open(path).read().upper())\n"
+        "class Account:\n    def __init__(self, n):\n        self.balance = n\n",
+        "times.py": "import sys\nn = int(open('n.txt').read())\n"
+        "print(int(sys.argv[1]) * int(input()) * n)",
+    }
+    marks = check_file(write(tmp_path, answers) / "ada.py", own)
+    assert (marks.score, marks.all_findings) == (7, ())

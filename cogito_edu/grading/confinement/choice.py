@@ -27,7 +27,7 @@ def best_confinement(unconfined: bool = False) -> Confinement:
     """Linux's own if it is whole. `unconfined` does without the sandbox, which lacks libraries."""
     if all(linux_guards() or [False]):
         return Confinement.LINUX
-    if not (unconfined or _is_set(UNCONFINED)) and _sandbox_starts():
+    if not may_be_unconfined(unconfined) and _sandbox_starts():
         return Confinement.SANDBOX
     return Confinement.NONE
 
@@ -35,13 +35,17 @@ def best_confinement(unconfined: bool = False) -> Confinement:
 def required_confinement(unconfined: bool) -> Confinement:
     """The same, for other people's code. Raises `ValueError` if there is none, unless allowed."""
     confinement = best_confinement(unconfined)
-    if confinement is Confinement.NONE and not (unconfined or _is_set(UNCONFINED)):
+    if confinement is Confinement.NONE and not may_be_unconfined(unconfined):
         raise ValueError(
             "Nothing on this machine confines students' code, so none has been run. "
             f"{_remedy()} Or, if you trust all of it with your files, add --unconfined "
             "(in Python, unconfined=True)."
         )
     return confinement
+
+
+def may_be_unconfined(asked: bool = False) -> bool:
+    return asked or _is_set(UNCONFINED)
 
 
 def linux_guards() -> tuple[bool, bytes] | None:
@@ -63,13 +67,13 @@ def not_enforced(confinement: Confinement | None = None) -> list[str]:
     gaps = []
     if not has_landlock and confinement is not Confinement.OTHER_USER:
         gaps.append(
-            "Nothing confined a submission's use of files. Python's own checks stop accidents, "
+            "Nothing confines a submission's use of files. Python's own checks stop accidents, "
             "but code written to get round them can read and change whatever you can, "
             "the solutions included."
         )
     if not call_filter:
         gaps.append(
-            "Nothing kept a submission off the network or away from other programs. "
+            "Nothing keeps a submission off the network or away from other programs. "
             "Python's own checks stop accidents, but code written to get round them can connect, "
             "and can start a program that outlives the marking."
         )

@@ -14,6 +14,7 @@ from cogito_edu.grading.confinement import reach
 from cogito_edu.grading.confinement.choice import (
     Confinement,
     best_confinement,
+    may_be_unconfined,
     not_enforced,
     required_confinement,
 )
@@ -104,16 +105,16 @@ def _shown_at_once(part: PartMark) -> dict[str, Any]:
 
 def _confinement(source: Path) -> Confinement:
     """Without Landlock, root can still run the student's code as a user who may read no secret."""
-    if sys.platform != "linux" or os.geteuid() or best_confinement(True) is Confinement.LINUX:
+    is_root = sys.platform == "linux" and os.geteuid() == 0
+    if not is_root or may_be_unconfined() or best_confinement() is Confinement.LINUX:
         return required_confinement(unconfined=False)
-    judge = [path for path in reach.PACKAGE.iterdir() if path.name not in reach.STUDENTS_SIDE]
+    secrets = [path for path in source.iterdir() if path.name not in ("venv", reach.PACKAGE.name)]
+    secrets += [path for path in reach.PACKAGE.iterdir() if path.name not in reach.STUDENTS_SIDE]
     # Gradescope's metadata holds the hidden results of the student's earlier uploads.
-    gradescopes = [source.parent / name for name in ("results", "submission_metadata.json")]
-    for path in (source / "set", *gradescopes, *judge):
+    secrets += [source.parent / name for name in ("results", "submission_metadata.json")]
+    for path in secrets:
         with suppress(FileNotFoundError):
             path.chmod(0o700)
-    for folder in (source.parent, source, reach.PACKAGE):
-        folder.chmod(0o755)
     return Confinement.OTHER_USER
 
 
