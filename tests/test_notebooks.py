@@ -1,6 +1,7 @@
 """What nbval cannot see: that the saved notebooks are whole, linked, and fair to a beginner."""
 
 import ast
+import builtins
 import json
 import re
 import sys
@@ -183,6 +184,39 @@ def test_each_puzzle_can_be_solved_in_the_moves_it_promises(path, promised, monk
     for cell in others:  # A reader who only plays may skip any cell but the first.
         exec(cell.source, dict(names))
     assert needed == promised
+
+
+@each([START, *LESSONS])
+def test_a_cell_needs_only_the_setup_cells_above_it(path):
+    """So a lesson goes on from the middle. A check also needs the cell that it checks."""
+
+    def made(source):
+        found = nodes([source])
+        names = {
+            n.id
+            for n in found
+            if isinstance(getattr(n, "ctx", None), ast.Store) and hasattr(n, "id")
+        }
+        names |= {n.name for n in found if isinstance(n, ast.FunctionDef | ast.alias)}
+        return names | {n.arg for n in found if isinstance(n, ast.arg)}
+
+    known, previous = {"____", *dir(builtins)}, ""
+    for cell in cells(path, "code"):
+        source = re.sub(r"(?m)^# (?=assert |for |print\(|\w+\(\)$|    )", "", cell.source)
+        used = {node.id for node in nodes([source]) if isinstance(node, ast.Name)}
+        checked = made(previous) if source.startswith("check(") else set()
+        assert used - known - made(source) - checked == set(), source
+        if "setup" in cell.metadata.get("tags", ()):
+            known |= made(source)
+        previous = source
+
+
+@pytest.mark.parametrize(
+    ("path", "answer"), [(LESSONS[2], "one card from every pile"), (LESSONS[8], "never ends")]
+)
+def test_an_opening_question_is_not_answered_below_it(path, answer):
+    assert answer in prose(path)
+    assert answer not in re.sub(r"(?s)<details>.*?</details>", "", prose(path))
 
 
 def functions(sources):

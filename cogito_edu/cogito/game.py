@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import repeat
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from cogito_edu.cogito import saves
 from cogito_edu.cogito.rules.dealing import first_layout, redeal
-from cogito_edu.cogito.rules.layouts import IllegalMove, Layout, Move
+from cogito_edu.cogito.rules.layouts import IllegalMove, Layout, Move, layouts_along
 
 RANDOM_DEALS = range(1, 1_000_000)
 
@@ -77,6 +78,12 @@ class Game:
     def play(self, move: Move) -> None:
         self._add(Moment(self.layout.after(move), self.round, move))
 
+    def play_all(self, moves: Sequence[Move]) -> None:
+        """Play the moves as one change. If one is illegal, none is played."""
+        layouts = layouts_along(self.layout, moves)[1:]
+        if moves:
+            self._add(*map(Moment, layouts, repeat(self.round), moves))
+
     def new_round(self) -> None:
         """Redeal the unsorted cards. Allowed only when all four gaps are useless."""
         if self.layout.is_won:
@@ -93,16 +100,24 @@ class Game:
         """Take back the last move or redeal."""
         if not self.can_undo:
             raise IllegalMove("There is nothing to undo: this is the start of the game.")
-        self._go_to(self._now - 1)
+        self.go_to(self._now - 1)
 
     def redo(self) -> None:
         if not self.can_redo:
             raise IllegalMove("There is nothing to redo.")
-        self._go_to(self._now + 1)
+        self.go_to(self._now + 1)
 
     def restart(self) -> None:
         """Undo everything."""
-        self._go_to(0)
+        self.go_to(0)
+
+    def go_to(self, turn: int) -> None:
+        """Undo or redo until that many turns are played. A turn is a move or a redeal."""
+        if not isinstance(turn, Integral) or not 0 <= turn < len(self._moments):
+            raise IllegalMove(f"This game goes from turn 0 to turn {len(self._moments) - 1}.")
+        self._now = turn
+        for on_change in list(self._observers):
+            on_change()
 
     def observe(self, on_change: Callable[[], None]) -> Callable[[], None]:
         """Call `on_change` after every change. Returns the function that stops the calls."""
@@ -129,14 +144,9 @@ class Game:
         game = cls(save.deal, layout=save.start, scatter=save.scatter)
         for move in save.turns:
             game.play(move) if move else game.new_round()
-        game._go_to(save.played)
+        game.go_to(save.played)
         return game
 
-    def _add(self, moment: Moment) -> None:
-        self._moments[self._now + 1 :] = [moment]
-        self._go_to(self._now + 1)
-
-    def _go_to(self, now: int) -> None:
-        self._now = now
-        for on_change in list(self._observers):
-            on_change()
+    def _add(self, *moments: Moment) -> None:
+        self._moments[self._now + 1 :] = moments
+        self.go_to(len(self._moments) - 1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -50,13 +50,24 @@ class Review:
 
 def review(game: Game, round: int = 1, effort: int = DEFAULT_EFFORT) -> Review:
     """Look for the last position of this round that could be won. The game is not changed."""
-    return finished(review_in_slices(game, round, effort))
+    return finished(review_in_slices(game, round, effort, {}))
 
 
-def review_in_slices(game: Game, round: int, effort: int) -> Slices[Review]:
+def review_in_slices(
+    game: Game, round: int, effort: int, wins: Mapping[Layout, tuple[Move, ...]]
+) -> Slices[Review]:
+    """`wins` are those that the coach has found already, which a new search might miss."""
     layouts, moves = _round_of(game, round)
     effort = checked_effort(effort)
-    turn, better = -1, tuple[Move, ...]()
+
+    def followed(turn: int, win: tuple[Move, ...]) -> tuple[int, tuple[Move, ...]]:
+        """The last turn up to which the moves played kept this win, and what is left of it."""
+        while moves[turn:] and (rest := win_after(layouts[turn], win, moves[turn])):
+            turn, win = turn + 1, rest
+        return turn, win
+
+    known = [turn for turn, layout in enumerate(layouts) if layout in wins]
+    turn, better = followed(known[-1], wins[layouts[known[-1]]]) if known else (-1, ())
     failed: dict[int, Verdict] = {}
     glanced: set[int] = set()
     done = 0.0
@@ -75,9 +86,7 @@ def review_in_slices(game: Game, round: int, effort: int) -> Slices[Review]:
         planning = plan_in_slices(layouts[probe], effort if halving else GLANCE, game.scatter)
         plan = yield from as_part(planning, start, done)
         if plan.wins:
-            turn, better = probe, plan.moves
-            while moves[turn:] and (rest := win_after(layouts[turn], better, moves[turn])):
-                turn, better = turn + 1, rest
+            turn, better = followed(probe, plan.moves)
         elif halving or plan.verdict == "impossible":
             failed[probe] = plan.verdict
         else:

@@ -22,12 +22,12 @@ def diagonals(piles: Iterable[int]) -> Explainer:
     frames = [
         Frame(
             f"Stand the piles tallest first: {listed(map(len, cards))}. "
-            "The dashes show the staircase that they are heading for.",
+            "The dashes show the staircase that they move towards.",
             Diagonals(cards),
         ),
         Frame(
             "Number the diagonals, from 1 in the corner. Add up the numbers of all the cards: "
-            f"{_diagonal_sum(cards):,}. Keep an eye on that sum.",
+            f"{_diagonal_sum(cards):,}. Watch that sum.",
             Diagonals(cards),
         ),
         Frame(
@@ -100,7 +100,7 @@ def _drift(piles: Sequence[Cards]) -> str:
         return ""
     return (
         f"But diagonal {hole} has a hole, and the longer diagonal {hole + 1} has a card. "
-        "They drift until they meet."
+        "Their distance changes until they meet."
     )
 
 

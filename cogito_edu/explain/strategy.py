@@ -13,6 +13,7 @@ from cogito_edu.explain.table import Arrow, Table, link_arrows, move_arrows
 from cogito_edu.words import counted
 
 MOST_DEAD_ENDS = 3
+LINKS_TOLD = 3  # in the caption of a still, which has room for no more
 
 
 def backward_chain(layout: Layout | Game, card: Card | str) -> Explainer:
@@ -33,7 +34,7 @@ def backward_chain(layout: Layout | Game, card: Card | str) -> Explainer:
         link_arrows(chain.links[::-1]) if chain.works else link_arrows(chain.links, blocked=True)
     )
     thought_through = Table(layout, (first.at,), arrows)
-    renumbered = " The numbers now give the order of play." * (len(chain.moves) > 1)
+    renumbered = " The numbers now give the order of play." if len(chain.moves) > 1 else ""
     frames.append(Frame(chain.conclusion + renumbered, thought_through))
     if not chain.works:
         frames += _dead_ends(layout, chain)
@@ -43,7 +44,8 @@ def backward_chain(layout: Layout | Game, card: Card | str) -> Explainer:
         caption = f"Move {number}: the {move}. {effect}"
         frames.append(Frame(caption, Table(layout, (left,), arrows[number:])))
 
-    story = " ".join([*(link.sentence for link in chain.links[:3]), "…" * (len(chain.links) > 3)])
+    more = "…" if len(chain.links) > LINKS_TOLD else ""
+    story = " ".join([*(link.sentence for link in chain.links[:LINKS_TOLD]), more])
     return Explainer(
         question, tuple(frames), Frame(f"{story.strip()} {chain.conclusion}", thought_through)
     )

@@ -39,9 +39,11 @@ def _outlines(scene: Diagonals, across: float, up: float) -> list[Sprite]:
     """Too many cards to draw. The lit ones are the bottom row, or else the tops of piles."""
     whole = skyline([len(pile) for pile in scene.piles], across, up)
     unlit = skyline([len(set(pile) - scene.lit) for pile in scene.piles], across, up)
-    raised = up * (scene.piles[0][0] in scene.lit)
+    raised = up if scene.piles[0][0] in scene.lit else 0
     return [
-        Sprite("whole", f'<path d="{whole}" fill="{cards.RED}"/>' * bool(scene.lit), MARGIN, FLOOR),
+        Sprite(
+            "whole", f'<path d="{whole}" fill="{cards.RED}"/>' if scene.lit else "", MARGIN, FLOOR
+        ),
         Sprite("unlit", f'<path d="{unlit}" fill="{SKY}" stroke="{SKY}"/>', MARGIN, FLOOR - raised),
     ]
 

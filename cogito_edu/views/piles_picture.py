@@ -84,9 +84,9 @@ def _bars(piles: Sequence[Pile], places: int, tallest: int) -> list[Sprite]:
     labelled = across >= 11 * len(str(tallest)) + 3
     sprites = []
     for mark in dict.fromkeys(pile.mark for pile in piles):
-        sizes = [len(pile.cards) * (pile.mark == mark) for pile in piles]
+        sizes = [len(pile.cards) if pile.mark == mark else 0 for pile in piles]
         colour = _COLOURS.get(mark, SKY)
-        hairline = f' stroke="{colour}"' * (across < 2)  # or a lone tall pile would not show
+        hairline = f' stroke="{colour}"' if across < 2 else ""  # or a lone tall pile would not show
         shape = f'<path d="{skyline(sizes, across, up)}" fill="{colour}"{hairline}/>'
         sprites.append(Sprite(f"bars {mark}", shape, left, floor))
     if across >= 6:

@@ -10,7 +10,10 @@ import anywidget
 from IPython.display import display
 
 STATIC = Path(__file__).parent / "static"
-RUN_TO_PLAY = "<p><i>Run the cell to play.</i></p>"
+RUN_TO_PLAY = (
+    '<p class="cogito-run"><i>Run the cell to play. '
+    "If that gives an error, run the cells above it first.</i></p>"
+)
 
 _RELATIVE_IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+\.js)";\n', re.MULTILINE)
 

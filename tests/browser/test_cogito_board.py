@@ -110,6 +110,9 @@ def test_a_card_is_dragged_to_its_gap_and_returns_from_anywhere_else(board):
         mouse.up()
         board.expect_layout(layout)
         expect(board.root.locator("[aria-pressed=true]")).to_have_count(0)
+    expect(board.place(MOVE.to)).to_be_focused()
+    board.page.keyboard.press("w")
+    expect(board.sprite(f"lit {MOVE.to}")).to_be_attached()
 
 
 def test_a_finger_drags_a_card(board):
@@ -173,7 +176,7 @@ def test_no_key_after_a_click_anywhere_reaches_the_notebook(notebook, board_from
         keyboard.type("ddaxm00")
         keyboard.press("Tab")
         stops += 1
-    assert stops == 15
+    assert stops == 16
     assert notebook.contents().cells == before
     board.expect_layout(STUCK)
 
@@ -245,6 +248,61 @@ def test_a_lost_round_is_reviewed_and_the_game_is_kept(notebook, board_from):
     expect(board.remark).to_contain_text("Yes!")
     board.button("Back to my game").click()
     board.expect_layout(LOST)
+
+    board.button("Where did I lose the win?").click()
+    board.expect_layout(review.layout)
+    expect(board.root.get_by_text(f"Move {review.turn + 1}", exact=True)).to_be_visible()
+    board.play(*review.better, start=review.layout)
+    board.button("Go on from here in my game").click()
+    expect(board.remark).to_contain_text("You won in 1 round!")
+    assert notebook.python("print(board.solved)") == "True"
+
+
+def test_any_move_is_jumped_to_and_a_restart_is_undone_in_one_step(board):
+    board.play(*MOVES[:6], start=START)
+    slider = board.root.get_by_role("slider", name="Go to a move")
+    slider.fill("2")
+    board.expect_layout(LAYOUTS[2])
+    for _ in range(3):
+        slider.press("ArrowRight")
+    board.expect_layout(LAYOUTS[5])
+    expect(board.root.get_by_text("Move 6", exact=True)).to_be_visible()
+    for control, turn in [("Restart", 0), ("Undo", 5), ("Undo", 4)]:
+        board.button(control).click()
+        board.expect_layout(LAYOUTS[turn])
+    expect(slider).to_have_value("4")
+
+
+@pytest.mark.parametrize("key", "wh")
+@pytest.mark.parametrize("is_hasty", [False, True])
+def test_escape_first_puts_away_a_chain_or_a_hint(notebook, board_from, key, is_hasty):
+    board, keyboard = board_from(at(-4)), notebook.page.keyboard
+    board.play(MOVES[-3], start=LAYOUTS[-4])
+    keyboard.press("u")
+    board.expect_layout(LAYOUTS[-4])
+    keyboard.press(key)
+    if not is_hasty:
+        expect(board.root.locator("g[data-key^='lit']").first).to_be_attached()
+    keyboard.press("Escape")
+    keyboard.press("r")
+    board.expect_layout(LAYOUTS[-3])
+    keyboard.press("Escape")
+    expect(notebook.cell(0)).to_be_focused()
+
+
+def test_a_double_click_does_not_press_the_button_that_its_first_half_brought(notebook, board_from):
+    game = lost_game()
+    board = board_from(f"layout={str(game.history[0].layout)!r}")
+    board.play(*(moment.move for moment in game.history[1:]), start=game.history[0].layout)
+    board.button("Where did I lose the win?").click()
+    board.button("Back to my game").click()
+    expect(board.button("New round")).to_be_visible()
+    board.button("New round").hover()
+    board.page.mouse.down(click_count=2)
+    board.page.mouse.up(click_count=2)
+    assert notebook.python("print(board.game.round)") == "1"
+    board.button("Undo").dblclick()
+    board.expect_layout(game.history[-3].layout)
 
 
 def test_a_students_rule_decides_what_is_offered(notebook, board_from):
@@ -320,6 +378,11 @@ def test_a_game_that_a_new_deal_replaced_is_taken_up_again(board):
             board.root.locator("summary").click()
         board.button(way_back).click()
         board.expect_layout(LAYOUTS[1])
+    field = board.root.get_by_label("Deal", exact=True)
+    for deal, layout in [(7, cogito.Game(7).layout), (DEAL, LAYOUTS[1])]:
+        field.fill(str(deal))
+        field.press("Enter")
+        board.expect_layout(layout)
 
 
 def test_the_options_under_more(notebook, board_from):

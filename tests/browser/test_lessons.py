@@ -61,11 +61,11 @@ def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(noteboo
 
     page.locator("summary", has_text="The number I typed").click()
     expect(page.get_by_text("Not quite.")).to_be_visible()
-    expect(page.get_by_text("✓ Yes.")).to_be_hidden()
+    expect(page.get_by_text("✓ Right.")).to_be_hidden()
 
     notebook.run_all()
     page.get_by_role("radio", name="What it was before").check()
-    expect(page.locator(".cogito-question").get_by_role("status")).to_contain_text("✓ Yes.")
+    expect(page.locator(".cogito-question").get_by_role("status")).to_contain_text("✓ Right.")
     assert notebook.errors == []
 
 

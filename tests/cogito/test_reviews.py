@@ -81,7 +81,7 @@ def test_each_round_is_reviewed_without_the_shuffles_that_follow():
 
 
 def test_progress_only_grows():
-    shares = list(review_in_slices(play_to_the_end_of_the_round(Game(11)), 1, 1))
+    shares = list(review_in_slices(play_to_the_end_of_the_round(Game(11)), 1, 1, {}))
     assert len(shares) > 10
     assert shares == pytest.approx(sorted(shares))
     assert 0 <= shares[0] < shares[-1] <= 1

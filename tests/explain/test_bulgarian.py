@@ -125,7 +125,7 @@ def test_the_diagonals_play_the_same_game_and_tell_the_truth(piles):
         if "Nothing slides" in frame.caption:
             slides_again = any("Sorting" in later.caption for later in frames[number:])
             assert f"stays {total:,}." in frame.caption
-            assert ("They drift" in frame.caption) == slides_again
+            assert ("until they meet" in frame.caption) == slides_again
 
 
 @pytest.mark.parametrize("explainer", FROM_PILES)

@@ -14,7 +14,7 @@ def replies(question):
 def test_each_option_gets_its_own_feedback():
     assert replies(quiz.choice("How long?", OPTIONS, answer=3)) == {
         "2": "<strong>✗ Not quite.</strong> Count again.",
-        "3": "<strong>✓ Yes.</strong> It counts <code>items</code>.",
+        "3": "<strong>✓ Right.</strong> It counts <code>items</code>.",
     }
 
 
@@ -24,16 +24,16 @@ def test_the_answer_to_prints_is_what_the_code_prints(capsys):
             print(n)
         """
     question = quiz.prints(code, {"1, then 2": "", "2": ""})
-    assert "Yes." in replies(question)["1, then 2"]
+    assert "Right." in replies(question)["1, then 2"]
     assert "Not quite." in replies(question)["2"]
-    assert "Yes." in replies(quiz.prints("pass", {"nothing": "", "None": ""}))["nothing"]
+    assert "Right." in replies(quiz.prints("pass", {"nothing": "", "None": ""}))["nothing"]
     assert capsys.readouterr().out == ""
 
 
 @pytest.mark.parametrize(
     ("question", "secret"),
     [
-        (quiz.choice("How long?", OPTIONS, answer=3), "Yes."),
+        (quiz.choice("How long?", OPTIONS, answer=3), "Right."),
         (quiz.number("How many?", 39, "Surprise.", up_to=100), "39"),
     ],
 )
@@ -67,7 +67,7 @@ def test_a_question_that_cannot_be_got_right_is_refused():
 
 
 def test_a_lessons_question_is_asked_by_name():
-    assert "Yes." in replies(quiz.ask("the new pile"))["4"]
+    assert "Right." in replies(quiz.ask("the new pile"))["4"]
     with pytest.raises(ValueError, match=r"no question called 'new pile'\. Is it 'the new pile'"):
         quiz.ask("new pile")
 

@@ -31,6 +31,9 @@ import { cogitoTable } from "./table.js";
  * @property {number} shuffles Counts deals and redeals.
  * @property {string} deal Empty if the game began from a layout.
  * @property {number} round
+ * @property {number} moveNumber Of the next move, in this round.
+ * @property {number} turn How many moves and redeals have been played.
+ * @property {number} turns Those, and the ones that can be redone.
  * @property {boolean} reviewing The table shows a second try, and not the player's own game.
  * @property {number} roundToReview
  * @property {string} goal Empty unless this is a puzzle.
@@ -45,7 +48,8 @@ import { cogitoTable } from "./table.js";
  * @property {string[]} comparison Of a student's own rule with the real one, if there is one.
  * @property {boolean} disagrees
  * @property {Offer[]} offers
- * @property {{text: string, tone: string, thoughts: string[], moves: [number, number][]}} remark
+ * @property {{text: string, tone: string, isDrawn: boolean, thoughts: string[],
+ *   moves: [number, number][]}} remark A hint or a chain is drawn on the table.
  */
 
 const WATCH_PACE_MS = 900;
@@ -73,6 +77,7 @@ function render({ model, el }) {
   const table = cogitoTable(view, { touch, drop });
   const panel = cogitoPanel(view, {
     request,
+    goTo,
     toggleWhy,
     toggleWatch,
     playShown,
@@ -102,6 +107,12 @@ function render({ model, el }) {
       asking = false;
       line.ask(control, ...values);
     });
+  }
+
+  /** A slider that is dragged asks for many turns, and only the latest is wanted.
+   * @param {() => number} turn */
+  function goTo(turn) {
+    act(() => turn() !== view.turn && line.ask("go to", turn()));
   }
 
   /** @param {number} place */
@@ -156,7 +167,8 @@ function render({ model, el }) {
   /** Says whether the key was used. @param {KeyboardEvent} event */
   function key(event) {
     const place = table.cursor();
-    const isTyping = event.target instanceof HTMLInputElement && event.key !== "Escape";
+    const isInField = event.target instanceof HTMLInputElement && event.target.type === "text";
+    const isTyping = isInField && event.key !== "Escape";
     const explain = () => act(() => line.ask("why", place));
     /** @type {Record<string, () => void>} */
     const keys = { u: () => request("undo"), r: () => request("redo"), w: explain, p: playShown };
@@ -165,6 +177,8 @@ function render({ model, el }) {
       keys.n = () => request("new round");
     }
     if (board.popover) keys.escape = toggleSize;
+    // The answer that is on its way may be a hint or a chain.
+    if (view.remark.isDrawn || line.isAnswerDue()) keys.escape = putAway;
     if (asking) keys.escape = toggleWhy;
     if (selected !== null) keys.escape = () => act(() => choose(selected ?? place));
     if (view.thinking) keys.escape = () => request("stop");
@@ -173,6 +187,10 @@ function render({ model, el }) {
     if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return false;
     action();
     return true;
+  }
+
+  function putAway() {
+    act(() => (view.thinking ? line.ask("stop") : view.remark.isDrawn && line.ask("dismiss")));
   }
 
   function toggleWhy() {
@@ -248,6 +266,7 @@ function render({ model, el }) {
       prompt,
       watching: Boolean(autoplay?.watching),
       isLarge: Boolean(board.popover),
+      isSettled: !line.isAnswerDue(),
     });
   }
 

@@ -28,9 +28,7 @@ from cogito_edu.views.widget import RUN_TO_PLAY, Widget, module, stylesheet
 from cogito_edu.words import marked_up
 
 STALE = "The cards had just changed, so that was not played."
-RUN_TO_RESUME = (
-    "<p><i>Run the cell to play. A game that you have begun goes on where you left it.</i></p>"
-)
+RESUMES = '<p class="cogito-run"><i>A game that you have begun goes on where you left it.</i></p>'
 THINKING_SECONDS = 0.25  # for each "think" that the browser sends; between two, it can be stopped
 _NAMES = {card.face: card.name for card in DECK}
 
@@ -113,7 +111,7 @@ class CogitoBoard(Widget):
     def _still(self) -> str:
         picture = draw(Table(self.game.layout)).img(str(self.game.layout))
         notes = "".join(f"<p>{marked_up(line)}</p>" for line in self._comparison())
-        run = RUN_TO_RESUME if self._session.games.autosave else RUN_TO_PLAY
+        run = RUN_TO_PLAY + (RESUMES if self._session.games.autosave else "")
         return f"<p><b>{escape(self._title())}</b></p>{picture}{notes}{run}"
 
     def _answer(self, request: dict[str, Any]) -> None:
@@ -142,6 +140,7 @@ class CogitoBoard(Widget):
             "move": coaching.move,
             "undo": session.undo,
             "redo": session.on_table.redo,
+            "go to": session.on_table.go_to,
             "restart": session.restart,
             "new round": session.new_round,
             "new deal": session.new_deal,
@@ -156,6 +155,7 @@ class CogitoBoard(Widget):
             "winnable deal": coaching.winnable_deal,
             "review": coaching.review,
             "leave review": session.leave_review,
+            "keep retry": session.keep_retry,
             "stop": lambda: session.say("The coach has stopped."),
         }
 
@@ -200,11 +200,14 @@ class CogitoBoard(Widget):
             "shuffles": session.shuffles,
             "deal": "" if games.deal is None else str(games.deal),
             "round": retry.review.round if retry else game.round,
+            "moveNumber": session.move_number,
+            "turn": len(game.history) - 1,
+            "turns": len(game.to_save().turns),
             "reviewing": retry is not None,
             "roundToReview": games.game.round if is_over else games.game.round - 1,
             "goal": session.goal.sentence if session.goal else "",
             "victory": session.victory,
-            "canUndo": game.can_undo or session.undo_goes_back,
+            "canUndo": session.can_undo,
             "canRestart": game.can_undo,
             "canRedo": game.can_redo,
             "scatter": session.scatter,
@@ -217,6 +220,7 @@ class CogitoBoard(Widget):
             "remark": {
                 "text": remark.text,
                 "tone": remark.tone,
+                "isDrawn": bool(remark.lit),
                 "thoughts": remark.thoughts,
                 "moves": [[PLACES.index(place) for place in move] for move in remark.moves],
             },

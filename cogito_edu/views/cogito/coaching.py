@@ -36,6 +36,7 @@ class Coaching:
     def __init__(self, session: BoardSession) -> None:
         self._session = session
         self._advice: dict[tuple[Layout, bool], Advice] = {}  # by layout and scatter
+        self._wins: dict[Layout, tuple[Move, ...]] = {}  # for reviews, by any way round
 
     def hint(self, effort: int = DEFAULT_EFFORT) -> Slices[None]:
         session = self._session
@@ -93,7 +94,7 @@ class Coaching:
         """Go back to where the win was lost, for the player to try another move."""
         session = self._session
         self._announce(f"The coach is looking through round {round} for your last chance to win…")
-        review = yield from review_in_slices(session.games.game, round, effort)
+        review = yield from review_in_slices(session.games.game, round, effort, self._wins)
         if review.played:
             session.try_again(review, effort)
             self._learn(Plan(review.layout, review.better, "win"), effort)
@@ -153,10 +154,22 @@ class Coaching:
     def _learn(self, plan: Plan, effort: int) -> None:
         if len(self._advice) > MOST_ADVICE:
             self._advice.clear()
+            self._wins.clear()
+        if plan.wins:
+            self._remember_win(plan)
         for played, layout in enumerate(layouts_along(plan.layout, plan.moves)):
             key = layout, self._session.on_table.scatter
             if plan.wins or key not in self._advice or self._advice[key].verdict != "win":
                 self._advice[key] = Advice(plan.moves[played:], plan.verdict, effort)
+
+    def _remember_win(self, plan: Plan) -> None:
+        """A win from here is one from every position that led here, should the player undo."""
+        game = self._session.on_table
+        moments = [each for each in game.history if each.round == game.round]
+        moves = (*(each.move for each in moments if each.move), *plan.moves)
+        for played, layout in enumerate(layouts_along(moments[0].layout, moves)):
+            if layout not in self._wins or len(moves) - played < len(self._wins[layout]):
+                self._wins[layout] = moves[played:]
 
     def _announce(self, text: str) -> None:
         self._session.remark = Remark(text)

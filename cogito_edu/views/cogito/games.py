@@ -99,9 +99,11 @@ class PlayerGames:
 
     def _follow_game(self) -> None:
         old, new = self._line, self.game.to_save()
-        watched, turn = old.watched, new.played - 1
+        watched, turn = old.watched, old.played
         if new.turns != old.turns or self._is_coachs_turn:
-            watched = (*(each for each in watched if each < turn), *[turn] * self._is_coachs_turn)
+            watched = tuple(each for each in watched if each < turn)
+            if self._is_coachs_turn:
+                watched = (*watched, turn)
             if len(old.turns) - turn >= WORTH_KEEPING:
                 self._set_aside(old._replace(played=len(old.turns)))
         self._line, self.offers_way_back = new._replace(watched=watched), False

@@ -17,13 +17,14 @@ const KEYS = {
   W: "why?",
   P: "play what is shown",
   N: "new round",
-  Esc: "stop, or back to the notebook",
+  Esc: "stop, put away, or back to the notebook",
 };
 
 /**
  * @param {View} view
  * @param {{request(control: string, ...values: unknown[]): void, toggleWhy(): void,
- *   toggleWatch(): void, playShown(): void, toggleSize(): void, leave(): void}} player
+ *   goTo(turn: () => number): void, toggleWatch(): void, playShown(): void, toggleSize(): void,
+ *   leave(): void}} player
  *   `leave` takes the focus from a button that is going away.
  */
 export function cogitoPanel(view, player) {
@@ -59,7 +60,11 @@ export function cogitoPanel(view, player) {
   const scatter = element("input", { type: "checkbox" });
   scatter.addEventListener("change", () => player.request("scatter", scatter.checked));
 
+  const slider = element("input", { type: "range", min: "0", "aria-label": "Go to a move" });
+  slider.addEventListener("input", () => player.goTo(() => slider.valueAsNumber));
+
   const round = element("strong");
+  const moveNumber = element("span");
   const sorted = element("span");
   const tally = element("span", { class: "cogito-tally" });
   const remark = element("p");
@@ -107,6 +112,7 @@ export function cogitoPanel(view, player) {
       progress,
       element("span", { class: "cogito-actions" }, offers, playShown),
     ),
+    isPuzzle ? "" : element("div", { class: "cogito-row cogito-moves" }, moveNumber, slider),
     // Apart from Play it, so that one click too many on the winning move does not deal again.
     playAgain,
     comparison,
@@ -171,8 +177,10 @@ export function cogitoPanel(view, player) {
     write(warning, [silent ? SILENCE : view.saveFault]);
   }
 
-  /** @param {{asking: boolean, watching: boolean, prompt: string, isLarge: boolean}} choices */
-  function showChoices({ asking, watching, prompt, isLarge }) {
+  /** @param {{asking: boolean, watching: boolean, prompt: string, isLarge: boolean,
+   *   isSettled: boolean}} choices */
+  function showChoices({ asking, watching, prompt, isLarge, isSettled }) {
+    if (isSettled) slider.valueAsNumber = view.turn;
     const said = prompt ? { text: prompt, tone: "plain", thoughts: [], moves: [] } : view.remark;
     write(remark, spelt(said.text));
     write(
@@ -195,6 +203,9 @@ export function cogitoPanel(view, player) {
     const cards = view.spots.filter((spot) => spot.card);
     round.textContent = `${view.reviewing ? "Review of round" : "Round"} ${view.round}`;
     sorted.textContent = `${cards.filter((spot) => spot.sorted).length} of ${cards.length} sorted`;
+    moveNumber.textContent = `Move ${view.moveNumber}`;
+    slider.max = String(view.turns);
+    slider.ariaValueText = `round ${view.round}, move ${view.moveNumber}`;
     tally.textContent = view.tally;
     scatter.checked = view.scatter;
     enable(undo, view.canUndo);

@@ -7,7 +7,7 @@ from cogito_edu.cogito import Game, IllegalMove, Layout, Move, Review
 from cogito_edu.cogito.own_rule import Fits, Ruling, ruling
 from cogito_edu.cogito.rules.layouts import PLACES
 from cogito_edu.views.cogito import remarks
-from cogito_edu.views.cogito.games import PlayerGames, title
+from cogito_edu.views.cogito.games import PlayerGames, deal_number, title
 from cogito_edu.views.cogito.remarks import Offer, Remark
 from cogito_edu.words import counted
 
@@ -22,7 +22,7 @@ class Goal(NamedTuple):
 
 
 class Retry(NamedTuple):
-    """A second try at a position that a review found. It is a game of its own, and is not kept."""
+    """A second try at a position that a review found. It is a game of its own until it is kept."""
 
     review: Review
     effort: int
@@ -40,6 +40,7 @@ class BoardSession:
         self.retry: Retry | None = None
         self.revision = 0  # counts changes of position
         self.shuffles = 0  # counts the deals and redeals among them
+        self._before_restart = 0  # the turn that Undo goes back to, right after a restart
         self.scatter = games.game.scatter  # as it is ticked, which may wait for a restart
         self._look_at_table()
         self.is_solved = self._meets_goal()
@@ -48,6 +49,12 @@ class BoardSession:
     @property
     def on_table(self) -> Game:
         return self.retry.game if self.retry else self.games.game
+
+    @property
+    def move_number(self) -> int:
+        """The number of the next move in this round, as a review counts it."""
+        game, skipped = self.on_table, self.retry.review.turn if self.retry else 0
+        return (skipped or 0) + sum(moment.round == game.round for moment in game.history)
 
     @property
     def victory(self) -> str:
@@ -70,7 +77,8 @@ class BoardSession:
         if self.retry:
             is_open = not (self.retry.game.can_undo or self.remark.moves)
             tell = [Offer("Show the better move", "hint")] if is_open else []
-            return [*tell, Offer("Back to my game", "leave review")]
+            keep = Offer("Go on from here in my game", "keep retry", primary=bool(self.victory))
+            return [*tell, keep, Offer("Back to my game", "leave review")]
         game, offers = self.games.game, []
         if self.games.offers_way_back and not self.goal:
             offers.append(Offer(f"Back to {title(self.games.earlier[0])}", "go back", (0,)))
@@ -121,20 +129,30 @@ class BoardSession:
     @property
     def undo_goes_back(self) -> bool:
         """Right after a new deal, that is the thing to undo."""
-        return self.games.offers_way_back and not (self.games.is_begun or self.retry or self.goal)
+        is_plain_game = not (self.retry or self.goal)
+        return is_plain_game and self.games.offers_way_back and not self.on_table.can_undo
+
+    @property
+    def can_undo(self) -> bool:
+        return self.on_table.can_undo or self.undo_goes_back or self._before_restart > 0
 
     def undo(self) -> None:
         if self.undo_goes_back:
             self.go_back(0)
+        elif self._before_restart:
+            self.on_table.go_to(self._before_restart)
+            self.say("Back where you were before the restart.")
         else:
             self.on_table.undo()
 
     def restart(self) -> None:
+        turn = len(self.on_table.history) - 1
         if self.retry or self.scatter == self.games.game.scatter:
             self.on_table.restart()
         else:
             self.games.change_scatter(self.scatter, played=0)
             self._changed("Back at the start.")
+        self._before_restart = turn
 
     def new_round(self) -> None:
         if self.retry:
@@ -146,8 +164,11 @@ class BoardSession:
         if digits is not None and not (digits.isdecimal() and len(digits) <= MAX_DEAL_DIGITS):
             raise ValueError(f"A deal number is a whole number of up to {MAX_DEAL_DIGITS} digits.")
         game = Game(int(digits) if digits else None, scatter=self.scatter)
+        begun = [deal_number(save) for save in self.games.earlier]
         if game.deal == self.games.deal:
             self.say(f"This is deal {game.deal} already. Restart goes back to its start.")
+        elif game.deal in begun:
+            self.go_back(begun.index(game.deal))
         else:
             self.start(game, f"Deal {game.deal}.")
 
@@ -159,6 +180,16 @@ class BoardSession:
     def leave_review(self) -> None:
         self.retry = None
         self._changed("Back in your game, as you left it.")
+
+    def keep_retry(self) -> None:
+        """Undo the real game to the reviewed position, and play the second try's moves in it."""
+        if not self.retry:
+            raise IllegalMove("No review is open.")
+        (review, _, retried), game, self.retry = self.retry, self.games.game, None
+        rounds = [moment.round for moment in game.history]
+        game.go_to(rounds.index(review.round) + (review.turn or 0))
+        game.play_all([moment.move for moment in retried.history if moment.move])
+        self.say("This is your game now.")
 
     def choose_scatter(self, scatter: bool) -> None:
         """The option matters only at a redeal, so in round 1 it can still apply to this game."""
@@ -190,7 +221,7 @@ class BoardSession:
         self._changed(remarks.last_turn(game, went_back=len(game.history) < self._turns))
 
     def _changed(self, note: str) -> None:
-        self.revision += 1
+        self.revision, self._before_restart = self.revision + 1, 0
         self._look_at_table()
         self.is_solved, self.remark = False, Remark(note)
         try:

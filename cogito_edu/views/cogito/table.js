@@ -51,7 +51,10 @@ export function cogitoTable(view, player) {
     button.addEventListener("pointerdown", (event) => drag(event, place));
     button.addEventListener("pointerenter", () => point(place));
     button.addEventListener("pointerleave", () => point(null));
-    button.addEventListener("focus", () => button.matches(":focus-visible") && point(place));
+    button.addEventListener("focus", () => {
+      if (cursor !== place) focus(place);
+      if (button.matches(":focus-visible")) point(place);
+    });
     button.addEventListener("blur", () => pointed === place && point(null));
     button.addEventListener("keydown", (event) => {
       if (steer(event, place)) event.preventDefault();
@@ -127,6 +130,7 @@ export function cogitoTable(view, player) {
       const end = event.type === "pointerup" ? placeUnder(event) : -1;
       repaint();
       dragged = end !== start; // Otherwise it was an unsteady touch, and the click will count.
+      focus(end >= 0 ? end : start);
       if (dragged && end >= 0) player.drop(start, end);
     };
     places[start].setPointerCapture(down.pointerId);

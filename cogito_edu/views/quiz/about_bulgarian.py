@@ -25,20 +25,20 @@ QUESTIONS: dict[str, Choice | Guess] = {
         answer="1, 4, 3",
     ),
     "the long run": Choice(
-        "What happens in the long run?",
+        "What happens after many rounds?",
         {
             "The piles keep changing for ever": "It looks that way at first. Play the board below.",
             "All the cards end up in one pile": "One big pile would split in the very next round.",
-            "It always settles on the same piles": "Play the board below to see which.",
-            "It settles, but where depends on the start": "Try a few starts on the board below.",
+            "It always ends with the same piles": "Play the board below to see which.",
+            "It ends, but each start gives other piles": "Try a few starts on the board below.",
         },
-        answer="It always settles on the same piles",
+        answer="It always ends with the same piles",
     ),
     "spot the final position": Choice(
         "Each of these has 45 cards. Which one is final?",
         {
             "9, 1, 8, 2, 7, 3, 6, 4, 5": "Every size from 1 to 9 is there, in some order.",
-            "14, 15, 16": "These go up in ones, but a staircase starts from 1.",
+            "14, 15, 16": "Each is one more than the last, but a staircase starts from 1.",
             "1, 2, 3, 4, 5, 6, 8, 8, 8": "Nine piles are not enough. Where are the 7 and the 9?",
         },
         answer="9, 1, 8, 2, 7, 3, 6, 4, 5",
@@ -56,7 +56,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
             1: "Only one card is out of place, but the rule does not know that.",
             9: "More. Put these piles in `start` above, and run that cell again.",
             40: "Even more. Put these piles in `start` above, and run that cell again.",
-            72: "No start is slower. Put it in `start` above to see the stray card wander.",
+            72: "No start is slower. Put it in `start` above to see that game.",
         },
         answer=len(bulgarian.history([8, 8, 7, 6, 5, 4, 3, 2, 1, 1])) - 1,
     ),
@@ -85,7 +85,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         {
             "Yes, with enough cards": "However many cards you take, "
             "can you list all their positions?",
-            "No": "There are only so many positions, so one must come again. "
+            "No": "The number of positions is limited, so one must come again. "
             "From then on it repeats.",
         },
         answer="No",
@@ -102,7 +102,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
     "the sum of the diagonals": Choice(
         "In the game above, did the sum fall in every round?",
         {
-            "No": "It can stand still for many rounds. Step 3 shows that a pause is not the end.",
+            "No": "It can stay the same for many rounds. Step 3 shows that a pause is not the end.",
             "Yes": "Step through it again, and read the sum in each round.",
         },
         answer="No",
@@ -117,7 +117,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         "With a full deck of 52 cards, how does the game end?",
         {
             "In a cycle": "45 cards fill nine diagonals. "
-            "The other 7 circle on diagonal 10 for ever.",
+            "The other 7 move along diagonal 10 for ever.",
             "In a staircase": "Is 52 in the list of triangular numbers above?",
             "It depends on the start": "The start may decide which cycle, "
             "but the total decides this.",

@@ -23,7 +23,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         answer="6♥",
     ),
     "right of a 2": Choice(
-        "After that move there is a gap right of the 2♦. Is it useless for good?",
+        "After that move there is a gap right of the 2♦. Will it be useless for ever?",
         {
             "No": "Move the 2♦, fill the place that it left, and the gap has a new neighbour.",
             "Yes": "What if the 2♦ itself moves away?",
@@ -36,7 +36,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
             2: "The king counts too.",
             3: "The 4♦ breaks the run. The 9♠ and 8♠ are in their places, "
             "but not joined to the king.",
-            5: "The 9♠ and 8♠ are in their places. But is the run from the king unbroken?",
+            5: "The 9♠ and 8♠ are in their places. But are all the cards before them in order?",
         },
         answer=3,
     ),
@@ -64,7 +64,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         {
             "The 6♣ must move": "Then there is a place on its right. Start a chain from the 6♣.",
             "The 4♣ must move": "The 4♣ follows the 5♣. It does not decide where the 5♣ can go.",
-            "A new round": "That may help, but a failed chain only means not from this position.",
+            "A new round": "That may help, but the 6♣ may be able to move in this round.",
         },
         answer="The 6♣ must move",
     ),
@@ -94,22 +94,22 @@ QUESTIONS: dict[str, Choice | Guess] = {
     "three stuck players": Choice(
         "Who will finish soonest, on average?",
         {
-            "12, 12, 12, 4": "Three rows done looks best. Run the experiment below.",
-            "12, 12, 8, 8": "Two rows done looks good. Run the experiment below.",
+            "12, 12, 12, 4": "Three finished rows look best. Run the experiment below.",
+            "12, 12, 8, 8": "Two finished rows look good. Run the experiment below.",
             "10, 10, 10, 10": "No row is finished, and yet it wins. Run the experiment below.",
-            "No difference": "Each has eight cards to go. But run the experiment below.",
+            "No difference": "Each has eight cards left to sort. But run the experiment below.",
         },
         answer="10, 10, 10, 10",
     ),
     "why the rows matter": Choice(
-        "Why does the experiment come out that way?",
+        "Why does the experiment give that result?",
         {
-            "A finished row's gap is useless for good": "That gap lies right of a 2 for ever. "
+            "A finished row's gap is useless for ever": "That gap lies right of a 2 for ever. "
             "With three rows finished, you play with one gap instead of four.",
             "A finished row is shuffled again": "Sorted cards always stay where they are.",
             "Some have more cards left to sort": "All three players had eight cards left.",
         },
-        answer="A finished row's gap is useless for good",
+        answer="A finished row's gap is useless for ever",
     ),
     # Lesson 9b
     "the first character": what_it_prints(

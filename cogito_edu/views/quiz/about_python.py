@@ -34,7 +34,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         {
             8: "There are two calls to `print`, so there are two lines.",
             "8, then None": "The 8 went to the screen, and nothing came back to `answer`. "
-            "When `None` turns up where you wanted a value, look for a missing `return`.",
+            "When you see `None` where you wanted a value, look for a missing `return`.",
             "8, then 8": "The function shows 8. But does it hand anything back?",
         },
     ),
@@ -54,9 +54,9 @@ QUESTIONS: dict[str, Choice | Guess] = {
     "pass a card": Choice(
         "What does this print?",
         {
-            "[4, 1, 7]": "The answer was thrown away. "
+            "[4, 1, 7]": "No variable kept the answer. "
             "To keep it, write `piles = pass_a_card(piles)`.",
-            "[3, 1, 8]": "The function returned that, but nobody kept it.",
+            "[3, 1, 8]": "The function returned that, but no variable kept it.",
         },
         answer="[4, 1, 7]",
         code="""
@@ -86,8 +86,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
         print(piles_at_the_start)
         """,
         {
-            3: "That is what the name promises. But when was the list measured?",
-            2: "The list had already shrunk. If you need a fact about the old list, get it first.",
+            3: "That is what the name says. But did `len` run before `remove`, or after?",
+            2: "The list was shorter by then. If you need a fact about the old list, get it first.",
         },
     ),
     "halving one card": what_it_prints(
@@ -99,7 +99,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         """,
         {
             0: "The question comes before the first turn. Is 1 more than 1?",
-            "nothing": "The answer is `False` straight away, so the loop runs no times.",
+            "nothing": "The answer is `False` from the start, so the loop never runs.",
             1: "The `print` is inside the loop. Does the loop run at all?",
         },
     ),
@@ -108,8 +108,8 @@ QUESTIONS: dict[str, Choice | Guess] = {
         {
             "When `size` is 1": "1 is not 0, so the loop goes on.",
             "When `size` is -1": "-1 is not 0 either.",
-            "Never": "It jumps from 1 to -1. A question that is too fussy misses its moment: "
-            "`while size > 0` would stop.",
+            "Never": "It jumps from 1 to -1. So `size` is never exactly 0. "
+            "With `while size > 0` the loop would stop.",
         },
         answer="Never",
         code="""
@@ -131,9 +131,9 @@ QUESTIONS: dict[str, Choice | Guess] = {
     "a seeded die": Choice(
         "What is wrong with this die?",
         {
-            "It always rolls the same number": "Every call starts the recipe again. "
+            "It always rolls the same number": "Every call starts from the same seed. "
             "Set a seed once, outside your function, or not at all.",
-            "Nothing": "Imagine calling it twice. Where does the recipe start each time?",
+            "Nothing": "Imagine calling it twice. Which seed does each call start from?",
             "It always rolls a 7": "The seed is not the result. The roll is still from 1 to 6.",
         },
         answer="It always rolls the same number",
@@ -155,9 +155,10 @@ QUESTIONS: dict[str, Choice | Guess] = {
         answer="It stops with an error",
     ),
     "ways to deal": Guess(
-        "A game dealt in handfuls lasts 46 rounds on average. How long is one from the hat?",
+        "If you deal in handfuls, a game takes 46 rounds on average. "
+        "How many rounds does it take on average if you deal from the hat?",
         answer=58,
-        why='Each way makes some positions likelier than others. When someone says "at random", '
+        why='Each way makes some positions more likely than others. When someone says "at random", '
         "ask how.",
         up_to=72,
         within=2,
@@ -173,7 +174,7 @@ QUESTIONS: dict[str, Choice | Guess] = {
         'Suppose we stop when "all piles are equal". What happens from 3, 2?',
         {
             "It never stops": "Five cards cannot make two equal piles. "
-            "One card hops back and forth. So a difference of one must count as fair, "
+            "One card moves back and forth. So a difference of one must count as fair, "
             "and you found that out before writing any code.",
             "It stops at once": "3 and 2 are not equal, so a round is played.",
             "It stops after one round": "After one round the piles are 2, 3. Are they equal?",

@@ -9,7 +9,7 @@ from cogito_edu.views.quiz.kinds import Choice, Guess
 from cogito_edu.views.widget import Widget, module, stylesheet
 from cogito_edu.words import marked_up
 
-RIGHT, WRONG = "<strong>✓ Yes.</strong>", "<strong>✗ Not quite.</strong>"
+RIGHT, WRONG = "<strong>✓ Right.</strong>", "<strong>✗ Not quite.</strong>"
 
 
 class Question(Widget):

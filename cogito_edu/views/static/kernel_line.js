@@ -61,5 +61,6 @@ export function kernelLine(send, onSilence) {
     }
   }
 
-  return { ask, inTurn, hear, hasBacklog: () => waiting.length > 0 };
+  const isAnswerDue = () => unanswered.size > 0 && !overdue;
+  return { ask, inTurn, hear, isAnswerDue, hasBacklog: () => waiting.length > 0 };
 }

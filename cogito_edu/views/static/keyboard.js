@@ -23,10 +23,28 @@ export function mount(output, root) {
   root.addEventListener("focusin", ({ target }) => {
     if (target instanceof Element) target.setAttribute("data-lm-suppress-shortcuts", "true");
   });
+  ignoreStraySecondClicks(root);
   root.addEventListener("keydown", (event) => passOn(event, root), { capture: true });
   output.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !event.defaultPrevented) leave(root);
   });
+}
+
+/**
+ * The first half of a double click may put another button under the pointer, or rename this one.
+ * @param {HTMLElement} root
+ */
+function ignoreStraySecondClicks(root) {
+  /** @type {unknown[]} */
+  let first = [];
+  /** @param {MouseEvent} event */
+  function look(event) {
+    const button = event.target instanceof Element && event.target.closest(".cogito-button");
+    const clicked = button ? [button, button.textContent] : [];
+    if (event.detail < 2) first = clicked;
+    else if (clicked.some((part, n) => part !== first[n])) event.stopPropagation();
+  }
+  root.addEventListener("click", look, { capture: true });
 }
 
 /**

@@ -13,6 +13,8 @@ from cogito_edu.views.cogito import board as board_module
 from tests.views.cogito.deal import DEAL, LAYOUTS, LOST, MOVES, REDEAL, lost_game
 from tests.views.cogito.requests import ask, cards_of, cards_shown, offers, play, press, send
 
+GO_ON = "Go on from here in my game"
+
 
 @pytest.fixture
 def narrow_searches(monkeypatch):
@@ -114,7 +116,7 @@ def test_a_review_lets_the_player_try_before_it_tells(stuck, tmp_path):
     assert f"move {found.turn + 1}, {found.played}. That move lost the round." in said
     assert cards_shown(stuck) == cards_of(found.layout)
     assert stuck._view["remark"]["moves"] == []
-    assert offers(stuck) == ["Show the better move", "Back to my game"]
+    assert offers(stuck) == ["Show the better move", GO_ON, "Back to my game"]
 
     assert "as in the game. That move loses the round. Try another." in play(stuck, found.played)
     assert cards_shown(stuck) == cards_of(found.layout)
@@ -131,6 +133,34 @@ def test_a_review_lets_the_player_try_before_it_tells(stuck, tmp_path):
     assert cards_shown(stuck) == cards_of(LOST)
     assert stuck.game.history == lost_game().history
     assert (stuck._view["tally"], (tmp_path / "game.json").read_bytes()) == (tally, saved)
+
+
+@pytest.mark.parametrize("played", [0, 1, None])
+def test_a_second_try_goes_on_in_the_real_game_as_if_by_undo(stuck, tmp_path, played):
+    found, by_undo = cogito.review(stuck.game), CogitoBoard()
+    by_undo.game = lost_game()
+    while len(by_undo.game.history) > found.turn + 1:
+        ask(by_undo, "undo")
+    press(stuck, "Where did I lose the win?")
+    assert stuck._view["moveNumber"] == by_undo._view["moveNumber"] == found.turn + 1
+    for move in found.better[:played]:
+        play(stuck, move), play(by_undo, move)
+    press(stuck, GO_ON)
+    assert stuck.game.to_save() == by_undo.game.to_save()
+    assert Game.load(tmp_path / "game.json").history == by_undo.game.history
+    for shown in "victory", "tally", "earlier", "reviewing", "moveNumber":
+        assert stuck._view[shown] == by_undo._view[shown]
+    assert stuck.solved == (played is None)
+
+
+@pytest.mark.parametrize("undone", [0, 1])
+def test_a_review_knows_the_wins_that_hints_have_found(narrow_searches, undone):
+    board = CogitoBoard(1)
+    assert "found no win" in ask(board, "hint")
+    assert "sees a win" in press(board, "Think harder")
+    ask(board, "follow hint")
+    board.game.go_to(1 - undone)
+    assert "can still be won" in ask(board, "review", 1)
 
 
 def test_a_review_deals_no_round_and_gives_way_to_the_game(stuck):

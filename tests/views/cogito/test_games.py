@@ -137,3 +137,23 @@ def test_a_folder_that_is_only_for_reading_does_not_stop_the_game(tmp_path, monk
 
     monkeypatch.setattr(saves, "write_atomically", refuse)
     assert "not being saved" in played(1, save=tmp_path / "game.json")._view["saveFault"]
+
+
+@pytest.mark.parametrize("scatter", [False, True])
+def test_a_restart_is_undone_in_one_step_also_if_it_changes_the_redeals(scatter):
+    board = played(REDEAL + 3)
+    before = board.game.to_save()
+    ask(board, "scatter", scatter)
+    ask(board, "restart")
+    assert (board.game.layout, board._view["canUndo"]) == (LAYOUTS[0], True)
+    ask(board, "undo")
+    assert board.game.to_save() == before
+
+
+def test_moves_are_numbered_in_each_round_and_a_jump_stays_within_the_game():
+    board = played(REDEAL + 3)
+    for turn, number in [(0, 1), (REDEAL, REDEAL + 1), (REDEAL + 1, 1), (REDEAL + 3, 3)]:
+        ask(board, "go to", turn)
+        assert (board.game.layout, board._view["moveNumber"]) == (LAYOUTS[turn], number)
+    for turn in -1, REDEAL + 4, 1.5:
+        assert f"to turn {REDEAL + 3}" in ask(board, "go to", turn)
