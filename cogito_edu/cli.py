@@ -27,7 +27,6 @@ class TypedPath(click.Path):
         return path
 
 
-CONTENTS = "--ServerApp.contents_manager_class"
 FOLDER = TypedPath(file_okay=False)
 FILE = TypedPath(exists=True, dir_okay=False)
 SET = click.option(
@@ -92,8 +91,6 @@ def lab(arguments: tuple[str, ...]) -> None:
     given = {option.split("=")[0] for option in options}
     if not given & {"--ip", "--ServerApp.ip"}:
         defaults.append("--ip=localhost")
-    if CONTENTS not in given:
-        defaults.append(f"{CONTENTS}=cogito_edu.views.reopening.Contents")
     command = [sys.executable, "-m", "jupyterlab", *(d for d in defaults if d not in options)]
     os.chdir(folder)
     if sys.platform == "win32":  # where exec would hand the console back while the server runs

@@ -9,12 +9,10 @@ import time
 from contextlib import suppress
 from http.client import HTTPConnection
 
-import nbformat
 import psutil
 import pytest
-from nbformat import v4
 
-from cogito_edu.materials import START_PAGE, WIDGET_VIEW
+from cogito_edu.materials import START_PAGE
 
 
 def is_listening(port):
@@ -59,24 +57,3 @@ def test_lab_opens_the_start_page_on_localhost_behind_a_token(server):
     listening = {c.laddr.ip for p in family for c in p.net_connections() if c.status == "LISTEN"}
     assert listening
     assert listening <= {"127.0.0.1", "::1"}
-
-
-def test_a_saved_widget_is_served_as_its_still_unless_its_kernel_runs(server, tmp_path):
-    _, info = server
-
-    def ask(method, path, body=None):
-        connection = HTTPConnection("localhost", info["port"], timeout=60)
-        connection.request(method, f"/passed-on/api/{path}?token={info['token']}", body)
-        return json.load(connection.getresponse())
-
-    def served():
-        [cell] = ask("GET", "contents/played.ipynb")["content"]["cells"]
-        return [set(output["data"]) for output in cell["outputs"]]
-
-    bare = {WIDGET_VIEW: {"model_id": "gone"}}
-    outputs = [v4.new_output("display_data", each) for each in (bare | {"text/html": "<p>"}, bare)]
-    notebook = v4.new_notebook(cells=[v4.new_code_cell("board", outputs=outputs)])
-    nbformat.write(notebook, tmp_path / "my work/played.ipynb")
-    assert served() == [{"text/html"}, {WIDGET_VIEW}]
-    ask("POST", "sessions", json.dumps({"path": "played.ipynb", "type": "notebook", "kernel": {}}))
-    assert served() == [{"text/html", WIDGET_VIEW}, {WIDGET_VIEW}]

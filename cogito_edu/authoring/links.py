@@ -22,25 +22,47 @@ _CODE_OR_LINK = re.compile(
     r"(?P<ticks>`+)[\s\S]*?(?P=ticks)"
     r"|(?<![!\\])\[(?P<text>[^\]]*)\]\((?![a-z]+:|#)(?P<target>[^)#]+)[^)]*\)"
 )
+_SENTENCE_SO_FAR = re.compile(r"(?:(?<=\.) |(?<=:\*\*) |^)(?:(?!\. |:\*\* ).)*\Z", re.MULTILINE)
+_REST_OF_SENTENCE = re.compile(r".*?(?:[.?](?=[ *]|$)|$)", re.MULTILINE)
+_EMPTY_LABEL = re.compile(r"^\*\*Try next:\*\*$", re.MULTILINE)
 
 
 def without_dead_links(path: str, content: bytes, present: Collection[str]) -> bytes:
-    """The notebook at `path`, in which a link to a file that is not `present` is plain text."""
+    """The notebook at `path`, without the sentences that link to a file that is not `present`.
 
-    def mended(match: re.Match[str]) -> str:
-        dead = match["target"] and _resolved(match["target"], path) not in present
-        return match["text"] if dead else match[0]
+    A task's statement keeps all its words, and loses only the link.
+    """
+
+    def is_dead(match: re.Match[str]) -> bool:
+        return bool(match["target"]) and _resolved(match["target"], path) not in present
 
     notebook = _read(content)
     for cell in _prose(notebook):
-        cell.source = _CODE_OR_LINK.sub(mended, cell.source)
+        if cell.id.startswith("statement-"):
+            text = _CODE_OR_LINK.sub(lambda m: m["text"] if is_dead(m) else m[0], cell.source)
+        else:
+            text = cell.source
+            while dead := next(filter(is_dead, _CODE_OR_LINK.finditer(text)), None):
+                text = _without_sentence(text, *dead.span())
+        cell.source = text
+    notebook.cells = [c for c in notebook.cells if c.cell_type != "markdown" or c.source.strip()]
     return _written(notebook)
+
+
+def _without_sentence(text: str, start: int, end: int) -> str:
+    """The text without the sentence around this span. A question goes with what answers it."""
+    before = _SENTENCE_SO_FAR.search(text[:start])
+    after = _REST_OF_SENTENCE.match(text, end)
+    assert before
+    assert after
+    rest = text[after.end() :] if before[0].startswith(" ") else text[after.end() :].lstrip(" ")
+    return _EMPTY_LABEL.sub("", text[: before.start()] + rest)
 
 
 def start_page(content: bytes, present: Collection[str], exercises: Mapping[str, str]) -> bytes:
     """The kit's start page, which now lists the lessons that are `present`, and `exercises`.
 
-    `exercises` gives each file's title by its path. A paragraph about an absent file is left out.
+    `exercises` gives each file's title by its path.
     """
 
     def is_alive(text: str) -> bool:
@@ -50,7 +72,7 @@ def start_page(content: bytes, present: Collection[str], exercises: Mapping[str,
     notebook = _read(content)
     for cell in _prose(notebook):
         before, heading, contents = cell.source.partition(CONTENTS_HEADING)
-        blocks = list(filter(is_alive, before.strip().split("\n\n")))
+        blocks = [before.strip()]
         if heading:
             rows = re.findall(r"^\|.*\]\(\d[^)]*\).*", contents, re.MULTILINE)
             if lessons := list(filter(is_alive, rows)):

@@ -13,7 +13,6 @@ from click.testing import CliRunner
 
 from cogito_edu import materials
 from cogito_edu.authoring.handout import README, assignment, handout_files
-from cogito_edu.authoring.links import without_dead_links
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
 from cogito_edu.materials import lessons
@@ -96,14 +95,6 @@ def test_no_link_is_dead_and_the_start_page_leads_everywhere(chosen):
     start = prose(files[materials.START_PAGE])
     assert ("## The lessons" in start) == bool(chosen)
     assert "instructor" not in start
-
-
-def test_only_a_dead_link_loses_its_target():
-    text = "[a](a.ipynb#top) [b](../b.py) [c](https://example.org) `rules[0](piles)` ![d](d.png)"
-    cell = {"cell_type": "markdown", "id": "one", "metadata": {}, "source": text}
-    notebook = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
-    mended = without_dead_links("notebooks/n.ipynb", notebook.encode(), {"b.py"})
-    assert prose(mended) == text.replace("[a](a.ipynb#top)", "a")
 
 
 def test_a_title_stays_text():

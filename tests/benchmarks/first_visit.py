@@ -13,6 +13,7 @@ import psutil
 
 from cogito_edu import cogito
 from cogito_edu.authoring.site.building import write_site
+from tests.browser import other_browsers
 from tests.browser.board import Board
 from tests.browser.hosting import NO_PYODIDE, PYODIDE, Tab, hosting
 from tests.browser.jupyter import chromium
@@ -34,15 +35,19 @@ def visit(folder):
 
 @click.command()
 @click.option("--visits", default=5, show_default=True)
-def main(visits):
+@click.option("--browser", type=click.Choice(["chromium", "firefox", "webkit"]), default="chromium")
+def main(visits, browser):
     if not PYODIDE.is_dir():
         raise click.ClickException(NO_PYODIDE)
     with tempfile.TemporaryDirectory() as folder:
         write_site(Path(folder), "bulgarian", PYODIDE)
-        rows = [visit(Path(folder)) for _ in range(visits)]
-    for unit, figures in zip(
-        ["MB", "seconds", "CPU seconds"], zip(*rows, strict=True), strict=True
-    ):
+        if browser == "chromium":
+            units = ["MB", "seconds", "CPU seconds"]
+            rows = [visit(Path(folder)) for _ in range(visits)]
+        else:
+            units = ["seconds"]
+            rows = [other_browsers.first_visit(browser, folder)[:1] for _ in range(visits)]
+    for unit, figures in zip(units, zip(*rows, strict=True), strict=True):
         spread = f"{min(figures):.1f} to {max(figures):.1f}"
         click.echo(f"{statistics.median(figures):5.1f} {unit} ({spread})")
 

@@ -1,5 +1,7 @@
 """A Cogito board in a page, used as a player would use it."""
 
+from playwright.sync_api import expect
+
 from cogito_edu.cogito.rules.layouts import PLACES
 
 
@@ -57,3 +59,14 @@ class Board:
             arg=[self.root.element_handle(), [[c.name if c else "gap", str(c)] for c in cards]],
             polling=100,
         )
+
+
+def expect_first_screen(board):
+    """The aim, the whole table and Hint are in sight, and nothing asks for anything else."""
+    page = board.page
+    aim = page.locator("p", has_text="Sort each row into")
+    for part in aim, board.sprite("felt"), board.button("Hint"):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    for text in "Shift+Enter", "Python is starting", "Jupyter news", "import CogitoBoard":
+        for each in page.get_by_text(text).all():
+            expect(each).not_to_be_in_viewport()

@@ -1,6 +1,7 @@
 """A plain web host on loopback, and a student's visits to a site on it."""
 
 import threading
+import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,13 +11,29 @@ from tests.browser.jupyter import PANEL, Notebook
 
 PYODIDE = Path(__file__).parents[2] / ".ci/pyodide"
 NO_PYODIDE = "Pyodide is missing: run `npm --prefix .ci install && python .ci/pyodide.py`."
+EXERCISE, OWN_EXERCISE = "exercises/bulgarian.ipynb", "exercises/own.ipynb"
+DATA = {
+    "exercises/data.json": '{"2": 2.0, "1": 15511210043330985984000001, "é": NaN}'.encode(),
+    "exercises/names.csv": "Zoë;1\r\n".encode("cp1252"),
+}
 
 
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
-        if self.server.withholds_python and "/pyodide/" in self.path:
+        self.server.asked.append((self.path, time.perf_counter()))
+        if self.server.is_down:
+            self.close_connection = True
+        elif self.server.added_to_head and self.path.startswith("/lab/index.html"):
+            page = Path(self.translate_path(self.path)).read_text(encoding="utf-8")
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(page.replace("</head>", self.server.added_to_head).encode())
+        elif self.server.withholds_python and "/pyodide/" in self.path:
             self.send_error(403)
         else:
+            if "/pyodide/" in self.path and self.server.python_may_come:
+                self.server.python_may_come.wait()
             super().do_GET()
 
     def copyfile(self, source, outputfile):
@@ -32,11 +49,13 @@ class Host(ThreadingHTTPServer):
     """It compresses nothing and sets no header. `sent` lists each file sent, with its size."""
 
     request_queue_size = 128
-    withholds_python = False
+    withholds_python = is_down = False
+    added_to_head = ""
+    python_may_come = None  # or an event to wait for
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=folder))
-        self.folder, self.sent = folder, []
+        self.folder, self.sent, self.asked = folder, [], []
         self.url = f"http://127.0.0.1:{self.server_port}/"
 
     def handle_error(self, *_):
@@ -65,6 +84,10 @@ class Tab(Notebook):
         script = f"path => {context}?.isReady && {context}.path === path"
         self.page.wait_for_function(script, arg=path, polling=100)
 
+    def open(self, path):
+        self.command("docmanager:open", path=path)
+        self.wait_for(path)
+
     def wait_until_saved(self):
         self.page.wait_for_function(f"!{PANEL}.context.model.dirty", polling=100)
 
@@ -86,6 +109,18 @@ class Tab(Notebook):
             self.page.get_by_role("button", name="Download").click()
         download.value.save_as(path)
         return download.value.suggested_filename
+
+    def upload(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name="Upload", exact=True).click()
+        chooser.value.set_files(path)
+
+    def source(self, id):
+        return self.contents().cells[self.index(id)].source
+
+    @property
+    def bar(self):
+        return self.page.locator(".cogito-site-bar:visible")
 
     def start(self, index):
         """Run the cell, without waiting for it."""

@@ -5,9 +5,7 @@ A kernel takes seconds to start, so the tests share one browser profile and few 
 
 import json
 import re
-import shutil
-import time
-from dataclasses import replace
+import threading
 
 import nbformat
 import pytest
@@ -15,58 +13,17 @@ from playwright.sync_api import expect
 
 from cogito_edu import cogito, grade, materials
 from cogito_edu.authoring.site import building
-from tests.browser.board import Board
-from tests.browser.hosting import NO_PYODIDE, PYODIDE, Tab, hosting
+from tests.browser.board import Board, expect_first_screen
+from tests.browser.hosting import DATA, EXERCISE, OWN_EXERCISE, PYODIDE, Tab
 from tests.browser.jupyter import PATIENCE
 
 pytestmark = pytest.mark.slow
 
-EXERCISE = "exercises/bulgarian.ipynb"
 SOLVED = {
     cell.id: cell.source for cell in nbformat.read(materials.SOLUTIONS / "bulgarian.ipynb", 4).cells
 }
 WRONG_STEP = "def step(piles):\n    return [size - 1 for size in piles] + [len(piles)]"
-DATA = '{"2": 2.0, "1": 15511210043330985984000001, "é": NaN}'
 WAIT = {"timeout": PATIENCE * 1000}
-
-
-@pytest.fixture(scope="module")
-def host(tmp_path_factory):
-    if not PYODIDE.is_dir():
-        pytest.skip(NO_PYODIDE)
-    folder = tmp_path_factory.mktemp("host")
-    given = building.assignment("bulgarian")
-    with pytest.MonkeyPatch.context() as patch:
-        with_data = replace(given, files={**given.files, "exercises/data.json": DATA.encode()})
-        patch.setattr(building, "assignment", lambda _: with_data)
-        building.write_site(folder / "course/week 1", "bulgarian", PYODIDE)
-    with hosting(folder) as host:
-        host.site = f"{host.url}course/week%201/"
-        yield host
-
-
-@pytest.fixture(scope="module")
-def profile(browser, host):
-    with browser.new_context(viewport={"width": 1280, "height": 1000}, has_touch=True) as profile:
-        asked = []
-        profile.on("request", lambda request: asked.append(request.url))
-        yield profile
-        assert [url for url in asked if url.startswith("http") and host.url not in url] == []
-
-
-@pytest.fixture
-def visit(profile, host):
-    """Opens a tab at one of the site's files. It is closed after the test."""
-    tabs = []
-
-    def visit(path, site=host.site):
-        tabs.append(Tab(profile, f"{site}?path={path}"))
-        tabs[-1].wait_for(path)
-        return tabs[-1]
-
-    yield visit
-    for tab in tabs:
-        tab.page.close()
 
 
 @pytest.fixture(scope="class")
@@ -76,16 +33,33 @@ def tab(profile, host):
     tab.page.close()
 
 
-@pytest.fixture
-def without_python(host, monkeypatch):
-    """For a test that runs no cell, and need not wait for a kernel."""
-    monkeypatch.setattr(host, "withholds_python", True)
+def after_one_move():
+    layout = cogito.Game(7).layout
+    return layout.after(layout.moves()[0])
 
 
 class TestPlaying:
+    def test_while_python_starts_the_page_says_so_and_gives_no_order(
+        self, profile, host, monkeypatch
+    ):
+        monkeypatch.setattr(host, "python_may_come", threading.Event())
+        page = Tab(profile, host.site).page
+        expect(page.get_by_text("Python is starting. You can play")).to_be_in_viewport(**WAIT)
+        expect(page.locator(".jp-OutputArea img").first).to_be_in_viewport()
+        expect(page.get_by_text("Run the cell to play").first).to_be_hidden()
+        page.close()
+        host.python_may_come.set()
+
+    def test_the_first_screen_is_the_aim_the_board_and_hint(self, tab):
+        for size in [{"width": 390, "height": 664}, {"width": 1280, "height": 800}]:
+            tab.page.set_viewport_size(size)
+            expect_first_screen(Board(tab.output(1)))
+            expect(tab.page.get_by_role("button", name="Download")).to_be_hidden()
+        assert [error for error in tab.errors if "404" not in error] == []
+
     def test_the_link_leads_to_a_board_and_numpy_waits_for_the_first_hint(self, tab, host):
         board = Board(tab.output(1))
-        sizes = dict(host.sent)
+        sizes = {path: size for path, size in host.sent if path.startswith("/course/week%201/")}
         assert sum(sizes.values()) < 25e6
         assert not re.search("numpy|matplotlib-|jedi|psutil", " ".join(sizes))
         board.button("Hint").click()
@@ -105,8 +79,30 @@ class TestPlaying:
         tab.page.reload()
         Board(tab.output(1)).expect_layout(layout.after(move))
 
-    def test_a_sets_data_reaches_python_unchanged(self, tab):
-        assert tab.python("print(open('../exercises/data.json').read())") == DATA
+    def test_a_download_carries_the_game_and_its_upload_can_be_undone(self, tab, tmp_path):
+        [first, second] = [cogito.Game(7).layout, after_one_move()]
+        tab.cell(-1).scroll_into_view_if_needed()
+        assert tab.download(tmp_path / "copy.ipynb") == "00-start.ipynb"
+        Board(tab.output(1)).button("Undo").click()
+        Board(tab.output(1)).expect_layout(first)
+        tab.upload(tmp_path / "copy.ipynb")
+        expect(Board(tab.output(1)).card(first.moves()[0].card)).to_be_visible()
+        expect(Board(tab.output(1)).remark).to_contain_text("Resumed")
+        Board(tab.output(1)).expect_layout(second)
+        tab.bar.get_by_role("button", name="Undo that").click()
+        expect(Board(tab.output(1)).button("Redo")).to_be_enabled()
+        Board(tab.output(1)).expect_layout(first)
+
+    def test_a_sets_data_reaches_python_unchanged_until_python_changes_it(self, tab):
+        for name, content in DATA.items():
+            assert tab.python(f"print(open('../{name}', 'rb').read())") == repr(content)
+            tab.python(f"with open('../{name}', 'wb') as file: file.write(b'mine')")
+            assert tab.python(f"print(open('../{name}').read())") == "mine"
+
+    def test_a_cell_writes_a_program_that_then_runs(self, tab):
+        for number in "12":
+            tab.shown_by(tab.add(f"%%writefile greet.py\nprint('hello', {number})"))
+            assert tab.shown_by(tab.add("%run greet.py")).strip() == f"hello {number}"
 
     def test_an_endless_loop_is_stopped_and_the_variables_are_kept(self, tab):
         shown = tab.shown_by(tab.add("turns = 0\nwhile turns != -1:\n    turns += 1"))
@@ -147,10 +143,27 @@ print("finished")"""
         tab.page.get_by_role("button", name="Interrupt the kernel").click()
         expect(tab.output(index).last).to_contain_text("Stopped at line 2")
 
-    def test_a_link_leads_to_a_lesson_that_runs(self, tab):
+    def test_the_stop_button_stops_a_cell_that_waits_for_input(self, tab):
+        index = tab.add("said = []\nwhile True:\n    said.append(input('Next? '))")
+        tab.start(index)
+        field = tab.page.locator(
+            ".jp-OutputArea-child:not(.jp-OutputArea-stdin-hiding) .jp-Stdin-input"
+        )
+        field.fill("one")
+        field.press("Enter")
+        expect(tab.output(index).first).to_contain_text("Next? one")
+        expect(field).to_have_value("")
+        tab.page.get_by_role("button", name="Interrupt the kernel").click()
+        expect(tab.cell(index)).to_contain_text("Stopped at line 3")
+        assert tab.shown_by(tab.add("print(said)")).strip() == "['one']"
+
+    def test_a_link_leads_to_a_lesson_that_runs_from_the_middle_and_from_the_top(self, tab):
         tab.page.get_by_role("link", name="5. Iteration").click()
         tab.wait_for("notebooks/05-iteration.ipynb")
         tab.wait_for_kernel()
+        middle = next(n for n, c in enumerate(tab.contents().cells) if "def doubled" in c.source)
+        tab.shown_by(middle)
+        expect(tab.cell(middle).locator(".cogito-widget")).to_be_visible()
         tab.run_all()
         cells = [cell for cell in tab.contents().cells if cell.cell_type == "code"]
         assert all(cell.execution_count for cell in cells)
@@ -196,63 +209,40 @@ def test_answers_are_checked_kept_and_downloaded_for_the_same_marks(
     assert f"Total: {marks['score']} of 100" in last_cell
 
 
-@pytest.mark.usefixtures("without_python")
-def test_a_correction_arrives_and_no_answer_is_lost(visit, host, monkeypatch):
-    tab = visit(EXERCISE)
-    tab.edit(tab.index("answer-play"), "# my play")
-    tab.edit(tab.index("answer-is_valid"), "# my is_valid")
-    tab.add("# my own cell")
+def test_with_the_connection_down_the_site_reloads_and_checks_an_own_set(
+    browser, host, monkeypatch
+):
+    with browser.new_context() as profile:
+        tab = Tab(profile, f"{host.site}?path={OWN_EXERCISE}")
+        tab.page.locator("body[data-works-offline]").wait_for(state="attached")
+        profile.new_cdp_session(tab.page).send("Network.clearBrowserCache")
+        tab.page.close()
+        monkeypatch.setattr(host, "is_down", True)
+        tab = Tab(profile, f"{host.site}?path={OWN_EXERCISE}")
+        tab.wait_for(OWN_EXERCISE)
+        tab.wait_for_kernel()
+        tab.run(tab.index("imports"))
+        assert re.search(r"Total: 0 of [1-9]", tab.shown_by(tab.index("progress")))
+        tab.open("notebooks/03-bulgarian-solitaire.ipynb")
+
+
+def test_the_whole_programs_site_opens_on_it_and_on_what_runs_and_checks_it(
+    profile, host, tmp_path
+):
+    building.write_site(host.folder / "program", "program", PYODIDE)
+    tab = Tab(profile, f"{host.url}program/")
+    tab.wait_for("exercises/run-program.ipynb")
+    editor = tab.page.locator(".jp-FileEditor .cm-content")
+    expect(editor).to_be_in_viewport()
+    solution = (materials.SOLUTIONS / "program.py").read_text(encoding="utf-8")
+    editor.press("ControlOrMeta+a")
+    tab.page.keyboard.insert_text(solution)
     tab.wait_until_saved()
+    assert tab.download(tmp_path / "mine.py") == "program.py"
+    assert (tmp_path / "mine.py").read_text(encoding="utf-8") == solution
+
+    tab.open("exercises/run-program.ipynb")
+    last_line = tab.shown_by(tab.index("run")).strip().splitlines()[-1]
+    assert sorted(re.findall(r"\d+", last_line)[-9:]) == list("123456789")
+    assert "100 of 100" in tab.shown_by(tab.index("check"))
     tab.page.close()
-
-    given = building.assignment("bulgarian")
-    notebook = nbformat.reads(given.files[EXERCISE].decode(), 4)
-    for cell in notebook.cells:
-        if cell.id in {"statement-play", "answer-is_valid", "answer-random_piles"}:
-            cell.source += "\n# corrected"
-    notebook.cells.insert(1, nbformat.v4.new_markdown_cell("Due on Friday", id="due"))
-    corrected = replace(given, files={**given.files, EXERCISE: nbformat.writes(notebook).encode()})
-    monkeypatch.setattr(building, "assignment", lambda _: corrected)
-    building.write_site(host.folder / "course/week 1", "bulgarian", PYODIDE)
-
-    tab = visit(EXERCISE)
-    expect(tab.page.get_by_text("Your teacher has corrected this file")).to_be_visible()
-    sources = [cell.source for cell in tab.contents().cells]
-    assert sources[1] == "Due on Friday"
-    assert sources[-1] == "# my own cell"
-    assert sources[tab.index("answer-play")] == "# my play"
-    assert sources[tab.index("statement-play")].endswith("# corrected")
-    assert sources[tab.index("answer-random_piles")].endswith("# corrected")
-    note, mine = sources[tab.index("answer-is_valid") - 1 :][:2]
-    assert ("# corrected" in note, mine) == (True, "# my is_valid")
-    tab.page.close()
-    assert [cell.source for cell in visit(EXERCISE).contents().cells] == sources
-
-
-@pytest.mark.usefixtures("without_python")
-def test_another_site_has_its_own_files_until_a_copy_is_uploaded(visit, host, tmp_path):
-    tab = visit(EXERCISE)
-    tab.edit(tab.index("answer-main"), "# from week 1")
-    tab.wait_until_saved()
-    tab.download(tmp_path / "bulgarian (2).ipynb")
-    tab.page.close()
-
-    other = shutil.copytree(host.folder / "course/week 1", host.folder / "course/week-2")
-    published = other / "files" / EXERCISE
-    published.write_bytes(published.read_bytes().replace(b"Part 1.", b"Part one."))
-    tab = visit(EXERCISE, f"{host.url}course/week-2/")
-    assert "# from week 1" not in str(tab.contents())
-    expect(tab.page.get_by_text("Python could not start")).to_be_visible()
-
-    (tmp_path / "not.ipynb").write_text("{}", encoding="utf-8")
-    # The last edit's save falls due while the student reads the question.
-    tab.page.on("dialog", lambda dialog: (time.sleep(0.4), dialog.accept()))
-    for name, told in [("not.ipynb", "nothing was changed"), ("bulgarian (2).ipynb", "corrected")]:
-        with tab.page.expect_file_chooser() as chooser:
-            tab.page.get_by_role("button", name="Upload", exact=True).click()
-        tab.wait_until_saved()
-        tab.edit(tab.index("answer-main"), f"# before {name}")
-        chooser.value.set_files(tmp_path / name)
-        expect(tab.page.locator(".cogito-site-bar")).to_contain_text(told)
-    assert "# from week 1" in str(tab.contents())
-    assert "Part one." in str(tab.contents())

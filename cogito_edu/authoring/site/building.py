@@ -13,11 +13,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from jupyter_core.paths import jupyter_path
 
 from cogito_edu import materials
 from cogito_edu.authoring.handout import README, Assignment, assignment, handout_files
+from cogito_edu.authoring.site.building_pages import for_the_site, runner_of
 from cogito_edu.authoring.site.imports import IMPORTED_LATE
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.files import zipped
@@ -32,12 +32,7 @@ _LAB_EXTENSIONS = (_KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 _WIDGETS = ("anywidget", "comm", "ipywidgets", "psygnal", "typing_extensions")
 _WASM = "pyodide.asm.wasm"
 _PYODIDE_CORE = ("pyodide.mjs", "pyodide.asm.mjs", _WASM, "python_stdlib.zip", "pyodide-lock.json")
-
-_WHERE_WORK_IS_KEPT = """\
-**Your work is kept in this browser only**, and is saved as you type. It is lost if you close a \
-private window or clear the browser's data, and some shared computers clear it for you. So press \
-**Download**, above, whenever you stop. To go on in another browser, open this page there, press \
-**Upload** and choose your copy."""
+_STARTING = "Python is starting in your browser. The first visit takes a few seconds."
 
 
 def write_site(dest: Path, set: str, pyodide: Path | None = None) -> list[str]:
@@ -112,16 +107,16 @@ def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes
     del pages[README]
     wheels = {name: pages.pop(name) for name in list(pages) if name.endswith(".whl")}
     wheels["libraries.zip"] = zipped(_libraries())
-    for path in (materials.START_PAGE, assignment.hand_in):
-        if path.endswith(".ipynb"):
-            pages[path] = _saying_where_work_is_kept(pages[path])
+    pages = for_the_site(pages, assignment.hand_in)
 
     files = _jupyterlite(pages)
     ours = files_in(STATIC)
     files["index.html"] = ours.pop("index.html")
     head = f'<link rel="stylesheet" href="../{_EXTENSION}/page.css">'
     head += f'<script type="module" src="../{_EXTENSION}/starting.js"></script></head>'
-    files["lab/index.html"] = files["lab/index.html"].replace(b"</head>", head.encode())
+    page = files["lab/index.html"].replace(b"</head>", head.encode())
+    files["lab/index.html"] = page.replace(b"Loading JupyterLite...", _STARTING.encode())
+    files["service-worker.js"] = ours.pop("offline.js") + files["service-worker.js"]
     files[".nojekyll"] = b""  # or GitHub Pages leaves out names that start with an underscore
     source = "pyodide/" if pyodide else f"{_lite().PYODIDE_CDN_URL}/"
     ours["kernel.json"] = _json({"pyodide": source, "wheels": list(wheels)})
@@ -137,17 +132,14 @@ def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes
     config["federated_extensions"] += [{"name": "cogito-edu", "load": "entry.js", "extension": "."}]
     config |= json.loads((Path(__file__).parent / "settings.json").read_bytes())
     config["litePluginSettings"][f"{_KERNEL}:kernel"]["disablePyPIFallback"] = bool(pyodide)
-    config["cogitoEdu"] = {"start": materials.START_PAGE, "files": sorted(pages)}
+    runner = runner_of(assignment.hand_in)
+    config["cogitoEdu"] = {  # `Site` in page.js
+        "start": assignment.hand_in if runner else materials.START_PAGE,
+        "files": sorted(pages),
+        "handIn": assignment.hand_in,
+        "runner": runner,
+    }
     return files | {"jupyter-lite.json": _json(settings)}
-
-
-def _saying_where_work_is_kept(content: bytes) -> bytes:
-    notebook = nbformat.reads(content.decode(), as_version=4)
-    kinds = [cell.cell_type for cell in notebook.cells]
-    after_first_code = 1 + kinds.index("code" if "code" in kinds else "markdown")
-    cell = nbformat.v4.new_markdown_cell(_WHERE_WORK_IS_KEPT, id="where-work-is-kept")
-    notebook.cells.insert(after_first_code, cell)
-    return f"{nbformat.writes(notebook)}\n".encode()
 
 
 def _libraries() -> dict[str, bytes]:
@@ -167,9 +159,10 @@ def _libraries() -> dict[str, bytes]:
 
 def _jupyterlite(pages: Mapping[str, bytes]) -> dict[str, bytes]:
     """What `jupyter lite build` makes of these pages, with only the extensions that they need."""
+    extensions = [*map(_lab_extension, _LAB_EXTENSIONS), *materials.LAB_EXTENSIONS.iterdir()]
     build = {
         "apps": ["lab"],
-        "federated_extensions": [str(_lab_extension(name)) for name in _LAB_EXTENSIONS],
+        "federated_extensions": list(map(str, extensions)),
         "ignore_sys_prefix": True,
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,

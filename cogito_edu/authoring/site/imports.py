@@ -5,12 +5,22 @@ import io
 import sys
 import sysconfig
 import zipfile
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
 # Pyodide's own loader looks only at the imports that are written in a cell.
 IMPORTED_LATE = ("matplotlib", "micropip", "numpy", "prompt_toolkit", "tqdm")
+# What IPython imports as it starts, with the functions that it takes from each by name.
+_SELDOM_USED = {
+    "IPython.terminal.embed": ("embed",),
+    "cProfile": (),
+    "pstats": (),
+    "pydoc": (),
+    "stack_data": (),
+    "urllib.request": ("Request", "urlopen"),
+}
 
 
 class LateImports:
@@ -36,17 +46,42 @@ class LateImports:
         return PathFinder.find_spec(name)
 
 
-def defer_slow_imports() -> None:
-    """Put off what the kernel imports as it starts and hardly ever uses, half of its time."""
-    terminal = ModuleType("IPython.terminal.embed")
-    vars(terminal)["embed"] = None  # a notebook has no terminal to open
-    sys.modules[terminal.__name__] = terminal
+class _Placeholder(ModuleType):
+    """Stands for a module until it is used. `functions` can be imported from it before that."""
 
+    def __init__(self, name: str, functions: tuple[str, ...]) -> None:
+        super().__init__(name)
+        vars(self).update({each: partial(self._call, each) for each in functions})
+
+    def _call(self, function: str, /, *arguments: object, **options: object) -> object:
+        return self.__getattr__(function)(*arguments, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+        return getattr(importlib.import_module(self.__name__), name)
+
+
+def import_kernel() -> Any:
+    """Import JupyterLite's kernel, putting off what it hardly ever uses: half of its time."""
     # `check_file` asks chardet for a file's encoding, and here every file is saved as UTF-8.
     chardet = sys.modules["chardet"] = ModuleType("chardet")
     vars(chardet)["detect"] = lambda *_, **__: {"encoding": "utf-8"}
 
-    # The worker stores its settings in `piplite.piplite`, and only `%pip` reads them.
+    _defer_installer()
+    placeholders = {name: _Placeholder(name, each) for name, each in _SELDOM_USED.items()}
+    sys.modules.update(placeholders)
+    kernel = importlib.import_module("pyodide_kernel")
+    for name, placeholder in placeholders.items():  # so that a student's import gets the real one
+        if sys.modules[name] is placeholder:
+            del sys.modules[name]
+    return kernel
+
+
+def _defer_installer() -> None:
+    """The worker stores its settings in `piplite.piplite`, and only `%pip` reads them."""
     installer, settings = ModuleType("piplite"), ModuleType("piplite.piplite")
 
     def load_installer(name: str) -> object:

@@ -12,7 +12,7 @@ from types import FrameType
 from typing import Any
 
 from cogito_edu.authoring.site import guard
-from cogito_edu.authoring.site.imports import LateImports, defer_slow_imports
+from cogito_edu.authoring.site.imports import LateImports, import_kernel
 from cogito_edu.authoring.site.printing import Printer
 
 _LONGEST_NAP = 0.25  # seconds
@@ -21,9 +21,8 @@ _LONGEST_NAP = 0.25  # seconds
 def start(browser: Any) -> None:
     """`browser` is what `kernel.js` offers: downloads, a regular signal, and the stop button."""
     sys.meta_path.append(LateImports(browser))
-    defer_slow_imports()
     gc.disable()  # importing makes many objects and no garbage
-    lite: Any = importlib.import_module("pyodide_kernel")
+    lite = import_kernel()
     importlib.import_module("anywidget")  # now, while the page is still busy
     gc.freeze()
     gc.enable()
@@ -47,6 +46,9 @@ def _guard_cells(lite: Any, browser: Any) -> None:
     ]:
         setattr(owner, method, _after(printer.release, getattr(owner, method)))
 
+    def was_stopped() -> bool:
+        return bool(browser.wasStopped(shell.kernel.get_parent()["header"]["session"]))
+
     def before_cell(_: object) -> None:
         printer.start_cell()
         ask = builtins.input  # which the kernel sets anew for each cell
@@ -54,7 +56,10 @@ def _guard_cells(lite: Any, browser: Any) -> None:
         def input(prompt: object = "") -> str:
             printer.release()
             loops.forget()  # a loop that waits for a person is theirs to end
-            return ask(prompt)
+            typed = ask(prompt)
+            if was_stopped():
+                loops.interrupt(sys._getframe())
+            return typed
 
         vars(builtins)["input"] = input
 
@@ -68,7 +73,7 @@ def _guard_cells(lite: Any, browser: Any) -> None:
             return
         looked_at = time.monotonic()
         try:
-            if browser.wasStopped(shell.kernel.get_parent()["header"]["session"]):
+            if was_stopped():
                 loops.interrupt(frame)
             patience = guard.SHORT_PATIENCE if printer.is_full else guard.PATIENCE
             # `check`, `watch` and `race` trace the code that they run, and stop it themselves.

@@ -1,103 +1,62 @@
-// A file that a student has saved hides the site's copy. So each time one is opened, whatever the
-// teacher has changed since is brought into it, and nothing that the student wrote is touched.
+// Reading the site's files. One that a student has saved hides the site's copy. So each time it is
+// opened, whatever the teacher has changed since is brought into it.
 
-/** @typedef {{id: string, cell_type: string, source: string | string[], metadata: object}} Cell */
-/** @typedef {{cells: Cell[], metadata: Record<string, any>}} Notebook */
+import { digest, digests, merged, sourceOf } from "./merging.js";
+
+/** @import { Cell, Notebook } from "./merging.js" */
 
 const FORMAT = 1;
 const CORRECTED = "Your teacher has corrected this file. All that you wrote is kept.";
+const CLASH = "**Your teacher has corrected a cell here.** Yours is kept. Theirs now reads:";
+const CHANGES_NAMED = 3;
 
-/** @param {string} path */
-const escaped = (path) => path.split("/").map(encodeURIComponent).join("/");
-
-/** @param {Cell} cell */
-const sourceOf = (cell) => [cell.source].flat().join("");
-
-/** FNV-1a, as a browser's own digests are missing on plain http. @param {string} text */
-function digest(text) {
-  let hash = 0x811c9dc5;
-  for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 0x01000193);
-  return (hash >>> 0).toString(36);
-}
-
-/** The teacher's version of a cell that the student changed too, as text that no grader runs.
- * @param {Cell} cell @returns {Cell} */
-function noteOf(cell) {
-  const text = sourceOf(cell);
-  const shown = cell.cell_type === "code" ? `~~~~python\n${text}\n~~~~` : text;
-  const source = `**Your teacher has corrected a cell here.** Yours is kept. Theirs now reads:\n\n${shown}`;
-  return { id: `corrected-${digest(cell.id + text)}`, cell_type: "markdown", metadata: {}, source };
-}
-
-/** `mine` with the teacher's changes. Its metadata records each cell as it was last published,
- * so this also works on a copy that was downloaded, and uploaded in another browser.
- * @param {Notebook} mine @param {Notebook} published @returns {[Notebook, Cell[] | undefined]} */
-export function merged(mine, published) {
-  const now = Object.fromEntries(published.cells.map((c) => [c.id, digest(sourceOf(c))]));
-  const record = mine.metadata.cogito_edu_site;
-  const metadata = { ...mine.metadata, cogito_edu_site: { format: FORMAT, published: now } };
-  /** @type {Record<string, string>} */
-  const before = record?.format === FORMAT ? record.published : now;
-  if (JSON.stringify(before) === JSON.stringify(now)) return [{ ...mine, metadata }, undefined];
-
-  /** @param {Cell} cell */
-  const isUntouched = (cell) => digest(sourceOf(cell)) === before[cell.id];
-  // The student's own cells stay after the cell that they followed.
-  /** @type {Map<string, Cell[]>} */
-  const own = new Map([["", []]]);
-  let last = "";
-  for (const cell of mine.cells) {
-    if (cell.id in now) {
-      last = cell.id;
-      own.set(last, []);
-    } else if (!isUntouched(cell)) own.get(last)?.push(cell);
-  }
-  const changed = published.cells.filter((cell) => now[cell.id] !== before[cell.id]);
-  const cells = published.cells.flatMap((theirs) => {
-    const ours = mine.cells.filter((cell) => cell.id === theirs.id);
-    const after = own.get(theirs.id) ?? [];
-    if (!changed.includes(theirs)) return [...ours, ...after];
-    // A cell that is gone may have been cut and pasted, and a fresh one would then undo its answer.
-    const isGone = theirs.id in before && !ours.length;
-    const isClash = isGone || ours.some((c) => !isUntouched(c) && sourceOf(c) !== sourceOf(theirs));
-    return isClash ? [noteOf(theirs), ...ours, ...after] : [theirs, ...after];
-  });
-  return [{ ...mine, metadata, cells: [...(own.get("") ?? []), ...cells] }, changed];
-}
+/** @param {string} base @param {string} path */
+export const addressOf = (base, path) =>
+  `${base}files/${path.split("/").map(encodeURIComponent).join("/")}`;
 
 /** @param {Cell[]} changed */
 function describe(changed) {
+  if (!changed.length) return CORRECTED;
   const starts = changed.map((cell) => `“${sourceOf(cell).replace(/^\W+/, "").slice(0, 40)}…”`);
-  const more = starts.length > 3 ? `, and ${starts.length - 3} more` : "";
-  return starts.length
-    ? `${CORRECTED} Changed: ${starts.slice(0, 3).join(", ")}${more}.`
-    : CORRECTED;
+  const more = starts.length > CHANGES_NAMED ? `, and ${starts.length - CHANGES_NAMED} more` : "";
+  return `${CORRECTED} Changed: ${starts.slice(0, CHANGES_NAMED).join(", ")}${more}.`;
+}
+
+/** A file holds an output as a list of lines, which a Jupyter server joins. JupyterLite does not,
+ * and would show them with commas between. @param {Notebook} notebook */
+function joinLines(notebook) {
+  for (const { data = {} } of notebook.cells.flatMap((cell) => cell.outputs ?? [])) {
+    for (const [type, lines] of Object.entries(data)) {
+      if (Array.isArray(lines) && !type.endsWith("json")) data[type] = lines.join("");
+    }
+  }
 }
 
 /** Returns what to tell the student about each file that has just been corrected, by its path.
- * @param {any} contents @param {string} base @param {import("./page.js").Site} site */
-export function applyCorrections(contents, base, site) {
+ * @param {any} contents @param {any} drive @param {string} base @param {string[]} files */
+export function applyCorrections(contents, drive, base, files) {
   /** @type {Map<string, string>} */
   const news = new Map();
   const get = contents.get.bind(contents);
-
-  // Nor may the browser's cache hide a correction.
-  const plainFetch = window.fetch;
-  window.fetch = (url, options) => {
-    const isPublished = ["files/", "api/contents/"].some((f) => `${url}`.startsWith(base + f));
-    return plainFetch(url, isPublished ? { ...options, cache: "no-cache" } : options);
-  };
 
   /** @param {any} model @param {unknown} content */
   async function saved({ path, type, format }, content) {
     return { ...(await contents.save(path, { type, format, content })), content };
   }
 
-  /** @param {any} model @param {string} published */
+  /** A notebook's metadata records each cell as it was last published, so this also works on a
+   * copy that was downloaded, and uploaded in another browser.
+   * @param {any} model @param {Notebook} published */
   async function correctedNotebook(model, published) {
-    const [content, changed] = merged(model.content, JSON.parse(published));
-    if (!changed) return { ...model, content };
-    news.set(model.path, describe(changed));
+    /** @type {Notebook} */
+    const mine = model.content;
+    const [record, now] = [mine.metadata.cogito_edu_site, digests(published.cells)];
+    const before = record?.format === FORMAT ? record.published : now;
+    const cells = merged(mine.cells, published.cells, before, CLASH);
+    const metadata = { ...mine.metadata, cogito_edu_site: { format: FORMAT, published: now } };
+    const content = { ...mine, metadata, cells };
+    if (cells === mine.cells) return { ...model, content };
+    news.set(model.path, describe(published.cells.filter(({ id }) => now[id] !== before[id])));
     return saved(model, content);
   }
 
@@ -119,21 +78,39 @@ export function applyCorrections(contents, base, site) {
     return corrected;
   }
 
+  /** Python gets the student's copy, or else the very bytes that were published. JupyterLite would
+   * take those for UTF-8, and write JSON anew, turning 2.0 to 2. @param {string} path */
+  async function forPython(path) {
+    const own = !path.endsWith(".cases.json") && (await (await drive.storage).getItem(path));
+    if (own) return own;
+    const response = await fetch(addressOf(base, path));
+    if (!response.ok) throw new Error(`The site lacks ${path}.`);
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    return { ...(await get(path)), format: "base64", content };
+  }
+
+  /** @param {any} model */
+  async function forEditor(model) {
+    if (!files.includes(model.path)) return model;
+    const response = await fetch(addressOf(base, model.path)).catch(() => {});
+    if (!response?.ok) return model;
+    if (model.format === "json") return correctedNotebook(model, await response.json());
+    const isScript = model.type === "file" && model.format === "text";
+    return isScript ? correctedScript(model, await response.text()) : model;
+  }
+
   contents.get = async (/** @type {string} */ given, /** @type {any} */ options) => {
     const path = given.replace(/^\//, "");
-    const isData = path.endsWith(".json");
-    // Only an editor says which type it wants. Python reads a student's file as it was saved.
-    const isOurs = options?.content && site.files.includes(path) && (options.type || isData);
-    const response = isOurs && (await fetch(`${base}files/${escaped(path)}`).catch(() => {}));
-    if (!response?.ok) return get(given, options);
-    const published = await response.text();
-    // JupyterLite would parse it and write it again, turning 2.0 to 2 and rounding big numbers.
-    if (isData) return { ...(await get(given)), format: "text", content: published };
-    const model = await get(given, options);
-    if (options.type === "notebook") return correctedNotebook(model, published);
-    return model.type === "file" && model.format === "text"
-      ? correctedScript(model, published)
-      : model;
+    if (!options?.content) return get(given, options);
+    // Only an editor says which type it wants.
+    if (!options.type) {
+      const isData = files.includes(path) && !path.endsWith(".ipynb");
+      return isData ? forPython(path) : get(given, options);
+    }
+    const model = await forEditor(await get(given, options));
+    if (options.type === "notebook") joinLines(model.content);
+    return model;
   };
   return news;
 }

@@ -1,7 +1,8 @@
 // JupyterLite's worker takes this module for Pyodide. It loads the real one, with the kit in it.
 
 const SIGNAL_MS = 250;
-const FOR_TERMINALS = /^(prompt.toolkit|wcwidth)$/;
+// The first two are for terminals. Of Pygments' 340 files a few are used, so it stays zipped.
+const NOT_UNPACKED = /^(prompt.toolkit|wcwidth|pygments)$/;
 // Python compiles each module of its zipped library twice, which is a quarter of the start.
 const COMPILE_ONCE =
   "import functools, zipimport as z; z._get_module_code = functools.lru_cache(1)(z._get_module_code)";
@@ -104,8 +105,9 @@ async function start() {
     import(new URL("pyodide.mjs", folder).href),
     fresh(new URL("pyodide-lock.json", folder).href).then((response) => response.json()),
   ]);
-  const { ipython } = lock.packages;
-  ipython.depends = ipython.depends.filter((/** @type {string} */ n) => !FOR_TERMINALS.test(n));
+  const { ipython, pygments } = lock.packages;
+  const zipped = fetch(new URL(pygments.file_name, folder)).then((reply) => reply.arrayBuffer());
+  ipython.depends = ipython.depends.filter((/** @type {string} */ n) => !NOT_UNPACKED.test(n));
   const pyodide = await real.loadPyodide({
     indexURL: folder.href,
     packageBaseUrl: folder.href,
@@ -114,9 +116,11 @@ async function start() {
     /** @param {any} files @param {{sitePackages: string}} paths */
     async fsInit(files, { sitePackages }) {
       files.mkdirTree(sitePackages);
-      files.writeFile(`${sitePackages}/compile-once.pth`, COMPILE_ONCE);
+      files.writeFile(`${sitePackages}/pygments.zip`, new Uint8Array(await zipped));
+      files.writeFile(`${sitePackages}/site.pth`, `${COMPILE_ONCE}\npygments.zip`);
     },
   });
+  pyodide.loadedPackages[pygments.name] = "default channel";
   // Not by an installer, which would look for all that the kit needs on a computer.
   const extractDir = pyodide.runPython("import sysconfig; sysconfig.get_path('purelib')");
   for (const wheel of await wheels) pyodide.unpackArchive(wheel, "zip", { extractDir });

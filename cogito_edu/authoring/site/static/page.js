@@ -1,60 +1,102 @@
 // The site's JupyterLab extension: it opens the right page, and sees that no work is lost.
 
-import { applyCorrections } from "./corrections.js";
-import { addBar } from "./keeping.js";
+import { addBar, download } from "./bar.js";
+import { addressOf, applyCorrections } from "./corrections.js";
 import { failure, SERVICE_WORKER, started } from "./starting.js";
 import { answerStopButton } from "./stopping.js";
 
-/** @typedef {{start: string, files: string[]}} Site */
+/**
+ * @typedef {object} Site
+ * @property {string} start The file that the link opens.
+ * @property {string[]} files All that were published.
+ * @property {string} handIn
+ * @property {string | null} runner The notebook that runs `handIn`, if that is a script.
+ */
+
+const NARROW = "(max-width: 760px)";
 
 /** @param {(name: string) => Promise<any>} shared */
 export async function plugin(shared) {
   const { PageConfig } = await shared("@jupyterlab/coreutils");
   const { IDocumentWidgetOpener } = await shared("@jupyterlab/docmanager");
+  const { IDefaultDrive } = await shared("@jupyterlab/services");
   const { IServiceWorkerManager } = await shared("@jupyterlite/apputils");
   const { Widget } = await shared("@lumino/widgets");
   /** @type {Site} */
   const site = JSON.parse(PageConfig.getOption("cogitoEdu"));
+  const base = PageConfig.getBaseUrl();
   // Without this note, JupyterLite takes it for an old one and removes those of the whole host.
   localStorage.setItem(`${SERVICE_WORKER}-version`, PageConfig.getOption("appVersion"));
 
   return {
     id: "cogito-edu:site",
     autoStart: true,
-    requires: [IDocumentWidgetOpener, IServiceWorkerManager],
-    /** @param {any} app @param {any} opener @param {any} serviceWorker */
-    activate(app, opener, serviceWorker) {
+    requires: [IDocumentWidgetOpener, IServiceWorkerManager, IDefaultDrive],
+    /** @param {any} app @param {any} opener @param {any} serviceWorker @param {any} drive */
+    activate(app, opener, serviceWorker, drive) {
       const { contents } = app.serviceManager;
-      const news = applyCorrections(contents, PageConfig.getBaseUrl(), site);
+      const news = applyCorrections(contents, drive, base, site.files);
       answerStopButton(app);
+      downloadAsTheBarDoes(app);
       Promise.all([failure, app.restored]).then(([reason]) => {
         const message = `Python could not start. Check your connection and reload. ${reason}`;
         const options = { autoClose: false };
+        document.body.classList.add("cogito-no-python");
         app.commands.execute("apputils:notify", { message, type: "error", options });
       });
       const opened = new WeakSet();
       opener.opened.connect(async (/** @type {unknown} */ _, /** @type {any} */ panel) => {
-        if (opened.has(panel)) return;
-        opened.add(panel);
-        await panel.context.ready;
-        addBar(panel, new Widget(), contents, () => {
-          const text = news.get(panel.context.path);
-          news.delete(panel.context.path);
-          return text;
-        });
-        if (panel.context.path === site.start) await runFirstCell(app, panel);
+        const { context } = panel;
+        if (opened.has(context)) return;
+        opened.add(context);
+        await context.ready;
+        if (context.contentsModel.format === "base64") return; // such as a picture
+        const bar = addBar(panel, new Widget(), contents, news);
+        if (context.path === site.handIn && site.runner) openRunner(app, panel, site.runner);
+        else if (context.path !== site.handIn && [site.start, site.runner].includes(context.path))
+          showAfterFirstScreen(bar, panel);
       });
       // A kernel that starts before the service worker cannot see any file.
       const canStart = started.then((hasWorker) => hasWorker && serviceWorker.ready);
-      Promise.allSettled([app.restored, canStart]).then(() => openFromAddress(app, site));
+      Promise.allSettled([app.restored, canStart]).then(async () => {
+        await openFromAddress(app, site);
+        await firstKernel(app);
+        await fetchForOffline(base, site.files);
+      });
     },
   };
+}
+
+/** File → Download would give another name, and leave out the game. @param {any} app */
+function downloadAsTheBarDoes({ commands, serviceManager, shell }) {
+  const execute = commands.execute.bind(commands);
+  commands.execute = (/** @type {string} */ id, /** @type {unknown} */ options) =>
+    id === "docmanager:download" && shell.currentWidget?.node.querySelector(".cogito-site-bar")
+      ? download(serviceManager.contents, shell.currentWidget.context)
+      : execute(id, options);
+}
+
+/** A newcomer has no work to keep yet. @param {HTMLElement} bar @param {any} panel */
+function showAfterFirstScreen(bar, panel) {
+  const page = panel.content.outerNode;
+  bar.classList.add("cogito-site-later");
+  page.addEventListener("scroll", () => {
+    if (page.scrollTop > page.clientHeight / 2) bar.classList.remove("cogito-site-later");
+  });
+}
+
+/** Beside the script, where there is room. @param {any} app @param {any} script
+ * @param {string} path */
+function openRunner(app, script, path) {
+  const mode = matchMedia(NARROW).matches ? "tab-after" : "split-right";
+  app.commands.execute("docmanager:open", { path, options: { mode, ref: script.id } });
 }
 
 /** The address names the open file, so a reload or a bookmark comes back to it.
  * @param {any} app @param {Site} site */
 async function openFromAddress(app, site) {
-  const wanted = new URL(location.href).searchParams.get("path") ?? site.start;
+  const asked = new URL(location.href).searchParams.get("path") ?? site.start;
+  const wanted = asked === site.runner ? site.handIn : asked;
   const path = await app.serviceManager.contents.get(wanted, { content: false }).then(
     () => wanted,
     () => site.start,
@@ -71,14 +113,28 @@ async function openFromAddress(app, site) {
   for (const tab of [...app.shell.widgets("main")]) if (tab.id.startsWith("launcher")) tab.close();
 }
 
-/** So that the link alone leads to a board, also where there is no Shift+Enter.
- * @param {any} app @param {any} panel */
-async function runFirstCell(app, panel) {
-  await panel.sessionContext.ready;
-  if (app.shell.currentWidget !== panel) return;
-  const cells = panel.content.widgets;
-  panel.content.activeCellIndex = cells.findIndex(
-    (/** @type {any} */ c) => c.model.type === "code",
+/** Waits until Python has started, which nothing else should slow down. @param {any} app */
+async function firstKernel(app) {
+  const isUp = (/** @type {any} */ panel) => panel.sessionContext?.kernelDisplayStatus === "idle";
+  do await new Promise((resolve) => setTimeout(resolve, 1000));
+  while (![...app.shell.widgets("main")].some(isUp));
+}
+
+/** `offline.js` keeps what passes through it. This passes the rest: the site's files, their
+ * folders' lists, and what a first visit loaded before the service worker had started.
+ * @param {string} base @param {string[]} files */
+async function fetchForOffline(base, files) {
+  const loaded = /** @type {PerformanceResourceTiming[]} */ (
+    performance.getEntriesByType("resource")
   );
-  await app.commands.execute("notebook:run-cell");
+  const addresses = new Set([
+    base,
+    location.href,
+    ...loaded.filter((entry) => !entry.workerStart).map((entry) => entry.name),
+    ...files.map((path) => addressOf(base, path)),
+    ...files.map((path) => `${base}api/contents/${path.replace(/[^/]*$/, "all.json")}`),
+  ]);
+  const fetches = [...addresses].map(async (address) => (await fetch(address)).blob());
+  await Promise.allSettled(fetches);
+  document.body.dataset.worksOffline = "true";
 }

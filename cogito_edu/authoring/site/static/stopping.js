@@ -6,10 +6,15 @@ const STOPPING = ["notebook:interrupt-kernel", "kernelmenu:interrupt"];
 export function answerStopButton(app) {
   const stopped = new Set();
   app.commands.commandExecuted.connect((/** @type {unknown} */ _, /** @type {any} */ command) => {
-    const kernel = app.shell.currentWidget?.sessionContext?.session?.kernel;
+    const panel = app.shell.currentWidget;
+    const kernel = panel?.sessionContext?.session?.kernel;
     if (STOPPING.includes(command.id) && kernel?.status === "busy") {
       stopped.add(kernel);
       kernel.statusChanged.connect(() => stopped.delete(kernel));
+      // A kernel that waits for `input` cannot come and ask until it has had a reply.
+      const enter = new KeyboardEvent("keydown", { key: "Enter" });
+      for (const field of panel.node.querySelectorAll(".jp-Stdin-input"))
+        field.dispatchEvent(enter);
     }
   });
 

@@ -1,0 +1,142 @@
+"""No work is lost on the site: to a correction, a second tab or an upload. No cell is run."""
+
+import json
+import shutil
+from functools import partial
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.hosting import EXERCISE, OWN_EXERCISE
+from tests.browser.jupyter import PANEL
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_python")]
+
+
+def test_a_correction_arrives_and_no_answer_is_lost(visit, host):
+    folder = shutil.copytree(host.folder / "course/week 1", host.folder / "corrected")
+    visit = partial(visit, site=f"{host.url}corrected/")
+    tab = visit(EXERCISE)
+    tab.edit(tab.index("answer-play"), "# my play")
+    tab.edit(tab.index("answer-is_valid"), "# my is_valid")
+    tab.add("# my own cell")
+    tab.wait_until_saved()
+    tab.page.close()
+
+    notebook = nbformat.read(folder / "files" / EXERCISE, 4)
+    for cell in notebook.cells:
+        if cell.id in {"statement-play", "answer-is_valid", "answer-random_piles"}:
+            cell.source += "\n# corrected"
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell("Due on Friday", id="due"))
+    nbformat.write(notebook, folder / "files" / EXERCISE)
+
+    tab = visit(EXERCISE)
+    expect(tab.page.get_by_text("Your teacher has corrected this file")).to_be_visible()
+    sources = [cell.source for cell in tab.contents().cells]
+    assert sources[1] == "Due on Friday"
+    assert sources[-1] == "# my own cell"
+    assert sources[tab.index("answer-play")] == "# my play"
+    assert sources[tab.index("statement-play")].endswith("# corrected")
+    assert sources[tab.index("answer-random_piles")].endswith("# corrected")
+    note, mine = sources[tab.index("answer-is_valid") - 1 :][:2]
+    assert ("# corrected" in note, mine) == (True, "# my is_valid")
+    tab.page.close()
+    assert [cell.source for cell in visit(EXERCISE).contents().cells] == sources
+
+
+def test_two_tabs_merge_by_cell_and_keep_the_losing_text(visit):
+    a, b = visit(EXERCISE), visit(EXERCISE)
+    b.edit(b.index("answer-step"), "# only in B")
+    b.edit(b.index("answer-is_final"), "# B's is_final")
+    b.add("# B's own cell")
+    b.wait_until_saved()
+    b.page.close()
+
+    a.edit(a.index("answer-is_final"), "# A's is_final")
+    a.edit(a.index("answer-by_hand"), "")
+    a.cell(a.index("answer-by_hand")).locator(".cm-content").click()
+    typed = "# typed in A while it saves"
+    a.page.keyboard.type(typed, delay=40)
+    a.wait_until_saved()
+    expect(a.page.locator(".jp-Dialog")).to_have_count(0)
+    cells = a.contents().cells
+    assert [a.source(f"answer-{part}") for part in ("by_hand", "step", "is_final")] == [
+        typed,
+        "# only in B",
+        "# A's is_final",
+    ]
+    note = cells[a.index("answer-is_final") - 1]
+    assert (note.cell_type, "# B's is_final" in note.source) == ("markdown", True)
+    assert cells[-1].source == "# B's own cell"
+
+    # Both at the same moment, several times.
+    c = visit(EXERCISE)
+    for turn in range(3):
+        for tab, part in (a, "play"), (c, "main"):
+            tab.edit(tab.index(f"answer-{part}"), f"# {part} {turn}")
+        for tab in a, c:
+            tab.page.evaluate(f"void {PANEL}.context.save()")
+    for tab in a, c, a:
+        tab.command("docmanager:save")
+    for tab in a, c:
+        assert [tab.source("answer-play"), tab.source("answer-main")] == ["# play 2", "# main 2"]
+        assert len(tab.contents().cells) == len(cells)
+
+    # A script has no cells, so the other tab's is kept as a file.
+    for tab in a, c:
+        tab.open("exercises/names.csv")
+    for tab, text in (c, "from C"), (a, "from A"):
+        tab.page.evaluate(f"text => {PANEL}.context.model.fromString(text)", text)
+        tab.command("docmanager:save")
+    expect(a.bar).to_contain_text("That version is kept as earlier/")
+    a.open(a.bar.inner_text().partition("kept as ")[2].strip(". "))
+    expect(a.page.locator(".jp-FileEditor:visible .cm-content")).to_have_text("from C")
+
+
+def test_an_upload_must_be_this_notebook_and_can_be_undone(visit, host, tmp_path):
+    tab = visit(EXERCISE)
+    tab.edit(tab.index("answer-main"), "# from week 1")
+    assert tab.download(tmp_path / "bulgarian (2).ipynb") == "bulgarian.ipynb"
+    with tab.page.expect_download() as from_the_menu:
+        tab.command("docmanager:download")
+    assert from_the_menu.value.suggested_filename == "bulgarian.ipynb"
+    assert "File → Download" not in str(tab.contents())
+    tab.page.close()
+
+    other = shutil.copytree(host.folder / "course/week 1", host.folder / "course/week-3")
+    published = other / "files" / EXERCISE
+    published.write_bytes(published.read_bytes().replace(b"Part 1.", b"Part one."))
+    tab = visit(EXERCISE, f"{host.url}course/week-3/")
+    assert "# from week 1" not in str(tab.contents())
+    expect(tab.page.get_by_text("Python could not start")).to_be_visible()
+
+    tab.edit(tab.index("answer-main"), "# from week 3")
+    junk = {"empty": b"", "object": b"{}", "photo": b"\xff\xd8", "cells": b'{"cells": [1]}'}
+    for name, content in junk.items():
+        (tmp_path / f"{name}.ipynb").write_bytes(content)
+        tab.upload(tmp_path / f"{name}.ipynb")
+        told = f"{name}.ipynb is not a notebook, or it is damaged, so nothing was changed."
+        expect(tab.bar.locator("p")).to_have_text(told)
+    for path in OWN_EXERCISE, "notebooks/00-start.ipynb", "notebooks/05-iteration.ipynb":
+        tab.upload(other / "files" / path)
+        expect(tab.bar).to_contain_text(f"{path.partition('/')[2]} is a different notebook")
+    assert tab.source("answer-main") == "# from week 3"
+
+    tab.edit(tab.index("answer-main"), "# typed at the last moment")
+    tab.upload(tmp_path / "bulgarian (2).ipynb")
+    expect(tab.bar).to_contain_text("corrected")
+    assert tab.source("answer-main") == "# from week 1"
+    assert "Part one." in str(tab.contents())
+    tab.bar.get_by_role("button", name="Undo that").click()
+    expect(tab.bar).to_contain_text("That is undone")
+    assert tab.source("answer-main") == "# typed at the last moment"
+
+    # As Colab saves it, with no ids.
+    copy = json.loads((tmp_path / "bulgarian (2).ipynb").read_bytes())
+    cells = [{key: cell[key] for key in cell.keys() - {"id"}} for cell in copy["cells"]]
+    copy |= {"cells": cells, "nbformat_minor": 0, "metadata": {}}
+    (tmp_path / "colab.ipynb").write_text(json.dumps(copy), encoding="utf-8-sig")
+    tab.upload(tmp_path / "colab.ipynb")
+    expect(tab.bar).to_contain_text("This is now your file colab.ipynb")
+    assert "# from week 1" in str(tab.contents())
