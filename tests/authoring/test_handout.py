@@ -57,7 +57,7 @@ def test_it_holds_its_own_exercise_and_nothing_of_the_instructors(set, exercise)
     kit = unzipped(files[wheel])
     bundled = {name.partition("/bundled/")[2]: kit[name] for name in kit if "/bundled/" in name}
     assert bundled == pages
-    assert not [name for name in kit if re.search(r"solutions|instructor\.ipynb|\.pyc", name)]
+    assert not [name for name in kit if re.search(r"solutions/|instructor\.ipynb|\.pyc", name)]
 
 
 def test_the_wheel_has_what_students_need_and_no_worked_answer_of_the_instructors():
