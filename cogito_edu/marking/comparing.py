@@ -2,22 +2,25 @@
 
 import cmath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice, product
 from numbers import Number
 from statistics import median
 from typing import Any
 
 from cogito_edu.marking.calls import Call, Difference
-from cogito_edu.running.messages import PROMPT, TYPED
+from cogito_edu.running.messages import END_OF_STEP, PROMPT, TYPED
 from cogito_edu.running.plain import Opaque, restored
 
 Same = Callable[[Any, Any], object]
+Output = Sequence[tuple[str, str]]
 
 ASPECTS = RETURNED, PRINTED, ARGUMENTS, FILES = "returned", "printed", "arguments", "files"
 MODES = ANY_ORDER, EXACTLY, NUMBERS, TRUTH = "any order", "exactly", "numbers", "truth"
 RAISED = "raised"
+STEPS = "steps"  # the values of steps, which a script can have although it returns nothing
 
 _CLOSE = 1e-9  # the relative difference at which floats are still the same
 _COLLECTIONS = (list, tuple, set, frozenset)
@@ -43,7 +46,7 @@ class Comparison:
                 if not failure or failure.declared != right_error.declared:
                     call.failure = failure
                     call.difference = Difference(RAISED, restored(value), right_error.declared)
-            elif RETURNED in self.aspects:
+            elif RETURNED in self.aspects or (STEPS in self.aspects and call.case.steps):
                 pair = (restored(value), restored(expected))
                 pair = pair if call.case.steps else (call.value, call.expected)
                 call.difference = None if self.values(*pair) else Difference(RETURNED, *pair)
@@ -56,11 +59,8 @@ class Comparison:
 
     def _side_effects(self, call: Call, right: Call) -> Iterator[Difference]:
         # As in a doctest, what the solution prints in a step is part of that step's answer.
-        has_printing_steps = self.aspects and call.case.steps and right.printed
-        if PRINTED in self.aspects or has_printing_steps:
-            texts, expected = self.printouts(call), self.printouts(right)[0]
-            if not any(self.texts(text, expected) for text in texts):
-                yield Difference(PRINTED, texts[0], expected)
+        if PRINTED in self.aspects or (self.aspects and call.case.steps and right.printed):
+            yield from self._in_the_output(call, right)
         pairs = zip(call.after, right.after, strict=False) if ARGUMENTS in self.aspects else ()
         for place, pair in enumerate(pairs):
             if not self.values(*pair):
@@ -70,17 +70,30 @@ class Comparison:
             if text != wanted and (text is None or wanted is None or not self.texts(text, wanted)):
                 yield Difference(FILES, text, wanted, name)
 
-    def printouts(self, call: Call) -> list[str]:
-        """What it printed; and the same without what it may have printed as prompts."""
-        if self.same == EXACTLY:
-            return [call.screen]
-        text = ""
-        for site, piece in call.output:
-            if site == PROMPT and not piece:
-                text = text[: text.rfind("\n") + 1]
-            elif site not in (PROMPT, TYPED):
-                text += piece
-        return [call.printed, text]
+    def _in_the_output(self, call: Call, right: Call) -> Iterator[Difference]:
+        """Of a case with steps, as few are taken as show the difference."""
+        if self._same_output(call.output, right.output):
+            return
+        pairs = list(
+            zip(_after_each_step(call.output), _after_each_step(right.output), strict=False)
+        )
+        steps = next((n for n, pair in enumerate(pairs, 1) if not self._same_output(*pair)), 0)
+        call.steps_needed = steps or call.steps_needed
+        outputs = pairs[steps - 1] if steps else (call.output, right.output)
+        text, expected = (next(self._readings(output)) for output in outputs)
+        yield Difference(PRINTED, text, expected)
+
+    def _same_output(self, output: Output, expected: Output) -> bool:
+        wanted = [*islice(self._readings(expected), 3)]
+        return any(self.texts(text, each) for text in self._readings(output) for each in wanted)
+
+    def _readings(self, output: Output) -> Iterator[str]:
+        """What was printed. One screen can be split into prompts and printing in several ways."""
+        left_out = () if self.same == EXACTLY else (PROMPT, TYPED)
+        yield "".join(text for site, text in output if site not in left_out)
+        if left_out and any(site == PROMPT for site, _ in output):
+            for has_printed_prompts, keeps_whole_lines in product((False, True), repeat=2):
+                yield _without_prompts(output, has_printed_prompts, keeps_whole_lines)
 
     def texts(self, text: str, expected: str) -> bool:
         if self.same == NUMBERS:
@@ -148,6 +161,25 @@ class Comparison:
                 return abs(complex(number) - complex(expected)) <= self.tolerance * (1 + _CLOSE)
             return is_inexact and cmath.isclose(number, expected, abs_tol=_CLOSE * self.scale)
         return False
+
+
+def _without_prompts(output: Output, has_printed_prompts: bool, keeps_whole_lines: bool) -> str:
+    """A prompt may be printed before a bare `input()`, or have lines of its own above it."""
+    text, is_waiting = "", False
+    for site, piece in output:
+        if site == PROMPT and has_printed_prompts and not piece:
+            text = text[: text.rfind("\n") + 1]
+        elif site == PROMPT and keeps_whole_lines:
+            text += piece[: piece.rfind("\n") + 1]
+        elif site not in (PROMPT, TYPED):
+            # At the end of input nobody presses Enter, so many programs end that line themselves.
+            text += piece.removeprefix("\n") if is_waiting else piece
+        is_waiting = site == PROMPT
+    return text
+
+
+def _after_each_step(output: Output) -> list[Output]:
+    return [output[:place] for place, (site, _) in enumerate(output) if site == END_OF_STEP]
 
 
 def numbers_in(text: str) -> list[float]:

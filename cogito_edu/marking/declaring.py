@@ -1,13 +1,14 @@
 """`@exercise(…)`: its options, and what to write in place of a wrong one."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from inspect import cleandoc, isclass, isfunction, signature
 from types import ModuleType
 from typing import Any
 
 from cogito_edu.marking.cases import Case
-from cogito_edu.marking.comparing import ASPECTS, MODES, PRINTED, RETURNED, Comparison, Same
+from cogito_edu.marking.comparing import ASPECTS, MODES, PRINTED, RETURNED, STEPS, Comparison, Same
 from cogito_edu.marking.drawing import Cases, Draw
 from cogito_edu.marking.exercise import Exercise, answer_in
 from cogito_edu.marking.settings import suggestion
@@ -71,6 +72,8 @@ def exercise(
         not (script and {RETURNED, "arguments"} & {*comparison.aspects}),
         'A script has no value and no arguments. Write `compare="printed"` or `compare="files"`.',
     )
+    if script and comparison.aspects:
+        comparison = replace(comparison, aspects=(*comparison.aspects, STEPS))
     forbidden = Forbidden(_function_names(forbid)) if forbid else None
     topic = Topic(numbers=[(words, str(reply)) for words, reply in (replies or {}).items()])
     errors, hints, uses = _error_names(raises), _texts("hints", hints), _texts("uses", uses)

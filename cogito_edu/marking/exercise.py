@@ -189,7 +189,7 @@ class Exercise(Part):
         may_go_on = self.endless and is_stop(call.failure, "endless-printing", "endless-input")
         call.failure = None if may_go_on else call.failure
         for rule in self.rules:
-            if call.is_right and (may_go_on or not call.record.failure):
+            if call.is_right:
                 try:
                     call.complaint = str(rule(call) or "")
                 except Exception:

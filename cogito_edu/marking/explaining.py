@@ -2,7 +2,6 @@
 
 import ast
 import re
-from contextlib import suppress
 from dataclasses import replace
 
 from cogito_edu.marking import dialogue
@@ -85,14 +84,12 @@ def may_print_it(exercise: Exercise, student: StudentCode, call: Call) -> Findin
 
 
 def _counterexample(criterion: Criterion, calls: Calls) -> Call | None:
-    """The simplest call that fails the criterion by itself, where the solution's passes it."""
-    assert criterion.test
+    """The simplest call that fails the criterion by itself, where the solution's always pass it."""
+    needs_many = {call.case.key for call in calls if _why_unmet(criterion, Calls([call.reference]))}
     for call in sorted(calls, key=lambda call: call.case.size):
-        with suppress(Exception):
-            if criterion.test(Calls([call.reference])):
-                call.complaint = _why_unmet(criterion, Calls([call]))
-                if call.complaint:
-                    return call
+        if call.case.key not in needs_many and (why := _why_unmet(criterion, Calls([call]))):
+            call.complaint = why
+            return call
     return None
 
 
@@ -142,6 +139,9 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
         return replace(finding, text=finding.text + wanted, is_dialogue=bool(call.case.typed))
     if difference and difference.aspect != "returned":
         return _side_effect(exercise, call, difference, finding)
+    if not difference and (raised := call.record.failure) and raised.declared:
+        said = f"{raised.kind}: {raised.text}".removesuffix(": ").replace("`", "'")
+        return replace(finding, verb=f"{setting} raised".strip(), got=said, line=raised.line)
     if not (difference or (exercise.has_a_value and not call.case.steps)):
         return replace(finding, text=f"{setting} went wrong. {call.complaint}".strip())
     got = shown(difference.got if difference else call.value)
@@ -159,6 +159,8 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     def saying(text: str) -> Finding:
         return replace(base, text=f"{setting} {text}".strip())
 
+    if aspect == RAISED and expected == "SystemExit":
+        return saying('ended normally; it should leave with an error, as `sys.exit("Why")` does.')
     if aspect == RAISED:
         gave = f", and gave `{shown(got)}`" if got is not None else ""
         return saying(f"raised no error{gave}; it should raise `{expected}`.")
@@ -291,6 +293,7 @@ def _watch_line(
     if exercise.is_script:
         name = repr(f"{name}.py")
         given += [f"argv={case.argv}"] if case.argv else []
+    steps = [f"from {name} import *", *steps] if steps and exercise.is_script else steps
     watched = f"lambda: {steps[-1]}" if steps else name
     line = "; ".join([*parts, *steps[:-1], f"watch({', '.join([watched, *given])})"])
     try:

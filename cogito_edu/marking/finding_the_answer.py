@@ -12,6 +12,7 @@ from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running.messages import Line, TopStatement
 from cogito_edu.running.plain import shown
 from cogito_edu.running.source import places
+from cogito_edu.words import first_few
 
 
 def spelling(name: str) -> str:
@@ -68,7 +69,8 @@ def why_unmarkable(
     others = [n for n, kind in student.variables.items() if kind and n not in parts]
     others = [n for n in others if n not in student.names.values() and not student.look(n).is_empty]
     if others and exercise.is_function and not student.is_live:
-        text = f"{missing.text} It may be there under another name, such as `{others[0]}`."
+        names = first_few([f"`{other}`" for other in others], 3)
+        text = f"{missing.text} It may be there under another name: the file also defines {names}."
         return replace(missing, text=text, kind="doubt")
     return missing
 

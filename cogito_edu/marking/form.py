@@ -70,11 +70,9 @@ def check_cases(exercise: Exercise, source: Any, cases: Sequence[Case]) -> None:
         if exercise.kind == "class" and not case.steps:
             cure = f'Write `Case(steps=["a = {name}(…)", "a.method()"])`.'
             raise fault_in(source, f"{about} has no steps, and `{name}` is a class. {cure}")
-        if exercise.is_script and (case.arguments or case.keywords or case.steps):
+        if exercise.is_script and (case.arguments or case.keywords):
             cure = 'Write `Case(typed=["3"])` or `Case(argv=["3"])`.'
-            raise fault_in(
-                source, f"{about} has arguments or steps, but a script takes none. {cure}"
-            )
+            raise fault_in(source, f"{about} has arguments, but a script takes none. {cure}")
         if not takes(function, case):
             text = (
                 f"{about} is not a tuple of the arguments of `{name}{signature(function)}`. Write "

@@ -165,7 +165,7 @@ class StudentCode:
                     allowance.met_endless_code()
             records += more
         self.changes_arguments.update([name] if any(each.after for each in records) else [])
-        self.prints.update([name] if any(each.printed for each in records) else [])
+        self.prints.update([name] if any(text for r in records for _, text in r.printed) else [])
         return [(_with_part_names(each, parts), first_seed + n) for n, each in enumerate(records)]
 
     def run_batches(self, name: str, batches: Sequence[str], reply: str) -> list[Any]:

@@ -16,8 +16,7 @@ from typing import Any, TextIO, TypeVar
 from cogito_edu.marking import examples, form, recorded
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.cases import Case, distinct
-from cogito_edu.marking.comparing import ARGUMENTS, FILES, PRINTED, RETURNED
-from cogito_edu.marking.drawing import MAX_DETAILED
+from cogito_edu.marking.comparing import ARGUMENTS, FILES, PRINTED, RETURNED, STEPS
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.judging import fits, unmet_criteria
 from cogito_edu.marking.marks import DEFAULT_SEED
@@ -37,10 +36,12 @@ PATIENCE = 30.0  # seconds on the clock, for work that the timer cannot stop
 MAX_MEGABYTES = 2  # of an exercise's cases and records, which must all fit in one reply
 
 _SETTING_UP = 10 * CALL  # seconds to load a file, to draw the cases or to call a batch
+_ANOTHER_SEED = 500_003  # which also sets the clock to another year
 _AT_ONCE = 20  # cases, which at a second each still end within the patience
 _AS_FOR_A_STUDENT = Conditions(seconds=CALL, budget=float("inf"))
 _WHY_IT_VARIES = (
-    "leave nothing from an earlier call, use no clock, and `sorted` for the order of a set."
+    "leave nothing from an earlier call, take the date as an argument, and use `sorted` for the "
+    "order of a set."
 )
 
 Value = TypeVar("Value")
@@ -76,9 +77,9 @@ class Validation:
         return found
 
     def second_run(self, first: list[dict[str, Any]]) -> None:
-        """With another hash seed, other random numbers and the opposite order of the cases."""
+        """With other seeds, another date and the opposite order of the cases."""
         for exercise, record in zip(self._exercises, first, strict=True):
-            exercise.solution.first_seed = MAX_DETAILED**2
+            exercise.solution.first_seed = _ANOTHER_SEED
             self._cases(exercise, order=-1)
             earlier, cases = (
                 recorded.exercise_from(record["whole"]),
@@ -148,7 +149,8 @@ class Validation:
             FILES: any(call.record.files for call in calls),
         }
         prints_in_steps = done[PRINTED] and any(call.case.steps for call in calls)
-        if aspects and not (any(map(done.get, aspects)) or prints_in_steps):
+        has_steps = STEPS in aspects and done[RETURNED]
+        if aspects and not (any(map(done.get, aspects)) or prints_in_steps or has_steps):
             cure = "Make it return its answer" if RETURNED in aspects else "Make it give one"
             cure += "".join(f', or add `compare="{each}"`' for each in done if done[each])
             raise fault_in(exercise, f"`{name}` gives no answer to compare in any case. {cure}.")

@@ -82,7 +82,8 @@ def _passed_over(
     wrong = {part.id for part in parts if not part.is_right}
     unfinished = {each.line.cell for each in statements.values() if wrong & {*each.defines}}
     for failure in student.loaded.failures:
-        if not (statement := statements.get(failure.statement)):
+        statement = statements.get(failure.statement)
+        if not statement or failure.statement in student.loaded.prompted:
             continue
         text = statement.line.text[:60].replace("`", "'")
         subject = "Some code" if statement.failure else f"Outside your functions, `{text}`"

@@ -7,8 +7,19 @@ from functools import wraps
 from typing import Any
 
 from cogito_edu.running.case_folder import CaseFolder, case_folder
+from cogito_edu.running.console import Console
 from cogito_edu.running.limits import Limits
-from cogito_edu.running.messages import Failure, InnerCall, Outcome, Record, RunCases, Target, Trace
+from cogito_edu.running.loading import Script
+from cogito_edu.running.messages import (
+    END_OF_STEP,
+    Failure,
+    InnerCall,
+    Outcome,
+    Record,
+    RunCases,
+    Target,
+    Trace,
+)
 from cogito_edu.running.plain import plain, restored
 from cogito_edu.running.source import described
 from cogito_edu.running.swapping import overlaid, swapped
@@ -117,7 +128,9 @@ class CaseRun:
 
     def _run_steps(self, steps: Sequence[str]) -> Any:
         """As in a doctest, an error that is one of the answers does not end the run."""
-        variables, value = _Scope(self._namespace, {self._target.name: self._answer}), None
+        own, value = {self._target.name: self._answer}, None
+        is_imported = isinstance(self._answer, Script)
+        variables = self._answer.imported() if is_imported else _Scope(self._namespace, own)
         for step in steps:
             try:
                 code = compile(step, "<string>", "eval")
@@ -130,6 +143,8 @@ class CaseRun:
                 if not (declared := self._declared_as(error)):
                     raise
                 self.steps.append(Outcome(None, described(error)._replace(declared=declared)))
+            if Console.current:
+                Console.current.mark(END_OF_STEP)
         return value
 
     def _declared_as(self, error: BaseException) -> str:

@@ -149,16 +149,20 @@ class Console(io.TextIOBase):
     def close(self) -> None:
         """There is nothing to close, and later calls still need to print."""
 
+    def mark(self, kind: str, text: str = "") -> None:
+        """Put something into the output that the code did not print."""
+        self._printed.append([kind, text])
+        self._line_is_open = False
+
     def _from_script(self, lines: deque[str], prompt: str) -> str:
         """The prompt and the reply are kept apart from what is printed."""
         self.prompts[prompt] += not lines
         if self.prompts.total() > MAX_PROMPTS:
             raise Stopped("endless-input")
-        self._printed.append([PROMPT, prompt[:_MAX_PROMPT]])
-        self._line_is_open = False
+        self.mark(PROMPT, prompt[:_MAX_PROMPT])
         if not lines:
             raise EOFError("EOF when reading a line")
-        self._printed.append([TYPED, f"{lines[0]}\n"])
+        self.mark(TYPED, f"{lines[0]}\n")
         return lines.popleft()
 
     def _drop_half_a_line(self) -> None:

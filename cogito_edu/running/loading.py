@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from time import process_time
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Failure
@@ -28,6 +28,7 @@ class Loader:
         self.printed: list[tuple[str, str]] = []
         self.slow: list[str] = []
         self.asked = False
+        self.prompted: list[str] = []  # the sites of statements that failed after a made-up reply
         self._namespace, self._limits = namespace, limits
 
     def run(self, groups: Sequence[Sequence[Step]]) -> list[Failure]:
@@ -67,6 +68,7 @@ class Loader:
         if self._hurries and failure and failure.is_costly:
             self._limits.timer.seconds /= 2
         self.asked |= bool(self._limits.console.prompts)
+        self.prompted += [statement.site] if failure and self._limits.console.prompts else []
         return failure and failure._replace(statement=statement.site)
 
 
@@ -104,19 +106,9 @@ class Modules:
         assert module.__spec__
         path = str(module.__spec__.origin)
         self._imported.append(module.__name__)
-        self._run(path, module)
+        self.run(path, module)
 
-    def run_as_main(self, path: str, variables: dict[str, Any]) -> None:
-        """As Python runs a script. At the end its variables go, which closes its files."""
-        main = ModuleType("__main__")
-        vars(main).update(variables)
-        try:
-            with overlaid(sys.modules, {"__main__": main}), self.importable():
-                self._run(path, main)
-        finally:
-            vars(main).clear()
-
-    def _run(self, path: str, module: ModuleType) -> None:
+    def run(self, path: str, module: ModuleType) -> None:
         vars(module).update(self._extras, __file__=os.path.abspath(f"{path}.py"))
         steps = self._steps.get(path, ())
         for statement, _ in steps:
@@ -128,3 +120,29 @@ class Modules:
         for _, code in steps:
             assert code
             exec(code, vars(module))
+
+
+class Script(NamedTuple):
+    """One of the modules as a program. It starts with the `given` variables."""
+
+    modules: Modules
+    name: str
+    given: dict[str, Any]
+
+    def __call__(self) -> None:
+        """Run it as Python does. At the end its variables go, which closes its files."""
+        main = ModuleType("__main__")
+        try:
+            self._run_in(main)
+        finally:
+            vars(main).clear()
+
+    def imported(self) -> dict[str, Any]:
+        """Its variables, as a fresh import leaves them."""
+        self._run_in(module := ModuleType(self.name))
+        return vars(module)
+
+    def _run_in(self, module: ModuleType) -> None:
+        vars(module).update(self.given)
+        with overlaid(sys.modules, {module.__name__: module}), self.modules.importable():
+            self.modules.run(self.name, module)

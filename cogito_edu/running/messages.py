@@ -14,6 +14,7 @@ REFUSED = "Refused"  # and of a stand-in that was given what it cannot take
 NOT_RECORDED = "not-recorded"  # why a stand-in stops at a call that it has no answer for
 # In place of a site, in the output of a case that has lines to type.
 PROMPT, TYPED = "prompt", "typed"
+END_OF_STEP = "step"  # likewise, with no text
 
 
 class Cell(NamedTuple):
@@ -118,6 +119,7 @@ class Loaded(NamedTuple):
     failures: list[Failure]
     printed: list[tuple[str, str]]
     put_back: list[tuple[str, Line]]  # definitions, and the later line that had taken each name
+    prompted: Sequence[str] = ()  # the statements that failed after a made-up reply
 
 
 class Load(NamedTuple):

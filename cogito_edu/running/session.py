@@ -6,7 +6,6 @@ is in another.
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -15,7 +14,7 @@ from cogito_edu.running.batches import run_batches
 from cogito_edu.running.calling import prepared, run_cases
 from cogito_edu.running.forbidden import guards_in
 from cogito_edu.running.limits import Limits
-from cogito_edu.running.loading import Loader, Modules
+from cogito_edu.running.loading import Loader, Modules, Script
 from cogito_edu.running.messages import Cell, Conditions, Line, Loaded, Request, Target
 from cogito_edu.running.notebook_stubs import without_a_notebook
 from cogito_edu.running.stand_ins import function_of
@@ -94,7 +93,7 @@ class StudentSession:
             taken = list(self._taken_names(steps))
             loader.run([[definition] for _, definition, _ in taken])
         printed = [(site, text[:5_000]) for site, text in loader.printed[:500]]
-        return Loaded(failures, printed, [(name, line) for name, _, line in taken])
+        return Loaded(failures, printed, [(name, line) for name, _, line in taken], loader.prompted)
 
     def _taken_names(self, steps: list[Step]) -> Iterator[tuple[str, Step, Line]]:
         """Functions and imports that a later line, such as `for name in …`, made a variable of."""
@@ -129,7 +128,7 @@ class StudentSession:
                 own_logging(afresh=is_script),
                 modules.importable(),
             ):
-                script = partial(modules.run_as_main, target.name, guards_in(namespace))
+                script = Script(modules, target.name, guards_in(namespace))
                 yield script if is_script else namespace[target.name], limits
         finally:
             for name in namespace.keys() - before.keys():

@@ -116,7 +116,9 @@ def test_in_the_real_nbgrader_a_table_of_the_visible_answers_earns_nothing(tmp_p
     subprocess.run([*run, "generate_assignment", "hw"], cwd=tmp_path, check=True)
     assert "1000000" not in (tmp_path / "release/hw/hw.ipynb").read_text(encoding="utf-8")
 
-    table = "def root(x):\n    if x < 0:\n        raise ValueError\n    return {2: 1.414}.get(x, 0)"
+    table = (
+        "def root(x):\n    if x < 0:\n        raise ValueError(x)\n    return {2: 1.414}.get(x, 0)"
+    )
     answers = kinds.RIGHT | {"root": table}
     answers |= {part: f"%%writefile {part}.py\n{answers[part]}" for part in kinds.SCRIPTS}
     answered(tmp_path / "release/hw/hw.ipynb", answers, tmp_path / "submitted/ada/hw/hw.ipynb")

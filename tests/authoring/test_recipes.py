@@ -14,7 +14,7 @@ from tests.grading.handing_in import write
 def recipes(folder):
     page = (ROOT / "docs/writing-an-exercise.md").read_text(encoding="utf-8")
     code = "\n\n".join(re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
-    names = re.findall(r"^@exercise.*\n(?:def|class) (\w+)", code, re.MULTILINE)
+    names = re.findall(r"(?ms)^@exercise.*?^(?:def|class) (\w+)", code)
     assert len(names) == code.count("@exercise") > 12
     points = "".join(f"{name} = 10\n" for name in names)
     write(folder, {"e.py": code, "set.toml": f'exercises = ["e.py"]\n[points]\n{points}'})
@@ -28,6 +28,9 @@ def test_the_solutions_get_full_marks_and_the_untouched_notebook_none(make, tmp_
     cells = nbformat.read(tmp_path / "source.ipynb", 4).cells
     answers = {cell.id[7:]: cell.source for cell in cells if cell.id.startswith("answer-")}
     answers["countdown"] = f"START = 3\n{answers.get('countdown')}"
+    answers["meal"] = re.sub(
+        r"(?m)^meal", "if __name__ == '__main__': meal", answers.get("meal", "")
+    )
     blank = tmp_path / "handout/exercises/hw.ipynb"
     solved = answered(blank, answers, tmp_path / "ada/hw.ipynb")
     for set in (tmp_path / "hw", tmp_path / "handout"):

@@ -24,6 +24,12 @@ def root(x):
     return x**0.5
 
 
+@root.rule
+def says_why(call):
+    """Its error has a message."""
+    return call.error and not str(call.error) and "Say why."
+
+
 def pairs(rng):
     return [Case(typed=[str(rng.randint(1, 99)), "4"]) for _ in range(9)]
 
@@ -53,6 +59,21 @@ def greet():
             break
 
 
+def doubled(text):
+    return text * 2
+
+
+@exercise(cases=[Case(typed=["a"]), Case(typed=["b"]), Case(steps=["doubled('c')"])], script=True)
+def menu():
+    """Show a menu, and double each choice until the input ends."""
+    print("Menu")
+    try:
+        while True:
+            print(doubled(input("Choice: ")))
+    except EOFError:
+        print("Bye")
+
+
 @exercise(cases=[Case("a.txt", files={"a.txt": text}) for text in ("hé\\n", "")], compare="files")
 def shout(path):
     """Write the file's text in capitals to `out.txt`."""
@@ -65,7 +86,7 @@ class Overdrawn(Exception):
 
 
 def uses_of_an_account(rng):
-    steps = ["a.deposit(5)", "a.balance", "a.withdraw(99)", "a.balance", "print(a)"]
+    steps = ["a.deposit(5)", "a.balance", "a.withdraw(99)", "print(a)", "a.balance"]
     return [Case(steps=[f"a = Account({rng.randrange(50)})", *steps]) for _ in range(4)]
 
 
@@ -159,6 +180,7 @@ PARTS = [
     "root",
     "add_two",
     "greet",
+    "menu",
     "shout",
     "Account",
     "down",
@@ -171,13 +193,16 @@ PARTS = [
     "halves",
 ]
 FILES = {"words.txt": "a b\n", "tariff.py": "RATE = 'High'\n"}
-SCRIPTS = ("add_two", "greet")
+SCRIPTS = ("add_two", "greet", "menu")
 
 RIGHT = {
     "root": "import math\ndef root(x):\n    return round(math.sqrt(x), 2)",
     "add_two": "a = int(input('a? '))\nb = int(input('b? '))\nprint(f'Total: {a + b}.')",
     "greet": "import sys\nprint('Welcome ')\nfor line in sys.stdin:\n"
     "    print(sys.argv[1], line.strip())\nsys.exit()",
+    "menu": "def doubled(t):\n    return t + t\nif __name__ == '__main__':\n    try:\n"
+    "        print(doubled(input('Menu\\n> ')))\n        input('> ')\n"
+    "    except EOFError:\n        print()\n    print('Bye')",
     "shout": "def shout(path):\n    open('out.txt', 'w').write(open(path).read().upper())",
     "Account": "class Overdrawn(ValueError):\n    pass\nclass Account:\n"
     "    def __init__(self, start):\n        self.balance = start\n"

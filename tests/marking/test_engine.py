@@ -21,7 +21,7 @@ def marked(*sources):
 
 
 def test_scratch_cells_cost_nothing_and_are_remarked_on():
-    scratch = ["1 / 0", "while True: pass", "n = 1 + input()", "print('oops", "exit()"]
+    scratch = ["1 / 0", "while True: pass", "n = 1 + 'a'", "print('oops", "exit()"]
     marks = marked(*scratch, *SOLVED.values(), "while True: print(1)", "play([45]); main()")
     assert (marks.score, marks.status) == (100, "graded")
     assert [(finding.code, finding.line.cell) for finding in marks.findings] == [
@@ -111,3 +111,8 @@ def test_a_character_from_a_word_processor_is_named_as_the_cause(line):
     marks = marked(*(SOLVED | {"step": f"def step(piles):\n{line}"}).values())
     assert marks.score == 75
     assert "pasting out of a document" in marks.parts[3].findings[0].message
+
+
+def test_a_line_that_fails_only_on_the_kits_own_reply_is_not_remarked_on():
+    marks = marked(*SOLVED.values(), "hours, minutes = input('Time: ').split(':')")
+    assert (marks.score, marks.findings) == (100, ())

@@ -105,6 +105,7 @@ def test_a_faulty_setting(old, new, told, tmp_path):
             "@exercise",
             "gives `0.0`",
         ),
+        (CELSIUS, "import datetime; return datetime.date.today().year", "@exercise", "the date"),
         (HINTS, 'compare="print"', "@exercise", "Did you mean `printed`?"),
         (HINTS, 'same="any-order"', "@exercise", "Did you mean `any order`?"),
         (HINTS, "tolerence=0.1", "@exercise", "Did you mean `tolerance`?"),
