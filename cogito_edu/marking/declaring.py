@@ -92,7 +92,7 @@ def exercise(
         made = Exercise(
             name,
             statement=cleandoc(solution.__doc__ or ""),
-            conditions=Conditions(forbidden=forbidden, topic=topic),
+            conditions=Conditions(forbidden=forbidden, topic=topic, heeds_every_seed=repeat == 1),
             solution=Solution(solution),
             cases=Cases(name, cases),
             kind=kind,

@@ -11,7 +11,7 @@ from cogito_edu.marking.cases import Case, as_characters
 from cogito_edu.marking.comparing import FILES, PRINTED, RETURNED, Comparison, Same, scale_of
 from cogito_edu.marking.drawing import Cases
 from cogito_edu.marking.scoring import Criterion, Part
-from cogito_edu.marking.solutions import Solution
+from cogito_edu.marking.solutions import Solution, imports_of
 from cogito_edu.running.calling import Function
 from cogito_edu.running.messages import Record, Target, is_stop
 
@@ -156,7 +156,14 @@ class Exercise(Part):
         """
         has_files = FILES in self.options.aspects or any(case.files for case in self.cases.first)
         files = as_characters(self.files) if has_files or (is_live and self.files) else None
-        return Target(self.name, self.kind, self.raises, files)
+        return Target(self.name, self.kind, self.raises, files, self.imports)
+
+    @cached_property
+    def imports(self) -> Mapping[str, str]:
+        """What its steps may take from libraries, whether or not the student imported it."""
+        steps = " ".join(step for case in self.cases.first for step in case.steps)
+        found = imports_of(self.solution.function) if steps and self.solution.function else {}
+        return {name: path for name, path in found.items() if name in steps}
 
     @cached_property
     def solution_target(self) -> Target:

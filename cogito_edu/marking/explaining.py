@@ -274,7 +274,8 @@ def _watch_line(
     steps = case.steps[: call.steps_needed]
     raises_on_the_way = any(step.failure for step in call.record.steps[: len(steps) - 1])
     needs_more = case.files or student.conditions.stand_ins or (after and case.typed is not None)
-    if exercise.kind == "variable" or raises_on_the_way or needs_more:
+    needs_imports = exercise.imports or (steps and exercise.is_script)
+    if exercise.kind == "variable" or raises_on_the_way or needs_more or needs_imports:
         return ""
     given = [
         *map(repr, case.arguments),
@@ -293,7 +294,6 @@ def _watch_line(
     if exercise.is_script:
         name = repr(f"{name}.py")
         given += [f"argv={case.argv}"] if case.argv else []
-    steps = [f"from {name} import *", *steps] if steps and exercise.is_script else steps
     watched = f"lambda: {steps[-1]}" if steps else name
     line = "; ".join([*parts, *steps[:-1], f"watch({', '.join([watched, *given])})"])
     try:

@@ -64,6 +64,7 @@ def record_of(
     return {name: getattr(exercise, name) for name in (*_AS_THEY_ARE, *_TUPLES)} | {
         "compare": options.aspects,
         "same": {"source": source(options.same)} if callable(options.same) else options.same,
+        "imports": exercise.imports,
         "tolerance": options.tolerance,
         "forbid": forbidden.names if forbidden else [],
         "prompts": exercise.conditions.topic.numbers,
@@ -103,6 +104,7 @@ def exercise_from(record: Mapping[str, Any]) -> Exercise:
         conditions=Conditions(
             forbidden=Forbidden(record["forbid"]) if record["forbid"] else None,
             topic=Topic(numbers=record["prompts"]),
+            heeds_every_seed=record["repeat"] == 1,
         ),
         solution=solution(record["records"]),
         starter=solution(record["starter"]) if record["starter"] else None,
@@ -113,6 +115,7 @@ def exercise_from(record: Mapping[str, Any]) -> Exercise:
         remarks=[each for each in named_ones if each.kind == "remark"],
         replies=record["replies"],
     )
+    exercise.imports = record.get("imports", {})
     if same is None or None in record["rules"] or not cases:  # then no call can be called right
         exercise.criteria = [each._replace(test=None) for each in exercise.criteria]
         exercise.options = replace(exercise.options, aspects=())

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from inspect import unwrap
+from types import ModuleType
 from typing import Any
 
 from cogito_edu.marking.cases import Case
@@ -42,7 +43,7 @@ class Solution:
         while len(records) < len(data) and not (records and records[-1].was_ended):
             rest, first = data[len(records) :], seed + len(records)
             request = RunCases(target, rest, first, self.conditions, ALL_OUTPUT)
-            with Limits(namespace, self.conditions, _EverySeed()) as limits:
+            with Limits(namespace, self.conditions._replace(heeds_every_seed=True)) as limits:
                 records += run_cases(answer, namespace, limits, request)
         return records
 
@@ -53,8 +54,13 @@ def variables_of(code: Function) -> dict[str, Any]:
     return vars(sys.modules[code.__module__]) if own is None else own
 
 
-class _EverySeed(tuple[object, ...]):
-    """A solution's own seeds all count, as when a task says which seed to use."""
-
-    def __contains__(self, seed: object) -> bool:
-        return True
+def imports_of(code: Function) -> dict[str, str]:
+    """The modules and library functions in its file, each as "module:attribute"."""
+    found = {}
+    for name, value in variables_of(code).items():
+        module, attribute = getattr(value, "__module__", ""), getattr(value, "__name__", "")
+        if isinstance(value, ModuleType):
+            found[name] = f"{attribute}:"
+        elif attribute and getattr(sys.modules.get(str(module)), attribute, None) is value:
+            found[name] = f"{module}:{attribute}"
+    return {name: path for name, path in found.items() if not path.startswith("cogito_edu")}

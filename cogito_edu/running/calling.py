@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
+from importlib import import_module
 from typing import Any
 
 from cogito_edu.running.case_folder import CaseFolder, case_folder
@@ -22,7 +23,7 @@ from cogito_edu.running.messages import (
 )
 from cogito_edu.running.plain import plain, restored
 from cogito_edu.running.source import described
-from cogito_edu.running.swapping import overlaid, swapped
+from cogito_edu.running.swapping import overlaid
 
 MAX_KEPT = 2_000_000  # characters of output, over all the cases of one request
 MAX_INNER_CALLS = 200  # of each observed function, in one case
@@ -97,6 +98,7 @@ class CaseRun:
         folder.prepare(self.case)
         limits.reseed(seed)
         limits.next_call()
+        sys.argv = [f"{self._target.name}.py", *self.case.get("argv", ())]  # `Limits` puts it back
         limits.console.type_only(self.case.get("typed", [] if self._is_script else None))
 
     def __call__(self) -> Any:
@@ -119,8 +121,7 @@ class CaseRun:
         if self._target.kind == "variable":
             return self._answer
         if self._is_script:
-            with swapped(sys, argv=[f"{self._target.name}.py", *self.case.get("argv", ())]):
-                self._answer()
+            self._answer()
             return None
         keywords = self.case.get("keywords")
         keywords = restored(keywords, keeps_arrays=True) if keywords else {}
@@ -128,9 +129,16 @@ class CaseRun:
 
     def _run_steps(self, steps: Sequence[str]) -> Any:
         """As in a doctest, an error that is one of the answers does not end the run."""
-        own, value = {self._target.name: self._answer}, None
-        is_imported = isinstance(self._answer, Script)
-        variables = self._answer.imported() if is_imported else _Scope(self._namespace, own)
+        if isinstance(self._answer, Script):
+            behind, own = self._answer.imported(), {}
+        else:
+            behind, own = self._namespace, {self._target.name: self._answer}
+        for name, path in self._target.imports.items():
+            module, _, attribute = path.partition(":")
+            own[name] = (
+                getattr(import_module(module), attribute) if attribute else import_module(module)
+            )
+        variables, value = _Scope(behind, own), None
         for step in steps:
             try:
                 code = compile(step, "<string>", "eval")

@@ -46,7 +46,11 @@ class Limits(ExitStack):
             enter(self.console.connected())
             self.console.serve(namespace)
             enter(seeding.repeatable(list(namespace.values())))
-            enter(seeding.only_seeds(self._written, namespace))
+            enter(
+                seeding.only_seeds(
+                    None if self._conditions.heeds_every_seed else self._written, namespace
+                )
+            )
             enter(surroundings(self.console, namespace))
             enter(swapped_in(namespace, time.time, self._now))
             enter(swapped(time, time=self._now))

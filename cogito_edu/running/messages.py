@@ -89,6 +89,7 @@ class Conditions(NamedTuple):
     topic: Topic = Topic()
     reply_style: int = 0
     ignore_seeds: bool = False  # also those that are written in the code
+    heeds_every_seed: bool = False  # as where a task says which to use
     stand_ins: Mapping[str, StandIn] = {}
 
 
@@ -189,6 +190,7 @@ class Target(NamedTuple):
     kind: str = "function"  # or "class", "script" or "variable"
     raises: Sequence[str] = ()  # the names of the errors that are among its answers
     files: Any = None  # if each case gets a folder of its own, what always lies in it
+    imports: Mapping[str, str] = {}  # for a name that steps may use, its "module:attribute"
 
 
 class RunCases(NamedTuple):

@@ -52,7 +52,7 @@ def repeatable(variables: Iterable[Any]) -> Iterator[None]:
 
 
 @contextmanager
-def only_seeds(heeded: Collection[object], namespace: dict[str, Any]) -> Iterator[None]:
+def only_seeds(heeded: Collection[object] | None, namespace: dict[str, Any]) -> Iterator[None]:
     """Within `repeatable`: any seed of the student's but these gives way to a fresh one."""
 
     with ExitStack() as stack:

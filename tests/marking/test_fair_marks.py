@@ -8,10 +8,12 @@ from tests.grading.handing_in import write
 from tests.sets.corpus import checked, solved, solved_but
 
 EXERCISES = """import math
+import random
+from itertools import islice
 
 import numpy as np
 
-from cogito_edu import exercise
+from cogito_edu import Case, exercise
 
 
 @exercise(cases=lambda rng: [(rng.randint(400, 700),) for _ in range(9)])
@@ -39,6 +41,17 @@ def is_leap(year):
     return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
 
 
+@exercise(cases=[(1234,), (99,)])
+def seeded(seed):
+    random.seed(seed)
+    return random.random()
+
+
+@exercise(cases=[Case(steps=[f"math.prod(islice(upwards({n}), 3))"]) for n in (1, 5)])
+def upwards(start):
+    yield from range(start, 99)
+
+
 @exercise(cases=[(1, 1), (1, 2), (3, 4)])
 def ratio(a, b):
     return a / b
@@ -58,7 +71,19 @@ def fizz(n):
 def column_sums(table):
     return table.sum(axis=0)
 """
-PARTS = ["energy", "sine", "count", "third", "is_leap", "ratio", "names", "fizz", "column_sums"]
+PARTS = [
+    "energy",
+    "sine",
+    "count",
+    "third",
+    "is_leap",
+    "seeded",
+    "upwards",
+    "ratio",
+    "names",
+    "fizz",
+    "column_sums",
+]
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +106,8 @@ def score(set, part, body):
         ("energy", "return 6.626e-34 * (3e17 / n)", 10),
         ("sine", "return [0.0, 1.0, 0.0, -1.0][n % 4]", 10),
         ("ratio", "return fractions.Fraction(*given)", 10),
+        ("seeded", "import random; random.seed(n); return random.random()", 10),
+        ("upwards", "return iter(range(n, n + 9))", 10),
         ("names", "return n.keys()", 10),
         ("fizz", "for i in range(1, n + 1): print(i if i % 3 else 'Fizz')", 8),
         ("column_sums", "return n.T @ ([1] * n.shape[0])", 10),
