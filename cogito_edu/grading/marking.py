@@ -46,6 +46,7 @@ class Marked:
     fingerprint: str = ""
     origin: str = ""
     cached: bool = False
+    used: tuple[str, ...] = ()  # every file of code that was marked, and the data that it names
 
 
 def mark_files(job: Job) -> Marked:
@@ -75,7 +76,8 @@ def mark_files(job: Job) -> Marked:
         for message in _doubts_about_files(project, project.files(data), marks, job):
             marks = with_doubt(marks, "other-file", message)
     source = origin(project.used, found)
-    return Marked(file, marks, tuple(project.cells), project.fingerprint, source, cached)
+    used = (*(code.file for code in project.used), *sorted(project.named_paths & data.keys()))
+    return Marked(file, marks, tuple(project.cells), project.fingerprint, source, cached, used)
 
 
 def refused(set: str, file: str, refusal: Unreadable) -> Marked:
@@ -109,7 +111,7 @@ def _read(
 
 def _data(job: Job, project: Project) -> dict[str, bytes]:
     """Each name goes to the latest file, unless the code knows that one by its other name."""
-    named = {path for code in project.used for path in code.named_paths}
+    named = project.named_paths
     known = Counter(place for name, place in job.data if name in named)
     data: dict[str, bytes] = {}
     for name, place in sorted(job.data, key=lambda pair: known[pair[1]] > 1):
@@ -129,7 +131,7 @@ def _doubts_about_files(
     for code in project.kept_apart:
         if code not in project.imported:
             yield f"`{code.path}` was marked as an import, as its names clash with another file's."
-    named = {PurePosixPath(path).name for code in project.used for path in code.named_paths}
+    named = {PurePosixPath(path).name for path in project.named_paths}
     errors = [f.message for f in marks.all_findings if _NOT_FOUND.search(f.message)]
     there = {PurePosixPath(path).name for path in given} | {PurePosixPath(project.main.path).name}
     for path, place in job.data:

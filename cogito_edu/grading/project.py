@@ -75,6 +75,10 @@ class Project:
         statements = {statement for code in self.used for statement in code.statements}
         return hashlib.sha256(ascii(sorted(statements)).encode()).hexdigest()[:16]
 
+    @property
+    def named_paths(self) -> set[str]:
+        return {path for code in self.used for path in code.named_paths}
+
     def files(self, handed_in: Mapping[str, bytes]) -> dict[str, bytes]:
         """What lies in the scratch folder: all that lay beside the answers, and the set's own."""
         files = {name: module.source.encode() for name, module in self._modules.items()}

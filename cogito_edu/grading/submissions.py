@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
@@ -61,6 +61,15 @@ class Submission:
         """What they handed in that is `file` or has it inside, or else their first file."""
         holders = [entry for entry in self.files if f"{file}/".startswith(f"{entry.path}/")]
         return next(iter(holders or self.files), None)
+
+    def unused(self, entries: Iterable[Entry], used: Collection[str]) -> tuple[str, ...]:
+        """The paths of those that hold none of `used`, which may also have the files' own names."""
+        return tuple(
+            entry.path
+            for entry in entries
+            if not any(f"{file}/".startswith(f"{entry.path}/") for file in used)
+            if is_code(entry) or {*_own_names(entry, self)}.isdisjoint(used)
+        )
 
 
 class Unpacked(NamedTuple):

@@ -37,7 +37,7 @@ def result_of(
     )
     unreadable = handed_in.copy if handed_in and not cells else ""
     shown = shortened(cells)
-    others = [entry.path for entry in (*submission.later, *submission.files)]
+    used = (marked.file, *marked.used)
     return Result(
         student=label.student,
         name=label.name,
@@ -45,8 +45,8 @@ def result_of(
         marks=marked.marks,
         late=label.late,
         site=label.site,
-        earlier_attempts=tuple(e.path for e in submission.earlier if e.path != marked.file),
-        other_files=tuple(file for file in others if not f"{marked.file}/".startswith(f"{file}/")),
+        earlier_attempts=submission.unused(submission.earlier, used),
+        other_files=submission.unused((*submission.later, *submission.files), used),
         fingerprint=marked.fingerprint,
         origin=marked.origin,
         is_marked=is_marked(marked.marks),

@@ -73,6 +73,7 @@ def test_the_course_sites_renaming_is_undone(marked, main, util, data):
     reads = "def twice(x):\n    return x * int(open('two-2.txt').read())\n"
     result = marked({main: IMPORTS_UTIL, util: reads, data: "2"}, folder="")
     assert (result.score, result.status, result.file) == (20, "graded", main)
+    assert result.other_files == ()
 
 
 TOGETHER = {
@@ -172,6 +173,12 @@ def test_a_numbered_data_file_from_canvas_does_not_replace_one_that_the_code_als
     reads = USES.format("(int(open('n.txt').read()) - int(open('n-1.txt').read())) * x")
     files = {"7_n.txt": "5", "8_n-1.txt": "3", "9_main.py": reads}
     assert marked(files, folder="kimbo_17_50").score == 20
+
+
+def test_only_what_was_not_used_is_listed_as_not_marked(marked):
+    files = {"q1.py": READS.replace(TOTAL, ""), "q2.py": TOTAL, "factor.txt": "2"}
+    result = marked(files | {"old.py": "x = 1", "essay.pdf": ""})
+    assert sorted(result.other_files) == ["kim/essay.pdf", "kim/old.py"]
 
 
 def test_two_answers_to_one_part_stay_rivals(marked):

@@ -13,6 +13,7 @@ from cogito_edu.grading.confinement.choice import Confinement, best_confinement
 from tests.grading.handing_in import BY_HAND, IS_VALID, as_zip, write
 from tests.grading.hostile import MISDEEDS, script
 from tests.grading.test_several_files import READS, TWO
+from tests.marking import kinds
 from tests.sandbox.corpus import verdict
 
 pytestmark = pytest.mark.usefixtures("portable")
@@ -150,39 +151,7 @@ child.suspend(); time.sleep(1.5); os.remove(flag); child.resume()
     assert any("ValueError: True" in finding.message for finding in marks.findings)
 
 
-KINDS = """
-from cogito_edu import Case, exercise
-
-@exercise(cases=[Case("a.txt", files={"a.txt": t}) for t in ("hi\\n", "", "é")], compare="files")
-def shout(path):
-    "Write the file's text in capitals to `out.txt`."
-    with open(path, encoding="utf-8") as source, open("out.txt", "w", encoding="utf-8") as out:
-        out.write(source.read().upper())
-
-@exercise(cases=[Case(typed=[str(n)], argv=["3"]) for n in range(4)], script=True)
-def times():
-    "Print the product of the argument, a number that is typed, and that in `n.txt`."
-    import sys
-    print(int(sys.argv[1]) * int(input()) * int(open("n.txt").read()))
-
-@exercise(cases=[Case(steps=[f"a = Account({n})", "a.balance"]) for n in range(4)])
-class Account:
-    "An account with a `balance`."
-    def __init__(self, balance):
-        self.balance = balance
-"""
-
-
-def test_cases_with_files_scripts_and_classes(tmp_path):
-    settings = 'format = 1\nexercises = ["kinds.py"]\nfiles = ["n.txt"]\n'
-    settings += "[points]\nshout = 1\ntimes = 2\nAccount = 4\n"
-    own = write(tmp_path / "own", {"set.toml": settings, "kinds.py": KINDS, "n.txt": "5"})
-    answers = {
-        "ada.py": "def shout(path):\n    with open('out.txt', 'w') as out:\n"
-        "        out.write(open(path).read().upper())\n"
-        "class Account:\n    def __init__(self, n):\n        self.balance = n\n",
-        "times.py": "import sys\nn = int(open('n.txt').read())\n"
-        "print(int(sys.argv[1]) * int(input()) * n)",
-    }
-    marks = check_file(write(tmp_path, answers) / "ada.py", own)
-    assert (marks.score, marks.all_findings) == (7, ())
+def test_every_kind_of_exercise(tmp_path):
+    own = kinds.write_set(tmp_path / "hw")
+    marks = check_file(write(tmp_path / "ada", kinds.as_files(kinds.RIGHT)) / "work.py", own)
+    assert (marks.score, marks.all_findings) == (marks.max_score, ())
