@@ -176,6 +176,8 @@ def grade(path: Path, out: Path, **options: Any) -> None:
 @click.argument("options", metavar="[JUPYTER OPTIONS]", nargs=-1, type=click.UNPROCESSED)
 def mark(folder: Path, marker: str | None, hide_names: bool, options: tuple[str, ...]) -> None:
     """Open the marking screen on DIR, which `grade` wrote."""
+    # Jupyter's schema checker takes seconds to load this optional library, for no use here.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from cogito_edu.screen.server import serve
     from cogito_edu.screen.session import MarkingSession
 

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import Counter
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from markupsafe import escape
@@ -16,7 +15,6 @@ from cogito_edu.grading.reports.store import StoreKey
 from cogito_edu.screen.places import Place
 from cogito_edu.screen.tasks import Tasks
 
-STATIC = Path(__file__).parent / "static"
 ITEM_KEYS = "123456789bdgijlortvxyz"  # the other letters are commands
 
 

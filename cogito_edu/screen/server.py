@@ -9,9 +9,8 @@ from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from tornado.web import authenticated
 
-from cogito_edu.screen.drawing import STATIC
+from cogito_edu.screen.assets import PAGE_SCRIPT, STYLE
 from cogito_edu.screen.session import MarkingSession
-from cogito_edu.views.widget import module, stylesheet
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -38,10 +37,9 @@ class _ScreenHandler(JupyterHandler):
     def get(self, is_script: str | None) -> None:
         if is_script:
             self.set_header("Content-Type", "text/javascript")
-            self.finish(module(STATIC / "page.js"))
+            self.finish(PAGE_SCRIPT)
         else:
-            style = stylesheet(STATIC / "screen.css")
-            self.finish(_PAGE.format(style=style, xsrf=self.xsrf_token.decode()))
+            self.finish(_PAGE.format(style=STYLE, xsrf=self.xsrf_token.decode()))
 
     @authenticated
     def post(self, _: Any) -> None:

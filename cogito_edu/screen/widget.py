@@ -4,9 +4,9 @@ import os
 from html import escape
 from typing import Any
 
-from cogito_edu.screen.drawing import STATIC
+from cogito_edu.screen.assets import STYLE, WIDGET_SCRIPT
 from cogito_edu.screen.session import MarkingSession
-from cogito_edu.views.widget import Widget, module, stylesheet
+from cogito_edu.views.widget import Widget
 
 
 class MarkingScreen(Widget):
@@ -15,8 +15,8 @@ class MarkingScreen(Widget):
     Each change is saved at once under the name of the `marker`, by default your user name.
     """
 
-    _esm = module(STATIC / "screen.js")
-    _css = stylesheet(STATIC / "screen.css")
+    _esm = WIDGET_SCRIPT
+    _css = STYLE
 
     def __init__(
         self, folder: str | os.PathLike[str], marker: str | None = None, hide_names: bool = False

@@ -79,7 +79,7 @@ def _notebook(result: Result, text: str) -> bytes:
     cells = [note(0, top)]
     for number, cell in enumerate(notebook["cells"], 1):
         cells += [cell, note(number, below[number])] if number in below else [cell]
-    return json.dumps(notebook | {"cells": cells}, indent=1).encode()
+    return json.dumps(notebook | {"cells": cells}).encode()  # indenting is many times slower
 
 
 def _as_saved(text: str) -> dict[str, Any] | None:
