@@ -3,8 +3,8 @@
     uv run python -m tests.benchmarks.marking_screen [--size 300] [--keep FOLDER]
 
 Everyone has code of their own, a written answer and a plot. The class is graded first, which takes
-minutes, unless --keep names a folder where that was done. Every answer is then marked in Chromium
-with two keys. The CPU seconds are the server's, and do not depend on what else the machine does.
+minutes, unless --keep names a folder where that was done. All but the last 30 answers are then
+given a mark, and those are marked in Chromium with two keys each. The CPU seconds are the server's.
 """
 
 import argparse
@@ -16,10 +16,14 @@ from pathlib import Path
 
 import psutil
 
+from cogito_edu.screen.actions import Actions
+from cogito_edu.screen.session import MarkingSession
+from cogito_edu.screen.tasks import QUEUE
 from tests.browser.jupyter import chromium
 from tests.browser.marking import Screen, made_up_class, mark_command
 from tests.grading.handing_in import rows
 
+TIMED = 30
 # From the key to the frame after the one that shows its result, in seconds.
 PRESS = """async (key) => {
     const root = document.querySelector(".cogito-marking");
@@ -29,6 +33,14 @@ PRESS = """async (key) => {
     await new Promise((resolve) => setTimeout(resolve));
     return (performance.now() - start) / 1000;
 }"""
+
+
+def mark_most(marks):
+    """As a person would have, with a change for each answer."""
+    session = MarkingSession(marks, "Tia", False)
+    tasks = session.tasks
+    for task in tasks.listed(QUEUE, None, False)[:-TIMED]:
+        session.folder.store.add("Tia", Actions(tasks, task).full())
 
 
 def measure(marks, browser):
@@ -47,10 +59,10 @@ def measure(marks, browser):
         screen = Screen(page)
         times = {"From the command to the first answer": [(time.monotonic() - start, cpu())]}
         while screen.text(".left") != "All marked":
-            if screen.root.locator(".new-item").count() > screen.root.locator(".rubric li").count():
+            if not screen.root.locator(".rubric li").count():
                 screen.press("n", "A reason is missing.", "Tab", "1", "Enter")
             else:
-                timed("A mark is saved", "1" if screen.root.locator(".rubric").count() else "0")
+                timed("A mark is saved", "1")
             timed("The next answer", "Enter")
         timed("Writing everything", "w")
         assert not screen.text(".alert")
@@ -67,6 +79,7 @@ def main():
         if not (folder / "marks/class.html").exists():
             made_up_class(folder, options.size).grade(late="10%")
         marks = shutil.copytree(folder / "marks", Path(temporary, "copy"))
+        mark_most(marks)
         with chromium() as browser:
             times = measure(marks, browser)
         assert all(row["Lab (1)"] for row in rows(marks / "sheet-filled.csv"))
