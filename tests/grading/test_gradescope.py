@@ -47,7 +47,7 @@ def test_the_zip_has_its_scripts_at_the_root_and_no_solved_file(tmp_path):
         for name in ("setup.sh", "run_autograder"):
             assert archive.getinfo(name).external_attr >> 16 & 0o111
             assert b"\r" not in archive.read(name)
-        assert not [name for name in archive.namelist() if "solutions" in name]
+        assert not [name for name in archive.namelist() if "solutions/" in name]
 
 
 def test_an_unknown_set_is_refused(tmp_path):
@@ -196,7 +196,7 @@ def test_the_students_process_can_read_no_secret(container, monkeypatch, tmp_pat
 def test_an_own_sets_other_cases_are_not_shown_until_marks_are_published(container, tmp_path):
     lab = str(own_set.write_set(tmp_path / "lab"))
     [recorded, _] = recording(exercise_set(lab))["exercises"]
-    known = [fahrenheit for [fahrenheit] in recorded["cases"]]
+    known = [case["arguments"][0] for case in recorded["cases"]]
     wrong_elsewhere = f"def to_celsius(f):\n    return (f - 32) / 1.8 if f in {known} else 0"
     right, wrong = (
         container.mark(lab, {"ada.py": answer})
