@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 # A game with more cards is too crowded to follow any one of them. It is drawn as an outline.
 MOST_FOLLOWED = 120
 MOST_LISTED = 45
+FIRST_LISTED, LAST_LISTED = 10, 5  # of a longer list, to fit one line
 
 Cards = Sequence[int]  # a pile, from the bottom up; each card has its own number
 
@@ -49,5 +50,6 @@ def listed(sizes: Iterable[object]) -> str:
     """`20, 5, 1`. A very long list loses its middle."""
     words = [str(size) for size in sizes]
     if len(words) > MOST_LISTED + 1:
-        words[10:-5] = [f"… {len(words) - 15:,} more …"]
+        left_out = len(words) - FIRST_LISTED - LAST_LISTED
+        words[FIRST_LISTED:-LAST_LISTED] = [f"… {left_out:,} more …"]
     return ", ".join(words)

@@ -5,6 +5,7 @@ A kernel takes seconds to start, so the tests share one browser profile and few 
 
 import json
 import re
+import shutil
 import threading
 
 import nbformat
@@ -13,9 +14,10 @@ from playwright.sync_api import expect
 
 from cogito_edu import cogito, grade, materials
 from cogito_edu.authoring.site import building
+from tests.browser import other_browsers
 from tests.browser.board import Board, expect_first_screen
 from tests.browser.hosting import DATA, EXERCISE, OWN_EXERCISE, PYODIDE, Tab
-from tests.browser.jupyter import PATIENCE
+from tests.browser.jupyter import PANEL, PATIENCE
 
 pytestmark = pytest.mark.slow
 
@@ -98,6 +100,12 @@ class TestPlaying:
             assert tab.python(f"print(open('../{name}', 'rb').read())") == repr(content)
             tab.python(f"with open('../{name}', 'wb') as file: file.write(b'mine')")
             assert tab.python(f"print(open('../{name}').read())") == "mine"
+
+    def test_what_the_start_put_off_works_when_it_is_needed(self, tab):
+        failing = "def mean(sizes):\n    return sum(sizes) / len(sizes)\nmean([])"
+        assert re.search(r"--> 2 +return sum.*ZeroDivision", tab.shown_by(tab.add(failing)), re.S)
+        assert "mean(sizes)" in tab.shown_by(tab.add("help(mean)"))
+        assert tab.python("import urllib.request as u; print(type(u.Request))") == "<class 'type'>"
 
     def test_a_cell_writes_a_program_that_then_runs(self, tab):
         for number in "12":
@@ -246,3 +254,49 @@ def test_the_whole_programs_site_opens_on_it_and_on_what_runs_and_checks_it(
     assert sorted(re.findall(r"\d+", last_line)[-9:]) == list("123456789")
     assert "100 of 100" in tab.shown_by(tab.index("check"))
     tab.page.close()
+
+
+def test_in_firefox_a_move_is_played_and_saved(host):
+    if not other_browsers.command_for("firefox", ""):
+        pytest.skip("This test needs Firefox on PATH.")
+    _, seen = other_browsers.first_visit("firefox", host.folder / "course/week 1")
+    [move] = [move for move in cogito.Game(7).layout.moves() if move.to == (1, 4)]
+    assert seen == f"{move}; Your work is kept in this browser only.DownloadUpload"
+
+
+@pytest.mark.usefixtures("without_python")
+def test_every_page_reads_as_it_does_in_jupyterlab(visit, host, lab):
+    """With cells that are out of sight drawn too, and no kernel to wait for."""
+    folder = host.folder / "course/week-2"
+    shutil.copytree(host.folder / "course/week 1", folder)
+    shutil.copytree(folder / "files", lab.folder / "site")
+    tab, notebook = visit(EXERCISE, f"{host.url}course/week-2/"), lab.open("", run=False)
+    settings = ["@jupyterlab/notebook-extension:tracker", '{"windowingMode": "none"}']
+    tab.page.evaluate("given => jupyterapp.serviceManager.settings.save(...given)", settings)
+    tab.page.reload()
+    tab.wait_for(EXERCISE)
+    paths = sorted(path.relative_to(folder / "files") for path in folder.glob("files/*/*.ipynb"))
+    assert len(paths) > len(materials.lessons())
+    for path in paths:
+        here, there = text_of(tab, path.as_posix()), text_of(notebook, f"site/{path.as_posix()}")
+        assert here == there
+        assert len(here) > 3
+
+
+def text_of(notebook, path):
+    """Of each piece of prose and each saved output, once all are drawn."""
+    notebook.command("docmanager:open", path=path, kernelPreference={"shouldStart": False})
+    drawn = f"""() => {{
+        const {{ content, context }} = {PANEL};
+        const parts = content.widgets.flatMap((cell) => {{
+            const found = [...cell.node.querySelectorAll("[data-mime-type]")];
+            const wanted = cell.model.outputs?.length ?? 1;
+            return found.length === wanted ? found.map((part) => part.innerHTML && part) : [null];
+        }});
+        // A heading gets its ¶ a moment later.
+        const text = (part) => part.textContent.replaceAll("¶", "");
+        return context.isReady && parts.every(Boolean) && parts.map(text);
+    }}"""
+    text = notebook.page.wait_for_function(drawn, polling=100).json_value()
+    notebook.page.evaluate(f"{PANEL}.dispose()")
+    return text

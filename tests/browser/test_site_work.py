@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from functools import partial
 
 import nbformat
@@ -9,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hosting import EXERCISE, OWN_EXERCISE
-from tests.browser.jupyter import PANEL
+from tests.browser.jupyter import PANEL, PATIENCE
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_python")]
 
@@ -140,3 +141,17 @@ def test_an_upload_must_be_this_notebook_and_can_be_undone(visit, host, tmp_path
     tab.upload(tmp_path / "colab.ipynb")
     expect(tab.bar).to_contain_text("This is now your file colab.ipynb")
     assert "# from week 1" in str(tab.contents())
+
+    # The file browser's own button asks first, and keeps what it replaces.
+    tab.page.evaluate(f"{PANEL}.dispose()")
+    tab.command("filebrowser:go-to-path", path="exercises")
+    shutil.copy(other / "files" / OWN_EXERCISE, tmp_path / "bulgarian.ipynb")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.page.get_by_title("Upload Files").first.click()
+    chooser.value.set_files(tmp_path / "bulgarian.ipynb")
+    tab.page.get_by_role("button", name="Overwrite").click()
+    listing = "jupyterapp.serviceManager.contents.get('earlier', {content: true})"
+    deadline = time.monotonic() + PATIENCE
+    while len(kept := tab.page.evaluate(listing)["content"]) < 4:
+        assert time.monotonic() < deadline
+    assert "# from week 1" in str(max(kept, key=lambda file: file["name"])["content"])

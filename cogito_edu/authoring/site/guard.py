@@ -20,6 +20,7 @@ from cogito_edu.authoring.site.loops import SLOW, Loop, loops_in
 PATIENCE = 10.0  # seconds
 SHORT_PATIENCE = 3.0  # for a cell that has printed all that it may
 
+_MEASURES_KEPT = 20  # about five seconds of them, so that a loop is judged by its recent trend
 _TOOL = 5  # of `sys.monitoring`; the optimiser's number, which nothing here uses
 _STUDENTS_FILES = ("<ipython-input-", "/drive/")
 _loops_in = lru_cache(maxsize=64)(loops_in)
@@ -33,8 +34,8 @@ class CellStopped(KeyboardInterrupt):
 
 
 @dataclass
-class _Stay:
-    """A frame's time in a loop, from when it was first seen there."""
+class _RunningLoop:
+    """A loop that a frame is in, since it was first seen there."""
 
     frame: FrameType
     loop: Loop
@@ -45,28 +46,28 @@ class _Stay:
 
 class LoopGuard:
     def __init__(self) -> None:
-        self._stays: list[_Stay] = []
+        self._running: list[_RunningLoop] = []
         self._monitoring: Any = vars(sys)["monitoring"]
         self._monitoring.use_tool_id(_TOOL, "cogito-edu site")
         self._monitoring.register_callback(_TOOL, self._monitoring.events.LINE, self._on_line)
 
     def forget(self) -> None:
         """Start every loop's clock again."""
-        self._stays = []
+        self._running = []
 
     def look(self, innermost: FrameType | None, patience: float) -> bool:
         """Whether a loop is getting no nearer its end. After `patience` seconds it is stopped."""
         now, is_in_doubt = time.monotonic(), False
-        self._stays = [self._stay(frame, loop, now) for frame, loop in _loops_around(innermost)]
-        for stay in self._stays:
-            names = {**stay.frame.f_globals, **stay.frame.f_locals}
-            stay.measures.append(stay.loop.measure(names))
-            del stay.measures[:-20]
-            if stay.loop.will_end(stay.measures, names):
+        self._running = [self._follow(frame, loop, now) for frame, loop in _loops_around(innermost)]
+        for running in self._running:
+            names = {**running.frame.f_globals, **running.frame.f_locals}
+            running.measures.append(running.loop.measure(names))
+            del running.measures[:-_MEASURES_KEPT]
+            if running.loop.will_end(running.measures, names):
                 continue
             is_in_doubt = True
-            if (seconds := now - stay.since) >= patience:
-                self._stop(CellStopped(_explained(stay, seconds)))
+            if (seconds := now - running.since) >= patience:
+                self._stop(CellStopped(_explained(running, seconds)))
         return is_in_doubt
 
     def interrupt(self, innermost: FrameType | None) -> NoReturn:
@@ -75,25 +76,25 @@ class LoopGuard:
         self._stop(CellStopped(f"Stopped at {_place(frame, frame.f_lineno)}, as you asked."))
 
     def _stop(self, error: CellStopped) -> NoReturn:
-        for stay in self._stays:
-            stay.stop = error
+        for running in self._running:
+            running.stop = error
         self._monitoring.restart_events()
         raise error
 
-    def _stay(self, frame: FrameType, loop: Loop, now: float) -> _Stay:
-        for stay in self._stays:
-            if stay.frame is frame and stay.loop == loop:
-                return stay
+    def _follow(self, frame: FrameType, loop: Loop, now: float) -> _RunningLoop:
+        for running in self._running:
+            if running.frame is frame and running.loop == loop:
+                return running
         self._monitoring.set_local_events(_TOOL, frame.f_code, self._monitoring.events.LINE)
         self._monitoring.restart_events()
-        return _Stay(frame, loop, now)
+        return _RunningLoop(frame, loop, now)
 
     def _on_line(self, _: CodeType, line: int) -> object:
         frame = sys._getframe(1)
-        self._stays = [s for s in self._stays if s.frame is not frame or line in s.loop.lines]
-        for stay in self._stays:
-            if stay.frame is frame and stay.stop:  # which a bare `except:` has swallowed
-                raise stay.stop
+        self._running = [s for s in self._running if s.frame is not frame or line in s.loop.lines]
+        for running in self._running:
+            if running.frame is frame and running.stop:  # which a bare `except:` has swallowed
+                raise running.stop
         return self._monitoring.DISABLE
 
 
@@ -124,10 +125,10 @@ def _place(frame: FrameType, line: int) -> str:
     return f"line {line} of " + (f"cell [{cell[1]}]" if cell else file.rpartition("/")[2])
 
 
-def _explained(stay: _Stay, seconds: float) -> str:
+def _explained(running: _RunningLoop, seconds: float) -> str:
     return (
-        f"Stopped: the loop on {_place(stay.frame, stay.loop.lines[0])} had not ended after "
-        f"{seconds:.0f} seconds.\n\n    {stay.loop.header}\n\n"
+        f"Stopped: the loop on {_place(running.frame, running.loop.lines[0])} had not ended after "
+        f"{seconds:.0f} seconds.\n\n    {running.loop.header}\n\n"
         "Your variables are kept: print them to see why it went on.\n"
         f"If it only needs more time, write  {SLOW}  at the end of that line."
     )

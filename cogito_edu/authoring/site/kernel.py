@@ -15,7 +15,7 @@ from cogito_edu.authoring.site import guard
 from cogito_edu.authoring.site.imports import LateImports, import_kernel
 from cogito_edu.authoring.site.printing import Printer
 
-_LONGEST_NAP = 0.25  # seconds
+_LONGEST_NAP = 0.25  # seconds; as SIGNAL_MS in kernel.js, so that ■ is as quick during `sleep`
 
 
 def start(browser: Any) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 MAX_CHARACTERS = 200_000  # for one cell
-_WRITES_AT_ONCE = 100
-_FLOOD = 1000  # writes
+_WRITES_AT_ONCE = 100  # a whole printed game appears line by line
+_FLOOD = 1000  # writes between two of the kernel's signals, which nobody could read
 _CUT = f"\n[This cell has printed {MAX_CHARACTERS:,} characters. The rest is not shown.]\n"
 
 
@@ -13,7 +13,7 @@ class Printer:
 
     def __init__(self, send: Callable[[str], object]) -> None:
         self._send = send
-        self._held: list[str] = []
+        self._buffer: list[str] = []
         self._writes = 0
         self._room = MAX_CHARACTERS
 
@@ -23,7 +23,7 @@ class Printer:
 
     @property
     def is_flooded(self) -> bool:
-        return len(self._held) > _FLOOD
+        return len(self._buffer) > _FLOOD
 
     def start_cell(self) -> None:
         self._room = MAX_CHARACTERS
@@ -36,15 +36,15 @@ class Printer:
             if self._writes <= _WRITES_AT_ONCE:
                 self._send(shown)
             else:
-                self._held.append(shown)
+                self._buffer.append(shown)
         return len(text)
 
     def release(self) -> None:
-        held, self._held, self._writes = self._held, [], 0
-        if held:
-            self._send("".join(held))
+        buffered, self._buffer, self._writes = self._buffer, [], 0
+        if buffered:
+            self._send("".join(buffered))
 
     def drop_flood(self) -> None:
         """So that what is shown next is not lost under it."""
         if self.is_flooded:
-            self._held = ["\n[Much more was printed, and is not shown.]\n"]
+            self._buffer = ["\n[Much more was printed, and is not shown.]\n"]

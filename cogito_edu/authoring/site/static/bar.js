@@ -44,10 +44,14 @@ export function addBar(panel, header, contents, news) {
   /** Undoing is one more such replacement, so it loses nothing either.
    * @param {string} text @param {string} done */
   async function putInPlace(text, done) {
-    const { before, keptAs } = await restore(contents, context, text, replace);
-    const onclick = () => putInPlace(before, "That is undone.");
-    const undo = element("button", { textContent: "Undo that", onclick });
-    tell(`${done} What was here is kept as ${keptAs}.`, undo);
+    try {
+      const { before, keptAs } = await restore(contents, context, text, replace);
+      const onclick = () => putInPlace(before, "That is undone.");
+      const undo = element("button", { textContent: "Undo that", onclick });
+      tell(`${done} What was here is kept as ${keptAs}.`, undo);
+    } catch (error) {
+      tell(`The browser could not store that file. ${error}`);
+    }
   }
 
   const chooser = element("input", {

@@ -90,3 +90,15 @@ export async function restore(contents, context, text, replace) {
   }
   return { before, keptAs };
 }
+
+/** The file browser has an upload button too. Only its saves name the file.
+ * @param {any} contents @param {any} drive */
+export function setAsideWhatUploadsReplace(contents, drive) {
+  const save = contents.save.bind(contents);
+  contents.save = async (/** @type {string} */ path, /** @type {any} */ options) => {
+    const isUpload = options?.name && (options.chunk ?? 1) === 1;
+    const stored = isUpload && (await (await drive.storage).getItem(path));
+    if (stored) await setAside(contents, path, stored.content, stored.format);
+    return save(path, options);
+  };
+}

@@ -25,7 +25,9 @@ function describe(changed) {
 /** A file holds an output as a list of lines, which a Jupyter server joins. JupyterLite does not,
  * and would show them with commas between. @param {Notebook} notebook */
 function joinLines(notebook) {
-  for (const { data = {} } of notebook.cells.flatMap((cell) => cell.outputs ?? [])) {
+  for (const output of notebook.cells.flatMap((cell) => cell.outputs ?? [])) {
+    const { data = {}, text } = output;
+    if (Array.isArray(text)) output.text = text.join("");
     for (const [type, lines] of Object.entries(data)) {
       if (Array.isArray(lines) && !type.endsWith("json")) data[type] = lines.join("");
     }

@@ -1,7 +1,7 @@
 // Merging two versions of a notebook, cell by cell, so that nothing that was written is lost.
 
 /** @typedef {{id: string, cell_type: string, source: string | string[], metadata: object,
- *   outputs?: {data?: Record<string, unknown>}[]}} Cell */
+ *   outputs?: {data?: Record<string, unknown>, text?: string | string[]}[]}} Cell */
 /** @typedef {{cells: Cell[], metadata: Record<string, any>}} Notebook */
 /** @typedef {Record<string, string>} Digests Of each cell's text, by the cell's id. */
 

@@ -1,6 +1,7 @@
 // The site's JupyterLab extension: it opens the right page, and sees that no work is lost.
 
 import { addBar, download } from "./bar.js";
+import { setAsideWhatUploadsReplace } from "./copies.js";
 import { addressOf, applyCorrections } from "./corrections.js";
 import { failure, SERVICE_WORKER, started } from "./starting.js";
 import { answerStopButton } from "./stopping.js";
@@ -36,6 +37,7 @@ export async function plugin(shared) {
     activate(app, opener, serviceWorker, drive) {
       const { contents } = app.serviceManager;
       const news = applyCorrections(contents, drive, base, site.files);
+      setAsideWhatUploadsReplace(contents, drive);
       answerStopButton(app);
       downloadAsTheBarDoes(app);
       Promise.all([failure, app.restored]).then(([reason]) => {

@@ -9,12 +9,12 @@ const SET_ASIDE = "earlier";
 const CLASH = "**You changed this cell in another tab too.** There it reads:";
 
 /** Keeps a version that is about to be replaced, as a file of its own. Returns its path.
- * @param {any} contents @param {string} path @param {string} text */
-export async function setAside(contents, path, text) {
+ * @param {any} contents @param {string} path @param {unknown} content */
+export async function setAside(contents, path, content, format = "text") {
   const time = new Date().toISOString().replace(/\D/g, "-");
   const copy = `${SET_ASIDE}/${time}${path.split("/").pop()}`;
   await contents.save(SET_ASIDE, { type: "directory" });
-  await contents.save(copy, { type: "file", format: "text", content: text });
+  await contents.save(copy, { type: "file", format, content });
   return copy;
 }
 
