@@ -31,6 +31,7 @@ WAIT = {"timeout": PATIENCE * 1000}
 @pytest.fixture(scope="class")
 def tab(profile, host):
     tab = Tab(profile, host.site)
+    Board(tab.output(1))  # which waits for Python
     yield tab
     tab.page.close()
 
