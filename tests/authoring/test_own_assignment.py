@@ -201,7 +201,7 @@ def test_from_a_handouts_wheel_in_a_clean_environment_to_marks_and_both_exports(
     worksheet, told = course / "handout/exercises/lab 2.ipynb", {}
     for student, answers in {"idle": {}, "ada": RIGHT, "bo": MISTAKEN}.items():
         path = answered(worksheet, answers, tmp_path / "class" / student / "lab 2.ipynb")
-        run(clean / "python", "-m", "cogito_edu.authoring.lessons", path)
+        run(clean / "jupyter-execute", "--inplace", path)
         cells = nbformat.read(path, 4).cells
         told[student] = {c.id: c.outputs[0].data["text/plain"] for c in cells if c.get("outputs")}
     assert "Total: 0 of 20" in told["idle"]["hand-in"]
