@@ -21,8 +21,9 @@ from cogito_edu.running.swapping import swapped, swapped_in
 LINE = 25  # each line counts as this many characters more, for the work of reading it
 MAX_PROMPTS = 2_000
 
+_DESCRIPTOR = 1_000_001  # the console's own, which no real file has
 _MAX_PROMPT = 1_000  # characters
-_REAL_SLEEP = time.sleep
+_REAL_SLEEP, _REAL_OPEN = time.sleep, io.open
 
 
 class Console(io.TextIOBase):
@@ -66,7 +67,8 @@ class Console(io.TextIOBase):
             self._other_threads = running - {threading.get_ident()}
             enter(swapped(Console, current=self))
             enter(swapped(sys, stdout=self, stderr=self, stdin=self))
-            enter(swapped(io, TextIOWrapper=_Unbuffered))
+            enter(swapped(io, TextIOWrapper=_Unbuffered, open=_open))
+            enter(swapped(builtins, open=_open))
             self.serve(vars(time))
             self.serve(vars(builtins))
             yield
@@ -143,6 +145,9 @@ class Console(io.TextIOBase):
     def reconfigure(self, **_: object) -> None:
         """Programs often ask for UTF-8, which they have already."""
 
+    def fileno(self) -> int:
+        return _DESCRIPTOR
+
     def detach(self) -> Any:
         return self.buffer
 
@@ -176,6 +181,13 @@ class Console(io.TextIOBase):
 def _sleep(seconds: float) -> None:
     if not (Console.current and Console.current.skips_sleep()):
         _REAL_SLEEP(seconds)
+
+
+def _open(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+    """Programs open their output anew, to have it unbuffered or in UTF-8."""
+    if Console.current and isinstance(file, int) and file == _DESCRIPTOR:
+        return Console.current.buffer if "b" in mode else Console.current
+    return _REAL_OPEN(file, mode, *arguments, **options)
 
 
 def _input(prompt: object = "") -> str:

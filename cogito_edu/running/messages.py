@@ -107,7 +107,6 @@ class Outline(NamedTuple):
     statements: list[TopStatement]
     imports: list[str]
     entries: list[str]  # functions that need no arguments, likeliest to be the program first
-    switches: list[Line]  # each way to fix a condition that could keep a loop from running
 
 
 class Read(NamedTuple):
@@ -234,16 +233,27 @@ class RunOptions(NamedTuple):
 
     conditions: Conditions
     watch: bool = False  # also note what its variables hold
+    watch_only: Sequence[str] = ()  # the places to look from, if not all
+    max_turns: int = 0  # of a watched loop, after which the run is stopped
     skip: Sequence[str] = ()  # the sites of top-level statements to leave out
-    pass_over: Sequence[str] = ()  # the sites of lines whose errors do not end it
     replace: Any = ()  # for each run, a list of numbers and the one to put in its place
-    force: int | None = None  # this one of the outline's `switches`
     then_call: str = ""  # one of the outline's `entries`
+
+
+class Loop(NamedTuple):
+    """The first time that a watched loop ran."""
+
+    site: str
+    within: list[str]  # the sites of the loops that were running around it
+    first_held: list[tuple[str, list[int]]]  # as its first turn began
+    has_ended: bool  # by itself, and not by an error
 
 
 class ProgramRun(NamedTuple):
     printed: list[tuple[str, str]]
-    held: list[tuple[str, str]]
+    held: list[tuple[str, list[int]]]
+    loops: list[Loop]
+    stored_none: Line | None  # the latest line to keep the `None` that a call returned
     failures: list[Failure]
     asked: bool
     forbidden_calls: list[str]

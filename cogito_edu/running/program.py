@@ -16,7 +16,7 @@ from cogito_edu.running.rewriting import Rewriter
 from cogito_edu.running.statements import Compiled
 from cogito_edu.running.surroundings import display, own_logging
 from cogito_edu.running.swapping import overlaid
-from cogito_edu.running.variables import Onlooker
+from cogito_edu.running.variables import VariableWatcher
 
 _HANGING = 0.8  # seconds of runs that have to be stopped, after which no more are made
 
@@ -39,8 +39,8 @@ def run_program(cells: Sequence[Cell], request: RunProgram) -> list[ProgramRun]:
 
 
 def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> ProgramRun:
-    began, onlooker, main = process_time(), Onlooker(), ModuleType("__main__")
-    hooks = {"__look__": onlooker.look, "__replace__": partial(_replaced, lists), "__show__": _show}
+    began, watcher, main = process_time(), VariableWatcher(options), ModuleType("__main__")
+    hooks = {"__watcher__": watcher, "__replace__": partial(_replaced, lists), "__show__": _show}
     vars(main).update(hooks, __file__="program.py")
     steps = (step for step in program.steps if step[0].site not in options.skip)
     cells = [list(group) for _, group in groupby(steps, lambda step: step[0].line.cell)]
@@ -54,7 +54,9 @@ def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> 
         failures = [failure for failure in loader.run(cells) if failure.kind != "SystemExit"]
     return ProgramRun(
         loader.printed,
-        onlooker.held,
+        watcher.held,
+        list(watcher.loops.values()),
+        watcher.stored_none,
         failures,
         loader.asked,
         sorted(limits.forbidden_calls),

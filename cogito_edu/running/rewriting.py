@@ -1,86 +1,98 @@
 """The changes to a whole program that let it be watched and experimented on."""
 
 import ast
+from collections.abc import Sequence
 from itertools import count
 
 from cogito_edu.running.messages import RunOptions
 
-_BLOCKS = ("body", "orelse")
-
-
-def switches(node: ast.AST) -> list[tuple[ast.While | ast.If, bool]]:
-    """Each condition that could keep a loop from running, with an outcome to fix it at."""
-    found: list[tuple[ast.While | ast.If, bool]] = []
-    for each in ast.walk(node):
-        if isinstance(each, ast.While | ast.If):
-            found += [(each, False)] * isinstance(each, ast.If) + [(each, True)]
-    return found
-
 
 class Rewriter:
-    """Takes a program's top-level statements in order. What it adds calls `__look__`,
-    `__replace__` and `__show__`, which each run provides.
+    """Takes a program's top-level statements in order. What it adds calls `__replace__`,
+    `__show__` and the methods of `__watcher__`, which each run provides.
     """
 
     def __init__(self, options: RunOptions) -> None:
-        self._options = options
-        self._points, self._switches = count(), count()
+        self._options, self._watching = options, _Watching(options.watch_only)
 
     def __call__(self, top: ast.stmt, cell: int, is_last: bool) -> list[ast.stmt]:
-        for switch, outcome in switches(top):
-            if next(self._switches) == self._options.force:
-                switch.test = ast.copy_location(ast.Constant(outcome), switch.test)
         if cell > 0 and is_last and isinstance(top, ast.Expr):
-            top.value = _call("__show__", top.value, top)  # as a notebook does
+            top.value = _call("__show__", top.value)  # as a notebook does
         module = ast.Module([top], [])
-        for node in list(ast.walk(module)):
-            self._pass_over_in(node, cell)
-            if self._options.replace:
-                _replace_in(node)
-            if self._options.watch:
-                self._watch_in(node)
-        is_plain = not isinstance(top, ast.FunctionDef | ast.Import | ast.ImportFrom)
-        if self._options.watch and is_plain:
-            module.body.append(self._look(top))
+        if self._options.watch:
+            self._watching.visit(module)
+            if not isinstance(top, ast.FunctionDef | ast.Import | ast.ImportFrom):
+                module.body.append(self._watching.look(top))
+        for node in list(ast.walk(module)) if self._options.replace else ():
+            _replace_in(node)
         return ast.fix_missing_locations(module).body
 
-    def _pass_over_in(self, node: ast.AST, cell: int) -> None:
-        blocks = (getattr(node, name, None) for name in _BLOCKS if self._options.pass_over)
-        for block in (each for each in blocks if isinstance(each, list)):
-            for place, line in enumerate(block):
-                sites = (f"{cell}:{n}" for n in range(line.lineno, line.end_lineno + 1))
-                if not hasattr(line, "body") and any(s in self._options.pass_over for s in sites):
-                    ignored = ast.ExceptHandler(
-                        ast.Name("Exception", ast.Load()), None, [ast.Pass()]
-                    )
-                    block[place] = ast.copy_location(ast.Try([line], [ignored], [], []), line)
 
-    def _watch_in(self, node: ast.AST) -> None:
-        """Look at each turn of a loop, after it, and as a function begins."""
-        if isinstance(node, ast.While):
-            node.test = ast.BoolOp(ast.Or(), [self._look(node).value, node.test])
-        elif isinstance(node, ast.For | ast.FunctionDef):
-            has_words = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
-            node.body.insert(has_words, self._look(node))
-        if isinstance(node, ast.FunctionDef):
-            for place, inner in reversed(list(enumerate(node.body, 1))):
-                if isinstance(inner, ast.For | ast.While):
-                    node.body.insert(place, self._look(inner))
+class _Watching(ast.NodeTransformer):
+    """Looks as a function begins and at each turn of a loop. Each look has its own number."""
 
-    def _look(self, at: ast.stmt) -> ast.Expr:
-        call = _call("__look__", ast.Constant(next(self._points)), at)
-        return ast.copy_location(ast.Expr(call), at)
+    def __init__(self, wanted: Sequence[str]) -> None:
+        self._points = count()
+        self._wanted = {int(site.rpartition(".")[2]) for site in wanted}
+
+    def look(self, at: ast.stmt) -> ast.stmt:
+        point = self._point(at)
+        look = ast.Expr(_call("__watcher__.look", point)) if point else ast.Pass()
+        return ast.copy_location(look, at)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
+        self.generic_visit(node)
+        node.body.insert(0 if ast.get_docstring(node) is None else 1, self.look(node))
+        return node
+
+    def visit_While(self, node: ast.While) -> ast.stmt:
+        self.generic_visit(node)
+        if not (point := self._point(node)):
+            return node
+        node.test = ast.BoolOp(ast.Or(), [_call("__watcher__.turn", point), node.test])
+        return _as_watched_loop(node, point)
+
+    def visit_For(self, node: ast.For) -> ast.stmt:
+        self.generic_visit(node)
+        if not (point := self._point(node)):
+            return node
+        node.body.insert(0, ast.copy_location(ast.Expr(_call("__watcher__.turn", point)), node))
+        return _as_watched_loop(node, point)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        if isinstance(node.value, ast.Call):
+            node.value = _call("__watcher__.stored", node.value)
+        return node
+
+    def _point(self, at: ast.stmt) -> ast.expr | None:
+        point = next(self._points)
+        is_wanted = not self._wanted or point in self._wanted
+        return ast.copy_location(ast.Constant(point), at) if is_wanted else None
+
+
+def _as_watched_loop(loop: ast.stmt, point: ast.expr) -> ast.stmt:
+    return ast.copy_location(
+        ast.With([ast.withitem(_call("__watcher__.loop", point))], [loop]), loop
+    )
 
 
 def _replace_in(node: ast.AST) -> None:
     if isinstance(node, ast.Assign | ast.AnnAssign | ast.Return) and node.value:
-        node.value = _call("__replace__", node.value, node.value)
+        node.value = _call("__replace__", node.value)
     elif isinstance(node, ast.Call):
         node.args = [
-            each if isinstance(each, ast.Starred) else _call("__replace__", each, each)
+            each if isinstance(each, ast.Starred) else _call("__replace__", each)
             for each in node.args
         ]
 
 
-def _call(name: str, argument: ast.expr, at: ast.AST) -> ast.Call:
-    return ast.copy_location(ast.Call(ast.Name(name, ast.Load()), [argument], []), at)
+def _call(name: str, argument: ast.expr) -> ast.Call:
+    """A call of `name`, or of `name.method`. It takes its argument's first line, and no more."""
+    owner, _, method = name.partition(".")
+    function: ast.expr = ast.Name(owner, ast.Load())
+    if method:
+        function = ast.Attribute(function, method, ast.Load())
+    line = argument.lineno
+    return ast.Call(
+        function, [argument], [], lineno=line, end_lineno=line, col_offset=0, end_col_offset=0
+    )

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from types import CodeType
 
 from cogito_edu.running.messages import Cell, Failure, Outline, TopStatement
-from cogito_edu.running.rewriting import switches
 from cogito_edu.running.source import (
     CANNOT_COMPILE,
     compiled,
@@ -30,7 +29,7 @@ class Compiled:
 
     def __init__(self, cells: Sequence[Cell], rewrite: Rewrite | None = None) -> None:
         self.constants: set[object] = set()
-        self.outline = Outline([], [], [], [])
+        self.outline = Outline([], [], [])
         self.steps: list[Step] = []
         self.modules: dict[str, list[Step]] = {}
         self._rewrite, self._names = rewrite, set[str]()
@@ -62,16 +61,15 @@ class Compiled:
         line, is_last = line_at(filename, node.lineno), node is beside[-1]
         statement = TopStatement(site, line, _defined(node), _kind(node, len(beside) == 1))
         try:
-            self._survey(node, filename)
+            self._survey(node)
             nodes = self._rewrite(node, cell.number, is_last) if self._rewrite else [node]
             return statement, compiled(nodes, filename)
         except CANNOT_COMPILE as error:
             return statement._replace(failure=described(error)._replace(statement=site)), None
 
-    def _survey(self, top: ast.stmt, filename: str) -> None:
+    def _survey(self, top: ast.stmt) -> None:
         if isinstance(top, ast.FunctionDef) and len(top.args.args) == len(top.args.defaults):
             self.outline.entries.append(top.name)
-        self.outline.switches.extend(line_at(filename, node.lineno) for node, _ in switches(top))
         for node in ast.walk(top):
             if isinstance(node, ast.Constant):
                 self.constants.add(node.value)

@@ -3,84 +3,143 @@
 import sys
 from collections import Counter, deque
 from collections.abc import Iterator, Sized
-from contextlib import suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import islice
 from numbers import Real
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
-from cogito_edu.running.source import site_of
+from cogito_edu.running.messages import Line, Loop, RunOptions
+from cogito_edu.running.source import line_at, site_of
+from cogito_edu.running.stopping import Stopped
 
-MAX_LOOKS = 100  # from one place
-_MAX_VISITS = 2_000
+MAX_LOOKS = 110  # from one site: more than any game, or the usual limit of 100, has rounds
+SEEN_ENOUGH = "seen-enough"  # the reason for stopping a run after `max_turns`
+
+_MAX_VISITS = 2_000  # to one point, after which it costs no more time
 _MAX_ITEMS = 100
 _MAX_TALLY = 40  # a `Counter` that totals more holds sizes, and not how often each comes
 
 
-class Onlooker:
-    """Notes such lists as pairs of site and text, as if the program had printed them there."""
+class VariableWatcher:
+    """Notes each such list under "site.point.variable", where a point is a place to look from.
 
-    def __init__(self) -> None:
-        self.held: list[tuple[str, str]] = []
+    A loop is watched the first time that it runs: at each turn, and as "site.point.end" after it.
+    """
+
+    def __init__(self, options: RunOptions) -> None:
+        self.held: list[tuple[str, list[int]]] = []
+        self.loops: dict[str, Loop] = {}
+        self.stored_none: Line | None = None
+        self._options = options
         self._visits: Counter[int] = Counter()
         self._looks: Counter[str] = Counter()
-        self._busy = False  # measuring an item can run the student's `__len__`
+        self._running: dict[tuple[FrameType, int], str] = {}  # the site of each loop
+        self._watched: set[tuple[FrameType, int]] = set()
+        self._is_busy = False  # measuring an item can run the student's `__len__`
 
-    def look(self, point: int, frame: FrameType | None = None) -> None:
-        self._visits[point] += 1
-        if self._busy or self._visits[point] > _MAX_VISITS:
+    def look(self, point: int) -> None:
+        frame = sys._getframe(1)
+        self._note(self._site(point, frame), frame)
+
+    def loop(self, point: int) -> AbstractContextManager[None]:
+        return self._in_loop(point, sys._getframe(1))
+
+    def turn(self, point: int) -> None:
+        if (key := (sys._getframe(1), point)) not in self._watched:
             return
-        frame = frame or sys._getframe(1)
-        site = f"{site_of(frame)}.{point}"
-        self._looks[site] += 1
-        if self._looks[site] > MAX_LOOKS:
-            return
-        shared = frame.f_globals
-        variables = {name: shared[name] for name in frame.f_code.co_names if name in shared}
-        self._busy = True
+        site, before = self._running[key], len(self.held)
+        self._note(site, key[0])
+        if self._looks[site] == 1:
+            self.loops[site].first_held.extend(self.held[before:])
+        if self._looks[site] == self._options.max_turns:
+            raise Stopped(SEEN_ENOUGH)
+
+    def stored(self, value: object) -> object:
+        """Notes the latest line that kept the `None` which a call returned."""
+        if value is None:
+            frame = sys._getframe(1)
+            self.stored_none = line_at(frame.f_code.co_filename, frame.f_lineno)
+        return value
+
+    @contextmanager
+    def _in_loop(self, point: int, frame: FrameType) -> Iterator[None]:
+        key, site = (frame, point), self._site(point, frame)
+        if is_first := bool(site) and site not in self.loops:
+            self.loops[site] = Loop(site, [*self._running.values()], [], has_ended=False)
+            self._watched.add(key)
+        self._running[key] = site
         try:
-            for name, value in (variables | dict(frame.f_locals)).items():
+            yield
+        except BaseException as error:
+            is_first &= isinstance(error, SystemExit)  # any other may come in mid-round
+            raise
+        finally:
+            del self._running[key]
+            self._watched.discard(key)
+            if is_first:
+                self.loops[site] = self.loops[site]._replace(has_ended=True)
+                self._note(f"{site}.end", frame)
+
+    def _site(self, point: int, frame: FrameType) -> str:
+        """Where the program is, or "" if that is not to be watched."""
+        self._visits[point] += 1
+        if self._is_busy or self._visits[point] > _MAX_VISITS:
+            return ""
+        site, wanted = f"{site_of(frame)}.{point}", self._options.watch_only
+        return site if not wanted or site in wanted else ""
+
+    def _note(self, site: str, frame: FrameType) -> None:
+        self._looks[site] += 1
+        if not site or self._looks[site] > MAX_LOOKS:
+            return
+        self._is_busy = True
+        try:
+            for name, value in (frame.f_globals | dict(frame.f_locals)).items():
+                if callable(value) or isinstance(value, int | str | ModuleType) or name[:2] == "__":
+                    continue
                 with suppress(Exception):
                     for path, sizes in _sizes_in(name, value, depth=2):
-                        self.held.append((f"{site}.{path}", str(sizes)))
+                        self.held.append((f"{site}.{path}", sizes))
         finally:
-            self._busy = False
+            self._is_busy = False
 
 
 def _sizes_in(name: str, value: Any, depth: int) -> Iterator[tuple[str, list[int]]]:
-    if type(value).__module__ == "__main__" and not isinstance(value, Sized):
-        parts = _attributes(value)
-    else:
-        parts = _attributes(value) if type(value).__module__ == "__main__" else {}
-        if items := _items(value):
-            if isinstance(items[-1], list | tuple):
-                parts["last"] = items[-1]
-            with suppress(TypeError):
-                yield name, [_size(item) for item in items]
+    """The value's own sizes, and those of its attributes, its last item and its items' fields."""
+    if type(value) is list and len(value) <= _MAX_ITEMS and set(map(type, value)) <= {int}:
+        yield name, value[:]  # the usual case, at a fraction of the cost
+        return
+    parts, items = _attributes(value), _items(value)
+    if items and isinstance(items[-1], list | tuple):
+        parts["last"] = items[-1]
+    if items and not isinstance(items[0], Sized):
+        parts |= {part: [getattr(each, part) for each in items] for part in _attributes(items[0])}
+    if items is not None:
+        with suppress(TypeError):
+            yield name, [_size(item) for item in items]
     for part, inner in parts.items() if depth else ():
         yield from _sizes_in(f"{name}.{part}", inner, depth - 1)
 
 
 def _attributes(value: object) -> dict[str, Any]:
+    """Those of an object of the student's own class."""
+    if type(value).__module__ != "__main__":
+        return {}
     names = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
     return {name: getattr(value, name) for name in names}
 
 
-def _items(value: Any) -> list[Any]:
+def _items(value: Any) -> list[Any] | None:
     is_array = type(value).__name__ == "ndarray"
     if not (is_array or isinstance(value, list | tuple | deque | dict)) or len(value) > _MAX_ITEMS:
-        return []
+        return None
     if isinstance(value, Counter) and value.total() <= _MAX_TALLY:
         return list(islice(value.elements(), _MAX_ITEMS))
     return list(value.values() if isinstance(value, dict) else value)
 
 
 def _size(item: Any) -> int:
-    """An item is a number, a collection, or an object that holds one of those."""
-    if isinstance(item, Real):
-        return int(float(item))
-    if type(item).__module__ == "__main__" and not isinstance(item, Sized):
-        parts = _attributes(item)
-        named = (parts[name] for name in parts if any(w in name for w in ("size", "card", "count")))
-        return _size(next(named, next(iter(parts.values()), None)))
-    return len(item)
+    """An item is a whole number or a collection. Anything else is a `TypeError`."""
+    is_whole = not hasattr(item, "__len__") and isinstance(item, Real) and not item % 1
+    return int(float(item)) if is_whole else len(item)

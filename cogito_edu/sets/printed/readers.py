@@ -37,15 +37,15 @@ class PrintedRow(NamedTuple):
 
 
 class Sighting(NamedTuple):
-    """Numbers that may be a position, the row where they begin, and what they are printed under."""
+    """Numbers that may be a position, and the row where they begin."""
 
     row: int
     site: str
-    label: str
     piles: Piles
 
 
-Reader = Callable[[Sequence[PrintedRow]], Iterator[Sighting]]
+Rows = Sequence[PrintedRow]
+Reader = Callable[[Rows], Iterator[Sighting]]
 
 
 def rows_of(printed: Iterable[Sequence[str]]) -> list[PrintedRow]:
@@ -123,11 +123,11 @@ def _tallied(size_first: bool, text: str) -> list[Piles]:
     return [tuple(chain.from_iterable([a] * b if size_first else [b] * a for a, b in pairs))]
 
 
-def _by_line(read: Callable[[str], list[Piles]], rows: Sequence[PrintedRow]) -> Iterator[Sighting]:
+def _by_line(read: Callable[[str], list[Piles]], rows: Rows) -> Iterator[Sighting]:
     for index, (site, text) in enumerate(rows):
         for piles in read(text):
             if 0 < len(piles) <= MAX_PILES:
-                yield Sighting(index, site, _label(text), piles)
+                yield Sighting(index, site, piles)
 
 
 def _nth(place: int, text: str) -> int | None:
@@ -147,12 +147,10 @@ def _drawn(card: str, text: str) -> int | None:
     return text.rpartition(":")[2].count(card) or None
 
 
-def _by_block(
-    size: Callable[[str], int | None], labelled: bool, rows: Sequence[PrintedRow]
-) -> Iterator[Sighting]:
+def _by_block(size: Callable[[str], int | None], labelled: bool, rows: Rows) -> Iterator[Sighting]:
     """One pile a line. A block ends at another kind of line, or where its numbering restarts."""
     sized = [(index, row, size(row.text)) for index, row in enumerate(rows)]
-    for (site, label, is_pile), group in groupby(
+    for (site, _, is_pile), group in groupby(
         sized, lambda each: (each[1].site, labelled and _label(each[1].text), each[2] is not None)
     ):
         if is_pile:
@@ -162,32 +160,30 @@ def _by_block(
             starts = [n for n, head in enumerate(heads) if head == heads[0]] if is_numbered else [0]
             for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
                 piles = tuple(size or 0 for _, _, size in lines[start:end][:MAX_PILES])
-                yield Sighting(lines[start][0], site, label or "", piles)
+                yield Sighting(lines[start][0], site, piles)
 
 
-def _standing(layers: Reader, rows: Sequence[PrintedRow]) -> Iterator[Sighting]:
+def _standing(layers: Reader, rows: Rows) -> Iterator[Sighting]:
     """Piles drawn as columns: each line is then a layer, with a card for every pile so tall."""
     for seen in layers(rows):
         count = min(max(seen.piles), MAX_PILES)
         yield seen._replace(piles=tuple(sum(n > i for n in seen.piles) for i in range(count)))
 
 
-def two_lines(rows: Sequence[PrintedRow]) -> Iterator[Sighting]:
+def two_lines(rows: Rows) -> Iterator[Sighting]:
     """The old piles on one line, and perhaps the new one on the next. For a known position only."""
     for index, (site, text) in enumerate(rows):
         for piles in _run(-1, text):
-            yield Sighting(index, site, _label(text), piles)
+            yield Sighting(index, site, piles)
             if index + 1 < len(rows) and len(new := numbers(rows[index + 1].text)) == 1:
-                yield Sighting(index, site, _label(text), piles + new)
+                yield Sighting(index, site, piles + new)
 
 
-HELD: list[Reader] = [partial(_by_line, partial(_trimmed, 0, 0, 1))]  # enough for variables
-# These leave out no number that stands next to a pile, so they cannot invent a wrong position.
-PLAIN: list[Reader] = [
-    *HELD,
-    *(partial(_by_line, partial(_run, place)) for place in (-1, 0, 1, 2, 3, -2, -3)),
+# Most output needs no other readers than these: all of a line's numbers, or its last run of them.
+USUAL: list[Reader] = [
+    partial(_by_line, partial(_trimmed, 0, 0, 1)),
+    partial(_by_line, partial(_run, -1)),
 ]
-USUAL = PLAIN[:2]  # most output needs no other reader
 _TRIMS = [
     *((before, after, 1) for after in range(4) for before in range(4) if before or after),
     *((before, after, 2) for after in range(3) for before in range(4)),
@@ -201,7 +197,8 @@ BY_BLOCK: list[Reader] = [
     partial(_by_block, size, labelled) for size in _SIZES for labelled in (True, False)
 ]
 _FIXED: list[Reader] = [
-    *PLAIN,
+    *USUAL,
+    *(partial(_by_line, partial(_run, place)) for place in (0, 1, 2, 3, -2, -3)),
     partial(_by_line, _runs),
     *(partial(_by_line, partial(_trimmed, *trim)) for trim in _TRIMS),
     partial(_by_line, _nested),
@@ -221,9 +218,7 @@ def readers_for(rows: Iterable[PrintedRow]) -> list[Reader]:
     return readers
 
 
-def shown_in(
-    rows: Sequence[PrintedRow], readers: Sequence[Reader] = ()
-) -> dict[Piles, list[Sighting]]:
+def shown_in(rows: Rows, readers: Sequence[Reader] = ()) -> dict[Piles, list[Sighting]]:
     """Every position that any of the readers, or else any at all, can see; and where."""
     readings = [each(rows) for each in readers or (*readers_for(rows), two_lines)]
     if not readers:  # both branches of an `if` may print lines of one position

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from cogito_edu.bulgarian.rules import Piles
-from cogito_edu.running.messages import Cell, Failure, Line, Outline, RunOptions
-from cogito_edu.sets.program.evidence import Evidence, candidates
+from cogito_edu.running.messages import Cell, Failure, Outline, RunOptions
+from cogito_edu.sets.program.choosing import candidates
+from cogito_edu.sets.program.evidence import Evidence, Play
 from cogito_edu.sets.program.runs import AS_WRITTEN, Run, Runs
 
 SAMPLE = range(6)  # the runs whose variables are watched
 WORK = 350_000  # characters that one batch of runs may print
+MANY_DEALS = 100  # enough to tell how much they vary
 
 
 @dataclass
@@ -24,16 +25,12 @@ class ProgramFacts:
     sample: Evidence = field(default_factory=lambda: Evidence([]))
     evidence: Evidence = field(default_factory=lambda: Evidence([]))  # the sample, or hundreds
     crash_before_playing: Failure | None = None  # where we had to call a function for it
-    passed_over: Sequence[Failure] = ()  # the crashes of lines that the game does without
-    forced: Line | None = None  # the condition that kept it from playing
     left_out: Sequence[Failure] = ()  # the errors of statements that are now skipped
     is_slow: bool = False
     kit: Sequence[str] = ()  # the kit's functions that it cannot play without
-    fixed_start: Piles | None = None
-    is_canned: bool = False
+    fixed_start: Play | None = None  # the one game that it always plays
     may_be_canned: bool = False
-    stops_if_sorted: bool = False  # when a game that never stops has its final piles lined up
-    stops_at_the_end: bool | None = None  # when a game that cannot reach it is put there
+    stops_at_the_end: bool = False  # when a game that cannot reach it is put there
     hides_the_end: Run | None = None  # a run that was put there, and did not print it
 
     def adopt(self, options: RunOptions, sample: Evidence) -> None:
@@ -45,10 +42,10 @@ class ProgramFacts:
     def read_afresh(self, runs: Sequence[Run]) -> Evidence:
         """Of the cells that are most like the program, the last of those that do best."""
         found = candidates(runs)
-        best = max(each.standing for each in found)
-        found = [each for each in found if each.standing == best]
+        best = max(each.rank for each in found)
+        found = [each for each in found if each.rank == best]
         return found[0] if len(found) == 1 else max(reversed(found), key=self.score_of)
 
     def rerun(self, options: RunOptions, numbers: range = SAMPLE) -> Evidence:
         """New runs, read in the way that suits the sample."""
-        return self.sample.extended(self.runs.of(options, numbers))
+        return replace(self.sample, runs=self.runs.of(options, numbers))

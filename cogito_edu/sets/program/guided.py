@@ -1,23 +1,26 @@
-"""What the whole program takes from the guided set: its words for mistakes, and its conditions."""
+"""The guided set's known mistakes, so that each has the same words in both sets."""
 
-from collections.abc import Collection
-from random import Random
+from collections.abc import Callable
+from typing import Any
 
-from cogito_edu.bulgarian.rules import CARDS
+from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.sets import exercise_set
-from cogito_edu.running.messages import Conditions, Forbidden
+from cogito_edu.sets.program.runs import Run
 
-GUIDED = exercise_set("bulgarian").exercises
-
-
-def conditions(forbidden: Collection[str] | None = None) -> Conditions:
-    """With no functions named, calls of any of the game's are only noted."""
-    guided = GUIDED["main"].conditions
-    assert guided.forbidden
-    names = guided.forbidden.names if forbidden is None else list(forbidden)
-    return guided._replace(forbidden=Forbidden(names, is_only_noted=forbidden is None))
+_GUIDED = exercise_set("bulgarian").exercises
+EXERCISES = {"start": _GUIDED["random_piles"], "step": _GUIDED["step"], "stop": _GUIDED["is_final"]}
 
 
-def cut_into(count: int, rng: Random) -> list[int]:
-    cuts = [0, *sorted(rng.sample(range(1, CARDS), count - 1)), CARDS]
-    return [cuts[pile + 1] - cuts[pile] for pile in range(count)]
+def known(part: str, code: str, seen: str, run: Run) -> Finding:
+    """What was `seen`, followed by the guided set's words and hints for that mistake."""
+    mistake = EXERCISES[part].known(code)
+    text, lesson = f"{seen} {mistake.message}".strip(), mistake.lesson or EXERCISES[part].lesson
+    return Finding(code, text, hints=mistake.hints, lesson=lesson, transcript=run.transcript)
+
+
+def buggy_solutions(part: str) -> dict[str, Callable[[list[int]], Any]]:
+    """For the code of each known mistake, a function that makes it."""
+    mistakes = (
+        (each.code, each.buggy and each.buggy.function) for each in EXERCISES[part].mistakes
+    )
+    return {code: function for code, function in mistakes if function}

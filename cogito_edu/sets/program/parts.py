@@ -4,17 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Part, Verdict, earned
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.running.messages import STOPPED, Failure, is_stop
-from cogito_edu.sets.printed.readers import numbers
+from cogito_edu.running.messages import STOPPED, Failure
 from cogito_edu.sets.program import printing, start, step, stop
-from cogito_edu.sets.program.blame import crash
-from cogito_edu.sets.program.evidence import Play, overshoots
 from cogito_edu.sets.program.facts import ProgramFacts
+from cogito_edu.sets.program.failures import Crash, crashes_in, told
 from cogito_edu.sets.program.reruns import rerun
 from cogito_edu.sets.program.runs import Runs
 from cogito_edu.sets.program.search import search
@@ -46,88 +43,74 @@ def _verdicts(part: str, facts: ProgramFacts) -> list[Verdict]:
     if _has_no_game(facts):
         message = "No game was seen, so there was nothing to mark here."
         return [Verdict(Finding("no-game", message), module.CRITERIA)]
-    if facts.is_canned:
-        message = "The positions are written into the program. It has to deal and work them out."
-        return [Verdict(Finding("canned-game", message), module.CRITERIA)]
+    if facts.may_be_canned and part in ("step", "stop"):
+        text = "It only ever plays the same few games. Are they worked out, or written into it?"
+        return [Verdict(evidence.runs[0].finding("may-be-canned", text, "doubt"), module.CRITERIA)]
     if any(part in _KIT_DOES.get(name, ["step", "stop"]) for name in facts.kit):
         error = Failure(STOPPED, "uses-the-kit")
         return [Verdict(explained(error, "Your program"), module.CRITERIA)]
-    verdicts: list[Verdict] = list(module.verdicts(facts))
-    if part == "start" or (evidence.rounds and not evidence.is_erratic):
-        return verdicts
-    if evidence.is_erratic:
-        message = "The same piles lead to different ones each time, so these seem not to be rounds."
-        verdicts = []
-        finding = Finding("not-rounds", message, "doubt", transcript=evidence.runs[0].transcript)
-    elif any(map(_shows_more, evidence.plays)):
-        message = "It prints many lists after its deal, but they could not be read as rounds."
-        verdicts = []
-        finding = Finding("not-rounds", message, "doubt", transcript=evidence.runs[0].transcript)
-    elif any(play.error for play in evidence.plays):
-        message = "The program failed before its first round was seen, so this could not be tried."
-        finding = Finding("not-seen", message)
+    if part == "start" or evidence.rounds:
+        return list(module.verdicts(facts))
+    if any(play.error for play in evidence.plays):
+        text = "The program failed before its first round was seen, so this could not be tried."
+        finding = Finding("not-seen", text, "doubt")
     else:
-        verdicts = verdicts if part == "print" else []
-        message = "The cards are dealt, but no round was seen."
-        hints = ("Write one round first, and print the piles before and after it.",)
-        finding = Finding("no-rounds", message, hints=hints, lesson="05-iteration")
-    unmet = [each for each in module.CRITERIA if each is not printing.START]
-    return [*verdicts, Verdict(finding, unmet)]
-
-
-def _shows_more(play: Play) -> bool:
-    lists = {numbers(row.text) for row in play.run.rows}
-    return sum(len(each) > 2 and sum(each) >= CARDS for each in lists) > 10
+        hints = ("If a loop should play the rounds, print what its condition is for the start.",)
+        text = "The cards are dealt, but no whole round was seen."
+        finding = evidence.runs[0].finding("no-rounds", text, "doubt", hints=hints)
+    return [Verdict(finding, [each for each in module.CRITERIA if each is not printing.START])]
 
 
 def _has_no_game(facts: ProgramFacts) -> bool:
     """Printing one fixed list is not yet a deal."""
-    evidence = facts.evidence
-    only_a_list = (
-        not evidence.rounds and facts.fixed_start and not facts.options.conditions.ignore_seeds
-    )
-    return not evidence.plays or bool(only_a_list) or evidence.has_spare_places
+    is_fixed = facts.fixed_start and not facts.options.conditions.ignore_seeds
+    return not facts.evidence.plays or bool(is_fixed and not facts.evidence.rounds)
 
 
 def _about_the_whole(student: StudentCode) -> Iterator[Finding]:
+    """These come before the parts, and an error comes first among them."""
     facts = student.known(_investigate)
-    evidence, halt = facts.evidence, facts.runs.halt
-    run = evidence.runs[0] if evidence.runs else None
-    errors = [(each, error) for each in evidence.runs[:6] for error in each.failures]
     if _has_no_game(facts):
-        if halt and not run:
-            yield explained(halt, "Your program")
-        for each, error in sorted(errors, key=lambda pair: "Syntax" not in pair[1].kind)[:1]:
-            finding = crash(error, "Your program", each)
-            is_deal = is_stop(error, "never-ends") and overshoots(each)
-            yield start.overshooting(finding) if is_deal else finding
-        is_unreadable = any(statement.failure for statement in facts.outline.statements)
-        if not is_unreadable and (facts.outline.switches or errors or (halt and not run)):
-            message = (
-                "No game could be found in what it prints or holds, but it may deserve credit."
-            )
-            yield Finding("unclear", message, "doubt", transcript=run.transcript if run else "")
+        yield from _why_no_game(facts)
         return
-    assert run
+    evidence, halt, run = facts.evidence, facts.runs.halt, facts.evidence.runs[0]
     if (name := facts.options.then_call) and facts.crash_before_playing:
         finding = explained(facts.crash_before_playing, "As it was handed in, your program")
         text = f"{finding.text} It played only when we called `{name}()`."
         yield replace(finding, text=text, kind="doubt")
-    elif name:
-        message = f"It played only when we called `{name}()`. Add that call at the end."
-        yield Finding("never-called", message, "remark")
+    crashes = [crash for crash in crashes_in(evidence) if crash.error.kind != STOPPED]
+    yield from told(crashes, facts.sample.runs)
+    if name and not facts.crash_before_playing:
+        text = f"It played only when we called `{name}()`. Add that call at the end."
+        yield Finding("never-called", text, "remark")
     if halt and halt not in facts.left_out:
         yield replace(explained(halt, "On some deals your program"), kind="doubt")
-    elsewhere = [e for e in run.failures if e.cell not in evidence.cells]
-    elsewhere = [e for e in (*facts.left_out, *elsewhere) if e != facts.crash_before_playing]
+    said = [facts.crash_before_playing, evidence.error_in(run), *(each.error for each in crashes)]
+    elsewhere = [error for error in (*facts.left_out, *run.failures) if error not in said]
     is_partial = not evidence.rounds or facts.fixed_start
-    if elsewhere and (is_partial or not evidence.failures):
+    if elsewhere and not crashes_in(evidence, "start"):
         subject = "Some other code" if is_partial else "Code that the game does not need"
         yield replace(explained(elsewhere[0], subject), kind="remark")
     is_unreadable = any(s.failure for s in facts.outline.statements) and _score(facts) < 100
-    if is_unreadable or (is_partial and elsewhere) or (not evidence.rounds and errors):
-        message = "An error may hide the rest of the program, which could deserve credit."
-        yield Finding("unclear", message, "doubt", transcript=run.transcript)
+    if is_unreadable or (is_partial and elsewhere):
+        text = "An error may hide the rest of the program, which could deserve credit."
+        yield run.finding("unclear", text, "doubt")
+
+
+def _why_no_game(facts: ProgramFacts) -> Iterator[Finding]:
+    runs, halt, statements = facts.sample.runs, facts.runs.halt, facts.outline.statements
+    crashes = [Crash(error, run) for run in runs for error in run.failures]
+    if halt and not runs:
+        yield explained(halt, "Your program")
+    if unread := [crash for crash in crashes if crash.error in (s.failure for s in statements)]:
+        yield from told(unread, runs)
+        return
+    yield from told(crashes, runs)
+    if halt or crashes or any(each.defines and each.kind != "stub" for each in statements):
+        text = "No game could be found in what it prints or holds, but it may deserve credit."
+        if any(run.was_stopped("never-ends") for run in runs) and not any(r.rows for r in runs):
+            text = "Nothing was printed in the time allowed, but it may deserve credit."
+        yield Finding("unclear", text, "doubt", transcript=runs[0].transcript if runs else "")
 
 
 START, STEP, STOP, PRINT = _PARTS = [

@@ -1,30 +1,34 @@
 """Asking for runs of the student's program, within the submission's allowance of time."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from time import process_time
-from typing import Any
+from typing import Any, Literal
 
+from cogito_edu.bulgarian import prompts, rules
+from cogito_edu.marking.findings import Finding
+from cogito_edu.marking.sets import exercise_set
 from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.running import messages
 from cogito_edu.running.allowance import CELL
-from cogito_edu.running.console import LINE
-from cogito_edu.running.messages import (
-    Conditions,
-    Failure,
-    ProgramRun,
-    RunOptions,
-    RunProgram,
-    is_stop,
-)
+from cogito_edu.running.messages import Conditions, Failure, ProgramRun, RunOptions, is_stop
+from cogito_edu.running.prompts import Topic
+from cogito_edu.running.variables import SEEN_ENOUGH
 from cogito_edu.running.wire import Halted
-from cogito_edu.sets.printed.readers import PrintedRow, rows_of
-from cogito_edu.sets.program.guided import conditions
+from cogito_edu.sets.printed import readers
 
+_GUIDED = exercise_set("bulgarian").exercises["main"].conditions.forbidden
+_THE_KIT = messages.Forbidden(_GUIDED.names if _GUIDED else (), is_only_noted=True)
 # Output is cut early, since most long output is endless.
-AS_WRITTEN = RunOptions(conditions()._replace(seconds=CELL, max_output=25_000), watch=True)
+AS_WRITTEN = RunOptions(
+    Conditions(seconds=CELL, max_output=25_000, forbidden=_THE_KIT, topic=Topic(*prompts.TOPIC)),
+    watch=True,
+)
+CUT_SHORT = ("endless-printing", "endless-input", SEEN_ENOUGH)  # by our limits, and not by theirs
+
 _START_UP = 1.0  # seconds, for imports and for other cells that hang
+_OPENING = 200  # rows, which hold a game's first rounds in any format
 
 
 @dataclass(eq=False)
@@ -33,12 +37,21 @@ class Run:
     seen: ProgramRun
 
     @cached_property
-    def rows(self) -> list[PrintedRow]:
-        return rows_of(self.seen.printed)
+    def rows(self) -> list[readers.PrintedRow]:
+        return readers.rows_of(self.seen.printed)
 
     @cached_property
-    def held(self) -> list[PrintedRow]:
-        return [PrintedRow(*pair) for pair in self.seen.held]
+    def held(self) -> list[tuple[str, rules.Piles]]:
+        return [(site, tuple(piles)) for site, piles in self.seen.held]
+
+    @cached_property
+    def shown(self) -> dict[rules.Piles, list[readers.Sighting]]:
+        """The positions that any reader sees in the opening of the output."""
+        return readers.shown_in(self.rows[:_OPENING])
+
+    @cached_property
+    def loops(self) -> dict[str, messages.Loop]:
+        return {loop.site: loop for loop in self.seen.loops}
 
     @property
     def failures(self) -> list[Failure]:
@@ -51,8 +64,13 @@ class Run:
             lines[45:-20] = [f"… {len(lines) - 65} more lines …"]
         return "\n".join(lines)
 
-    def was_stopped(self, reason: str) -> bool:
-        return any(is_stop(failure, reason) for failure in self.failures)
+    def was_stopped(self, *reasons: str) -> bool:
+        return any(is_stop(failure, *reasons) for failure in self.failures)
+
+    def finding(
+        self, code: str, text: str, kind: Literal["fault", "doubt"] = "fault", **more: Any
+    ) -> Finding:
+        return Finding(code, text, kind, transcript=self.transcript, lesson="05-iteration", **more)
 
 
 class Runs:
@@ -72,8 +90,9 @@ class Runs:
         if budget < 0 or not numbers or (not student.outline.statements and student.unread):
             self.halt = self.halt or student.unread
             return []
-        options = but(options, budget=budget, replace=options.replace[numbers.start : numbers.stop])
-        request = RunProgram([self._first + number for number in numbers], options)
+        lists = options.replace[numbers.start : numbers.stop]
+        options = with_changes(options, budget=budget, replace=lists)
+        request = messages.RunProgram([self._first + number for number in numbers], options)
         spare = min(_START_UP, allowance.left + 0.5 - budget - options.conditions.seconds)
         seconds = allowance.backstop(options.conditions, spare)
         try:
@@ -85,7 +104,7 @@ class Runs:
         return [Run(*pair) for pair in zip(numbers, runs, strict=False)]
 
 
-def but(options: RunOptions, **changes: Any) -> RunOptions:
+def with_changes(options: RunOptions, **changes: Any) -> RunOptions:
     """The same with some changes, to the options or to their conditions."""
     inner = {name: changes.pop(name) for name in Conditions._fields if name in changes}
     return options._replace(conditions=options.conditions._replace(**inner), **changes)
@@ -93,8 +112,3 @@ def but(options: RunOptions, **changes: Any) -> RunOptions:
 
 def only(number: int) -> range:
     return range(number, number + 1)
-
-
-def output_size(rows: Sequence[PrintedRow]) -> int:
-    """As the limit on output counts it."""
-    return sum(len(row.text) + 1 + LINE for row in rows)

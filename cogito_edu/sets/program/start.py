@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cogito_edu.bulgarian.rules import CARDS, Piles
+from cogito_edu.marking.errors import explained
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
 from cogito_edu.running.messages import is_stop
-from cogito_edu.sets.printed.readers import numbers
-from cogito_edu.sets.printed.similarity import position
-from cogito_edu.sets.program.blame import crash, errors_of, known, shown
-from cogito_edu.sets.program.evidence import Play, overshoots
-from cogito_edu.sets.program.facts import ProgramFacts
-from cogito_edu.sets.program.guided import GUIDED
-
-exercise = GUIDED["random_piles"]
+from cogito_edu.sets.printed.readers import USUAL, position, shown_in
+from cogito_edu.sets.program import guided
+from cogito_edu.sets.program.evidence import Evidence, Play
+from cogito_edu.sets.program.facts import MANY_DEALS, ProgramFacts
+from cogito_edu.sets.program.failures import Crash, crashes_in
+from cogito_edu.sets.program.rules import shown
+from cogito_edu.sets.program.runs import AS_WRITTEN
 
 CRITERIA = (
     VARIES := Criterion(10, "The piles change from run to run."),
@@ -23,85 +23,70 @@ CRITERIA = (
     ALWAYS := Criterion(5, "All of that holds on every run, and no deal fails."),
 )
 
-# Card by card onto two piles, the least varied fair deal, has seven positions that each come up
-# over 3% of the time. In 600 deals, two of them are missed with a chance below 1e-14.
-_VARIED, _MANY_DEALS = 6, 600
-_TYPED = (20, 5, 1, 9, 10)
+_OPENING = 10  # rows, in which a start is usually printed
+_TYPED = tuple(AS_WRITTEN.conditions.topic.sample)
 
 
 def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
-    evidence = facts.evidence
-    plays, runs = evidence.plays, len(evidence.runs)
-    if facts.options.replace and facts.fixed_start:
-        starts = {facts.fixed_start: plays[0].run}
-    else:
-        starts = {play.start: play.run for play in plays}
-    simplest = sorted(starts, key=lambda piles: (len(piles), piles))
-
-    hidden = facts.sample.hidden_starts  # then what is read first is a round, and no deal
-    if any(sum(play.start) != sum(start) for play, start in hidden):  # nor has it the deal's total
-        starts = {start: play.run for play, start in hidden}
-        simplest = sorted(starts, key=len)
-    # A deal of no piles cannot be read, so a start of no cards may be the round after one.
-    if wrong := sorted((p for p in simplest if sum(p) != CARDS), key=lambda piles: not any(piles)):
-        example = f", as in {shown(wrong[0])}, which has {sum(wrong[0])}" * any(wrong[0])
-        seen = f"{_how_often(wrong, facts)} had the wrong number of cards{example}."
-        yield Verdict(known(exercise, "total-not-45", seen, starts[wrong[0]]), [TOTALS, ALWAYS])
-    if hidden:
-        starts = {_as_dealt(play, start): play.run for play, start in hidden}
-        is_padded = all(0 in piles for piles in starts)
-        simplest = [] if is_padded else sorted(starts, key=len)
-    if wrong := [piles for piles in simplest if min(piles) < 1 and any(piles)]:
-        seen = f"{'Some games' if hidden else _how_often(wrong, facts)} started from piles such as "
-        seen += f"{shown(wrong[0])}."
-        yield Verdict(known(exercise, "deals-empty-piles", seen, starts[wrong[0]]), [WHOLE, ALWAYS])
-
-    few = len(evidence.starts) < (
-        _VARIED if len(plays) >= _MANY_DEALS else 2 if len(plays) >= 12 else 0
-    )
-    if few or facts.fixed_start:
-        seen = f"Every run started from {shown(facts.fixed_start or plays[0].start)}"
-        if facts.options.conditions.ignore_seeds:
-            seen += ", because the program sets the seed of its random numbers"
-        elif plays[0].run.seen.asked and position(facts.fixed_start or ()) == position(_TYPED):
-            seen += ", which we typed in at its prompt"
-        elif not facts.fixed_start and len(evidence.starts) > 1:
-            seen += f" or one of {len(evidence.starts) - 1} others"
-        finding = known(exercise, "start-not-random", seen + ".", plays[0].run)
-        yield Verdict(finding, [VARIES, ALWAYS])
-    elif runs >= 100 and len({len(play.start) for play in plays}) == 1 and not hidden:
-        remark = exercise.known("fixed-number-of-piles")
-        yield Verdict(Finding(remark.code, remark.message, "remark"))
-
-    failed = list(errors_of("start", facts))
-    if crashed := [each for each in failed if not is_stop(each[1], "never-ends")]:
-        run, error, _ = crashed[0]
-        finding = crash(error, f"In {len(crashed)} of {runs} runs, the deal", run)
-        finding = known(exercise, "deal-sometimes-crashes", finding.text, run, line=finding.line)
-        yield Verdict(finding, [ALWAYS])
-    elif failed:
-        run, error, _ = failed[0]
-        finding = crash(error, "On some runs the deal", run)
-        if any(overshoots(each) for each, _, _ in failed):
-            yield Verdict(overshooting(finding), [ALWAYS])
-        else:
-            message = f"{finding.text} Or the deal may only be very slow."
-            yield Verdict(replace(finding, text=message, kind="doubt"))
+    evidence, fixed = facts.evidence, facts.fixed_start
+    plays = [fixed] if fixed and facts.options.replace else evidence.plays
+    if wrong := {play: play.start for play in plays if sum(play.start) != CARDS}:
+        yield Verdict(_wrong_deal("total-not-45", wrong, plays), [TOTALS, ALWAYS])
+    if wrong := _with_empty_piles(plays, evidence):
+        yield Verdict(_wrong_deal("deals-empty-piles", wrong, plays), [WHOLE, ALWAYS])
+    if fixed or facts.may_be_canned:
+        yield Verdict(_not_random(facts, fixed or plays[0]), [VARIES, ALWAYS])
+    elif len(plays) >= MANY_DEALS and len({len(position(play.start)) for play in plays}) == 1:
+        remark = guided.known("start", "fixed-number-of-piles", "", plays[0].run)
+        yield Verdict(Finding(remark.code, remark.text, "remark"))
+    if crashes := crashes_in(evidence, "start"):
+        yield from _failed_deal(crashes, facts)
 
 
-def _as_dealt(play: Play, start: Piles) -> Piles:
-    """The last form that its variables held the start in."""
-    held = (numbers(row.text) for row in reversed(play.run.held))
-    return next(piles for piles in held if position(piles) == position(start))
+def _with_empty_piles(plays: list[Play], evidence: Evidence) -> dict[Play, Piles]:
+    """Starts that are played or printed so. Zeros that stay in a list on purpose are no piles."""
+    stay = any(b.count(0) > a.count(1) for a, b in evidence.rounds)
+    least = 0 if stay and not evidence.shown_with_zeros else 1
+    wrong = {play: play.start for play in plays if min(play.start, default=1) < least}
+    for play in plays:
+        printed = shown_in(play.run.rows[:_OPENING], USUAL).get(position(play.start), [])
+        if printed and all(0 in seen.piles[1:] for seen in printed):  # a first 0 may be a counter
+            wrong.setdefault(play, printed[-1].piles)
+    is_padded = len(wrong) == len(plays) and evidence.shown_with_zeros
+    return {} if is_padded else wrong
 
 
-def _how_often(starts: list[Piles], facts: ProgramFacts) -> str:
-    plays, wrong = facts.evidence.plays, set(starts)
-    count = sum(play.start in wrong for play in plays)
-    return "Every game" if count in (0, len(plays)) else f"{count} of {len(plays)} games"
+def _wrong_deal(code: str, wrong: dict[Play, Piles], plays: list[Play]) -> Finding:
+    play, piles = min(wrong.items(), key=lambda each: (not each[1], len(each[1]), each[1]))
+    games = "Every game" if len(wrong) == len(plays) else f"{len(wrong)} of {len(plays)} games"
+    seen = f"{games} started from piles such as {shown(piles)}."
+    if code == "total-not-45":
+        seen = f"{games} had the wrong number of cards, as in {shown(piles)}, with {sum(piles)}."
+    return guided.known("start", code, seen, play.run)
 
 
-def overshooting(finding: Finding) -> Finding:
-    message = "The deal jumped past 45 cards, and was still adding piles when it was stopped."
-    hints = exercise.known("total-not-45").hints
-    return replace(finding, code="deal-never-ends", text=message, hints=hints)
+def _not_random(facts: ProgramFacts, play: Play) -> Finding:
+    seen = f"Every run started from {shown(play.start)}"
+    if facts.options.conditions.ignore_seeds:
+        seen += ", because the program sets the seed of its random numbers"
+    elif not facts.fixed_start:
+        seen += " or from one of a few others"
+    elif play.run.seen.asked and position(play.start) == position(_TYPED):
+        seen += ", which we typed in at its prompt"
+    return guided.known("start", "start-not-random", f"{seen}.", play.run)
+
+
+def _failed_deal(crashes: list[Crash], facts: ProgramFacts) -> Iterator[Verdict]:
+    """Other deals led to a game, and these failed before it began."""
+    if crashed := [each for each in crashes if not is_stop(each.error, "never-ends")]:
+        (error, run, _), runs = crashed[0], len(facts.evidence.runs)
+        seen = f"In {len(crashed)} of {runs} runs, the `{error.kind}` came before the game began."
+        finding = guided.known("start", "deal-sometimes-crashes", seen, run)
+        text = finding.text if len(crashed) < runs / 2 else seen
+        is_sure = facts.evidence.site  # output alone cannot show that no round had begun
+        kind = explained(error).kind if is_sure else "doubt"
+        yield Verdict(replace(finding, text=text, line=error.line, kind=kind), [ALWAYS])
+    elif not facts.is_slow:
+        finding = explained(crashes[0].error, "On some runs the deal")
+        hints = ("Can the deal jump past 45 cards, and then never come to exactly 45?",)
+        yield Verdict(replace(finding, code="deal-never-ends", kind="doubt", hints=hints), [ALWAYS])

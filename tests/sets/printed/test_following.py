@@ -79,3 +79,22 @@ def test_game_after_game_is_told_from_one_that_never_ends(count, for_ever):
 
 def test_the_numbers_on_each_line():
     assert numbers_by_line(printed([[44, 1], [43, 2]])) == [(44, 1), (1, 43, 2)]
+
+
+def test_banners_and_examples_are_set_aside():
+    game = bulgarian.history([30, 15])
+    banner = [("0:1", "45 cards, to be 1 2 3 4 5 6 7 8 9\n"), ("0:1", "Such as 20 5 1 9 10\n")]
+    call = Call(Case(), Record(printed=[*banner, *printed(game).output]))
+    [found] = games_in(call, bulgarian.history, 45).followed
+    assert (sorted(found.game[0]), found.missing, found.runs_on) == ([15, 30], [], False)
+
+
+@pytest.mark.parametrize("late", [0, 1])
+def test_a_late_round_is_not_an_echo(late):
+    game = bulgarian.history([20, 5, 1, 9, 10])
+    twice = [piles for piles in game + game[-1:] * late for _ in range(2)]
+    assert follow(printed(twice), game).runs_on == late
+
+
+def test_the_goal_alone_is_no_game():
+    assert games_in(printed([range(1, 10)]), bulgarian.history, 45).followed == []

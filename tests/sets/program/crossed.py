@@ -74,7 +74,7 @@ FAULTS = [
         _CHECK,
         "sorted(piles) == [*range(min(piles), max(piles) + 1)]",
     ),
-    ("stop/stops-at-once/0", _CHECK, "sum(piles) == 45"),
+    ("step/no-rounds/0 stop/no-rounds/0 print/no-rounds/4 review", _CHECK, "sum(piles) == 45"),
     ("stop/never-stops/0", _CHECK, "sorted(piles) == range(1, 10)"),
     ("print/start-not-printed/11", "0\n    show(n, piles)", "0"),
     (

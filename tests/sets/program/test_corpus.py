@@ -8,7 +8,7 @@ from tests.sets.program.corpus import PROGRAM, RIGHT, WRONG
 from tests.sets.program.crossed import CROSSED
 
 # The faults that show on only a few deals in a hundred, which need every run.
-RARE = ("rare", "consecutive")
+RARE = ("rare", "consecutive", "canned-text")
 QUICK = {
     "guard-banner-and-summary", "main-never-called", "lists-of-zeros", "play-again",
     "notebook-start-shown-as-a-value", "order-with-new-pile-last", "start-not-printed",
@@ -58,3 +58,8 @@ def test_the_corpus_is_large_and_its_names_are_distinct():
     assert len(WRONG) >= 45
     assert len({sample.name for sample in RIGHT + WRONG}) == len(RIGHT + WRONG)
     assert QUICK.issubset(sample.name for sample in RIGHT + WRONG)
+
+
+def test_no_right_program_goes_to_review_and_at_most_one_wrong_one_in_five():
+    assert all((sample.expected, sample.status) == ({}, "graded") for sample in RIGHT)
+    assert sum(sample.status == "review" for sample in WRONG) <= len(WRONG) / 5

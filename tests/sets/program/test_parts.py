@@ -155,7 +155,7 @@ def test_an_endless_loop_after_the_game_is_remarked_on(body, code):
         ("stops dealing at a pile that does not fit", "the wrong number of cards", "[0]"),
         ("start typed in", "we typed in at its prompt", "seed"),
         ("the last line is misspelt", "name 'mian' is not defined", "Nothing calls"),
-        ("a printing line crashes", "The rest was marked without that line", "No game"),
+        ("a printing line crashes", "can only concatenate str", "came `["),
     ],
 )
 def test_what_is_said_of_a_program_is_true(name, said, unsaid):

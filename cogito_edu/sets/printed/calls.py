@@ -1,0 +1,87 @@
+"""Reading the game that one call of a student's function printed."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from cogito_edu.bulgarian.rules import Piles
+from cogito_edu.marking.calls import Call
+from cogito_edu.running.messages import is_stop
+from cogito_edu.sets.printed.following import Followed, GameFrom, late_rounds, look_for, starts_in
+from cogito_edu.sets.printed.readers import Rows, numbers, position, rows_of
+
+_ENOUGH = 50_000  # characters that are read, of output that had to be cut short
+_MAX_GAMES = 6  # that are followed in one call
+_remembered = lru_cache(maxsize=64)  # since each criterion asks about the same calls
+_starts_in = _remembered(starts_in)
+
+
+class Games(NamedTuple):
+    followed: list[Followed]
+    plays_for_ever: bool  # it was stopped, but only for playing one game after another
+
+
+def follow(call: Call, game: Sequence[Sequence[int]], like: Followed | None = None) -> Followed:
+    """Look for each position of the true game in the call's output.
+
+    From a start that is final already, a summary looks just like a round too many. `like`, a
+    longer game of the same function, tells them apart.
+    """
+    followed = _followed(_printed(call), tuple(map(tuple, game)))
+    runs_on, final = followed.runs_on, position(followed.game[-1])
+    if like and like.last > 1 and not followed.last:
+        usual, sites = (
+            like.times_shown(0) + like.times_shown(-1),
+            {s.site for s in like.showings[1]},
+        )
+        is_a_round = any(seen.site in sites for seen in followed.showings[0])
+        runs_on = is_a_round and followed.times_shown(0) >= max(usual, 2)
+    steps = [each for each in call.inner if each.name == "step" and each.inside != "is_final"]
+    if runs_on and steps:  # then the repeat is a round only if one was played for it
+        runs_on = any(position(_piles(each.given[0])) == final for each in steps if each.given)
+    return followed._replace(runs_on=runs_on)
+
+
+def games_in(call: Call, game_from: GameFrom, cards: int) -> Games:
+    """Follow the games whose starts the call played, or dealt, or else printed."""
+
+    def followed(values: Sequence[object]) -> list[Followed]:
+        valid = (each for each in map(_piles, values) if sum(each) == cards and min(each) > 0)
+        starts = list({position(piles): piles for piles in valid}.values())[:_MAX_GAMES]
+        return [follow(call, game_from(list(start))) for start in starts]
+
+    games = followed([each.given[0] for each in call.inner if each.name == "play" and each.given])
+    if not games:
+        dealt = followed([each.value for each in call.inner if each.name == "random_piles"])
+        games = [game for game in dealt if len(game.missing) <= game.last / 2]
+        games = games or followed(_starts_in(_printed(call), game_from, cards)) or dealt[-1:]
+    for_ever = is_stop(call.record.failure, "endless-printing", "endless-input") and len(games) > 2
+    return Games(games[:-1] if for_ever else games, for_ever)
+
+
+def numbers_by_line(call: Call) -> list[Piles]:
+    """The whole numbers on each line that the call printed."""
+    return [numbers(row.text) for row in _printed(call)]
+
+
+@_remembered
+def _followed(rows: Rows, game: tuple[Piles, ...]) -> Followed:
+    followed = look_for(game, rows)
+    return followed._replace(runs_on=bool(late_rounds(followed, rows)))
+
+
+def _printed(call: Call) -> Rows:
+    return _rows(tuple(map(tuple, call.output)), _ENOUGH if call.record.failure else None)
+
+
+@_remembered
+def _rows(output: tuple[tuple[str, str], ...], room: int | None) -> Rows:
+    rows = rows_of(output)
+    return tuple(row for row in rows if room is None or (room := room - len(row.text) - 1) > 0)
+
+
+def _piles(value: object) -> Piles:
+    """A student's value as piles, or no piles if it is something else."""
+    if isinstance(value, list | tuple) and all(type(size) in (int, float) for size in value):
+        return () if any(size % 1 for size in value) else tuple(map(int, value))
+    return ()

@@ -1,0 +1,102 @@
+"""Choosing where to read a program's game: in which variable, or else in its output."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from cogito_edu.bulgarian.rules import CARDS, Piles
+from cogito_edu.sets.printed.readers import position
+from cogito_edu.sets.program.evidence import Evidence
+from cogito_edu.sets.program.rules import FINAL, is_round
+from cogito_edu.sets.program.runs import Run
+
+Values = dict[Run, list[Piles]]  # of one variable at one place
+
+_LONG = 20  # places in a list. If it is always so long, some of them may not be in use.
+
+
+def candidates(runs: Sequence[Run]) -> list[Evidence]:
+    """The best evidence from each cell's variables, and the output if that tells more."""
+    cells: dict[str, dict[str, Values]] = defaultdict(lambda: defaultdict(dict))
+    for run in runs:
+        for site, piles in run.held:
+            cells[site.partition(":")[0]][site].setdefault(run, []).append(piles)
+    found = [_from_variables(runs, cell, variables) for cell, variables in cells.items()]
+    best = max(found, key=lambda each: (each.rank, each.steps_rightly), default=Evidence([]))
+    printed = Evidence(runs[:1])
+    # Only the program may know which part of a list is in use. Then its output is the truth.
+    is_whole = best.steps_rightly and all(p.is_won or not p.has_ended for p in best.plays)
+    may_be_misread = not is_whole and any(play.is_won for play in printed.plays)
+    if best.rank == 3 and not may_be_misread:
+        return found
+    sites = [seen.site for play in printed.plays for seen in play.followed.showings[-1]]
+    printed = Evidence(runs, max(sites, default="").partition(":")[0])
+    is_misread = printed.starts == best.starts and all(play.is_won for play in printed.plays)
+    is_better = printed.rank > best.rank or (may_be_misread and is_misread)
+    return [printed] if is_better or not best.plays else found
+
+
+def _from_variables(runs: Sequence[Run], cell: str, variables: dict[str, Values]) -> Evidence:
+    """The piles of the loop that plays, unless another variable follows the rules further."""
+    outermost = {site for run in runs for site in _held_by_outermost_loops(run)}
+    merits = {site: _merit(values) for site, values in variables.items()}
+    loop = max((site for site in merits if site in outermost), key=merits.__getitem__, default="")
+    other = max(merits, key=merits.__getitem__)
+    rivals = [Evidence(runs, cell, site) for site in (loop, other) if site]
+    if loop and merits[loop][1] and _plays_rounds(list(variables[loop].values())):
+        rivals[0] = replace(rivals[0], between_rounds=True)
+
+    def is_a_game(evidence: Evidence) -> bool:
+        return sum(bool(play.rounds) for play in evidence.plays) > len(runs) / 2
+
+    def right_rounds(evidence: Evidence) -> int:
+        rounds = (len(play.rounds) for play in evidence.plays if play.is_by_the_rules)
+        return sum(rounds) + 1 if evidence.steps_rightly else 0
+
+    rivals = [each for each in rivals if each.between_rounds or is_a_game(each)]
+    return max(rivals, key=right_rounds, default=Evidence([], cell))
+
+
+def _merit(values: Values) -> tuple[float, ...]:
+    """Is it a game or a deal? Is it the one that is printed? How well does it follow the rules?"""
+    changes = {
+        (a, b) for each in values.values() for a, b in pairwise(map(position, each)) if a != b
+    }
+    right = sum(is_round(*pair) for pair in changes)
+    deals = sum(sum(each[0]) == CARDS and position(each[0]) != FINAL for each in values.values())
+    is_a_game = right > len(changes) / 2 or deals > len(values) / 2
+    is_printed = any(_is_printed(each, run) for run, each in list(values.items())[:3])
+    return is_a_game, is_printed, right * right / (len(changes) or 1), len(changes), deals
+
+
+def _is_printed(lists: list[Piles], run: Run) -> bool:
+    """Does the output show how these lists begin? Of a deal, it would show only how they end."""
+    positions = list(dict.fromkeys(map(position, lists)))
+    return any(p in run.shown and p not in ((), FINAL) for p in positions[:-1][:3] or positions)
+
+
+def _held_by_outermost_loops(run: Run) -> list[str]:
+    """The sites of the piles that a loop begins with, unless it runs in another such loop."""
+    dealt: dict[str, list[str]] = defaultdict(list)
+    for loop in run.loops.values():
+        for site, piles in loop.first_held:
+            if 0 < sum(piles) < 3 * CARDS and position(tuple(piles)) != FINAL:
+                dealt[loop.site].append(site)
+    outermost = (loop for loop in run.loops.values() if not any(map(dealt.get, loop.within)))
+    return [site for loop in outermost for site in dealt[loop.site]]
+
+
+def _plays_rounds(games: list[list[Piles]]) -> bool:
+    """Is each turn of the loop a round? One that goes through the piles has too few turns."""
+    is_long = any(len(game) > len(game[0]) + 1 for game in games)
+    likely = sum(sum(game[0]) == CARDS or _shrinks(*game[:2]) for game in games)
+    lengths = {len(piles) for game in games for piles in game}
+    has_spare_places = len(lengths) == 1 and min(lengths) >= _LONG
+    return is_long and likely > len(games) / 2 and not has_spare_places
+
+
+def _shrinks(before: Piles, piles: Piles = ()) -> bool:
+    """Is each of the earlier piles there, with one card fewer?"""
+    left = Counter(size - 1 for size in before if size > 1)
+    return bool(left) and left <= Counter(piles)
