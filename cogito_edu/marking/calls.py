@@ -24,9 +24,7 @@ class Call:
 
     def __init__(self, case: Case, record: Record, seed: int = 0) -> None:
         self.case, self.record, self.seed = case, record, seed
-        self.value: Any = restored(record.value)
-        if case.steps:
-            self.value = [restored(step.value) for step in record.steps]
+        self.value: Any = _value_in(record, case)
         self.output = record.printed
         # The rest is for the judge to fill in.
         self.reference = self  # the solution's run of the same case
@@ -42,7 +40,8 @@ class Call:
 
     @property
     def expected(self) -> Any:
-        return self.reference.value
+        """A fresh copy, since all students share the reference."""
+        return _value_in(self.reference.record, self.case)
 
     @cached_property
     def arguments(self) -> tuple[Any, ...]:
@@ -95,6 +94,10 @@ class Call:
         last = Outcome(self.record.value, self.record.failure)
         is_finished = self.case.steps and not last.failure
         return [*self.record.steps] if is_finished else [*self.record.steps, last]
+
+
+def _value_in(record: Record, case: Case) -> Any:
+    return [restored(step.value) for step in record.steps] if case.steps else restored(record.value)
 
 
 class Calls(list[Call]):

@@ -38,6 +38,10 @@ class Comparison:
     def judge(self, call: Call, errors_must_match: bool = True) -> None:
         """Note on the call how it first differs from its reference, or that it failed."""
         call.failure = call.difference = None
+        if not (
+            self.aspects or call.record.failure or call.reference.record.failure or call.case.steps
+        ):
+            return
         steps = zip(call.outcomes, call.reference.outcomes, strict=False)
         for number, ((value, failure), (expected, right_error)) in enumerate(steps, 1):
             if failure and not (failure.declared and (right_error or not errors_must_match)):

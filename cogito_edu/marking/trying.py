@@ -42,7 +42,7 @@ def tried(exercise: Exercise, student: StudentCode) -> Calls:
 def _in_detail(exercise: Exercise, student: StudentCode, cases: Sequence[Case]) -> Calls:
     """Slow code gets the first few cases, and then as wide a spread as there is time for."""
     order = spread(range(len(cases)), kept=LEAST_CALLS)
-    references = exercise.references([cases[n] for n in order])
+    references = _references(exercise, tuple(cases[n] for n in order))
     target = exercise.target(student.is_live)
     keep = ALL_OUTPUT if exercise.reads_output else _SOME_OUTPUT
     observed = exercise.uses if not exercise.has_a_value and exercise.rules else ()
@@ -91,6 +91,11 @@ def _unsure_batches(exercise: Exercise, student: StudentCode, so_far: Calls) -> 
     if len(digests) < len(packed) and not unsure:
         student.slow.add(exercise.name)
     return [*unsure, *packed[len(digests) :]] if unsure else []
+
+
+@lru_cache(maxsize=64)
+def _references(exercise: Exercise, cases: tuple[Case, ...]) -> Calls:
+    return exercise.references(cases)
 
 
 def _answers(exercise: Exercise, batch: str) -> list[object]:

@@ -9,9 +9,8 @@ from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import starmap
-from operator import itemgetter
 from typing import Any
-from zlib import crc32
+from zlib import compress, crc32, decompress
 
 from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
@@ -27,20 +26,19 @@ _MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
 
 def packed(cases: Sequence[Sequence[Any]]) -> str:
     """As JSON; or as bytes, ten times as fast, if each case is one list of small numbers."""
-    with suppress(IndexError, TypeError, ValueError):
-        lists = [*map(itemgetter(0), cases)]
-        is_lists = set(map(len, cases)) == {1} and set(map(type, lists)) == {list}
-        if is_lists and set(map(type, max(lists, key=len))) == {int}:
+    with suppress(TypeError, ValueError):
+        [lists] = zip(*cases, strict=True)
+        if set(map(type, lists)) == {list} and set(map(type, lists[-1])) == {int}:
             data = _SEPARATOR.join(map(bytearray, lists))
             if data.count(_SEPARATOR) == len(lists) - 1:
-                return b2a_base64(data).decode()
+                return b2a_base64(compress(data, 1)).decode()
     return json.dumps([plain(list(case), keeps_arrays=True) for case in cases])
 
 
 def unpacked(batch: str) -> Iterable[Sequence[Any]]:
     if batch.startswith("["):
         return (restored(case, keeps_arrays=True) for case in json.loads(batch))
-    return zip(map(list, a2b_base64(batch).split(_SEPARATOR)))
+    return zip(map(list, decompress(a2b_base64(batch)).split(_SEPARATOR)))
 
 
 def answers(function: Function, batch: str) -> Iterator[Any]:

@@ -32,7 +32,7 @@ def stub(heading: str, summary: str) -> str:
 
 
 def is_numbers(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(type(each) in (int, float) for each in value)
+    return isinstance(value, list | tuple) and {int, float}.issuperset(map(type, value))
 
 
 def same_piles(value: Any, piles: Any) -> bool:

@@ -50,7 +50,7 @@ def fault_in(deal: Call) -> str:
     """A deal is a list of positive whole numbers that hold all the cards."""
     if not is_numbers(deal.value):
         return "It should be a list of numbers."
-    if any(size % 1 for size in deal.value):
+    if float in map(type, deal.value) and any(size % 1 for size in deal.value):
         return "Every pile should be a whole number."
     if sum(deal.value) != CARDS:
         return f"Its total is {sum(deal.value)}; it should be {CARDS}."
@@ -58,7 +58,12 @@ def fault_in(deal: Call) -> str:
 
 
 def positions_in(deals: Calls) -> int:
-    return len({tuple(sorted(deal.value)) for deal in deals})
+    """How many different ones, as far as that matters."""
+    seen = set[object]()
+    for deal in deals:
+        if len(seen) < VARIED:
+            seen.add(tuple(sorted(deal.value)))
+    return len(seen)
 
 
 def dealt(calls: Calls) -> Calls:
@@ -80,7 +85,9 @@ def varies(calls: Calls) -> bool:
 @random_piles.criterion(5)
 def whole_piles(calls: Calls) -> bool:
     """Each of those piles is a whole number, 1 or more."""
-    return dealt(calls).share(lambda deal: all(s >= 1 and s % 1 == 0 for s in deal.value)) == 1
+    return (
+        dealt(calls).share(lambda d: d.is_right or all(s >= 1 and s % 1 == 0 for s in d.value)) == 1
+    )
 
 
 @random_piles.criterion(5)
