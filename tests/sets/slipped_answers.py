@@ -3,10 +3,11 @@
 """
 
 import ast
+import io
 import linecache
 import random
 import re
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
@@ -80,7 +81,8 @@ def notebook(part, source):
     try:
         for filename, text in (("<given>", given), (ANSWER, source)):
             linecache.cache[filename] = len(text), None, text.splitlines(True), filename
-            exec(compile(text, filename, "exec"), variables)
+            with redirect_stdout(io.StringIO()):
+                exec(compile(text, filename, "exec"), variables)
     except Exception as error:
         return variables, place_of(error)
     return variables, None
@@ -136,15 +138,17 @@ def _misquotations(slip, finding):
     if finding.verb == "returned" and finding.got and not _is_shown(finding.got, run.value):
         yield f"the offered call returns {run.value!r}"
     if finding.verb == "returned" and finding.expected:
-        is_any_order = finding.leeway and sorted(eval(finding.expected)) == sorted(right.value)
-        if not (is_any_order or eval(finding.expected) == right.value):
+        reading = plain_python.READINGS.get(slip.part, lambda each: each.value)
+        if reading(plain_python.Run(eval(finding.expected))) != reading(right):
             yield f"the right answer returns {right.value!r}"
     returned_at = re.search(r"That came from line (\d+)|Line (\d+) returned", finding.message)
     if returned_at and int(returned_at[1] or returned_at[2]) != run.last_line:
         yield f"it returned from line {run.last_line}"
     if finding.line and re.match(r"(el)?if .*:$", finding.line.text) and not run.error:
         yield "it blames a condition that raised nothing"
-    if finding.transcript and not run.is_endless and finding.transcript.strip() not in run.printed:
+    # A printed function has another address in each run.
+    quoted, printed = (re.sub(r"0x\w+", "", each) for each in (finding.transcript, run.printed))
+    if quoted.strip() not in printed and not run.is_endless:
         yield "it did not print that"
     seen = [each for each in run.held | right.held if _is_a_list(each)]
     seen = [*map(_sizes, seen), *run.positions, *right.positions, *_positions_due(slip.part, run)]

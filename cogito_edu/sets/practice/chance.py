@@ -162,7 +162,7 @@ def wrong_total(calls: Calls) -> bool:
 
 
 @exercise(
-    cases=[([20, 15, 10],), ([7, 9],), ([11, 12, 13, 14, 16],)],
+    cases=[([20, 15, 10],), ([7, 9],), ([11, 12, 13, 14, 16],), ([8],)],
     compare=None,
     repeat=TRIES,
     lesson=LESSON,
@@ -206,7 +206,8 @@ def sometimes_past_the_end(calls: Calls) -> bool:
 @pick_pile.mistake_test("The first pile has index 0.")
 def never_the_first(calls: Calls) -> bool:
     """The first pile should have its chance too."""
-    return not calls.wrong and all(call.value != call.arguments[0][0] for call in calls)
+    fails_only_on_one_pile = all(len(call.arguments[0]) == 1 for call in calls.wrong)
+    return fails_only_on_one_pile and all(call.value != call.arguments[0][0] for call in calls)
 
 
 @exercise(
