@@ -63,6 +63,7 @@ function render({ model, el }) {
   /** @type {number | null} The last place touched, if that touch is still waiting its turn. */
   let awaited = null;
   let asking = false; // Why? is on
+  let wantsDrawing = false; // the latest request was for a hint or a chain
   let prompt = ""; // says what to touch next, in place of Python's remark
   /** @type {{watching: boolean, timer: number} | null} Watch, or a chain being played. */
   let autoplay = null;
@@ -92,6 +93,7 @@ function render({ model, el }) {
   function act(action) {
     stopAutoplay();
     awaited = null;
+    wantsDrawing = false;
     line.inTurn(() => {
       prompt = "";
       action();
@@ -107,6 +109,13 @@ function render({ model, el }) {
       asking = false;
       line.ask(control, ...values);
     });
+    wantsDrawing = control.endsWith("hint");
+  }
+
+  /** @param {number} place */
+  function explain(place) {
+    act(() => line.ask("why", place));
+    wantsDrawing = true;
   }
 
   /** A slider that is dragged asks for many turns, and only the latest is wanted.
@@ -169,16 +178,19 @@ function render({ model, el }) {
     const place = table.cursor();
     const isInField = event.target instanceof HTMLInputElement && event.target.type === "text";
     const isTyping = isInField && event.key !== "Escape";
-    const explain = () => act(() => line.ask("why", place));
     /** @type {Record<string, () => void>} */
-    const keys = { u: () => request("undo"), r: () => request("redo"), w: explain, p: playShown };
+    const keys = {
+      u: () => request("undo"),
+      r: () => request("redo"),
+      w: () => explain(place),
+      p: playShown,
+    };
     if (!view.goal) {
       keys.h = () => request("hint");
       keys.n = () => request("new round");
     }
     if (board.popover) keys.escape = toggleSize;
-    // The answer that is on its way may be a hint or a chain.
-    if (view.remark.isDrawn || line.isAnswerDue()) keys.escape = putAway;
+    if (view.remark.isDrawn || (wantsDrawing && line.isAnswerDue())) keys.escape = putAway;
     if (asking) keys.escape = toggleWhy;
     if (selected !== null) keys.escape = () => act(() => choose(selected ?? place));
     if (view.thinking) keys.escape = () => request("stop");
