@@ -21,8 +21,6 @@ __all__ = ["Child", "ChildFault", "not_enforced"]
 # How long a child may do nothing at all. It shrinks each time that runs out, so that a submission
 # which blocks in every part is not waited for in full every time.
 _MOST_PATIENCE, _LEAST_PATIENCE = 2.0, 0.5
-# The hard limit in the sandbox, where counting steps doubles the time again: see `timer.py`.
-_SANDBOX_TIME = 2 * SLOWDOWN
 
 
 class Child:
@@ -70,7 +68,7 @@ class Child:
         try:
             process = self._process or self._start()
             if self.is_sandboxed:
-                seconds *= _SANDBOX_TIME
+                seconds *= SLOWDOWN
             else:
                 libraries.prepare(str(request.get("cells")), process.scratch)
             watchdog = ProcessWatchdog(process.stats, process.scratch, seconds, self._patience)

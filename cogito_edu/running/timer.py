@@ -15,10 +15,10 @@ with suppress(ImportError):  # the sandbox has none, nor the thread that needs i
     import ctypes
 
 LIBRARY_SECONDS = 20.0  # for one call, on top of its own: a chart is slow, but is no endless loop
+COUNTING_COSTS = 2  # code takes about this many times as long while its steps are counted
 
 _TICK = 0.03  # seconds between looks at what is running
 _STEPS_A_LOOK = 61  # a prime, so that the looks do not keep landing on one line of a loop
-_COUNTING_COSTS = 2  # code takes about this many times as long while its steps are counted
 _MONITORING: Any = getattr(sys, "monitoring", None)  # from Python 3.12 on
 _TOOL = 4  # of `sys.monitoring`: a number that no debugger or profiler takes
 
@@ -82,7 +82,7 @@ class Timer:
         elif _is_in_library(innermost):
             self._in_libraries += spent
         else:
-            self._own += spent if self._thread else spent / _COUNTING_COSTS
+            self._own += spent if self._thread else spent / COUNTING_COSTS
         return self._armed and (self._own > self.seconds or self.was_in_libraries)
 
     def _watch(self) -> None:

@@ -32,6 +32,9 @@ def start(scratch: str, kit: str) -> Callable[[str], str]:
     os.environ.update(HOME=scratch, TMPDIR=scratch)
     os.chdir(scratch)
     time.process_time = _cpu_clock(f"{kit}/{inside.CLOCK}")
+    from cogito_edu.running import timer  # only now, as it keeps the clock that it finds
+
+    timer.COUNTING_COSTS = 1  # which that clock allows for
     session, lacks = inside.new_session(scratch), _noting_what_is_missing()
     audit.install(scratch, [standard_library, kit], [])
     return inside.responder(lambda request: {**session.answer(request), "lacks": lacks})

@@ -14,8 +14,9 @@ from pathlib import Path
 
 from cogito_edu.grading.confinement.inside import CLOCK, CRASHED
 
-# Code takes up to this many times as long in WebAssembly, so its clock runs that much slower.
-SLOWDOWN = 3
+# Code takes about three times as long in WebAssembly, and twice that as its steps are counted.
+# So the sandbox's clock runs this much slower, which stretches every limit and budget alike.
+SLOWDOWN = 6
 
 _PACKAGE = Path(__file__).parents[2]
 _GUESTS_OWN = [f"grading/confinement/{name}.py" for name in ("audit", "guest", "inside")]
