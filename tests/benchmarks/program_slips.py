@@ -13,12 +13,14 @@ from tests.sets.program.referee import SLIPS, falsehoods
 
 @click.command(context_settings={"show_default": True})
 @click.option("--count", default=len(SLIPS), help="How many of the slips to try.")
+@click.option("--skip", default=0, help="How many to pass over first.")
 @click.option("--games", default=20, help="For each program; the marker plays up to 120.")
 @click.option("--deals", default=100, help="For each program; the marker looks at up to 700.")
-def main(count, games, deals):
+def main(count, skip, games, deals):
     reruns.GAMES, reruns.DEALS = games, deals
     outcomes = Counter()
-    for name, slip in tqdm(random.Random(0).sample(SLIPS, len(SLIPS))[:count], disable=None):
+    chosen = random.Random(0).sample(SLIPS, len(SLIPS))[skip:][:count]
+    for name, slip in tqdm(chosen, disable=None):
         found, marks = falsehoods(slip.source)
         crashes = any("stopped with" in finding.text for finding in marks.findings)
         outcomes["with anything false"] += bool(found)
@@ -27,7 +29,7 @@ def main(count, games, deals):
         for each in found:
             line = slip.source.split("\n")[slip.line - 1]
             click.echo(f"{name}, line {slip.line}, {line!r}: {each}")
-    click.echo(f"{count} slips on Python {platform.python_version()}: {dict(outcomes)}")
+    click.echo(f"{len(chosen)} slips on Python {platform.python_version()}: {dict(outcomes)}")
 
 
 if __name__ == "__main__":

@@ -64,7 +64,8 @@ def _out_of_turn(
     found: list[int] = []
     for round, each in enumerate(showings):
         later = [seen.row for seen in each if not found or seen.row >= found[-1]]
-        if found and round == len(game) - 1:  # a line that shows the goal all along is no round
+        if found and round == len(game) - 1 and each not in showings[:-1]:
+            # A line that shows the goal all along is no round.
             so_far = rows[found[0] : found[-1]]
             goals = {
                 so_far[seen.row] for seen in shown_in(so_far, USUAL).get(position(game[-1]), ())

@@ -13,6 +13,7 @@ MAX_PILES = 120
 
 _NOISE = {  # each is looked for only in text that has its key
     "\x1b": re.compile(r"\x1b\[[\d;?]*[A-Za-z]"),
+    " at 0x": re.compile(r" at 0x\w+"),
     "np.": re.compile(r"\bnp\.\w+(?=\()"),
     "dtype": re.compile(r"dtype[=:] ?\w+"),
     ".0": re.compile(r"(?<=\d)\.0\b"),

@@ -82,7 +82,7 @@ def _about_the_whole(student: StudentCode) -> Iterator[Finding]:
     yield from told(crashes, facts.sample.runs)
     if name and not facts.crash_before_playing:
         text = f"It played only when we called `{name}()`. Add that call at the end."
-        yield Finding("never-called", text, "remark")
+        yield Finding("never-called", text, "doubt" if evidence.error_in(run) else "remark")
     if halt and halt not in facts.left_out:
         yield replace(explained(halt, "On some deals your program"), kind="doubt")
     said = [facts.crash_before_playing, evidence.error_in(run), *(each.error for each in crashes)]

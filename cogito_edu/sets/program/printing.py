@@ -49,19 +49,19 @@ def _against_variables(facts: ProgramFacts) -> Iterator[Verdict]:
     """The game was read from variables, so look for each of its positions in the output."""
     plays = facts.evidence.longest
     play, run = plays[0], plays[0].run
-    game, missing, last = play.followed.game, play.followed.missing, play.followed.last
+    game, missing = play.followed.game, play.followed.missing
     absent = [round for round in missing if round and position(game[round]) != FINAL]
     unstarted = [each for each in plays if 0 in each.followed.missing]
     lacks_start = len(unstarted) > len(plays) / 2  # a start of `[45]` is in many a banner
     lacks_end = any(p.is_won and p.followed.last in p.followed.missing for p in plays)
-    unmet = [ROUNDS, END] if lacks_end else [ROUNDS]
+    unmet, is_mostly = [ROUNDS, END] if lacks_end else [ROUNDS], len(absent) >= len(game) / 2
     halves = {game[n - 1]: tuple(size - 1 for size in game[n - 1] if size > 1) for n in absent}
-    if absent and all(position(half) in run.shown for half in list(halves.values())[:3]):
+    if is_mostly and all(position(half) in run.shown for half in [*halves.values()][:3]):
         before, half = next(iter(halves.items()))
         text = f"After {shown(before)} it prints {shown(half)}, which is only half the round."
         hints = ("Print when the round is complete: after the new pile has been laid down.",)
         yield Verdict(run.finding("half-done-rounds", text, hints=hints), unmet)
-    elif len(absent) > last / 2 and _may_show_piles(play, facts):
+    elif is_mostly and _may_show_piles(play, facts):
         text = (
             "The game was followed through the program's variables, because we could not read "
             "the piles in its output. Do they show the start and every round?"

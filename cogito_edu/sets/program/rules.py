@@ -12,8 +12,7 @@ Round = tuple[Piles, Piles]
 @lru_cache(maxsize=1 << 15)
 def after(piles: Piles) -> Piles:
     """The position one round later."""
-    piles = position(piles)
-    return position((*(size - 1 for size in piles), len(piles)))
+    return position((*(size - 1 for size in position(piles)), len(position(piles))))
 
 
 def is_round(before: Piles, piles: Piles) -> bool:

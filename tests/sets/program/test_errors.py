@@ -5,6 +5,7 @@ import pytest
 from cogito_edu.marking.engine import mark
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
+from cogito_edu.sets.printed.readers import rows_of
 from cogito_edu.sets.program import reruns
 from tests.sets.program.corpus import HERE, PROGRAM, entries
 
@@ -117,3 +118,16 @@ def test_a_window_goes_to_a_person(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     marks = marked("import tkinter\ntkinter.Tk()\n" + SCRIPT)
     assert (marks.status, marks.findings[0].code) == ("review", "opens-a-window")
+
+
+def test_the_digits_of_an_address_are_no_piles():
+    assert rows_of([("0:1", "<function deal at 0x7f20a25b>")])[0].text == "<function deal>"
+
+
+def test_a_main_that_only_calls_itself_is_not_called_right():
+    assert marked(FUNCTIONS, ("\nmain()", "\n    main()")).status == "review"
+
+
+def test_a_position_that_comes_round_again_is_not_taken_for_a_banner():
+    marks = marked(SCRIPT, ("cards = 45", "cards = 17"))
+    assert [part.id for part in marks.parts if not part.is_right] == ["start"]
