@@ -13,7 +13,7 @@ from cogito_edu.authoring import links, worksheet
 from cogito_edu.authoring.wheel import files_in, kit_wheel
 from cogito_edu.files import write_atomically, zipped
 from cogito_edu.marking.recorded import SUFFIX
-from cogito_edu.marking.vetting import recording, whole_set
+from cogito_edu.marking.validated_sets import recording, whole_set
 
 README = "README.txt"
 

@@ -17,7 +17,7 @@ from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.own_code import is_own
 from cogito_edu.marking.sets import ExerciseSet, public_parts
 from cogito_edu.marking.sources import Source
-from cogito_edu.marking.vetting import recording, whole_set
+from cogito_edu.marking.validated_sets import recording, whole_set
 
 __all__ = ["export"]
 

@@ -73,7 +73,7 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
     if exercises.exercises:
         cells.append(_prose("progress-text", "## Your marks so far"))
         cells.append(v4.new_code_cell(f"check({named})", id="progress"))
-        more = _TRIES_MORE * any(map(is_own, exercises.parts.values()))
+        more = _TRIES_MORE if any(map(is_own, exercises.parts.values())) else ""
         cells.append(_prose("hand-in-text", _HAND_IN))
         cells.append(v4.new_code_cell(f"{more}check_file({named})", id="hand-in"))
     made: NotebookNode = v4.new_notebook(cells=cells, metadata=ANY_PYTHON)
@@ -130,7 +130,7 @@ def _terms(exercise: Exercise) -> Iterator[str]:
         yield f"Running the cell saves it as `{file}`. To try it, run `%run {file}` in a new cell."
     if exercise.uses:
         yield f"You may call {listed([f'`{each}`' for each in exercise.uses])}."
-    names = exercise.conditions.forbidden.names if exercise.conditions.forbidden else ()
+    names = exercise.run_settings.forbidden.names if exercise.run_settings.forbidden else ()
     if names := [f"`{n.partition(':')[2]}`" for n in names if not n.startswith("cogito_edu")]:
         yield f"Do not call {first_few(names)}."
 

@@ -35,12 +35,12 @@ class Way(NamedTuple):
 
 
 def _handfuls(total: int) -> Dealer:
-    return lambda chance: random_piles(total, seed=chance.getrandbits(64))
+    return lambda rng: random_piles(total, seed=rng.getrandbits(64))
 
 
 def _coin(total: int) -> Dealer:
-    def dealer(chance: random.Random) -> Piles:
-        cuts = [card for card in range(1, total) if chance.random() < 0.5]
+    def dealer(rng: random.Random) -> Piles:
+        cuts = [card for card in range(1, total) if rng.random() < 0.5]
         return tuple(end - start for start, end in pairwise([0, *cuts, total]))
 
     return dealer
@@ -48,7 +48,7 @@ def _coin(total: int) -> Dealer:
 
 def _hat(total: int) -> Dealer:
     slips = all_positions(total)
-    return lambda chance: chance.choice(slips)
+    return lambda rng: rng.choice(slips)
 
 
 def _swaps(piles: Piles) -> int:
@@ -77,9 +77,9 @@ def simulate(way: str, games: int, total: int = CARDS, seed: int | None = None) 
 
     if isinstance(games, bool) or not isinstance(games, Integral) or not 0 < games <= MAX_GAMES:
         raise ValueError(f"The number of games is from 1 to {MAX_GAMES:,}, not {games!r}.")
-    dealer, chance = _named(way).dealer(checked_total(total)), random.Random(seed)
+    dealer, rng = _named(way).dealer(checked_total(total)), random.Random(seed)
     progress = trange(games, desc=way, unit=" games", disable=games * total <= QUIET_CARDS)
-    return [cycle_entered(history(dealer(chance))) for _ in progress]
+    return [cycle_entered(history(dealer(rng))) for _ in progress]
 
 
 def chances(way: str, total: int = CARDS) -> list[float]:

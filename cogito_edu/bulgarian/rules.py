@@ -21,11 +21,11 @@ MAX_CARDS = 10_000
 
 def random_piles(total: int = CARDS, seed: int | None = None) -> Piles:
     """Split `total` cards at random: each pile takes from 1 to all of those still in hand."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     in_hand = checked_total(total)
     piles = []
     while in_hand:
-        piles.append(chance.randint(1, in_hand))
+        piles.append(rng.randint(1, in_hand))
         in_hand -= piles[-1]
     return tuple(piles)
 
@@ -72,7 +72,7 @@ def partitions(total: int) -> Iterator[Piles]:
             return
         size = piles.pop() - 1
         whole, rest = divmod(in_hand + size + 1, size)
-        piles += [size] * whole + [rest] * (rest > 0)
+        piles += [size] * whole + ([rest] if rest else [])
 
 
 def parse_piles(text: str) -> Piles:

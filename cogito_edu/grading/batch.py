@@ -38,7 +38,7 @@ from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, files_of
-from cogito_edu.marking.vetting import whole_set
+from cogito_edu.marking.validated_sets import whole_set
 from cogito_edu.words import first_few
 
 __all__ = ["grade"]

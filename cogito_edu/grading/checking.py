@@ -28,7 +28,7 @@ from cogito_edu.marking.engine import mark
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
 from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set
-from cogito_edu.marking.vetting import vetted_set
+from cogito_edu.marking.validated_sets import validated_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
 from cogito_edu.words import listed
@@ -66,7 +66,7 @@ def check_file(
 
     The files beside it that its code names go with it. `unconfined` does without the sandbox.
     """
-    found = vetted_set(set, seed)
+    found = validated_set(set, seed)
     history, parts = sys._getframe(1).f_globals.get("_ih", ()), list(found.exercises)
     own = own_notebook(history, parts) if history and parts else None
     if not (file := own if path is None else typed_path(path)):

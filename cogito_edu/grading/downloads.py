@@ -11,7 +11,7 @@ from cogito_edu.grading.formats.code import Unreadable
 from cogito_edu.grading.sites import moodle, site_labels
 from cogito_edu.grading.sites.canvas import CANVAS
 from cogito_edu.grading.sites.labels import Label
-from cogito_edu.grading.sites.rolls import Person
+from cogito_edu.grading.sites.rosters import Person
 from cogito_edu.grading.submissions import Submission, is_code, is_paperwork
 
 _SUFFIX = re.compile(r"(\.(ipynb|py|tar))?\.\w{1,8}$", re.IGNORECASE)

@@ -71,7 +71,7 @@ _FIRST_ID = 1001
 
 def write_sample_class(folder: Path) -> tuple[Path, Path]:
     """Write `submissions.zip` and `gradebook.csv`, never over other files of those names."""
-    roll = [
+    roster = [
         [name, str(id), f"S{id}", f"user{id}", "Made-up class", ""]
         for id, (name, _) in enumerate(_handed_in(), _FIRST_ID)
     ]
@@ -79,7 +79,7 @@ def write_sample_class(folder: Path) -> tuple[Path, Path]:
     points = ["    Points Possible", "", "", "", "", "20.00"]
     contents = {
         folder / "submissions.zip": _download(),
-        folder / "gradebook.csv": for_excel([header, points, *roll]),
+        folder / "gradebook.csv": for_excel([header, points, *roster]),
     }
     for path, data in contents.items():
         if path.exists() and path.read_bytes() != data:

@@ -18,7 +18,7 @@ from cogito_edu.grading.sites.canvas import CANVAS
 from cogito_edu.grading.sites.labels import Label
 from cogito_edu.grading.sites.matching import RowMatch
 from cogito_edu.grading.sites.names import likeness
-from cogito_edu.grading.sites.rolls import Person
+from cogito_edu.grading.sites.rosters import Person
 from cogito_edu.grading.submissions import Submission
 from cogito_edu.marking.sets import ExerciseSet
 

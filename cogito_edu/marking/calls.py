@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cogito_edu.marking.cases import Case, as_text
 from cogito_edu.running.messages import PROMPT, STOPPED, TYPED, Failure, InnerCall, Outcome, Record
-from cogito_edu.running.plain import restored
+from cogito_edu.running.serialising import deserialise
 from cogito_edu.running.stand_ins import error_like
 
 
@@ -30,13 +30,13 @@ class Call:
         self.reference = self  # the solution's run of the same case
         self.failure: Failure | None = record.failure  # unless it is the right answer
         self.difference: Difference | None = None
-        self.complaint = ""  # from a rule
+        self.failure_message = ""  # from a rule
         self.steps_needed = len(case.steps)  # to show what is wrong
         self.given_by = "return"  # or "print" or "argument", where its value was found instead
 
     @property
     def is_right(self) -> bool:
-        return not (self.failure or self.difference or self.complaint)
+        return not (self.failure or self.difference or self.failure_message)
 
     @property
     def expected(self) -> Any:
@@ -45,13 +45,13 @@ class Call:
 
     @cached_property
     def arguments(self) -> tuple[Any, ...]:
-        return tuple(restored(self.case.data.get("arguments", []), keeps_arrays=True))
+        return tuple(deserialise(self.case.data.get("arguments", []), keeps_arrays=True))
 
     @cached_property
     def after(self) -> tuple[Any, ...]:
         """The arguments as it left them."""
         if isinstance(self.record.after, list):
-            return tuple(restored(self.record.after))
+            return tuple(deserialise(self.record.after))
         return tuple(each.tolist() if hasattr(each, "dtype") else each for each in self.arguments)
 
     @cached_property
@@ -66,7 +66,7 @@ class Call:
     @cached_property
     def printed(self) -> str:
         """Without the prompts for the lines that were typed."""
-        return "".join(text for site, text in self.output if site not in (PROMPT, TYPED))
+        return "".join(text for location, text in self.output if location not in (PROMPT, TYPED))
 
     @property
     def screen(self) -> str:
@@ -84,7 +84,7 @@ class Call:
     def inner(self) -> list[InnerCall]:
         """Its calls of the parts that it may use."""
         return [
-            InnerCall(name, restored(given), restored(value), inside)
+            InnerCall(name, deserialise(given), deserialise(value), inside)
             for name, given, value, inside in self.record.inner
         ]
 
@@ -97,7 +97,11 @@ class Call:
 
 
 def _value_in(record: Record, case: Case) -> Any:
-    return [restored(step.value) for step in record.steps] if case.steps else restored(record.value)
+    return (
+        [deserialise(step.value) for step in record.steps]
+        if case.steps
+        else deserialise(record.value)
+    )
 
 
 class Calls(list[Call]):

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
-from cogito_edu.running.plain import canonical, plain, restored, shown
+from cogito_edu.running.serialising import canonical, deserialise, serialise, shown
 
 
 class Case:
@@ -48,8 +48,8 @@ class Case:
     def data(self) -> dict[str, Any]:
         """For JSON, without what is empty."""
         fields = {
-            "arguments": plain(list(self.arguments), keeps_arrays=True),
-            "keywords": self.keywords and plain(self.keywords, keeps_arrays=True),
+            "arguments": serialise(list(self.arguments), keeps_arrays=True),
+            "keywords": self.keywords and serialise(self.keywords, keeps_arrays=True),
             "argv": self.argv,
             "files": as_characters(self.files),
             "steps": self.steps,
@@ -64,14 +64,14 @@ class Case:
     @property
     def canonical(self) -> str:
         """Like `key`, but the same in every process, whatever order its sets are in."""
-        values = [restored(self.data.get(name)) for name in ("arguments", "keywords")]
+        values = [deserialise(self.data.get(name)) for name in ("arguments", "keywords")]
         return canonical([*values, self.typed, self.argv, self.steps, self.data.get("files")])
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], hidden: bool = False) -> "Case":
         case = cls(
-            *restored(data.get("arguments", []), keeps_arrays=True),
-            keywords=restored(data.get("keywords"), keeps_arrays=True),
+            *deserialise(data.get("arguments", []), keeps_arrays=True),
+            keywords=deserialise(data.get("keywords"), keeps_arrays=True),
             typed=data.get("typed"),
             argv=data.get("argv", ()),
             files=as_bytes(data.get("files", {})),

@@ -16,7 +16,7 @@ from cogito_edu.marking.marks import DEFAULT_SEED, Marks
 from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, public_parts
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.marking.vetting import vetted_set
+from cogito_edu.marking.validated_sets import validated_set
 from cogito_edu.materials import EXERCISES
 from cogito_edu.running.frames import is_students, running_line
 from cogito_edu.running.messages import Cell
@@ -34,7 +34,7 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
     """Mark one answer, given as the function or its name; with none, the whole set so far."""
     caller = sys._getframe(1)
     variables = caller.f_globals | dict(caller.f_locals)
-    chosen = vetted_set(_likeliest_set(answer, variables) if set is None else set)
+    chosen = validated_set(_likeliest_set(answer, variables) if set is None else set)
     if not chosen.exercises:
         raise ValueError(
             f"The {chosen.name} set has no functions to check. A whole file is marked with "
@@ -55,7 +55,7 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
     cells += _scripts(chosen, parts)
     with overlaid(namespace, answers):
         student = StudentCode(
-            StudentSession(namespace), cells, DEFAULT_SEED, chosen.conditions, True
+            StudentSession(namespace), cells, DEFAULT_SEED, chosen.run_settings, True
         )
         return Marking(chosen, student).marks(parts)
 

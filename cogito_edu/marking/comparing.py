@@ -12,7 +12,7 @@ from typing import Any
 
 from cogito_edu.marking.calls import Call, Difference
 from cogito_edu.running.messages import END_OF_STEP, PROMPT, TYPED
-from cogito_edu.running.plain import Opaque, restored
+from cogito_edu.running.serialising import Opaque, deserialise
 
 Same = Callable[[Any, Any], object]
 Output = Sequence[tuple[str, str]]
@@ -49,9 +49,9 @@ class Comparison:
             elif right_error and errors_must_match:
                 if not failure or failure.declared != right_error.declared:
                     call.failure = failure
-                    call.difference = Difference(RAISED, restored(value), right_error.declared)
+                    call.difference = Difference(RAISED, deserialise(value), right_error.declared)
             elif RETURNED in self.aspects or (STEPS in self.aspects and call.case.steps):
-                pair = (restored(value), restored(expected))
+                pair = (deserialise(value), deserialise(expected))
                 pair = pair if call.case.steps else (call.value, call.expected)
                 call.difference = None if self.values(*pair) else Difference(RETURNED, *pair)
             if call.failure or call.difference:
@@ -94,8 +94,8 @@ class Comparison:
     def _readings(self, output: Output) -> Iterator[str]:
         """What was printed. One screen can be split into prompts and printing in several ways."""
         left_out = () if self.same == EXACTLY else (PROMPT, TYPED)
-        yield "".join(text for site, text in output if site not in left_out)
-        if left_out and any(site == PROMPT for site, _ in output):
+        yield "".join(text for location, text in output if location not in left_out)
+        if left_out and any(location == PROMPT for location, _ in output):
             for has_printed_prompts, keeps_whole_lines in product((False, True), repeat=2):
                 yield _without_prompts(output, has_printed_prompts, keeps_whole_lines)
 
@@ -170,20 +170,20 @@ class Comparison:
 def _without_prompts(output: Output, has_printed_prompts: bool, keeps_whole_lines: bool) -> str:
     """A prompt may be printed before a bare `input()`, or have lines of its own above it."""
     text, is_waiting = "", False
-    for site, piece in output:
-        if site == PROMPT and has_printed_prompts and not piece:
+    for location, piece in output:
+        if location == PROMPT and has_printed_prompts and not piece:
             text = text[: text.rfind("\n") + 1]
-        elif site == PROMPT and keeps_whole_lines:
+        elif location == PROMPT and keeps_whole_lines:
             text += piece[: piece.rfind("\n") + 1]
-        elif site not in (PROMPT, TYPED):
+        elif location not in (PROMPT, TYPED):
             # At the end of input nobody presses Enter, so many programs end that line themselves.
             text += piece.removeprefix("\n") if is_waiting else piece
-        is_waiting = site == PROMPT
+        is_waiting = location == PROMPT
     return text
 
 
 def _after_each_step(output: Output) -> list[Output]:
-    return [output[:place] for place, (site, _) in enumerate(output) if site == END_OF_STEP]
+    return [output[:place] for place, (location, _) in enumerate(output) if location == END_OF_STEP]
 
 
 def numbers_in(text: str) -> list[float]:
@@ -201,7 +201,7 @@ def scale_of(answers: Iterable[Any]) -> float:
 def _floats(value: Any) -> Iterator[float]:
     if type(value) is float:
         yield value
-    elif isinstance(value, list | dict):  # as `plain` leaves every collection
+    elif isinstance(value, list | dict):  # as `serialise` leaves every collection
         for item in value.values() if isinstance(value, dict) else value:
             yield from _floats(item)
 

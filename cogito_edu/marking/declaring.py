@@ -14,7 +14,7 @@ from cogito_edu.marking.exercise import Exercise, answer_in
 from cogito_edu.marking.settings import suggestion
 from cogito_edu.marking.solutions import Solution, variables_of
 from cogito_edu.running.calling import Function
-from cogito_edu.running.messages import Conditions, Forbidden
+from cogito_edu.running.messages import Forbidden, RunSettings
 from cogito_edu.running.prompts import Topic
 from cogito_edu.running.source import CANNOT_COMPILE
 
@@ -92,7 +92,9 @@ def exercise(
         made = Exercise(
             name,
             statement=cleandoc(solution.__doc__ or ""),
-            conditions=Conditions(forbidden=forbidden, topic=topic, heeds_every_seed=repeat == 1),
+            run_settings=RunSettings(
+                forbidden=forbidden, topic=topic, heeds_every_seed=repeat == 1
+            ),
             solution=Solution(solution),
             cases=Cases(name, cases),
             kind=kind,
@@ -212,5 +214,5 @@ def _runnable(starter: str, solution: Function, kind: str) -> Solution | None:
 
     run.__wrapped__ = solution  # type: ignore[attr-defined]
     return (
-        Solution(run, Conditions(budget=float("inf"))) if starter and kind != "variable" else None
+        Solution(run, RunSettings(budget=float("inf"))) if starter and kind != "variable" else None
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cogito_edu.marking.calls import Call
 from cogito_edu.marking.comparing import ANY_ORDER, EXACTLY, NUMBERS, Comparison, numbers_in
 from cogito_edu.running.messages import PROMPT, TYPED
-from cogito_edu.running.plain import shown
+from cogito_edu.running.serialising import shown
 
 _MAX_LINES = 12  # of one screen
 _MAX_WIDTH = 100
@@ -74,8 +74,8 @@ def indented(screen: str, from_the_end: bool = False) -> str:
 def _screen_before(call: Call, found: Mismatch) -> str:
     """With the prompts and replies that came before the wrong line's first character."""
     screen, left = "", found.offset
-    for site, text in call.output:
-        if site in (PROMPT, TYPED) and not found.has_prompts:
+    for location, text in call.output:
+        if location in (PROMPT, TYPED) and not found.has_prompts:
             screen += text
         elif len(text) <= left:
             screen, left = screen + text, left - len(text)

@@ -23,7 +23,7 @@ from cogito_edu.words import listed
 
 def mark(exercise_set: ExerciseSet, cells: Sequence[Cell], runner: Runner, seed: int) -> Marks:
     """Load a handed-in file, and mark every part."""
-    student = StudentCode(runner, cells, seed, exercise_set.conditions)
+    student = StudentCode(runner, cells, seed, exercise_set.run_settings)
     marks = Marking(exercise_set, student).marks(list(exercise_set.parts))
     about_the_file = whole_file.findings(exercise_set, student, marks.parts)
     return replace(marks, findings=(*about_the_file, *marks.findings))
@@ -106,8 +106,8 @@ class Marking:
     def _judged(self, exercise: Exercise, stand_ins: dict[str, StandIn]) -> list[Verdict]:
         student = self._student
         theirs = {student.names.get(part, part): source for part, source in stand_ins.items()}
-        conditions = self._set.conditions_of(exercise)._replace(stand_ins=stand_ins | theirs)
-        with swapped(student, conditions=conditions):
+        run_settings = self._set.run_settings_of(exercise)._replace(stand_ins=stand_ins | theirs)
+        with swapped(student, run_settings=run_settings):
             return judge(exercise, student)
 
     def _arrangements(self, exercise: Exercise) -> Iterator[dict[str, StandIn]]:

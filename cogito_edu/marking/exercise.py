@@ -192,15 +192,15 @@ class Exercise(Part):
     def assess(self, call: Call) -> None:
         """Compare the call with its reference, and hold it to the rules."""
         self.comparison.judge(call, errors_must_match=self.repeat == 1)
-        call.complaint = ""
+        call.failure_message = ""
         may_go_on = self.endless and is_stop(call.failure, "endless-printing", "endless-input")
         call.failure = None if may_go_on else call.failure
         for rule in self.rules:
             if call.is_right:
                 try:
-                    call.complaint = str(rule(call) or "")
+                    call.failure_message = str(rule(call) or "")
                 except Exception:
-                    call.complaint = f"It breaks this rule: {_words(rule)}"
+                    call.failure_message = f"It breaks this rule: {_words(rule)}"
 
 
 def _noting(

@@ -16,7 +16,7 @@ from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.traces import Account, account_of, kept_state
 from cogito_edu.running.messages import NOT_RECORDED, Failure, Observation, is_stop
-from cogito_edu.running.plain import shown
+from cogito_edu.running.serialising import shown
 from cogito_edu.words import listed, ordinal
 
 WRONG_ANSWER = "wrong-answer"
@@ -88,7 +88,7 @@ def _counterexample(criterion: Criterion, calls: Calls) -> Call | None:
     needs_many = {call.case.key for call in calls if _why_unmet(criterion, Calls([call.reference]))}
     for call in sorted(calls, key=lambda call: call.case.size):
         if call.case.key not in needs_many and (why := _why_unmet(criterion, Calls([call]))):
-            call.complaint = why
+            call.failure_message = why
             return call
     return None
 
@@ -130,7 +130,7 @@ def _unusable(
 
 
 def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Finding:
-    finding = _about(exercise, student, call, WRONG_ANSWER, call.complaint)
+    finding = _about(exercise, student, call, WRONG_ANSWER, call.failure_message)
     setting, difference = _setting(call), call.difference
     if call.failure:
         error = explained(call.failure, setting)
@@ -143,10 +143,12 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
         said = f"{raised.kind}: {raised.text}".removesuffix(": ").replace("`", "'")
         return replace(finding, verb=f"{setting} raised".strip(), got=said, line=raised.line)
     if not (difference or (exercise.has_a_value and not call.case.steps)):
-        return replace(finding, text=f"{setting} went wrong. {call.complaint}".strip())
+        return replace(finding, text=f"{setting} went wrong. {call.failure_message}".strip())
     got = shown(difference.got if difference else call.value)
     if exercise.kind == "variable":  # to say what it should be would be to do the exercise
-        return replace(finding, verb="is", got=got, text=call.complaint or "That is not right.")
+        return replace(
+            finding, verb="is", got=got, text=call.failure_message or "That is not right."
+        )
     verb = f"{setting} {'gave' if call.case.steps else _VERBS[call.given_by]}".strip()
     expected = shown(difference.expected) if difference else ""
     return replace(finding, verb=verb, got=got, expected=expected, leeway=_leeway(exercise))
@@ -273,7 +275,7 @@ def _watch_line(
     name, case = student.names.get(exercise.name, exercise.name), call.case
     steps = case.steps[: call.steps_needed]
     raises_on_the_way = any(step.failure for step in call.record.steps[: len(steps) - 1])
-    needs_more = case.files or student.conditions.stand_ins or (after and case.typed is not None)
+    needs_more = case.files or student.run_settings.stand_ins or (after and case.typed is not None)
     needs_imports = exercise.imports or (steps and exercise.is_script)
     if exercise.kind == "variable" or raises_on_the_way or needs_more or needs_imports:
         return ""

@@ -10,7 +10,7 @@ from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.findings import NOT_STARTED, Finding
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running.messages import Line, TopStatement
-from cogito_edu.running.plain import shown
+from cogito_edu.running.serialising import shown
 from cogito_edu.running.source import places
 from cogito_edu.words import first_few
 
@@ -101,7 +101,7 @@ def redefinition(student: StudentCode, name: str) -> Finding | None:
     """For a wrong answer in a file that defines it more than once."""
     failed = {failure.statement for failure in student.loaded.failures}
     written = [each for each in _givers(student, name) if each.kind == "definition"]
-    written = [each for each in written if each.site not in failed]
+    written = [each for each in written if each.location not in failed]
     if len(written) < 2 or student.is_live:
         return None
     text = (
@@ -128,12 +128,12 @@ def _givers(student: StudentCode, name: str) -> list[TopStatement]:
 def _broken(student: StudentCode, giver: TopStatement, name: str) -> Finding | None:
     """Why the statement, or what was meant to be part of it, did not run."""
     failures = {failure.statement: failure for failure in student.loaded.failures}
-    if failure := failures.get(giver.site):
+    if failure := failures.get(giver.location):
         return explained(failure, f"The code that defines `{name}`")
     statements = student.outline.statements
     later = (s for s in statements[statements.index(giver) + 1 :] if s.line.cell == giver.line.cell)
     below = list(takewhile(lambda each: not each.kind, later))
-    errors = (failures[each.site].text for each in below if each.site in failures)
+    errors = (failures[each.location].text for each in below if each.location in failures)
     returns = any("outside function" in text for text in errors)
     if below and (giver.kind == "heading" or (giver.kind == "stub" and returns)):
         text = (

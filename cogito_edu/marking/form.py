@@ -15,7 +15,7 @@ from cogito_edu.marking.own_code import fault_in
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.sources import is_in_a_set
 from cogito_edu.running.calling import Function
-from cogito_edu.running.plain import MAX_DEPTH, MAX_ITEMS, Opaque, plain, restored
+from cogito_edu.running.serialising import MAX_DEPTH, MAX_ITEMS, Opaque, deserialise, serialise
 
 _NOTEBOOKS_OWN = ("check", "check_file", "watch")
 _CONTAINERS = ("int", "str", "bytes", "list", "tuple", "set", "frozenset", "dict", "ndarray")
@@ -156,7 +156,7 @@ def _named_in(code: CodeType, variables: dict[str, Any]) -> Iterator[Any]:
 
 def _not_data(value: Any) -> str:
     """Words for the first thing in it that would not arrive as it was sent."""
-    return next(map(_in_words, _opaque_in(restored(plain(value)))), "")
+    return next(map(_in_words, _opaque_in(deserialise(serialise(value)))), "")
 
 
 def _opaque_in(value: Any) -> Iterator[Opaque]:

@@ -57,7 +57,7 @@ def judge(exercise: Exercise, student: StudentCode) -> list[Verdict]:
         if may_print_it_in_words(calls):
             verdicts.append(Verdict(explaining.may_print_it(exercise, student, silent[0])))
     elif exercise.repeat > 1 and not any(call.failure for call in calls):
-        with swapped(student, conditions=student.conditions._replace(ignore_seeds=True)):
+        with swapped(student, run_settings=student.run_settings._replace(ignore_seeds=True)):
             unseeded = tried(exercise, student)
         if _count_of_answers(unseeded) > len(exercise.cases.first) >= _count_of_answers(calls):
             others = [
@@ -112,7 +112,7 @@ def _with_the_best_replies(exercise: Exercise, student: StudentCode) -> Calls:
     for style in (
         range(1, REPLY_STYLES) if calls.wrong and is_asked and not exercise.is_script else ()
     ):
-        with swapped(student, conditions=student.conditions._replace(reply_style=style)):
+        with swapped(student, run_settings=student.run_settings._replace(reply_style=style)):
             if not (other := tried(exercise, student)).wrong:
                 return other
     return calls

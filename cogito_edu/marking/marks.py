@@ -50,10 +50,10 @@ class Marks:
         return replace(self, findings=tuple(findings))
 
     def __repr__(self) -> str:
-        return feedback.as_text(self.findings, self.parts * self.readable, self._total)
+        return feedback.as_text(self.findings, self.parts if self.readable else (), self._total)
 
     def _repr_html_(self) -> str:
-        return feedback.as_html(self.findings, self.parts * self.readable, self._total)
+        return feedback.as_html(self.findings, self.parts if self.readable else (), self._total)
 
     @property
     def _total(self) -> str:

@@ -14,7 +14,7 @@ from cogito_edu.marking.scoring import Criterion
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.sources import NotPortable, Source, function_from
 from cogito_edu.running.calling import Function
-from cogito_edu.running.messages import Conditions, Failure, Forbidden, Outcome, Record
+from cogito_edu.running.messages import Failure, Forbidden, Outcome, Record, RunSettings
 from cogito_edu.running.prompts import Topic
 
 FORMAT = 2
@@ -59,7 +59,7 @@ def record_of(
         code = {"test": source(mistake.test), "same": source(mistake.same)}
         return words | code | {"records": records(mistake.buggy)}
 
-    options, forbidden = exercise.options, exercise.conditions.forbidden
+    options, forbidden = exercise.options, exercise.run_settings.forbidden
     own_criteria = [each for each in exercise.criteria if each not in USUAL_CRITERIA]
     return {name: getattr(exercise, name) for name in (*_AS_THEY_ARE, *_TUPLES)} | {
         "compare": options.aspects,
@@ -67,7 +67,7 @@ def record_of(
         "imports": exercise.imports,
         "tolerance": options.tolerance,
         "forbid": forbidden.names if forbidden else [],
-        "prompts": exercise.conditions.topic.numbers,
+        "prompts": exercise.run_settings.topic.numbers,
         "cases": [case.data for case in cases],
         "hidden": [place for place, case in enumerate(cases) if case.hidden],
         "records": records(exercise.solution),
@@ -101,7 +101,7 @@ def exercise_from(record: Mapping[str, Any]) -> Exercise:
     exercise = Exercise(
         **fields | {name: record[name] for name in _AS_THEY_ARE},
         criteria=[Criterion(points, text, _function(s)) for points, text, s in record["criteria"]],
-        conditions=Conditions(
+        run_settings=RunSettings(
             forbidden=Forbidden(record["forbid"]) if record["forbid"] else None,
             topic=Topic(numbers=record["prompts"]),
             heeds_every_seed=record["repeat"] == 1,
@@ -191,7 +191,9 @@ def _as_data(record: Record) -> dict[str, Any]:
     fields = {
         "value": record.value,
         "failure": bare(record.failure),
-        "printed": [[site if site.isalpha() else "", text] for site, text in record.printed],
+        "printed": [
+            [location if location.isalpha() else "", text] for location, text in record.printed
+        ],
         "after": record.after,
         "files": record.files,
         "steps": [[value, bare(failure)] for value, failure in record.steps],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cogito_edu.marking.calls import Calls
 from cogito_edu.marking.findings import Finding, PartMark, tidy
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.running.messages import Conditions
+from cogito_edu.running.messages import RunSettings
 
 
 class Criterion(NamedTuple):
@@ -30,7 +30,7 @@ class Part:
     criteria: list[Criterion] = field(default_factory=list)
     judge: Callable[[StudentCode], Iterable[Verdict]] | None = None
     about_the_file: Callable[[StudentCode], Iterable[Finding]] = lambda _: ()
-    conditions: Conditions = field(default_factory=Conditions)
+    run_settings: RunSettings = field(default_factory=RunSettings)
     statement: str = ""  # Markdown
 
     def scaled(self, points: float) -> list[Criterion]:

@@ -18,7 +18,7 @@ from cogito_edu.marking.own_code import fault_in, is_own, parts_in
 from cogito_edu.marking.scoring import Criterion, Part, Verdict
 from cogito_edu.marking.settings import SETTINGS, Settings, settings, suggestion, table_of
 from cogito_edu.materials import EXERCISES, PACKAGE
-from cogito_edu.running.messages import Conditions, Forbidden
+from cogito_edu.running.messages import Forbidden, RunSettings
 from cogito_edu.running.prompts import Topic
 
 BUNDLED = PACKAGE / "sets"
@@ -56,24 +56,28 @@ class ExerciseSet:
         return {name: part for name, part in self.parts.items() if isinstance(part, Exercise)}
 
     @property
-    def conditions(self) -> Conditions:
+    def run_settings(self) -> RunSettings:
         """For loading a file: what no part may call, but for built-in functions."""
-        each = [self.conditions_of(part) for part in self.exercises.values()]
-        lists = [conditions.forbidden.names if conditions.forbidden else () for conditions in each]
+        each = [self.run_settings_of(part) for part in self.exercises.values()]
+        lists = [
+            run_settings.forbidden.names if run_settings.forbidden else () for run_settings in each
+        ]
         names = [
             n
             for n in (lists or [()])[0]
             if all(n in some for some in lists) and not n.startswith("builtins:")
         ]
-        topic = next((conditions.topic for conditions in each if conditions.topic.numbers), Topic())
-        return Conditions(forbidden=Forbidden(names) if names else None, topic=topic)
+        topic = next(
+            (run_settings.topic for run_settings in each if run_settings.topic.numbers), Topic()
+        )
+        return RunSettings(forbidden=Forbidden(names) if names else None, topic=topic)
 
-    def conditions_of(self, part: Part) -> Conditions:
+    def run_settings_of(self, part: Part) -> RunSettings:
         """A part that students are given may itself be the kit's function of that name."""
-        if not (forbidden := part.conditions.forbidden):
-            return part.conditions
+        if not (forbidden := part.run_settings.forbidden):
+            return part.run_settings
         names = [name for name in forbidden.names if name.partition(":")[2] not in self.given]
-        return part.conditions._replace(forbidden=forbidden._replace(names=names))
+        return part.run_settings._replace(forbidden=forbidden._replace(names=names))
 
 
 def exercise_set(set: SetName | None = None) -> ExerciseSet:

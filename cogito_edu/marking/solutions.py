@@ -9,19 +9,19 @@ from typing import Any
 from cogito_edu.marking.cases import Case
 from cogito_edu.running.calling import Function, run_cases
 from cogito_edu.running.limits import Limits
-from cogito_edu.running.messages import Conditions, Record, RunCases, Target
+from cogito_edu.running.messages import Record, RunCases, RunSettings, Target
 
 ALL_OUTPUT = 1_000_000  # characters, which is more than a call may print
 
 # Validation has seen each call end within a second, so this only guards against a loaded machine.
-_UNHURRIED = Conditions(seconds=30.0, budget=float("inf"))
+_UNHURRIED = RunSettings(seconds=30.0, budget=float("inf"))
 
 
 class Solution:
     """A handout has no `function`, and only the records that came with it."""
 
-    def __init__(self, function: Function | None, conditions: Conditions = _UNHURRIED) -> None:
-        self.function, self.conditions = function, conditions
+    def __init__(self, function: Function | None, run_settings: RunSettings = _UNHURRIED) -> None:
+        self.function, self.run_settings = function, run_settings
         self.first_seed = 0
         self.known: dict[str, list[Record]] = {}  # for a case's key, a record for each repeat
 
@@ -42,8 +42,8 @@ class Solution:
         records: list[Record] = []
         while len(records) < len(data) and not (records and records[-1].was_ended):
             rest, first = data[len(records) :], seed + len(records)
-            request = RunCases(target, rest, first, self.conditions, ALL_OUTPUT)
-            with Limits(namespace, self.conditions._replace(heeds_every_seed=True)) as limits:
+            request = RunCases(target, rest, first, self.run_settings, ALL_OUTPUT)
+            with Limits(namespace, self.run_settings._replace(heeds_every_seed=True)) as limits:
                 records += run_cases(answer, namespace, limits, request)
         return records
 

@@ -13,7 +13,7 @@ from cogito_edu.marking.drawing import MAX_DETAILED
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.sources import Source
-from cogito_edu.running.plain import plain
+from cogito_edu.running.serialising import serialise
 from cogito_edu.running.stand_ins import Reply, key_of, replaying
 from cogito_edu.running.swapping import swapped
 
@@ -43,11 +43,11 @@ def replies_of(
         key = key_of(arguments, keywords)
         if (part.repeat == 1 and key in replies) or len(replies) > 2 * MAX_DETAILED:
             return function(*arguments, **keywords)
-        before, reply, printed = plain(list(arguments)), Reply(), StringIO()
+        before, reply, printed = serialise(list(arguments)), Reply(), StringIO()
         replies[key].append(reply)
         try:
             with redirect_stdout(printed):
-                reply["value"] = plain(value := function(*arguments, **keywords))
+                reply["value"] = serialise(value := function(*arguments, **keywords))
             return value
         except Exception as error:
             reply["raises"] = [type(error).__name__, str(error), type(error).__mro__[1].__name__]
@@ -55,7 +55,7 @@ def replies_of(
         finally:
             print(text := printed.getvalue(), end="")
             reply |= {"printed": text} if text else {}
-            reply |= {"after": after} if (after := plain(list(arguments))) != before else {}
+            reply |= {"after": after} if (after := serialise(list(arguments))) != before else {}
 
     with swapped(part.solution, function=recording):
         if user.solution.function:

@@ -8,11 +8,9 @@ from typing import Any, TypeVar
 
 from cogito_edu.marking.cases import Case
 from cogito_edu.running import messages, wire
-from cogito_edu.running.allowance import Allowance
 from cogito_edu.running.batches import BATCH
 from cogito_edu.running.messages import (
     Cell,
-    Conditions,
     Failure,
     Found,
     Loaded,
@@ -20,10 +18,12 @@ from cogito_edu.running.messages import (
     Outline,
     Record,
     Request,
+    RunSettings,
     Target,
     is_stop,
 )
-from cogito_edu.running.plain import restored
+from cogito_edu.running.serialising import deserialise
+from cogito_edu.running.time_budget import TimeBudget
 from cogito_edu.running.wire import Halted, Runner
 
 LEAST_CALLS = 5  # that are made, however slow they are
@@ -42,18 +42,18 @@ class StudentCode:
         runner: Runner,
         cells: Sequence[Cell],
         seed: int,
-        conditions: Conditions,
+        run_settings: RunSettings,
         is_live: bool = False,
     ) -> None:
         self.cells, self.seed, self.is_live = cells, seed, is_live
-        self.allowance = Allowance(is_patient=not is_live)
-        self.conditions = conditions  # the engine changes these for each part
+        self.time_budget = TimeBudget(is_patient=not is_live)
+        self.run_settings = run_settings  # the engine changes these for each part
         self.names: dict[str, str] = {}  # what they called a part, where that is something else
         self.slow: set[str] = set()  # the parts that were tried on fewer cases than planned
         self.changes_arguments: set[str] = set()  # the parts that were seen to
         self.prints: set[str] = set()
         self.unread: Failure | None = None  # what took the process down before anything ran
-        self._runner, self._loading = runner, conditions
+        self._runner, self._loading = runner, run_settings
         self._since_the_start: list[tuple[Request, Any]] = []  # to repeat in a fresh process
         self._is_lost = False
         self._known: dict[object, Any] = {}
@@ -69,12 +69,12 @@ class StudentCode:
         """The reply, or `Halted`. A process that was lost is first brought back to where it was."""
         try:
             for earlier, kind in self._since_the_start if self._is_lost else ():
-                wire.send(self._runner, earlier, kind, 2 * self.allowance.backstop(self._loading))
+                wire.send(self._runner, earlier, kind, 2 * self.time_budget.backstop(self._loading))
             self._is_lost = False
             return wire.send(self._runner, request, reply, seconds)
         except Halted as halt:
             self._is_lost = True
-            self.allowance.lost_the_process(halt.code, seconds)
+            self.time_budget.lost_the_process(halt.code, seconds)
             raise
 
     @cached_property
@@ -85,7 +85,7 @@ class StudentCode:
             self.unread = halt.failure
             return Outline([], [], [])
         self._since_the_start.append((messages.Read(self.cells), Outline))
-        self.allowance.allow_for(outline.imports)
+        self.time_budget.allow_for(outline.imports)
         return outline
 
     @cached_property
@@ -101,18 +101,18 @@ class StudentCode:
             failures = [each.failure for each in statements if each.failure]
             return Loaded([self.unread] if self.unread else failures, [], [])
         with suppress(Halted):
-            return self._load([each.site for each in statements])
-        sites, failures = list[str](), []
+            return self._load([each.location for each in statements])
+        locations, failures = list[str](), []
         for each in statements[:500]:
             try:
                 if len(failures) < 4 or each.kind:
-                    self._load([each.site])
-                    sites.append(each.site)
+                    self._load([each.location])
+                    locations.append(each.location)
             except Halted as halt:
-                failures.append(halt.failure._replace(line=each.line, statement=each.site))
+                failures.append(halt.failure._replace(line=each.line, statement=each.location))
         del self._since_the_start[1:]
         try:
-            loaded = self._load(sites)
+            loaded = self._load(locations)
         except Halted as halt:
             return Loaded([*failures, halt.failure], [], [])
         return loaded._replace(failures=[*failures, *loaded.failures])
@@ -132,7 +132,7 @@ class StudentCode:
             with suppress(Halted):
                 self._known[name] = self.ask(messages.Look(name), Found, 1.5)
         seen: Found = self._known[name]
-        return seen._replace(value=restored(seen.value))
+        return seen._replace(value=deserialise(seen.value))
 
     def run(
         self, target: Target, cases: Sequence[Case], keep: int, observe: Sequence[str] = ()
@@ -141,11 +141,11 @@ class StudentCode:
 
         A case that overruns is run again with more time.
         """
-        name, allowance, records = target.name, self.allowance, list[Record]()
+        name, time_budget, records = target.name, self.time_budget, list[Record]()
         target = target._replace(name=self.names.get(name, name))
         parts = {self.names.get(each, each): each for each in observe}
         first_seed = random.Random(f"{self.seed}/{name}").randrange(10**6)
-        seconds, requests = allowance.seconds, 0
+        seconds, requests = time_budget.seconds, 0
         while len(records) < len(cases) and not (records and records[-1].was_ended):
             if (requests := requests + 1) > _REQUESTS_FOR_CASES and len(records) >= LEAST_CALLS:
                 self.slow.add(name)
@@ -153,16 +153,16 @@ class StudentCode:
             rest, seed = [case.data for case in cases[len(records) :]], first_seed + len(records)
             request = messages.RunCases(target, rest, seed, self._limited(seconds), keep, [*parts])
             try:
-                more = self.ask(request, list[Record], allowance.backstop(request.conditions))
+                more = self.ask(request, list[Record], time_budget.backstop(request.run_settings))
                 more = more or [Record(failure=wire.garbled().failure)]
             except Halted as halt:
                 more = [Record(failure=halt.failure)]
             if is_stop(more[-1].failure, "never-ends"):
-                if seconds < allowance.second_try:
-                    seconds = allowance.second_try
+                if seconds < time_budget.second_try:
+                    seconds = time_budget.second_try
                     more.pop()
                 else:
-                    allowance.met_endless_code()
+                    time_budget.met_endless_code()
             records += more
         self.changes_arguments.update([name] if any(each.after for each in records) else [])
         self.prints.update([name] if any(text for r in records for _, text in r.printed) else [])
@@ -172,10 +172,13 @@ class StudentCode:
         """A reply for each, as far as time allows or up to a crash. Raises `Halted`."""
         replies: list[Any] = []
         for _ in range(_REQUESTS_FOR_BATCHES if batches else 0):
-            conditions, theirs = self._limited(self.allowance.seconds), self.names.get(name, name)
+            run_settings, theirs = (
+                self._limited(self.time_budget.seconds),
+                self.names.get(name, name),
+            )
             rest = batches[len(replies) :]
-            request = messages.RunBatches(theirs, rest, reply, self.seed, conditions)
-            replies += self.ask(request, list[Any], self.allowance.backstop(conditions))
+            request = messages.RunBatches(theirs, rest, reply, self.seed, run_settings)
+            replies += self.ask(request, list[Any], self.time_budget.backstop(run_settings))
             last = replies[-1] if replies else None
             is_whole = len(last) == BATCH if isinstance(last, list) else last is not None
             if len(replies) >= len(batches) or not is_whole:
@@ -183,24 +186,26 @@ class StudentCode:
         return replies
 
     def trace(self, target: Target, case: Case, seed: int) -> list[Observation]:
-        conditions = self._limited(self.allowance.seconds / 2)
+        run_settings = self._limited(self.time_budget.seconds / 2)
         target = target._replace(name=self.names.get(target.name, target.name))
-        request = messages.Trace(target, case.data, seed, conditions)
+        request = messages.Trace(target, case.data, seed, run_settings)
         with suppress(Halted):
-            return list(self.ask(request, list[Observation], self.allowance.backstop(conditions)))
+            return list(
+                self.ask(request, list[Observation], self.time_budget.backstop(run_settings))
+            )
         return []
 
-    def _limited(self, seconds: float) -> Conditions:
-        return self.conditions._replace(seconds=seconds, budget=self.allowance.seconds)
+    def _limited(self, seconds: float) -> RunSettings:
+        return self.run_settings._replace(seconds=seconds, budget=self.time_budget.seconds)
 
-    def _load(self, sites: list[str]) -> Loaded:
-        seconds = self.allowance.seconds
-        conditions = self._loading._replace(seconds=seconds, budget=1.5 * seconds)
-        request = messages.Load(sites, self.seed, conditions)
-        loaded: Loaded = self.ask(request, Loaded, self.allowance.backstop(conditions))
+    def _load(self, locations: list[str]) -> Loaded:
+        seconds = self.time_budget.seconds
+        run_settings = self._loading._replace(seconds=seconds, budget=1.5 * seconds)
+        request = messages.Load(locations, self.seed, run_settings)
+        loaded: Loaded = self.ask(request, Loaded, self.time_budget.backstop(run_settings))
         costly = {each.statement for each in loaded.failures if each.is_costly}
         again = messages.Load(
-            [site for site in sites if site not in costly], self.seed, self._loading
+            [location for location in locations if location not in costly], self.seed, self._loading
         )
         self._since_the_start.append((again, Loaded))
         return loaded

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from cogito_edu.running.messages import Line, Observation
-from cogito_edu.running.plain import shown
+from cogito_edu.running.serialising import shown
 
 
 class Account(NamedTuple):

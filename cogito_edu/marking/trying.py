@@ -13,8 +13,8 @@ from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import LEAST_CALLS, StudentCode
 from cogito_edu.running import batches
 from cogito_edu.running.console import Console
-from cogito_edu.running.messages import Conditions, Record
-from cogito_edu.running.plain import plain, restored
+from cogito_edu.running.messages import Record, RunSettings
+from cogito_edu.running.serialising import deserialise, serialise
 from cogito_edu.running.wire import Halted
 
 _SOME_OUTPUT = 2_000  # characters of each call, where the output is not the answer
@@ -64,13 +64,13 @@ def _in_batches(exercise: Exercise, student: StudentCode, so_far: Calls) -> Call
     missed, unanswered, same = [], [], exercise.comparison.values
     for batch, values in zip(unsure, replies, strict=False):
         cases, values = [*batches.unpacked(batch)], values if isinstance(values, list) else []
-        answers = zip(cases, map(restored, values), _answers(exercise, batch), strict=False)
+        answers = zip(cases, map(deserialise, values), _answers(exercise, batch), strict=False)
         missed += [case for case, value, expected in answers if not same(value, expected)]
         unanswered += cases[len(values) :][:1]  # it crashed there, or ran out of time
     simplest = nsmallest(_MAX_MISSES, missed, key=lambda case: len(repr(case))) + unanswered
     again = _in_detail(exercise, student, [Case(*case) for case in simplest])
     if missed and not again.wrong:
-        again[0].complaint = "Another time, the same call went wrong."
+        again[0].failure_message = "Another time, the same call went wrong."
     if again.wrong:
         return again
     if unanswered or len(replies) < len(unsure):
@@ -99,13 +99,13 @@ def _references(exercise: Exercise, cases: tuple[Case, ...]) -> Calls:
 
 
 def _answers(exercise: Exercise, batch: str) -> list[object]:
-    with Console(Conditions()).muted():
-        return [restored(plain(value)) for value in batches.answers(exercise, batch)]
+    with Console(RunSettings()).muted():
+        return [deserialise(serialise(value)) for value in batches.answers(exercise, batch)]
 
 
 @lru_cache(maxsize=8)
 def _digests(exercise: Exercise, seed: int, reply: str) -> list[int | None]:
     assert exercise.solution.function
     packed = exercise.cases.drawn(seed).batches
-    with Console(Conditions()).muted():
+    with Console(RunSettings()).muted():
         return [batches.digest(exercise.solution.function, batch, reply) for batch in packed]

@@ -9,7 +9,7 @@ from typing import Any
 
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.exercise import Exercise
-from cogito_edu.running.plain import plain, restored
+from cogito_edu.running.serialising import deserialise, serialise
 from cogito_edu.running.source import CANNOT_COMPILE, parsed
 
 _ALIKE = ({list, tuple, set}, {int, float})
@@ -60,4 +60,4 @@ def _values_ending(line: str) -> Iterator[Any]:
         with suppress(*CANNOT_COMPILE, TypeError):
             [statement] = parsed(text.replace(" ", ",") if is_spaced_numbers else text).body
             if isinstance(statement, ast.Expr):
-                yield restored(plain(ast.literal_eval(statement.value)))
+                yield deserialise(serialise(ast.literal_eval(statement.value)))

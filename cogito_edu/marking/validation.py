@@ -1,4 +1,4 @@
-"""Trying all of an instructor's code, in a process of its own. `vetting.py` starts it twice.
+"""Trying all of an instructor's code, in a process of its own. `validated_sets.py` starts it twice.
 
 It writes lines of JSON: before each piece of work, what to say if that never comes back; and at
 the end either the fault or the set's records. The second run compares its own with the first's.
@@ -25,11 +25,11 @@ from cogito_edu.marking.sets import ExerciseSet, assembled
 from cogito_edu.marking.settings import FaultySet, settings
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.stand_ins import replies_of
-from cogito_edu.running.allowance import CALL
 from cogito_edu.running.batches import answers
-from cogito_edu.running.messages import Conditions, Failure
-from cogito_edu.running.plain import shown
+from cogito_edu.running.messages import Failure, RunSettings
+from cogito_edu.running.serialising import shown
 from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.time_budget import CALL
 from cogito_edu.running.timer import Timer
 
 PATIENCE = 30.0  # seconds on the clock, for work that the timer cannot stop
@@ -38,7 +38,7 @@ MAX_MEGABYTES = 2  # of an exercise's cases and records, which must all fit in o
 _SETTING_UP = 10 * CALL  # seconds to load a file, to draw the cases or to call a batch
 _ANOTHER_SEED = 500_003  # which also sets the clock to another year
 _AT_ONCE = 20  # cases, which at a second each still end within the patience
-_AS_FOR_A_STUDENT = Conditions(seconds=CALL, budget=float("inf"))
+_AS_FOR_A_STUDENT = RunSettings(seconds=CALL, budget=float("inf"))
 _WHY_IT_VARIES = (
     "leave nothing from an earlier call, take the date as an argument, and use `sorted` for the "
     "order of a set."
@@ -113,7 +113,7 @@ class Validation:
     def _run(self, exercise: Exercise, code: Solution, cases: Sequence[Case]) -> Calls:
         """Refuses code that has to be stopped, and a solution that fails."""
         assert code.function
-        code.conditions, name = _AS_FOR_A_STUDENT, code.function.__name__
+        code.run_settings, name = _AS_FOR_A_STUDENT, code.function.__name__
         for start in range(0, len(cases), _AT_ONCE):
             self._announce(place_of(code.function), f"`{name}`")
             for call in exercise.references(cases[start : start + _AT_ONCE], of=code):
@@ -160,7 +160,7 @@ class Validation:
                 raise fault_in(exercise, f"{subject} returns {odd}")
             exercise.assess(call)
             if not call.is_right:
-                why = call.complaint or "`same` does not call its answer the same as itself."
+                why = call.failure_message or "`same` does not call its answer the same as itself."
                 raise fault_in(exercise, f"The solution's own {subject} is marked wrong. {why}")
         for criterion in unmet_criteria(exercise, calls):
             text = (

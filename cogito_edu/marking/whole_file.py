@@ -78,7 +78,7 @@ def _passed_over(
     lines = {finding.line for finding in told if finding.line}
     unindented = {f.line.cell for f in told if f.line and f.code == "not-indented"}
     excused = {"uses-the-kit", *(f"name '{part}' is not defined" for part in exercise_set.parts)}
-    statements = {each.site: each for each in student.outline.statements}
+    statements = {each.location: each for each in student.outline.statements}
     wrong = {part.id for part in parts if not part.is_right}
     unfinished = {each.line.cell for each in statements.values() if wrong & {*each.defines}}
     for failure in student.loaded.failures:

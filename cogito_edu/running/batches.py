@@ -15,7 +15,7 @@ from zlib import compress, crc32, decompress
 from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import RunBatches
-from cogito_edu.running.plain import plain, restored
+from cogito_edu.running.serialising import deserialise, serialise
 
 BATCH = 512  # calls between two looks at the clock
 VALUES, DIGEST, SORTED_DIGEST = "values", "digest", "sorted digest"
@@ -32,12 +32,12 @@ def packed(cases: Sequence[Sequence[Any]]) -> str:
             data = _SEPARATOR.join(map(bytearray, lists))
             if data.count(_SEPARATOR) == len(lists) - 1:
                 return b2a_base64(compress(data, 1)).decode()
-    return json.dumps([plain(list(case), keeps_arrays=True) for case in cases])
+    return json.dumps([serialise(list(case), keeps_arrays=True) for case in cases])
 
 
 def unpacked(batch: str) -> Iterable[Sequence[Any]]:
     if batch.startswith("["):
-        return (restored(case, keeps_arrays=True) for case in json.loads(batch))
+        return (deserialise(case, keeps_arrays=True) for case in json.loads(batch))
     return zip(map(list, decompress(a2b_base64(batch)).split(_SEPARATOR)))
 
 
@@ -62,7 +62,7 @@ def run_batches(function: Function, limits: Limits, request: RunBatches) -> list
         for batch in request.batches:
             if request.reply == VALUES:
                 replies.append([])
-                replies[-1].extend(map(plain, answers(function, batch)))
+                replies[-1].extend(map(serialise, answers(function, batch)))
             else:
                 replies.append(None)
                 replies[-1] = digest(function, batch, request.reply)

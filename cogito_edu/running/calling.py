@@ -21,7 +21,7 @@ from cogito_edu.running.messages import (
     Target,
     Trace,
 )
-from cogito_edu.running.plain import plain, restored
+from cogito_edu.running.serialising import deserialise, serialise
 from cogito_edu.running.source import described
 from cogito_edu.running.swapping import overlaid
 
@@ -48,7 +48,7 @@ def run_cases(
         while len(records) < len(cases) and room >= 0 and not (records and limits.is_over_budget):
             run = CaseRun(answer, namespace, target, cases[len(records)])
             run.prepare(folder, limits, request.seed + len(records))
-            note(plain(run()), None)
+            note(serialise(run()), None)
 
     def note(value: object, failure: Failure | None) -> None:
         nonlocal room
@@ -92,7 +92,7 @@ class CaseRun:
         self.declared = ""  # which of the exercise's `raises` ended it
         self._answer, self._namespace, self._target = answer, namespace, target
         self._is_script = target.kind == "script"
-        self._arguments = restored(case.get("arguments", []), keeps_arrays=True)
+        self._arguments = deserialise(case.get("arguments", []), keeps_arrays=True)
 
     def prepare(self, folder: CaseFolder, limits: Limits, seed: int) -> None:
         folder.prepare(self.case)
@@ -112,8 +112,8 @@ class CaseRun:
 
     def changed_arguments(self) -> Any:
         given = self.case.get("arguments")
-        is_same = not given or plain(self._arguments, keeps_arrays=True) == given
-        return None if is_same else plain(self._arguments)
+        is_same = not given or serialise(self._arguments, keeps_arrays=True) == given
+        return None if is_same else serialise(self._arguments)
 
     def _run(self) -> Any:
         if steps := self.case.get("steps"):
@@ -124,7 +124,7 @@ class CaseRun:
             self._answer()
             return None
         keywords = self.case.get("keywords")
-        keywords = restored(keywords, keeps_arrays=True) if keywords else {}
+        keywords = deserialise(keywords, keeps_arrays=True) if keywords else {}
         return self._answer(*self._arguments, **keywords)
 
     def _run_steps(self, steps: Sequence[str]) -> Any:
@@ -146,7 +146,7 @@ class CaseRun:
                 code = compile(step, "<string>", "exec")
             try:
                 value = eval(code, variables)
-                self.steps.append(Outcome(plain(value)))
+                self.steps.append(Outcome(serialise(value)))
             except Exception as error:
                 if not (declared := self._declared_as(error)):
                     raise
@@ -197,7 +197,7 @@ class InnerCalls:
             calls, place = self._calls, len(self._calls)
             self._counts[name] = self._counts.get(name, 0) + 1
             if is_noted := self._counts[name] <= MAX_INNER_CALLS:
-                given = [*map(plain, arguments), *map(plain, keywords.values())]
+                given = [*map(serialise, arguments), *map(serialise, keywords.values())]
                 calls.append(InnerCall(name, given, None, self._running[-1]))
             self._running.append(name)
             try:
@@ -205,7 +205,7 @@ class InnerCalls:
             finally:
                 self._running.pop()
             if is_noted and not arguments:
-                calls[place] = calls[place]._replace(value=plain(value))
+                calls[place] = calls[place]._replace(value=serialise(value))
             return value
 
         return observed

@@ -13,8 +13,8 @@ from typing import Any
 
 from cogito_edu.running import prompts
 from cogito_edu.running.frames import running_line
-from cogito_edu.running.messages import PROMPT, TYPED, Conditions
-from cogito_edu.running.source import site_of
+from cogito_edu.running.messages import PROMPT, TYPED, RunSettings
+from cogito_edu.running.source import location_of
 from cogito_edu.running.stopping import Stopped
 from cogito_edu.running.swapping import swapped, swapped_in
 
@@ -27,18 +27,18 @@ _REAL_SLEEP, _REAL_OPEN = time.sleep, io.open
 
 
 class Console(io.TextIOBase):
-    """Keeps what is printed, with the site that printed it. Answers prompts, and skips sleeps."""
+    """Keeps what is printed, and from which location. Answers prompts, and skips sleeps."""
 
     encoding = "utf-8"
     current: "Console | None" = None  # what was kept of an earlier one leads to this
 
-    def __init__(self, conditions: Conditions, typed: Iterable[object] = ()) -> None:
+    def __init__(self, run_settings: RunSettings, typed: Iterable[object] = ()) -> None:
         self.is_muted = False  # then nothing is kept, and nothing is limited
         self.on_line: Callable[[], None] | None = None
         self.seed = 0  # of its replies
         self.prompts: Counter[str] = Counter()
         self.buffer = _Bytes(self)
-        self._conditions, self._typed = conditions, deque(map(str, typed))
+        self._run_settings, self._typed = run_settings, deque(map(str, typed))
         self._undo = ExitStack()
         self._real_input = builtins.input
         self._other_threads: set[int | None] = set()  # the notebook's own
@@ -51,13 +51,13 @@ class Console(io.TextIOBase):
 
     def clear(self) -> None:
         self.prompts.clear()
-        self._printed: list[list[str]] = []  # each is a site, then the pieces that it printed
+        self._printed: list[list[str]] = []  # each is a location, then the pieces that it printed
         self._unread, self._line_is_open = "", False
-        self._room = self._conditions.max_output
+        self._room = self._run_settings.max_output
 
     @property
     def output(self) -> list[tuple[str, str]]:
-        return [(site, "".join(pieces)) for site, *pieces in self._printed]
+        return [(location, "".join(pieces)) for location, *pieces in self._printed]
 
     @contextmanager
     def connected(self) -> Iterator[None]:
@@ -95,9 +95,9 @@ class Console(io.TextIOBase):
         if self.is_muted or not size:
             return size
         if not self._line_is_open:
-            site = site_of(sys._getframe(1))
-            if not self._printed or self._printed[-1][0] != site:
-                self._printed.append([site])
+            location = location_of(sys._getframe(1))
+            if not self._printed or self._printed[-1][0] != location:
+                self._printed.append([location])
             if self.on_line:
                 self.on_line()
         self._printed[-1].append(text[: max(self._room, 0)])
@@ -125,7 +125,7 @@ class Console(io.TextIOBase):
         self.prompts[prompt] += not self.is_muted
         if self.prompts.total() > MAX_PROMPTS:
             raise Stopped("endless-input")
-        topic, style = self._conditions.topic, self._conditions.reply_style
+        topic, style = self._run_settings.topic, self._run_settings.reply_style
         times = self.prompts[prompt] or 1
         return prompts.reply(prompt, times, topic, screen, running_line(), self.seed, style)
 
@@ -172,10 +172,10 @@ class Console(io.TextIOBase):
 
     def _drop_half_a_line(self) -> None:
         """It could be misread. But a very long one may be all that there is, and is kept."""
-        site, *pieces = self._printed[-1]
+        location, *pieces = self._printed[-1]
         lines, end, half = "".join(pieces).rpartition("\n")
-        if len(half) < self._conditions.max_output / 3:
-            self._printed[-1] = [site, lines + end]
+        if len(half) < self._run_settings.max_output / 3:
+            self._printed[-1] = [location, lines + end]
 
 
 def _sleep(seconds: float) -> None:
@@ -219,7 +219,7 @@ class _Bytes(io.BufferedIOBase):
 
 
 class _Unbuffered(io.TextIOWrapper):
-    """Round the console it holds nothing back, so that each line keeps the site that printed it."""
+    """Round the console it holds nothing back, so that each line keeps its location."""
 
     def __init__(self, buffer: Any, *arguments: Any, **options: Any) -> None:
         super().__init__(buffer, *arguments, **options)

@@ -1,4 +1,4 @@
-"""Running a student's code under `Conditions`, in a notebook and in the grader alike."""
+"""Running a student's code under `RunSettings`, in a notebook and in the grader alike."""
 
 import builtins
 import sys
@@ -12,7 +12,7 @@ from typing import Any
 from cogito_edu.running import seeding
 from cogito_edu.running.console import Console
 from cogito_edu.running.forbidden import guarded
-from cogito_edu.running.messages import STOPPED, Conditions, Failure
+from cogito_edu.running.messages import STOPPED, Failure, RunSettings
 from cogito_edu.running.source import described
 from cogito_edu.running.stopping import Stopped
 from cogito_edu.running.surroundings import surroundings
@@ -29,14 +29,14 @@ class Limits(ExitStack):
     """
 
     def __init__(
-        self, namespace: dict[str, Any], conditions: Conditions, written: Collection[object] = ()
+        self, namespace: dict[str, Any], run_settings: RunSettings, written: Collection[object] = ()
     ) -> None:
         super().__init__()
-        self.console = Console(conditions)
-        self.timer = Timer(conditions.seconds)
+        self.console = Console(run_settings)
+        self.timer = Timer(run_settings.seconds)
         self.forbidden_calls: set[str] = set()
-        self._namespace, self._conditions = namespace, conditions
-        self._written = () if conditions.ignore_seeds else written
+        self._namespace, self._run_settings = namespace, run_settings
+        self._written = () if run_settings.ignore_seeds else written
         self._clock = count(time.time(), 0.0517)
 
     def __enter__(self) -> "Limits":
@@ -48,17 +48,17 @@ class Limits(ExitStack):
             enter(seeding.repeatable(list(namespace.values())))
             enter(
                 seeding.only_seeds(
-                    None if self._conditions.heeds_every_seed else self._written, namespace
+                    None if self._run_settings.heeds_every_seed else self._written, namespace
                 )
             )
             enter(surroundings(self.console, namespace))
             enter(swapped_in(namespace, time.time, self._now))
             enter(swapped(time, time=self._now))
-            if self._conditions.forbidden:
-                enter(guarded(self._conditions.forbidden, namespace, self.forbidden_calls))
+            if self._run_settings.forbidden:
+                enter(guarded(self._run_settings.forbidden, namespace, self.forbidden_calls))
             self.push(stack.pop_all())
         self._builtins, self._depth = dict(_BUILTINS), sys.getrecursionlimit()
-        self._deadline = process_time() + self._conditions.budget
+        self._deadline = process_time() + self._run_settings.budget
         return self
 
     @property

@@ -28,7 +28,9 @@ class Loader:
         self.printed: list[tuple[str, str]] = []
         self.slow: list[str] = []
         self.asked = False
-        self.prompted: list[str] = []  # the sites of statements that failed after a made-up reply
+        self.prompted: list[
+            str
+        ] = []  # the locations of statements that failed after a made-up reply
         self._namespace, self._limits = namespace, limits
 
     def run(self, groups: Sequence[Sequence[Step]]) -> list[Failure]:
@@ -62,14 +64,14 @@ class Loader:
                 began = process_time()
                 exec(code, self._namespace)
                 if process_time() - began > _SLOW:
-                    self.slow.append(statement.site)
+                    self.slow.append(statement.location)
 
         _, failure = self._limits.run(run)
         if self._hurries and failure and failure.is_costly:
             self._limits.timer.seconds /= 2
         self.asked |= bool(self._limits.console.prompts)
-        self.prompted += [statement.site] if failure and self._limits.console.prompts else []
-        return failure and failure._replace(statement=statement.site)
+        self.prompted += [statement.location] if failure and self._limits.console.prompts else []
+        return failure and failure._replace(statement=statement.location)
 
 
 class Modules:

@@ -9,8 +9,8 @@ from typing import Any
 
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.limits import Limits
-from cogito_edu.running.messages import Conditions, Found
-from cogito_edu.running.plain import plain
+from cogito_edu.running.messages import Found, RunSettings
+from cogito_edu.running.serialising import serialise
 from cogito_edu.running.source import line_at
 from cogito_edu.running.statements import Step
 from cogito_edu.running.swapping import CHANGEABLE
@@ -26,8 +26,8 @@ def look(namespace: dict[str, Any], name: str) -> Found:
         code = value.__code__
         line = line_at(code.co_filename, code.co_firstlineno) if is_own_function(value) else None
         return Found(True, None, True, _is_empty(value), reaches, hidden, line)
-    with Limits(namespace, Conditions(seconds=0.5)) as limits:
-        data, _ = limits.run(partial(plain, value))
+    with Limits(namespace, RunSettings(seconds=0.5)) as limits:
+        data, _ = limits.run(partial(serialise, value))
     is_empty = _is_bare(value) if isinstance(value, type) else data == []
     return Found(True, data, callable(value), is_empty, reaches, hidden)
 
@@ -85,7 +85,7 @@ def _codes(value: object, namespace: dict[str, Any], met: set[int]) -> Iterator[
     met.add(id(value))
     inner: list[object] = []
     if isinstance(value, FunctionType):
-        inner = [value.__code__] * is_own_function(value) + [vars(value).get("__wrapped__")]
+        inner = [value.__code__ if is_own_function(value) else None, vars(value).get("__wrapped__")]
     elif isinstance(value, CodeType):
         yield value
         inner = [*value.co_consts, *map(namespace.get, value.co_names)]

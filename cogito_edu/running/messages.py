@@ -1,7 +1,7 @@
 """All that the judge asks of the student's side, and all that it is told.
 
-Each request names its reply in its docstring. Students' values travel as `plain` makes them.
-A site is a line of theirs, "cell:line", or a chain of calls, "cell:line cell:line".
+Each request names its reply in its docstring. Students' values travel as `serialise` makes them.
+A location is a line of theirs, "cell:line", or a chain of calls, "cell:line cell:line".
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from cogito_edu.running.prompts import Topic
 STOPPED = "Stopped"  # the kind of `Failure` of code that had to be ended
 REFUSED = "Refused"  # and of a stand-in that was given what it cannot take
 NOT_RECORDED = "not-recorded"  # why a stand-in stops at a call that it has no answer for
-# In place of a site, in the output of a case that has lines to type.
+# In place of a location, in the output of a case that has lines to type.
 PROMPT, TYPED = "prompt", "typed"
 END_OF_STEP = "step"  # likewise, with no text
 
@@ -45,7 +45,7 @@ class Failure(NamedTuple):
     text: str
     line: Line | None = None
     loop: Line | None = None  # the only `while` that a stop found it in
-    statement: str = ""  # the site of the top-level statement
+    statement: str = ""  # the location of the top-level statement
     halted: str = ""  # if it took the process down, the code of how; the text is then in words
     callers: Sequence[Line] = ()  # the student's lines that led to `line`, outermost first
     declared: str = ""  # the name of the exercise's `raises` that it is an instance of
@@ -79,7 +79,7 @@ class StandIn(NamedTuple):
     prints: bool = False
 
 
-class Conditions(NamedTuple):
+class RunSettings(NamedTuple):
     """What the student's code runs under."""
 
     seconds: float = 1.0  # of CPU for each call, statement or cell
@@ -96,7 +96,7 @@ class Conditions(NamedTuple):
 class TopStatement(NamedTuple):
     """A top-level statement."""
 
-    site: str
+    location: str
     line: Line
     defines: list[str]
     kind: str = ""  # "definition"; "stub", as in a handout; or "heading", a `def` with no `pass`
@@ -125,9 +125,9 @@ class Loaded(NamedTuple):
 class Load(NamedTuple):
     """Run these statements; a crash costs only its own. The reply is `Loaded`."""
 
-    sites: Sequence[str]
+    locations: Sequence[str]
     seed: int
-    conditions: Conditions
+    run_settings: RunSettings
 
 
 class Found(NamedTuple):
@@ -169,7 +169,7 @@ class Record(NamedTuple):
 
     value: Any = None
     failure: Failure | None = None
-    printed: Sequence[tuple[str, str]] = ()  # pairs of site and text
+    printed: Sequence[tuple[str, str]] = ()  # pairs of location and text
     asked: bool = False  # for input
     after: Any = None  # the arguments afterwards, if it changed them
     files: Any = None  # the text or bytes of each file that it changed; `None` if it deleted one
@@ -198,7 +198,7 @@ class RunCases(NamedTuple):
     target: Target
     cases: Sequence[Any]
     seed: int  # of the first case; the later ones count on from it
-    conditions: Conditions
+    run_settings: RunSettings
     keep: int = 400  # characters of each case's output
     observe: Sequence[str] = ()  # functions whose calls are noted
 
@@ -210,7 +210,7 @@ class RunBatches(NamedTuple):
     batches: Sequence[str]
     reply: str  # "values", "digest" or "sorted digest"
     seed: int
-    conditions: Conditions
+    run_settings: RunSettings
 
 
 class Observation(NamedTuple):
@@ -225,17 +225,17 @@ class Trace(NamedTuple):
     target: Target
     case: Any
     seed: int
-    conditions: Conditions
+    run_settings: RunSettings
 
 
 class RunOptions(NamedTuple):
     """How a whole program is to be run. By default, just as it was written."""
 
-    conditions: Conditions
+    run_settings: RunSettings
     watch: bool = False  # also note what its variables hold
     watch_only: Sequence[str] = ()  # the places to look from, if not all
     max_turns: int = 0  # of a watched loop, after which the run is stopped
-    skip: Sequence[str] = ()  # the sites of top-level statements to leave out
+    skip: Sequence[str] = ()  # the locations of top-level statements to leave out
     replace: Any = ()  # for each run, a list of numbers and the one to put in its place
     then_call: str = ""  # one of the outline's `entries`
 
@@ -243,8 +243,8 @@ class RunOptions(NamedTuple):
 class Loop(NamedTuple):
     """The first time that a watched loop ran."""
 
-    site: str
-    within: list[str]  # the sites of the loops that were running around it
+    location: str
+    within: list[str]  # the locations of the loops that were running around it
     first_held: list[tuple[str, list[int]]]  # as its first turn began
     has_ended: bool  # by itself, and not by an error
 
@@ -257,7 +257,7 @@ class ProgramRun(NamedTuple):
     failures: list[Failure]
     asked: bool
     forbidden_calls: list[str]
-    slow: list[str]  # the sites of top-level statements
+    slow: list[str]  # the locations of top-level statements
     seconds: float
 
 

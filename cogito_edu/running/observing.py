@@ -11,7 +11,7 @@ from typing import Any
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.listing import Listing, Statement
 from cogito_edu.running.messages import Observation, is_stop
-from cogito_edu.running.plain import plain, restored, shown
+from cogito_edu.running.serialising import deserialise, serialise, shown
 from cogito_edu.running.source import line_at
 from cogito_edu.running.tracer import RunningLoop, TracedCall, Tracer
 from cogito_edu.words import listed, ordinal
@@ -43,7 +43,7 @@ def observe(
             found += _sets_none(recording)
     last = recorder.last_returned
     if last and not failure and last.value is value and last.steps and last.listing.statements:
-        given = {"value": _text(plain(value)), "function": last.listing.name}
+        given = {"value": _text(serialise(value)), "function": last.listing.name}
         found += (each._replace(details=given | {**each.details}) for each in _end(last))
     return [*found[:_MAX_OBSERVATIONS], *recorder.lasting_changes]
 
@@ -74,7 +74,7 @@ class _Recording(TracedCall):
             self._headings[self.loops[statement].began].append(self.steps[-1])
 
     def note_variables(self) -> dict[str, Any]:
-        variables = {name: plain(value, 3) for name, value in self.own().items()}
+        variables = {name: serialise(value, 3) for name, value in self.own().items()}
         if self.steps:
             self.steps[-1].after = variables
         return variables
@@ -218,10 +218,10 @@ def _runs_off_the_end(recording: _Recording) -> Observation:
 
 def _overwritten(recording: _Recording, result: ast.Return) -> Iterator[Observation]:
     """One turn of a loop sets a flag of the answer, and the next sets it back."""
-    conditions = (
+    run_settings = (
         each.node for each in recording.listing.statements if isinstance(each.node, ast.If)
     )
-    around = (each.test for each in conditions if result in ast.walk(each))
+    around = (each.test for each in run_settings if result in ast.walk(each))
     answer, final = _names_in(result, *around), recording.steps[-1].after
     for step in recording.steps:
         name, loops = _assigned(step), [r for loop, r in step.loops.items() if loop.kind is ast.For]
@@ -262,7 +262,7 @@ def _names_in(*nodes: ast.AST | None) -> list[str]:
 
 
 def _text(data: Any) -> str:
-    return shown(restored(data))
+    return shown(deserialise(data))
 
 
 def _source(node: ast.AST) -> str:

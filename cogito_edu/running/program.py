@@ -27,12 +27,12 @@ def run_program(cells: Sequence[Cell], request: RunProgram) -> list[ProgramRun]:
     entry = [Cell(-1, f"_ = {options.then_call}()")] if options.then_call else []
     program = Compiled([*cells, *entry], Rewriter(options))
     hung = 0.0
-    with Limits({}, options.conditions, program.constants) as limits:
+    with Limits({}, options.run_settings, program.constants) as limits:
         for seed, lists in zip(request.seeds, options.replace or request.seeds, strict=False):
             limits.reseed(seed)
             runs.append(_run(program, limits, options, lists))
             if any(is_stop(failure, "never-ends") for failure in runs[-1].failures):
-                hung += options.conditions.seconds
+                hung += options.run_settings.seconds
             if limits.is_over_budget or hung >= _HANGING:
                 break
     return runs
@@ -42,7 +42,7 @@ def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> 
     began, watcher, main = process_time(), VariableWatcher(options), ModuleType("__main__")
     hooks = {"__watcher__": watcher, "__replace__": partial(_replaced, lists), "__show__": _show}
     vars(main).update(hooks, __file__="program.py")
-    steps = (step for step in program.steps if step[0].site not in options.skip)
+    steps = (step for step in program.steps if step[0].location not in options.skip)
     cells = [list(group) for _, group in groupby(steps, lambda step: step[0].line.cell)]
     loader = Loader(vars(main), limits)
     limits.forbidden_calls.clear()

@@ -62,9 +62,9 @@ def reply(
         return choice
     if pair := re.search(r"\b([^\W\d]+)/([^\W\d]+)\b", prompt):  # such as (s/n), (random/own)
         return pair[2] if style == 1 or (style == 2 and times_asked > 1) else pair[1]
-    chance = random.Random(seed * 100 + times_asked)
+    rng = random.Random(seed * 100 + times_asked)
     if "seed" in prompt:
-        return str(chance.randrange(10**6, 10**9))
+        return str(rng.randrange(10**6, 10**9))
     for words, number in (*topic.numbers, *_NUMBERS):
         if re.search(words, prompt) and not re.search(rf"(many|of) (\w+ )?({topic.few})", prompt):
             return number
@@ -73,7 +73,7 @@ def reply(
         return (", " if has_commas else " ").join(map(str, topic.sample))
     if wants_number or style or re.search(f"how many|number|count|{topic.few}", prompt):
         is_refused = times_asked > 2
-        return str(chance.randint(1, sum(topic.sample)) if is_refused else _a_few(prompt, chance))
+        return str(rng.randint(1, sum(topic.sample)) if is_refused else _a_few(prompt, rng))
     return "Ada" if "name" in prompt else ""
 
 
@@ -94,7 +94,7 @@ def _from_menu(screen: str, times_asked: int, style: int) -> str:
     return str(next(keys, ""))
 
 
-def _a_few(prompt: str, chance: random.Random) -> int:
+def _a_few(prompt: str, rng: random.Random) -> int:
     """Some programs take very long over many. It is within any range that is given."""
-    count, bounds = chance.randint(3, 6), sorted(map(int, re.findall(r"\d{1,3}", prompt)))
+    count, bounds = rng.randint(3, 6), sorted(map(int, re.findall(r"\d{1,3}", prompt)))
     return max(bounds[0], min(count, bounds[1])) if len(bounds) > 1 else count

@@ -33,7 +33,7 @@ class _Watching(ast.NodeTransformer):
 
     def __init__(self, wanted: Sequence[str]) -> None:
         self._points = count()
-        self._wanted = {int(site.rpartition(".")[2]) for site in wanted}
+        self._wanted = {int(location.rpartition(".")[2]) for location in wanted}
 
     def look(self, at: ast.stmt) -> ast.stmt:
         point = self._point(at)

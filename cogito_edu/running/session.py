@@ -15,11 +15,11 @@ from cogito_edu.running.calling import prepared, run_cases
 from cogito_edu.running.forbidden import guards_in
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.loading import Loader, Modules, Script
-from cogito_edu.running.messages import Cell, Conditions, Line, Loaded, Request, Target
+from cogito_edu.running.messages import Cell, Line, Loaded, Request, RunSettings, Target
 from cogito_edu.running.notebook_stubs import without_a_notebook
 from cogito_edu.running.stand_ins import function_of
 from cogito_edu.running.statements import Compiled, Step
-from cogito_edu.running.surroundings import load_to_tame, own_logging
+from cogito_edu.running.surroundings import own_logging, preload_libraries
 from cogito_edu.running.swapping import refilled_afterwards
 from cogito_edu.running.wire import Message, received
 
@@ -51,7 +51,7 @@ class StudentSession:
                 self._cells, self._work = request.cells, Compiled(request.cells)
                 return self._work.outline
             case messages.Load():
-                load_to_tame(self._work.outline.imports)
+                preload_libraries(self._work.outline.imports)
                 return self._load(request)
             case messages.Look():
                 if request.name.endswith(".py"):
@@ -60,16 +60,16 @@ class StudentSession:
             case messages.ListNames():
                 return looking.kinds_in(self.namespace)
             case messages.RunCases():
-                with self._calling(request.target, request.conditions) as (answer, limits):
+                with self._calling(request.target, request.run_settings) as (answer, limits):
                     return run_cases(answer, self.namespace, limits, request)
             case messages.RunBatches():
-                with self._calling(Target(request.name), request.conditions) as (answer, limits):
+                with self._calling(Target(request.name), request.run_settings) as (answer, limits):
                     return run_batches(answer, limits, request)
             case messages.Trace():
                 from cogito_edu.running.observing import observe
 
                 with (
-                    self._calling(request.target, request.conditions) as (answer, limits),
+                    self._calling(request.target, request.run_settings) as (answer, limits),
                     prepared(answer, self.namespace, limits, request) as call,
                 ):
                     shared = looking.shared_between_calls(self.namespace, request.target.name)
@@ -77,14 +77,14 @@ class StudentSession:
             case messages.RunProgram():
                 from cogito_edu.running.program import run_program
 
-                load_to_tame(self._work.outline.imports)
+                preload_libraries(self._work.outline.imports)
                 return run_program(self._cells, request)
 
     def _load(self, request: messages.Load) -> Loaded:
-        sites = set(request.sites)
-        steps = [step for step in self._work.steps if step[0].site in sites]
+        locations = set(request.locations)
+        steps = [step for step in self._work.steps if step[0].location in locations]
         with (
-            Limits(self.namespace, request.conditions, self._work.constants) as limits,
+            Limits(self.namespace, request.run_settings, self._work.constants) as limits,
             Modules(self._work.modules, {}).importable(),
         ):
             limits.reseed(request.seed)
@@ -92,7 +92,7 @@ class StudentSession:
             failures = loader.run([[step] for step in steps])
             taken = list(self._taken_names(steps))
             loader.run([[definition] for _, definition, _ in taken])
-        printed = [(site, text[:5_000]) for site, text in loader.printed[:500]]
+        printed = [(location, text[:5_000]) for location, text in loader.printed[:500]]
         return Loaded(failures, printed, [(name, line) for name, _, line in taken], loader.prompted)
 
     def _taken_names(self, steps: list[Step]) -> Iterator[tuple[str, Step, Line]]:
@@ -112,19 +112,19 @@ class StudentSession:
                 yield name, definitions[name], line
 
     @contextmanager
-    def _calling(self, target: Target, conditions: Conditions) -> Iterator[tuple[Any, Limits]]:
+    def _calling(self, target: Target, run_settings: RunSettings) -> Iterator[tuple[Any, Limits]]:
         """Put the stand-ins in place, and afterwards every variable and its items back."""
         namespace, before = self.namespace, dict(self.namespace)
         is_script = target.kind == "script"
         try:
-            namespace.update({n: function_of(each) for n, each in conditions.stand_ins.items()})
+            namespace.update({n: function_of(each) for n, each in run_settings.stand_ins.items()})
             seeds = (
                 self._work.constants if is_script else looking.written_in(namespace, target.name)
             )
             modules = Modules(self._work.modules, {})
             with (
                 refilled_afterwards(looking.shared_between_calls(namespace, target.name).values()),
-                Limits(namespace, conditions, seeds) as limits,
+                Limits(namespace, run_settings, seeds) as limits,
                 own_logging(afresh=is_script),
                 modules.importable(),
             ):

@@ -79,7 +79,7 @@ def line_at(filename: str, number: int) -> Line:
     return Line(0, number, text, f"cell {label[1].removeprefix('In')}" if label else "")
 
 
-def site_of(frame: FrameType | None) -> str:
+def location_of(frame: FrameType | None) -> str:
     """The student's calls that led to `frame`, outermost first: "cell:line cell:line"."""
     calls = []
     while frame and (code := frame.f_code) is not OUTERMOST:  # for every line that is printed

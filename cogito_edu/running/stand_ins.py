@@ -7,7 +7,7 @@ from typing import Any
 
 from cogito_edu.running.calling import Function
 from cogito_edu.running.messages import NOT_RECORDED, StandIn
-from cogito_edu.running.plain import canonical, plain, restored
+from cogito_edu.running.serialising import canonical, deserialise, serialise
 from cogito_edu.running.source import STAND_IN, compiled, parsed
 from cogito_edu.running.stopping import Stopped
 
@@ -31,7 +31,7 @@ def function_of(stand_in: StandIn) -> Function:
 
 
 def key_of(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> str:
-    return canonical(restored(plain([*arguments, *keywords.values()])))
+    return canonical(deserialise(serialise([*arguments, *keywords.values()])))
 
 
 def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
@@ -42,11 +42,11 @@ def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
             raise Stopped(NOT_RECORDED)
         reply = random.choice(known) if known[1:] else known[0]
         print(reply.get("printed", ""), end="")
-        for argument, after in zip(arguments, restored(reply.get("after", [])), strict=False):
+        for argument, after in zip(arguments, deserialise(reply.get("after", [])), strict=False):
             _refill(argument, after)
         if "raises" in reply:
             raise error_like(*reply["raises"])
-        return restored(reply.get("value"))
+        return deserialise(reply.get("value"))
 
     return replay
 

@@ -52,20 +52,25 @@ class Compiled:
             if isinstance(nodes, list):
                 yield from (self._step(node, cell, nodes) for node in nodes)
             else:
-                site, names = f"{cell.number}:{first + 1}", map("".join, _NAMED.findall(text))
-                failure = (first_errors.pop() if first_errors else nodes)._replace(statement=site)
-                yield TopStatement(site, line_at(filename, first + 1), [*names], "", failure), None
+                location, names = f"{cell.number}:{first + 1}", map("".join, _NAMED.findall(text))
+                failure = (first_errors.pop() if first_errors else nodes)._replace(
+                    statement=location
+                )
+                yield (
+                    TopStatement(location, line_at(filename, first + 1), [*names], "", failure),
+                    None,
+                )
 
     def _step(self, node: ast.stmt, cell: Cell, beside: list[ast.stmt]) -> Step:
-        filename, site = filename_of(cell), f"{cell.number}:{node.lineno}"
+        filename, location = filename_of(cell), f"{cell.number}:{node.lineno}"
         line, is_last = line_at(filename, node.lineno), node is beside[-1]
-        statement = TopStatement(site, line, _defined(node), _kind(node, len(beside) == 1))
+        statement = TopStatement(location, line, _defined(node), _kind(node, len(beside) == 1))
         try:
             self._survey(node)
             nodes = self._rewrite(node, cell.number, is_last) if self._rewrite else [node]
             return statement, compiled(nodes, filename)
         except CANNOT_COMPILE as error:
-            return statement._replace(failure=described(error)._replace(statement=site)), None
+            return statement._replace(failure=described(error)._replace(statement=location)), None
 
     def _survey(self, top: ast.stmt) -> None:
         if isinstance(top, ast.FunctionDef) and len(top.args.args) == len(top.args.defaults):

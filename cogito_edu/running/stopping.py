@@ -20,15 +20,15 @@ class Stopped(BaseException):
     def __init__(self, code: str = "never-ends") -> None:
         super().__init__(code)
         self.code = code
-        self._lie_in_wait(sys._getframe())
+        self._reraise_on_next_line(sys._getframe())
 
     def raise_from_trace(self, frame: FrameType) -> NoReturn:
         """Raising here makes Python stop tracing and drop `f_trace`, which starts it again."""
         frame.f_trace = lambda *_: None
-        weakref.finalize(frame.f_trace, self._lie_in_wait, frame)
+        weakref.finalize(frame.f_trace, self._reraise_on_next_line, frame)
         raise self
 
-    def _lie_in_wait(self, innermost: FrameType) -> None:
+    def _reraise_on_next_line(self, innermost: FrameType) -> None:
         for frame in frames_in_call(innermost):
             sys.settrace(lambda *_: None)
             frame.f_trace = self._again if is_students(frame.f_code.co_filename) else None

@@ -16,14 +16,14 @@ from cogito_edu.running.console import Console
 from cogito_edu.running.swapping import swapped, swapped_in
 
 # These can be tamed only once they are loaded.
-_TAMED = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}
-_TAMED |= {"asyncio": "asyncio", "subprocess": "subprocess"}
+_PRELOADED = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}
+_PRELOADED |= {"asyncio": "asyncio", "subprocess": "subprocess"}
 
 
-def load_to_tame(imports: list[str]) -> None:
-    for name in _TAMED.keys() & imports:
+def preload_libraries(imports: list[str]) -> None:
+    for name in _PRELOADED.keys() & imports:
         with suppress(ImportError):
-            import_module(_TAMED[name])
+            import_module(_PRELOADED[name])
 
 
 @contextmanager

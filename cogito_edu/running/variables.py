@@ -10,10 +10,10 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from cogito_edu.running.messages import Line, Loop, RunOptions
-from cogito_edu.running.source import line_at, site_of
+from cogito_edu.running.source import line_at, location_of
 from cogito_edu.running.stopping import Stopped
 
-MAX_LOOKS = 110  # from one site: more than any game, or the usual limit of 100, has rounds
+MAX_LOOKS = 110  # from one location: more than any game, or the usual limit of 100, has rounds
 SEEN_ENOUGH = "seen-enough"  # the reason for stopping a run after `max_turns`
 
 _MAX_VISITS = 2_000  # to one point, after which it costs no more time
@@ -22,9 +22,9 @@ _MAX_TALLY = 40  # a `Counter` that totals more holds sizes, and not how often e
 
 
 class VariableWatcher:
-    """Notes each such list under "site.point.variable", where a point is a place to look from.
+    """Notes each such list under "location.point.variable", where a point is a place to look from.
 
-    A loop is watched the first time that it runs: at each turn, and as "site.point.end" after it.
+    A loop is watched when it first runs: at each turn, and as "location.point.end" after it.
     """
 
     def __init__(self, options: RunOptions) -> None:
@@ -34,13 +34,13 @@ class VariableWatcher:
         self._options = options
         self._visits: Counter[int] = Counter()
         self._looks: Counter[str] = Counter()
-        self._running: dict[tuple[FrameType, int], str] = {}  # the site of each loop
+        self._running: dict[tuple[FrameType, int], str] = {}  # the location of each loop
         self._watched: set[tuple[FrameType, int]] = set()
         self._is_busy = False  # measuring an item can run the student's `__len__`
 
     def look(self, point: int) -> None:
         frame = sys._getframe(1)
-        self._note(self._site(point, frame), frame)
+        self._note(self._location(point, frame), frame)
 
     def loop(self, point: int) -> AbstractContextManager[None]:
         return self._in_loop(point, sys._getframe(1))
@@ -48,11 +48,11 @@ class VariableWatcher:
     def turn(self, point: int) -> None:
         if (key := (sys._getframe(1), point)) not in self._watched:
             return
-        site, before = self._running[key], len(self.held)
-        self._note(site, key[0])
-        if self._looks[site] == 1:
-            self.loops[site].first_held.extend(self.held[before:])
-        if self._looks[site] == self._options.max_turns:
+        location, before = self._running[key], len(self.held)
+        self._note(location, key[0])
+        if self._looks[location] == 1:
+            self.loops[location].first_held.extend(self.held[before:])
+        if self._looks[location] == self._options.max_turns:
             raise Stopped(SEEN_ENOUGH)
 
     def stored(self, value: object) -> object:
@@ -64,11 +64,11 @@ class VariableWatcher:
 
     @contextmanager
     def _in_loop(self, point: int, frame: FrameType) -> Iterator[None]:
-        key, site = (frame, point), self._site(point, frame)
-        if is_first := bool(site) and site not in self.loops:
-            self.loops[site] = Loop(site, [*self._running.values()], [], has_ended=False)
+        key, location = (frame, point), self._location(point, frame)
+        if is_first := bool(location) and location not in self.loops:
+            self.loops[location] = Loop(location, [*self._running.values()], [], has_ended=False)
             self._watched.add(key)
-        self._running[key] = site
+        self._running[key] = location
         try:
             yield
         except BaseException as error:
@@ -78,20 +78,20 @@ class VariableWatcher:
             del self._running[key]
             self._watched.discard(key)
             if is_first:
-                self.loops[site] = self.loops[site]._replace(has_ended=True)
-                self._note(f"{site}.end", frame)
+                self.loops[location] = self.loops[location]._replace(has_ended=True)
+                self._note(f"{location}.end", frame)
 
-    def _site(self, point: int, frame: FrameType) -> str:
+    def _location(self, point: int, frame: FrameType) -> str:
         """Where the program is, or "" if that is not to be watched."""
         self._visits[point] += 1
         if self._is_busy or self._visits[point] > _MAX_VISITS:
             return ""
-        site, wanted = f"{site_of(frame)}.{point}", self._options.watch_only
-        return site if not wanted or site in wanted else ""
+        location, wanted = f"{location_of(frame)}.{point}", self._options.watch_only
+        return location if not wanted or location in wanted else ""
 
-    def _note(self, site: str, frame: FrameType) -> None:
-        self._looks[site] += 1
-        if not site or self._looks[site] > MAX_LOOKS:
+    def _note(self, location: str, frame: FrameType) -> None:
+        self._looks[location] += 1
+        if not location or self._looks[location] > MAX_LOOKS:
             return
         self._is_busy = True
         try:
@@ -100,7 +100,7 @@ class VariableWatcher:
                     continue
                 with suppress(Exception):
                     for path, sizes in _sizes_in(name, value, depth=2):
-                        self.held.append((f"{site}.{path}", sizes))
+                        self.held.append((f"{location}.{path}", sizes))
         finally:
             self._is_busy = False
 

@@ -13,7 +13,7 @@ from cogito_edu import check_file, materials
 from cogito_edu.grading.exports import autograder
 from cogito_edu.grading.exports.gradescope import REQUIREMENTS, export
 from cogito_edu.marking.sets import exercise_set
-from cogito_edu.marking.vetting import recording
+from cogito_edu.marking.validated_sets import recording
 from tests import own_set
 from tests.grading.handing_in import write
 from tests.grading.hostile import MISDEEDS, RIGHT, script

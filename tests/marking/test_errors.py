@@ -5,14 +5,14 @@ import pytest
 from cogito_edu.marking.errors import explained
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.loading import Loader
-from cogito_edu.running.messages import Cell, Conditions, Failure
+from cogito_edu.running.messages import Cell, Failure, RunSettings
 from cogito_edu.running.statements import Compiled
 from tests.sets.corpus import checked, solved_but
 
 
 def finding_for(source):
     steps = Compiled([Cell(0, source)]).steps
-    with Limits({}, Conditions(seconds=60)) as limits:
+    with Limits({}, RunSettings(seconds=60)) as limits:
         [failure] = Loader({}, limits).run([steps])
     return explained(failure)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cogito_edu import check
-from cogito_edu.marking.vetting import recording, vetted_set
+from cogito_edu.marking.validated_sets import recording, validated_set
 from tests.grading.handing_in import write
 from tests.sets.corpus import checked, solved, solved_but
 
@@ -116,7 +116,7 @@ def score(set, part, body):
     ],
 )
 def test_the_grader_and_the_handout_agree(part, body, points, folder):
-    handout = recording(vetted_set(folder))
+    handout = recording(validated_set(folder))
     assert (score(folder, part, body), score(handout, part, body)) == (points, points)
 
 

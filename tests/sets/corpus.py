@@ -37,7 +37,7 @@ class Answer(NamedTuple):
 
     def score_with(self, seed):
         found, session = SET_OF[self.part], StudentSession(notebook_holding(self.cells))
-        student = StudentCode(session, [], seed, found.conditions, is_live=True)
+        student = StudentCode(session, [], seed, found.run_settings, is_live=True)
         return Marking(found, student).marks([self.part]).score
 
 
@@ -60,7 +60,7 @@ def solved_but(**answers):
 def notebook_holding(cells):
     """The variables of a kernel in which these cells were run."""
     session = StudentSession()
-    assert StudentCode(session, cells, 0, SET_OF["fits"].conditions).loaded
+    assert StudentCode(session, cells, 0, SET_OF["fits"].run_settings).loaded
     session.namespace["check"] = check
     return session.namespace
 

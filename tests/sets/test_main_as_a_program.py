@@ -43,5 +43,5 @@ def as_main(source):
 def test_a_right_program_is_right_as_main(name):
     found, cells = exercise_set("bulgarian"), [Cell(0, as_main(SOURCES[name]))]
     with Child() as child:
-        marks = Marking(found, StudentCode(child, cells, 0, found.conditions)).marks(["main"])
+        marks = Marking(found, StudentCode(child, cells, 0, found.run_settings)).marks(["main"])
     assert marks.score == 10, marks

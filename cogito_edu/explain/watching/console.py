@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from cogito_edu.bulgarian.prompts import TOPIC
 from cogito_edu.explain.watching.snapshot import printable
 from cogito_edu.running.console import Console
-from cogito_edu.running.messages import Conditions
+from cogito_edu.running.messages import RunSettings
 from cogito_edu.running.prompts import Topic
 from cogito_edu.words import counted
 
@@ -23,7 +23,7 @@ class NarratingConsole(Console):
 
     def __init__(self, typed: Iterable[object]) -> None:
         lines = list(typed)
-        super().__init__(Conditions(topic=Topic(*TOPIC)), lines)
+        super().__init__(RunSettings(topic=Topic(*TOPIC)), lines)
         if None in lines:
             self.type_only(map(str, lines[: lines.index(None)]))
         self._lines = deque([""], LINES_KEPT + 1)  # the last is still being written

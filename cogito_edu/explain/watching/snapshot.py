@@ -59,7 +59,7 @@ class _Brief(reprlib.Repr):
         """Unlike reprlib's, in the order that `print` shows."""
         pairs = islice(x.items(), 12 if level > 0 else 0)
         shown = [": ".join(self.repr1(half, level - 1) for half in pair) for pair in pairs]
-        return "{" + ", ".join(shown + ["..."] * (len(x) > len(shown))) + "}"
+        return "{" + ", ".join([*shown, "..."] if len(x) > len(shown) else shown) + "}"
 
 
 _BRIEF = _Brief()

@@ -99,9 +99,9 @@ def call_filter() -> bytes:
 
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
 
-    def allow(name: str, *conditions: object) -> None:
+    def allow(name: str, *run_settings: object) -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
-            calls.add_rule(seccomp.ALLOW, name, *conditions)
+            calls.add_rule(seccomp.ALLOW, name, *run_settings)
 
     signals = " kill tgkill" if landlock_version() >= _SIGNALS_STAY_INSIDE else ""
     for name in (_ALLOWED + signals).split():

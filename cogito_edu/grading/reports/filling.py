@@ -11,7 +11,7 @@ from cogito_edu.grading.reports.work import WHOLE
 from cogito_edu.grading.sites.brightspace import BRIGHTSPACE
 from cogito_edu.grading.sites.gradebook import Gradebook
 from cogito_edu.grading.sites.matching import RowMatch
-from cogito_edu.grading.sites.rolls import Person
+from cogito_edu.grading.sites.rosters import Person
 from cogito_edu.marking.findings import tidy
 from cogito_edu.words import counted, first_few
 

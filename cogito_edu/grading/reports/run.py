@@ -8,7 +8,7 @@ from cogito_edu.grading.reports.record import Names
 from cogito_edu.grading.reports.results import Result
 from cogito_edu.grading.reports.work import KeptFiles
 from cogito_edu.grading.sites.matching import RowMatch
-from cogito_edu.grading.sites.rolls import Person
+from cogito_edu.grading.sites.rosters import Person
 
 
 @dataclass(frozen=True)

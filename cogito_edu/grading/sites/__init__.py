@@ -1,10 +1,10 @@
-"""The course sites, a file each: `labels_of` reads its download, and `roll` its sheet."""
+"""The course sites, a file each: `labels_of` reads its download, and `roster` its sheet."""
 
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row
 from cogito_edu.grading.sites import blackboard, brightspace, canvas, moodle
 from cogito_edu.grading.sites.labels import Label
-from cogito_edu.grading.sites.rolls import Roll
+from cogito_edu.grading.sites.rosters import Roster
 
 
 def site_labels(entries: list[Entry]) -> list[Label | None]:
@@ -14,7 +14,7 @@ def site_labels(entries: list[Entry]) -> list[Label | None]:
     return labels if any(labels) else canvas.labels_of(entries)
 
 
-def site_roll(header: Row, rows: list[Row]) -> Roll | None:
-    """The roll, if these are the header and rows of a site's sheet. Moodle's prove the least."""
-    rolls = (site.roll(header, rows) for site in (brightspace, blackboard, canvas, moodle))
-    return next(filter(None, rolls), None)
+def site_roster(header: Row, rows: list[Row]) -> Roster | None:
+    """The roster, if these are the header and rows of a site's sheet. Moodle's prove the least."""
+    rosters = (site.roster(header, rows) for site in (brightspace, blackboard, canvas, moodle))
+    return next(filter(None, rosters), None)

@@ -9,11 +9,11 @@ from cogito_edu.grading.formats.code import Unreadable
 from cogito_edu.grading.formats.sheets import Row, bare_id
 from cogito_edu.grading.formats.text import BOM, OF_SHEETS, encoding_of
 from cogito_edu.grading.sites.labels import Label, find
-from cogito_edu.grading.sites.rolls import (
+from cogito_edu.grading.sites.rosters import (
     USERNAME,
     Item,
     Person,
-    Roll,
+    Roster,
     both_orders,
     column_of,
     other_ids,
@@ -38,7 +38,7 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
     return [_label(entry, students) for entry in entries]
 
 
-def roll(header: Row, rows: list[Row]) -> Roll | None:
+def roster(header: Row, rows: list[Row]) -> Roster | None:
     matches = [(c, m) for c, h in enumerate(header.cells) if (m := _ITEM.fullmatch(h))]
     if not matches:
         return None
@@ -65,7 +65,7 @@ def roll(header: Row, rows: list[Row]) -> Roll | None:
     ]
     # The feedback column of a download of several columns would belong to none of them.
     comments = column_of(header, "feedback to (learner|user)") if len(items) == 1 else None
-    return Roll(BLACKBOARD, header, items, people, comments)
+    return Roster(BLACKBOARD, header, items, people, comments)
 
 
 def _label(entry: Entry, students: dict[str, tuple[str, str]]) -> Label | None:

@@ -5,10 +5,10 @@ import re
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row
 from cogito_edu.grading.sites.labels import Label, find
-from cogito_edu.grading.sites.rolls import (
+from cogito_edu.grading.sites.rosters import (
     Item,
     Person,
-    Roll,
+    Roster,
     both_orders,
     column_of,
     other_ids,
@@ -41,7 +41,7 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
     return list(map(_label, entries))
 
 
-def roll(header: Row, rows: list[Row]) -> Roll | None:
+def roster(header: Row, rows: list[Row]) -> Roster | None:
     items = [
         Item(column, match["title"], match["most"] or "", bool(match["most"] or not match["kind"]))
         for column, heading in enumerate(header.cells)
@@ -60,7 +60,7 @@ def roll(header: Row, rows: list[Row]) -> Roll | None:
         for row in rows
         if other_ids(header, row)
     ]
-    return Roll(BRIGHTSPACE, header, items, people)
+    return Roster(BRIGHTSPACE, header, items, people)
 
 
 def _label(entry: Entry) -> Label | None:
@@ -89,7 +89,7 @@ def _moment(text: str) -> tuple[int, ...]:
         return ()
     hour, date = int(clock[1]), text[: clock.start()].lower()
     if clock[3]:
-        hour = hour % 12 + 12 * (clock[3].lower() == "p")
+        hour = hour % 12 + (12 if clock[3].lower() == "p" else 0)
     months = [n for n, month in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{month})", date)]
     numbers = [int(number) for number in re.findall(r"\d+", date)]
     if len(months) == 1 and len(numbers) == 2:

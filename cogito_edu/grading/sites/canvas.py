@@ -7,7 +7,7 @@ from dataclasses import replace
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row, bare_id
 from cogito_edu.grading.sites.labels import Label
-from cogito_edu.grading.sites.rolls import Item, Person, Roll, both_orders, column_of, other_ids
+from cogito_edu.grading.sites.rosters import Item, Person, Roster, both_orders, column_of, other_ids
 
 CANVAS = "Canvas"
 
@@ -46,7 +46,7 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
     ]
 
 
-def roll(header: Row, rows: list[Row]) -> Roll | None:
+def roster(header: Row, rows: list[Row]) -> Roster | None:
     id = column_of(header, "id")
     student = column_of(header, "student")
     if id is None or (student is None and id not in {1, 2}):
@@ -66,7 +66,7 @@ def roll(header: Row, rows: list[Row]) -> Roll | None:
         for row in rows
         if bare_id(row.cell(id)).isdigit()
     ]
-    return Roll(CANVAS, header, items, people)
+    return Roster(CANVAS, header, items, people)
 
 
 def _label(entry: Entry) -> Label | None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cogito_edu.grading.formats.sheets import Sheet, number
-from cogito_edu.grading.sites import site_roll
+from cogito_edu.grading.sites import site_roster
 from cogito_edu.grading.sites.moodle import MOODLE
-from cogito_edu.grading.sites.rolls import Item, Person, Roll, plain_heading
+from cogito_edu.grading.sites.rosters import Item, Person, Roster, plain_heading
 
 _TITLE_ROWS = 10  # that someone may have typed above the header
 
@@ -26,11 +26,11 @@ class Gradebook:
 def read_gradebook(path: Path, column: str | None) -> Gradebook:
     sheet = Sheet.read(path)
     for index, header in enumerate(sheet.rows[:_TITLE_ROWS]):
-        if roll := site_roll(header, list(sheet.rows[index + 1 :])):
-            item = _chosen(roll, column, sheet.name)
-            mark = _decimal_mark(sheet, item, roll.people)
-            most = _maximum(item, roll.site, mark, sheet.name)
-            return Gradebook(sheet, roll.site, item, most, mark, roll.people, roll.comments)
+        if roster := site_roster(header, list(sheet.rows[index + 1 :])):
+            item = _chosen(roster, column, sheet.name)
+            mark = _decimal_mark(sheet, item, roster.people)
+            most = _maximum(item, roster.site, mark, sheet.name)
+            return Gradebook(sheet, roster.site, item, most, mark, roster.people, roster.comments)
     raise ValueError(
         f"{sheet.name} is not a gradebook of a known kind. Give the sheet as it was downloaded: "
         "Canvas's gradebook export, Moodle's grading worksheet for the assignment, "
@@ -38,32 +38,32 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
     )
 
 
-def _chosen(roll: Roll, wanted: str | None, name: str) -> Item:
-    items = roll.items
-    titles = ", ".join(f'"{roll.header.cell(item.column)}"' for item in items)
+def _chosen(roster: Roster, wanted: str | None, name: str) -> Item:
+    items = roster.items
+    titles = ", ".join(f'"{roster.header.cell(item.column)}"' for item in items)
     if not items:
         raise ValueError(
-            f"{name} has no column for marks. Make the assignment in {roll.site}, "
+            f"{name} has no column for marks. Make the assignment in {roster.site}, "
             "marked in points, and download the sheet again."
         )
     if wanted is not None:
         text = plain_heading(wanted)
         items = (
-            [item for item in items if text == plain_heading(roll.header.cell(item.column))]
+            [item for item in items if text == plain_heading(roster.header.cell(item.column))]
             or [item for item in items if text == plain_heading(item.title)]
-            or [item for item in items if text in plain_heading(roll.header.cell(item.column))]
+            or [item for item in items if text in plain_heading(roster.header.cell(item.column))]
         )
     if not items:
         raise ValueError(f'{name} has no column for marks named "{wanted}". It has {titles}.')
-    if len(items) > 1 or not (roll.is_named or wanted):
+    if len(items) > 1 or not (roster.is_named or wanted):
         raise ValueError(f"Say with --column which column of {name} to fill: {titles}.")
     (item,) = items
     if not item.in_points:
         raise ValueError(
             f'"{item.title}" in {name} is not marked in points. Give it a maximum in points '
-            f"in {roll.site} and download the sheet again."
+            f"in {roster.site} and download the sheet again."
         )
-    if not roll.people:
+    if not roster.people:
         raise ValueError(f"{name} lists no students.")
     return item
 

@@ -18,7 +18,7 @@ from cogito_edu.grading.sites.names import (
     letters,
     likeness,
 )
-from cogito_edu.grading.sites.rolls import Person
+from cogito_edu.grading.sites.rosters import Person
 
 
 class RowMatch(NamedTuple):

@@ -8,10 +8,10 @@ from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row, bare_id, number
 from cogito_edu.grading.sites.labels import Label, find
 from cogito_edu.grading.sites.names import GROUP_WORD, Likeness, letters, likeness
-from cogito_edu.grading.sites.rolls import (
+from cogito_edu.grading.sites.rosters import (
     Item,
     Person,
-    Roll,
+    Roster,
     both_orders,
     column_of,
     other_ids,
@@ -73,7 +73,7 @@ def members(group: Label, people: Sequence[Person]) -> list[Person]:
     return alike or [p for p in people if p.group == "" and group.student == _DEFAULT_GROUP]
 
 
-def roll(header: Row, rows: list[Row]) -> Roll | None:
+def roster(header: Row, rows: list[Row]) -> Roster | None:
     """Its headings are in the site's language, but the id and the name always come first."""
     id = column_of(header, "identifier")
     in_english = id is not None
@@ -107,7 +107,7 @@ def roll(header: Row, rows: list[Row]) -> Roll | None:
         if _COMMENTS.search(heading) and "submission" not in heading.lower()
     ]
     people = list(map(person, students))
-    return Roll(MOODLE, header, items, people, comments[-1] if comments else None, bool(named))
+    return Roster(MOODLE, header, items, people, comments[-1] if comments else None, bool(named))
 
 
 def _label(entry: Entry) -> Label | None:

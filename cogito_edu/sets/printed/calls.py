@@ -30,11 +30,11 @@ def follow(call: Call, game: Sequence[Sequence[int]], like: Followed | None = No
     followed = _followed(_printed(call), tuple(map(tuple, game)))
     runs_on, final = followed.runs_on, position(followed.game[-1])
     if like and like.last > 1 and not followed.last:
-        usual, sites = (
+        usual, locations = (
             like.times_shown(0) + like.times_shown(-1),
-            {s.site for s in like.showings[1]},
+            {s.location for s in like.showings[1]},
         )
-        is_a_round = any(seen.site in sites for seen in followed.showings[0])
+        is_a_round = any(seen.location in locations for seen in followed.showings[0])
         runs_on = is_a_round and followed.times_shown(0) >= max(usual, 2)
     steps = [each for each in call.inner if each.name == "step" and each.inside != "is_final"]
     if runs_on and steps:  # then the repeat is a round only if one was played for it

@@ -94,18 +94,18 @@ def late_rounds(followed: Followed, rows: Rows) -> list[Piles]:
 
 
 def _printed_as_rounds(rounds: set[Piles], rows: Rows) -> list[Sighting]:
-    """What the plainest reader sees at the outermost site that shows the most of these rounds."""
+    """What the plainest reader sees at the outermost location that shows most of these rounds."""
 
     def merit(sightings: list[Sighting]) -> tuple[int, int]:
         shown = rounds.intersection(position(seen.piles) for seen in sightings)
-        return len(shown), -max((seen.site.count(" ") for seen in sightings[:1]), default=0)
+        return len(shown), -max((seen.location.count(" ") for seen in sightings[:1]), default=0)
 
     best: list[Sighting] = []
     for reader in readers_for(rows):
-        by_site: dict[str, list[Sighting]] = {}
+        by_location: dict[str, list[Sighting]] = {}
         for seen in reader(rows):
-            by_site.setdefault(seen.site, []).append(seen)
-        if merit(best := max([best, *by_site.values()], key=merit))[0] == len(rounds):
+            by_location.setdefault(seen.location, []).append(seen)
+        if merit(best := max([best, *by_location.values()], key=merit))[0] == len(rounds):
             break
     return best
 

@@ -31,9 +31,9 @@ _MAX_WRAPPED = 200
 
 
 class PrintedRow(NamedTuple):
-    """A printed line. Its site is the chain of calls that printed it: "cell:line cell:line"."""
+    """A printed line. Its location is the chain of calls that printed it: "cell:line cell:line"."""
 
-    site: str
+    location: str
     text: str
 
 
@@ -41,7 +41,7 @@ class Sighting(NamedTuple):
     """Numbers that may be a position, and the row where they begin."""
 
     row: int
-    site: str
+    location: str
     piles: Piles
 
 
@@ -50,16 +50,16 @@ Reader = Callable[[Rows], Iterator[Sighting]]
 
 
 def rows_of(printed: Iterable[Sequence[str]]) -> list[PrintedRow]:
-    """Pairs of site and text as rows, with a list that was wrapped over several lines rejoined."""
+    """Pairs of location and text as rows, with any list that was wrapped rejoined."""
     rows: list[PrintedRow] = []
-    for site, text in printed:
+    for location, text in printed:
         for sign, noise in _NOISE.items():
             text = noise.sub("", text) if sign in text else text
         text, wrapped = text.replace("one card", "1 card"), 0
         for line in text.splitlines():
             if 0 < wrapped < _MAX_WRAPPED and line[:1] in (" ", "]"):
                 line = rows.pop().text + " " + line.strip()
-            rows.append(PrintedRow(site, line))
+            rows.append(PrintedRow(location, line))
             wrapped = wrapped + 1 if line.count("[") > line.count("]") else 0
     return rows
 
@@ -125,10 +125,10 @@ def _tallied(size_first: bool, text: str) -> list[Piles]:
 
 
 def _by_line(read: Callable[[str], list[Piles]], rows: Rows) -> Iterator[Sighting]:
-    for index, (site, text) in enumerate(rows):
+    for index, (location, text) in enumerate(rows):
         for piles in read(text):
             if 0 < len(piles) <= MAX_PILES:
-                yield Sighting(index, site, piles)
+                yield Sighting(index, location, piles)
 
 
 def _nth(place: int, text: str) -> int | None:
@@ -151,8 +151,9 @@ def _drawn(card: str, text: str) -> int | None:
 def _by_block(size: Callable[[str], int | None], labelled: bool, rows: Rows) -> Iterator[Sighting]:
     """One pile a line. A block ends at another kind of line, or where its numbering restarts."""
     sized = [(index, row, size(row.text)) for index, row in enumerate(rows)]
-    for (site, _, is_pile), group in groupby(
-        sized, lambda each: (each[1].site, labelled and _label(each[1].text), each[2] is not None)
+    for (location, _, is_pile), group in groupby(
+        sized,
+        lambda each: (each[1].location, labelled and _label(each[1].text), each[2] is not None),
     ):
         if is_pile:
             lines = list(group)
@@ -161,7 +162,7 @@ def _by_block(size: Callable[[str], int | None], labelled: bool, rows: Rows) -> 
             starts = [n for n, head in enumerate(heads) if head == heads[0]] if is_numbered else [0]
             for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
                 piles = tuple(size or 0 for _, _, size in lines[start:end][:MAX_PILES])
-                yield Sighting(lines[start][0], site, piles)
+                yield Sighting(lines[start][0], location, piles)
 
 
 def _standing(layers: Reader, rows: Rows) -> Iterator[Sighting]:
@@ -173,11 +174,11 @@ def _standing(layers: Reader, rows: Rows) -> Iterator[Sighting]:
 
 def two_lines(rows: Rows) -> Iterator[Sighting]:
     """The old piles on one line, and perhaps the new one on the next. For a known position only."""
-    for index, (site, text) in enumerate(rows):
+    for index, (location, text) in enumerate(rows):
         for piles in _run(-1, text):
-            yield Sighting(index, site, piles)
+            yield Sighting(index, location, piles)
             if index + 1 < len(rows) and len(new := numbers(rows[index + 1].text)) == 1:
-                yield Sighting(index, site, piles + new)
+                yield Sighting(index, location, piles + new)
 
 
 # Most output needs no other readers than these: all of a line's numbers, or its last run of them.

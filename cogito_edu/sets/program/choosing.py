@@ -20,8 +20,8 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
     """The best evidence from each cell's variables, and the output if that tells more."""
     cells: dict[str, dict[str, Values]] = defaultdict(lambda: defaultdict(dict))
     for run in runs:
-        for site, piles in run.held:
-            cells[site.partition(":")[0]][site].setdefault(run, []).append(piles)
+        for location, piles in run.held:
+            cells[location.partition(":")[0]][location].setdefault(run, []).append(piles)
     found = [_from_variables(runs, cell, variables) for cell, variables in cells.items()]
     best = max(found, key=lambda each: (each.rank, each.steps_rightly), default=Evidence([]))
     printed = Evidence(runs[:1])
@@ -30,8 +30,8 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
     may_be_misread = not is_whole and any(play.is_won for play in printed.plays)
     if best.rank == 3 and not may_be_misread:
         return found
-    sites = [seen.site for play in printed.plays for seen in play.followed.showings[-1]]
-    printed = Evidence(runs, max(sites, default="").partition(":")[0])
+    locations = [seen.location for play in printed.plays for seen in play.followed.showings[-1]]
+    printed = Evidence(runs, max(locations, default="").partition(":")[0])
     is_misread = printed.starts == best.starts and all(play.is_won for play in printed.plays)
     is_better = printed.rank > best.rank or (may_be_misread and is_misread)
     return [printed] if is_better or not best.plays else found
@@ -39,11 +39,15 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
 
 def _from_variables(runs: Sequence[Run], cell: str, variables: dict[str, Values]) -> Evidence:
     """The piles of the loop that plays, unless another variable follows the rules further."""
-    outermost = {site for run in runs for site in _held_by_outermost_loops(run)}
-    merits = {site: _merit(values) for site, values in variables.items()}
-    loop = max((site for site in merits if site in outermost), key=merits.__getitem__, default="")
+    outermost = {location for run in runs for location in _held_by_outermost_loops(run)}
+    merits = {location: _merit(values) for location, values in variables.items()}
+    loop = max(
+        (location for location in merits if location in outermost),
+        key=merits.__getitem__,
+        default="",
+    )
     other = max(merits, key=merits.__getitem__)
-    rivals = [Evidence(runs, cell, site) for site in (loop, other) if site]
+    rivals = [Evidence(runs, cell, location) for location in (loop, other) if location]
     if loop and merits[loop][1] and _plays_rounds(list(variables[loop].values())):
         rivals[0] = replace(rivals[0], between_rounds=True)
 
@@ -77,14 +81,14 @@ def _is_printed(lists: list[Piles], run: Run) -> bool:
 
 
 def _held_by_outermost_loops(run: Run) -> list[str]:
-    """The sites of the piles that a loop begins with, unless it runs in another such loop."""
+    """The locations of the piles that a loop begins with, unless it runs in another such loop."""
     dealt: dict[str, list[str]] = defaultdict(list)
     for loop in run.loops.values():
-        for site, piles in loop.first_held:
+        for location, piles in loop.first_held:
             if 0 < sum(piles) < 3 * CARDS and position(tuple(piles)) != FINAL:
-                dealt[loop.site].append(site)
+                dealt[loop.location].append(location)
     outermost = (loop for loop in run.loops.values() if not any(map(dealt.get, loop.within)))
-    return [site for loop in outermost for site in dealt[loop.site]]
+    return [location for loop in outermost for location in dealt[loop.location]]
 
 
 def _plays_rounds(games: list[list[Piles]]) -> bool:

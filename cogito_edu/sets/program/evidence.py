@@ -26,7 +26,7 @@ class Play:
     error: Failure | None
     is_cut: bool
     is_unclear: bool = False  # it was cut at a change that may not be a whole round
-    sites: set[str] = field(default_factory=set)  # of the variables that it was seen in
+    locations: set[str] = field(default_factory=set)  # of the variables that it was seen in
 
     def __post_init__(self) -> None:
         stays = [list(group) for _, group in groupby(self.turns, position)]
@@ -55,20 +55,20 @@ class Play:
 
 @dataclass
 class Evidence:
-    """Runs of one cell, read from one variable at one place; or with no `site`, from the output.
+    """Runs of one cell, read from one variable at one place; with no `location`, from the output.
 
     Only a variable that was looked at `between_rounds` can show that a round was wrong.
     """
 
     runs: Sequence[Run]
     cell: str = ""
-    site: str = ""
+    location: str = ""
     between_rounds: bool = False
 
     @cached_property
     def plays(self) -> list[Play]:
         """The first game of each run that has one."""
-        return list(filter(None, map(self._held if self.site else self._printed, self.runs)))
+        return list(filter(None, map(self._held if self.location else self._printed, self.runs)))
 
     def error_in(self, run: Run) -> Failure | None:
         return next((error for error in run.failures if error.cell == self.cell), None)
@@ -90,20 +90,26 @@ class Evidence:
         )
 
     def _held(self, run: Run) -> Play | None:
-        if not (looks := [n for n, (site, _) in enumerate(run.held) if site == self.site]):
+        if not (
+            looks := [n for n, (location, _) in enumerate(run.held) if location == self.location]
+        ):
             return None
-        seen, loop = [run.held[n] for n in looks], run.loops.get(point_of(self.site))
+        seen, loop = [run.held[n] for n in looks], run.loops.get(point_of(self.location))
         for earlier in reversed(run.held[: looks[0]]):  # rounds that were played before the loop
             if is_round(earlier[1], seen[0][1]):
                 seen.insert(0, earlier)
         for later in run.held[looks[-1] :] if not loop or loop.has_ended else ():  # and the last
-            if is_round(seen[-1][1], later[1]) and (not loop or f"{loop.site}.end." in later[0]):
+            if is_round(seen[-1][1], later[1]) and (
+                not loop or f"{loop.location}.end." in later[0]
+            ):
                 seen.append(later)
                 break
         turns = [piles for _, piles in seen]
         ends = (n for n in range(3, len(turns)) if position(turns[n - 1]) == FINAL)
         redeal = next((n for n in ends if position(turns[n]) != FINAL), None)
-        play = replace(self._play(run, turns[:redeal]), sites={site for site, _ in seen})
+        play = replace(
+            self._play(run, turns[:redeal]), locations={location for location, _ in seen}
+        )
         if redeal or (loop and loop.has_ended):
             play = replace(play, error=None, is_cut=False)
         if len(looks) >= MAX_LOOKS and not redeal:
@@ -166,6 +172,6 @@ class Evidence:
         return any(b.count(0) > a.count(1) for a, b in rounds) and bool(self.shown_with_zeros)
 
 
-def point_of(site: str) -> str:
-    """Of a variable's site, the place where it was looked at."""
-    return ".".join(site.split(".")[:2])
+def point_of(location: str) -> str:
+    """Of a variable's location, the place where it was looked at."""
+    return ".".join(location.split(".")[:2])

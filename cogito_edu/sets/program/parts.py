@@ -63,7 +63,7 @@ def _verdicts(part: str, facts: ProgramFacts) -> list[Verdict]:
 
 def _has_no_game(facts: ProgramFacts) -> bool:
     """Printing one fixed list is not yet a deal."""
-    is_fixed = facts.fixed_start and not facts.options.conditions.ignore_seeds
+    is_fixed = facts.fixed_start and not facts.options.run_settings.ignore_seeds
     return not facts.evidence.plays or bool(is_fixed and not facts.evidence.rounds)
 
 

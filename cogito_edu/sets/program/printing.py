@@ -35,7 +35,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         finding = run.finding(explained(error).code, f"{what} after the game.")
         finding = finding if is_sure else replace(finding, kind="doubt")
         yield Verdict(finding, [] if error.is_costly else [CLEAN])
-    if evidence.site:
+    if evidence.location:
         yield from _against_variables(facts)
     untidy = [(piles, play) for piles, play in evidence.shown_with_zeros if play.steps_rightly]
     if untidy and not evidence.keeps_empty_piles:

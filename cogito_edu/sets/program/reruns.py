@@ -8,9 +8,9 @@ from itertools import pairwise
 from statistics import fmean
 
 from cogito_edu.bulgarian.rules import CARDS
-from cogito_edu.running.allowance import BRIEFLY, SECOND_TRY
 from cogito_edu.running.console import LINE
 from cogito_edu.running.messages import STOPPED, Forbidden, RunOptions
+from cogito_edu.running.time_budget import BRIEFLY, SECOND_TRY
 from cogito_edu.running.variables import MAX_LOOKS
 from cogito_edu.sets.printed.readers import position
 from cogito_edu.sets.program.evidence import point_of
@@ -40,8 +40,10 @@ def rerun(facts: ProgramFacts) -> None:
 def _leave_out_scratch(facts: ProgramFacts) -> None:
     """Hundreds of runs need not repeat examples and simulations that the game does without."""
     sample = facts.sample
-    needed = {re.split(r"[ .]", site)[0] for play in sample.plays for site in play.sites}
-    others = {statement.site for statement in facts.outline.statements} - needed
+    needed = {
+        re.split(r"[ .]", location)[0] for play in sample.plays for location in play.locations
+    }
+    others = {statement.location for statement in facts.outline.statements} - needed
     costly = others.intersection(*map(_costly, sample.runs))
     if costly and sample.rounds:
         options = with_changes(facts.options, skip=[*facts.options.skip, *sorted(costly)])
@@ -54,7 +56,7 @@ def _leave_out_scratch(facts: ProgramFacts) -> None:
 
 def _costly(run: Run) -> set[str]:
     """The top-level statements that are slow, have to be stopped, or print a lot."""
-    rows = Counter(row.site.partition(" ")[0] for row in run.rows)
+    rows = Counter(row.location.partition(" ")[0] for row in run.rows)
     stopped = [error.statement for error in run.failures if error.kind == STOPPED]
     return {*run.seen.slow, *stopped, *(top for top, count in rows.items() if count > 20)}
 
@@ -117,7 +119,7 @@ def _lead_to_the_end(facts: ProgramFacts) -> None:
 def _run_many(facts: ProgramFacts) -> None:
     """Whole games, as many as are cheap to read, and then more deals that are cut short."""
     sample = facts.sample
-    points = sorted({point_of(site) for play in sample.plays for site in play.sites})
+    points = sorted({point_of(location) for play in sample.plays for location in play.locations})
     options = with_changes(
         facts.options, watch=bool(points), watch_only=points, max_turns=MAX_LOOKS
     )
@@ -127,7 +129,7 @@ def _run_many(facts: ProgramFacts) -> None:
     games = max(2 * len(SAMPLE), min(GAMES, int(WORK / max(work, 1))))
     first = max(run.number for run in sample.runs) + 1
     runs = [*sample.runs, *_batch(facts, options, range(first, games))]
-    if point_of(sample.site) in sample.plays[0].run.loops and not options.replace:
+    if point_of(sample.location) in sample.plays[0].run.loops and not options.replace:
         brief = with_changes(options, max_turns=_OPENING)
         runs += _batch(facts, brief, range(max(first, games), DEALS))
     facts.evidence = evidence = replace(sample, runs=runs)
@@ -138,7 +140,7 @@ def _batch(facts: ProgramFacts, options: RunOptions, numbers: range) -> list[Run
     """The first run to hang unexpectedly is made again, watched and with more time."""
     runs = facts.runs.of(options, numbers, budget=1.5)
     hung = [run for run in runs if run.was_stopped("never-ends")]
-    if hung and BRIEFLY < options.conditions.seconds < SECOND_TRY:
+    if hung and BRIEFLY < options.run_settings.seconds < SECOND_TRY:
         again = facts.runs.of(with_changes(facts.options, seconds=SECOND_TRY), only(hung[0].number))
         facts.is_slow = not any(run.was_stopped("never-ends") for run in again)
         runs[runs.index(hung[0])] = next(iter(again), hung[0])

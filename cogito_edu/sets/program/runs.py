@@ -11,18 +11,18 @@ from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running import messages
-from cogito_edu.running.allowance import CELL
-from cogito_edu.running.messages import Conditions, Failure, ProgramRun, RunOptions, is_stop
+from cogito_edu.running.messages import Failure, ProgramRun, RunOptions, RunSettings, is_stop
 from cogito_edu.running.prompts import Topic
+from cogito_edu.running.time_budget import CELL
 from cogito_edu.running.variables import SEEN_ENOUGH
 from cogito_edu.running.wire import Halted
 from cogito_edu.sets.printed import readers
 
-_GUIDED = exercise_set("bulgarian").exercises["main"].conditions.forbidden
+_GUIDED = exercise_set("bulgarian").exercises["main"].run_settings.forbidden
 _THE_KIT = messages.Forbidden(_GUIDED.names if _GUIDED else (), is_only_noted=True)
 # Output is cut early, since most long output is endless.
 AS_WRITTEN = RunOptions(
-    Conditions(seconds=CELL, max_output=25_000, forbidden=_THE_KIT, topic=Topic(*prompts.TOPIC)),
+    RunSettings(seconds=CELL, max_output=25_000, forbidden=_THE_KIT, topic=Topic(*prompts.TOPIC)),
     watch=True,
 )
 CUT_SHORT = ("endless-printing", "endless-input", SEEN_ENOUGH)  # by our limits, and not by theirs
@@ -42,7 +42,7 @@ class Run:
 
     @cached_property
     def held(self) -> list[tuple[str, rules.Piles]]:
-        return [(site, tuple(piles)) for site, piles in self.seen.held]
+        return [(location, tuple(piles)) for location, piles in self.seen.held]
 
     @cached_property
     def shown(self) -> dict[rules.Piles, list[readers.Sighting]]:
@@ -51,7 +51,7 @@ class Run:
 
     @cached_property
     def loops(self) -> dict[str, messages.Loop]:
-        return {loop.site: loop for loop in self.seen.loops}
+        return {loop.location: loop for loop in self.seen.loops}
 
     @property
     def failures(self) -> list[Failure]:
@@ -83,31 +83,31 @@ class Runs:
 
     def of(self, options: RunOptions, numbers: range, budget: float = 1.0) -> list[Run]:
         """As many of the runs as fit in `budget`. None, if they take the process down."""
-        student, allowance = self._student, self._student.allowance
-        allowance.left -= process_time() - self._clock  # reading them takes time too
+        student, time_budget = self._student, self._student.time_budget
+        time_budget.left -= process_time() - self._clock  # reading them takes time too
         self._clock = process_time()
-        budget = min(budget, allowance.left - options.conditions.seconds)
+        budget = min(budget, time_budget.left - options.run_settings.seconds)
         if budget < 0 or not numbers or (not student.outline.statements and student.unread):
             self.halt = self.halt or student.unread
             return []
         lists = options.replace[numbers.start : numbers.stop]
         options = with_changes(options, budget=budget, replace=lists)
         request = messages.RunProgram([self._first + number for number in numbers], options)
-        spare = min(_START_UP, allowance.left + 0.5 - budget - options.conditions.seconds)
-        seconds = allowance.backstop(options.conditions, spare)
+        spare = min(_START_UP, time_budget.left + 0.5 - budget - options.run_settings.seconds)
+        seconds = time_budget.backstop(options.run_settings, spare)
         try:
             runs = student.ask(request, list[ProgramRun], seconds)
         except Halted as halt:
             self.halt, runs = halt.failure, []
         self._clock = process_time()
-        allowance.left -= max(0.005, min(sum(run.seconds for run in runs), 2 * budget))
+        time_budget.left -= max(0.005, min(sum(run.seconds for run in runs), 2 * budget))
         return [Run(*pair) for pair in zip(numbers, runs, strict=False)]
 
 
 def with_changes(options: RunOptions, **changes: Any) -> RunOptions:
     """The same with some changes, to the options or to their conditions."""
-    inner = {name: changes.pop(name) for name in Conditions._fields if name in changes}
-    return options._replace(conditions=options.conditions._replace(**inner), **changes)
+    inner = {name: changes.pop(name) for name in RunSettings._fields if name in changes}
+    return options._replace(run_settings=options.run_settings._replace(**inner), **changes)
 
 
 def only(number: int) -> range:

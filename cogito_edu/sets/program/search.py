@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from cogito_edu.running.allowance import BRIEFLY, SECOND_TRY
 from cogito_edu.running.messages import RunOptions, is_stop
 from cogito_edu.running.prompts import REPLY_STYLES
+from cogito_edu.running.time_budget import BRIEFLY, SECOND_TRY
 from cogito_edu.sets.program.choosing import candidates
 from cogito_edu.sets.program.evidence import Evidence
 from cogito_edu.sets.program.facts import SAMPLE, WORK, ProgramFacts
@@ -31,14 +31,14 @@ def _leave_out_fatal_cells(facts: ProgramFacts) -> None:
     """A notebook may have scratch cells that take the process down, or that hang."""
     runs = facts.runs.of(facts.options, only(0))
     by_cell = groupby(facts.outline.statements, lambda statement: statement.line.cell)
-    cells = [] if runs else [[statement.site for statement in cell] for _, cell in by_cell]
-    for number, sites in enumerate(cells):
-        later = [site for cell in cells[number + 1 :] for site in cell]
+    cells = [] if runs else [[statement.location for statement in cell] for _, cell in by_cell]
+    for number, locations in enumerate(cells):
+        later = [location for cell in cells[number + 1 :] for location in cell]
         options = with_changes(facts.options, skip=[*facts.options.skip, *later], seconds=BRIEFLY)
         if survivors := facts.runs.of(options, only(0)):
             runs = survivors
         else:
-            facts.options = with_changes(facts.options, skip=[*facts.options.skip, *sites])
+            facts.options = with_changes(facts.options, skip=[*facts.options.skip, *locations])
             facts.left_out = [*facts.left_out, *filter(None, [facts.runs.halt])]
     hung = [error for run in runs for error in run.failures if is_stop(error, "never-ends")]
     options = with_changes(facts.options, skip=[*facts.options.skip, *(e.statement for e in hung)])

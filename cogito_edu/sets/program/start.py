@@ -24,7 +24,7 @@ CRITERIA = (
 )
 
 _OPENING = 10  # rows, in which a start is usually printed
-_TYPED = tuple(AS_WRITTEN.conditions.topic.sample)
+_TYPED = tuple(AS_WRITTEN.run_settings.topic.sample)
 
 
 def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
@@ -67,7 +67,7 @@ def _wrong_deal(code: str, wrong: dict[Play, Piles], plays: list[Play]) -> Findi
 
 def _not_random(facts: ProgramFacts, play: Play) -> Finding:
     seen = f"Every run started from {shown(play.start)}"
-    if facts.options.conditions.ignore_seeds:
+    if facts.options.run_settings.ignore_seeds:
         seen += ", because the program sets the seed of its random numbers"
     elif not facts.fixed_start:
         seen += " or from one of a few others"
@@ -83,7 +83,7 @@ def _failed_deal(crashes: list[Crash], facts: ProgramFacts) -> Iterator[Verdict]
         seen = f"In {len(crashed)} of {runs} runs, the `{error.kind}` came before the game began."
         finding = guided.known("start", "deal-sometimes-crashes", seen, run)
         text = finding.text if len(crashed) < runs / 2 else seen
-        is_sure = facts.evidence.site  # output alone cannot show that no round had begun
+        is_sure = facts.evidence.location  # output alone cannot show that no round had begun
         kind = explained(error).kind if is_sure else "doubt"
         yield Verdict(replace(finding, text=text, line=error.line, kind=kind), [ALWAYS])
     elif not facts.is_slow:

@@ -38,7 +38,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         yield Verdict(in_a_game(crashes), [ALWAYS])
     elif unclear := [play for play in evidence.fair_plays if play.is_unclear]:
         text = f"A game could be followed as far as {shown(unclear[0].last)}, and no further."
-        unmet = [ALWAYS] if evidence.site else CRITERIA
+        unmet = [ALWAYS] if evidence.location else CRITERIA
         yield Verdict(unclear[0].run.finding("not-rounds", text, "doubt"), unmet)
 
 

@@ -28,7 +28,7 @@ def _spot(layout: Layout, place: Place, offered: list[Move]) -> Spot:
     if card := layout[place]:
         gaps = [move.to for move in offered if move.card == card]
         partners = gaps or [home for home in _homes(layout, card) if layout[home]]
-        label = f"{card.name}, {place_name(place)}" + ", sorted" * is_sorted
+        label = f"{card.name}, {place_name(place)}" + (", sorted" if is_sorted else "")
         label += ", can move" if gaps else ""
     else:
         # A king that is leftmost already may come here too, but is not what the player is after.

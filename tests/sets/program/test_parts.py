@@ -6,9 +6,9 @@ import pytest
 
 from cogito_edu.grading.child import Child
 from cogito_edu.marking.engine import mark
-from cogito_edu.running.allowance import Allowance
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
+from cogito_edu.running.time_budget import TimeBudget
 from cogito_edu.running.wire import Halted
 from tests.sets.program.corpus import PROGRAM, WRONG, cells_of
 
@@ -135,7 +135,7 @@ def test_a_notebook_whose_every_cell_overruns_stays_within_the_allowance():
     runner = Overrunning()
     marks = mark(PROGRAM, [Cell(number, "pass") for number in range(1, 50)], runner, 0)
     assert marks.score == 0
-    assert 0 < runner.granted <= Allowance(is_patient=True).left + 0.5
+    assert 0 < runner.granted <= TimeBudget(is_patient=True).left + 0.5
 
 
 @pytest.mark.slow

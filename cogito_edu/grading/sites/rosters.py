@@ -32,7 +32,7 @@ class Person(NamedTuple):
         return printable(next(filter(None, [*self.names, self.id, *self.other_ids]), ""))
 
 
-class Roll(NamedTuple):
+class Roster(NamedTuple):
     site: str
     header: Row
     items: list[Item]

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 
-from cogito_edu.running.messages import Conditions
+from cogito_edu.running.messages import RunSettings
 from cogito_edu.running.timer import LIBRARY_SECONDS
 
 CALL = 1.0  # seconds for a call or a top-level statement
@@ -16,7 +16,7 @@ _ALL_RUNS = 7.5  # of a whole program, theirs and ours, after which no more are 
 _QUICK_DEATHS = {"ended-python", "crashed-python", "garbled-reply"}
 
 
-class Allowance:
+class TimeBudget:
     """A student who waits at a notebook gets no second try; the grader gives one."""
 
     def __init__(self, is_patient: bool) -> None:
@@ -29,9 +29,9 @@ class Allowance:
         if set(imports) - sys.stdlib_module_names - {"cogito_edu"}:
             self._for_libraries = LIBRARY_SECONDS
 
-    def backstop(self, conditions: Conditions, spare: float = 0.35) -> float:
+    def backstop(self, run_settings: RunSettings, spare: float = 0.35) -> float:
         """When to end the process, whose own timer cannot stop one built-in call."""
-        return conditions.budget + conditions.seconds + spare + self._for_libraries
+        return run_settings.budget + run_settings.seconds + spare + self._for_libraries
 
     def met_endless_code(self) -> None:
         self.seconds, self.second_try = max(self.seconds / 2, _LEAST), 0.0

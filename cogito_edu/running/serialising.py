@@ -32,7 +32,7 @@ class Opaque:
         return self.text
 
 
-def plain(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any:
+def serialise(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any:
     """Numbers, text and lists as they are. Other things become `{tag: contents}`.
 
     A NumPy array becomes a list, unless it is an argument, which must arrive as an array.
@@ -42,7 +42,7 @@ def plain(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any
         return value
     if kind is list and depth and len(value) <= MAX_ITEMS:
         return [
-            i if type(i) is int and -99 < i < 99 else plain(i, depth - 1, keeps_arrays)
+            i if type(i) is int and -99 < i < 99 else serialise(i, depth - 1, keeps_arrays)
             for i in value
         ]
     if issubclass(kind, int) and int.bit_length(value) < _MAX_BITS:
@@ -50,13 +50,13 @@ def plain(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any
     if issubclass(kind, str) and str.__len__(value) <= 10 * MAX_ITEMS:
         return str.__str__(value)
     if kind.__module__ == "numpy" and getattr(value, "size", MAX_ITEMS) < MAX_ITEMS and depth:
-        items = plain(value.tolist(), depth - 1)
+        items = serialise(value.tolist(), depth - 1)
         is_kept = keeps_arrays and kind.__name__ == "ndarray"
         return {"array": [items, value.dtype.str, [*value.shape]]} if is_kept else items
     for base in (list, deque, range, tuple, set, frozenset, dict, *_VIEWS):
         if issubclass(kind, base) and depth and base.__len__(value) <= MAX_ITEMS:
             inside: Any = map(list, dict.items(value)) if base is dict else base.__iter__(value)
-            items = plain(list(inside), depth, keeps_arrays)
+            items = serialise(list(inside), depth, keeps_arrays)
             tag = base.__name__
             return {tag: items} if tag in _BUILDERS else items
     if kind is bytes and len(value) <= 10 * MAX_ITEMS:
@@ -66,12 +66,12 @@ def plain(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any
     return {"opaque": [kind.__name__, _description(value)]}
 
 
-def restored(data: Any, keeps_arrays: bool = False) -> Any:
-    """A fresh copy of the value that `plain` was given."""
+def deserialise(data: Any, keeps_arrays: bool = False) -> Any:
+    """A fresh copy of the value that `serialise` was given."""
     if type(data) is list:
         if _SCALARS.issuperset(map(type, data)):
             return data[:]
-        return [restored(item, keeps_arrays) for item in data]
+        return [deserialise(item, keeps_arrays) for item in data]
     if type(data) is not dict:
         return data
     try:
@@ -83,12 +83,12 @@ def restored(data: Any, keeps_arrays: bool = False) -> Any:
         if tag == "array":
             values, kind, shape = items
             if not keeps_arrays:
-                return restored(values)
-            return import_module("numpy").array(restored(values), kind).reshape(shape)
+                return deserialise(values)
+            return import_module("numpy").array(deserialise(values), kind).reshape(shape)
         # A long number, or a large exponent, would take the grader minutes to work with.
         if tag in _NUMBERS and len(items) < _MAX_DIGITS and not re.search(r"(?i)e.?\d{4}", items):
             return getattr(import_module(_NUMBERS[tag]), tag)(items)
-        return _BUILDERS[tag](restored(item, keeps_arrays) for item in items)
+        return _BUILDERS[tag](deserialise(item, keeps_arrays) for item in items)
     except (ArithmeticError, KeyError, TypeError, ValueError):
         return Opaque("object", "<object>")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cogito_edu import check, check_file, grade
-from cogito_edu.marking.vetting import vetted_set
+from cogito_edu.marking.validated_sets import validated_set
 from tests.grading.handing_in import write
 from tests.own_set import EXERCISES, RIGHT, SETTINGS, script, write_set
 
@@ -15,7 +15,7 @@ MISTAKE = "return fahrenheit - SECRET_OFFSET * 5 / 9"
 
 def refusal(folder):
     with pytest.raises(ValueError, match=r", line \d+: ") as caught:
-        vetted_set(folder)
+        validated_set(folder)
     return str(caught.value)
 
 
@@ -150,10 +150,10 @@ def test_a_set_as_notepad_saves_it_whose_files_print_and_import_each_other(tmp_p
     exercises = EXERCISES.replace("SECRET_OFFSET = 32", "from units import SECRET_OFFSET")
     write(tmp_path, {"units.py": "SECRET_OFFSET = 32\nprint('é')", "unlisted.py": "1 / 0"})
     folder = write_set(tmp_path, *(text.replace("\n", "\r\n") for text in (settings, exercises)))
-    assert vetted_set(folder).points == {"to_celsius": 4, "score": 8.5, "style": 2.5, "Essay": 5}
+    assert validated_set(folder).points == {"to_celsius": 4, "score": 8.5, "style": 2.5, "Essay": 5}
     assert not list(folder.rglob("*.pyc"))
 
 
 def test_the_whole_program_is_scaled_to_exactly_its_points(tmp_path):
-    points = vetted_set(write_set(tmp_path, "[points]\nprogram = 33.33")).points
+    points = validated_set(write_set(tmp_path, "[points]\nprogram = 33.33")).points
     assert points == {"start": 8.33, "step": 11.67, "stop": 8.33, "print": 5}

@@ -28,7 +28,7 @@ _START = (
 )
 
 
-def vetted_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
+def validated_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
     """The set. An instructor's is first tried on every case of this seed, once for each edit."""
     _records(set, seed)
     return exercise_set(set)
@@ -36,7 +36,7 @@ def vetted_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
 
 def whole_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
     """The same, for what a handout is not enough for."""
-    if not (found := vetted_set(set, seed)).folder:
+    if not (found := validated_set(set, seed)).folder:
         raise ValueError(
             f"{set} is a handout, which holds only the cases that students have. "
             f"Give --set the set that it was made from, `{found.name}`."
@@ -59,11 +59,11 @@ def recording(found: ExerciseSet, hides: bool = True) -> dict[str, Any]:
 def _records(set: SetName | None, seed: int) -> list[dict[str, Any]]:
     if not (folder := folder_of(set)) or folder.parent == BUNDLED:
         return []
-    return _vetted(folder, version_of(folder), seed)
+    return _validated_twice(folder, version_of(folder), seed)
 
 
 @lru_cache(maxsize=16)
-def _vetted(folder: Path, version: str, seed: int) -> list[dict[str, Any]]:
+def _validated_twice(folder: Path, version: str, seed: int) -> list[dict[str, Any]]:
     file = settings(folder)
     for lesson in (name for name in file.lessons or () if name not in materials.lessons()):
         text = f"The kit has no lesson `{lesson}`. {suggestion(lesson, materials.lessons())}"
