@@ -50,10 +50,18 @@ def test_the_commands_and_their_options_exist(page):
             assert (ROOT / (modules[0].replace(".", "/") + ".py")).is_file()
 
 
+def anchors(page):
+    """Those that GitHub makes of the page's headings."""
+    headings = re.findall(r"^#+ (.*)", PAGES[page], re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 @pages()
 def test_the_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[page])
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (page.parent / path).resolve() if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_readme_lists_every_page_and_the_reference_every_name():

@@ -1,4 +1,4 @@
-"""Teach the coach, by letting it play. `docs/coach.md` explains both methods.
+"""Teach the coach, by letting it play. `docs/architecture.md` explains both methods.
 
     uv run python -m tests.benchmarks.tune_coach score [--fresh] [--generations N] [--games N]
     uv run python -m tests.benchmarks.tune_coach endings [--games N]
