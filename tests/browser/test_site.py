@@ -218,6 +218,27 @@ def test_answers_are_checked_kept_and_downloaded_for_the_same_marks(
     assert f"Total: {marks['score']} of 100" in last_cell
 
 
+def test_a_script_a_file_and_a_class_of_an_own_set_are_checked_and_handed_in(visit):
+    tab = visit(OWN_EXERCISE)
+    tab.wait_for_kernel()
+    tab.run(tab.index("imports"))
+    answers = {
+        "add_two": "%%writefile add_two.py\nprint(int(input('a? ')) - int(input('b? ')))",
+        "shout": "def shout(path):\n    open('out.txt', 'w').write(open(path).read().upper())",
+        "Account": "class Account:\n    def __init__(self, n):\n        self.balance = n\n"
+        "    def deposit(self, n):\n        self.balance += n",
+    }
+    told = {}
+    for part, answer in answers.items():
+        tab.edit(tab.index(f"answer-{part}"), answer)
+        tab.run(tab.index(f"answer-{part}"))
+        told[part] = tab.shown_by(tab.index(f"check-{part}"))
+    assert re.search(r"add_two: 0 of 5.*Your screen:\s+a\? \d+", told["add_two"], re.DOTALL)
+    assert ("5 of 5" in told["shout"], "5 of 5" in told["Account"]) == (True, True)
+    tab.wait_until_saved()
+    assert "Total: 10 of" in tab.shown_by(tab.index("hand-in"))
+
+
 def test_with_the_connection_down_the_site_reloads_and_checks_an_own_set(
     browser, host, monkeypatch
 ):

@@ -17,6 +17,7 @@ from cogito_edu.marking.validated_sets import recording
 from tests import own_set
 from tests.grading.handing_in import write
 from tests.grading.hostile import MISDEEDS, RIGHT, script
+from tests.marking import kinds
 
 TOP_LEVEL = """score execution_time output output_format test_output_format test_name_format
     visibility stdout_visibility extra_data tests leaderboard"""
@@ -190,6 +191,12 @@ def test_the_students_process_can_read_no_secret(container, monkeypatch, tmp_pat
     assert all((container.root / name).is_file() for name in secrets)
     assert "[True, False, False, False, False]" in " ".join(results["output"].split())
     assert results["score"] == 12.5
+
+
+@pytest.mark.slow
+def test_every_kind_of_exercise_is_marked(container, tmp_path):
+    results = container.mark(str(kinds.write_set(tmp_path / "hw")), kinds.as_files(kinds.RIGHT))
+    assert results["score"] == 30 * len(kinds.PARTS)
 
 
 @pytest.mark.slow
