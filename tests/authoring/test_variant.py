@@ -12,7 +12,7 @@ RIGHT = "\n\n".join(solved("bulgarian").values())
 WITH_36 = (
     RIGHT.replace("45", "36")
     .replace(", 8, 9]", ", 8]")
-    .replace("[18, 3, 7, 8, 4, 5]", "[15, 2, 5, 6, 4, 4]")
+    .replace("[18, 3, 7, 8, 4, 5]", "[14, 2, 5, 6, 4, 5]")
 )
 
 

@@ -625,6 +625,6 @@ def test_watch_types_what_marking_types():
         count = int(input("?"))
         return goes_on, count, input("Your name:")
 
-    with Limits({}, exercise_set("bulgarian").conditions) as limits:
+    with Limits({}, exercise_set("bulgarian").run_settings) as limits:
         marked, _ = limits.run(main)
     assert run(main).summary == f"main returns {marked}." == "main returns ('y', 4, 'Ada')."

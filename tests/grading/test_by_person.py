@@ -28,7 +28,8 @@ def run(tmp_path, own_set):
         {"cell_type": "markdown", "metadata": {"editable": False}, "source": "Say why."},
         {"cell_type": "markdown", "metadata": {}, "source": "It gets\nhot."},
     ]
-    in_doubt = script(RIGHT | {"to_celsius": MISTAKEN["to_celsius"]})
+    unrecorded = RIGHT["score"].replace("week[day]", "week[day] + 0.01")
+    in_doubt = script({"to_celsius": MISTAKEN["to_celsius"], "score": unrecorded})
     files = {"ada.ipynb": json.dumps(essay), "bo.py": in_doubt, "cy.pdf": "%PDF-1.7"}
     write(tmp_path / "class", files)
     sheet = write(tmp_path, {"sheet.csv": SHEET}) / "sheet.csv"

@@ -111,7 +111,7 @@ def test_a_faulty_setting(old, new, told, tmp_path):
         (HINTS, "tolerence=0.1", "@exercise", "Did you mean `tolerance`?"),
         (HINTS, 'raises="ValueError"', "@exercise", "as in `raises=ValueError`"),
         (HINTS, "compare=None", "@exercise", "`@to_celsius.criterion(1)`"),
-        (HINTS, "script=True", "def some_degrees", "a script takes none"),
+        ('title="Frost [days]"', "script=True", "def some_weeks", "a script takes none"),
         (DEGREES, "return [Case(typed='3')]", "return [Case", "as in `typed=['3']`"),
         ('["to_celsius"]', '["to_celcius"]', "@exercise(cases=some_w", "mean `to_celsius`?"),
     ],
