@@ -45,7 +45,8 @@ def test_with_36_cards_every_part_is_marked_and_stated_for_36(tmp_path):
     )
     outcomes = [(results[n].score, results[n].status) for n in ("right", "one_slip", "borrows")]
     assert outcomes == [(100, "graded"), (85, "graded"), (85, "graded")]
-    assert results["usual"].score < 60
+    # For 45 cards: `step`, `play` and `main` are right, and the deal has only the wrong total.
+    assert results["usual"].score == 25 + 15 + 10 + 10
     own_check = check_file(tmp_path / "class/right.py", set=tmp_path / "handout")
     assert (own_check.score, own_check.max_score) == (90, 90)
     assert "main: left to the grader." in repr(own_check)
