@@ -24,7 +24,7 @@ from cogito_edu import bulgarian, check_file, materials
 from cogito_edu.grading.confinement.choice import best_confinement
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
-TARGET_RATIO = 0.33
+TARGET_RATIO = 0.30
 TARGET_SECONDS = 10
 
 

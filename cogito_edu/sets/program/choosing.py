@@ -41,11 +41,7 @@ def _from_variables(runs: Sequence[Run], cell: str, variables: dict[str, Values]
     """The piles of the loop that plays, unless another variable follows the rules further."""
     outermost = {location for run in runs for location in _held_by_outermost_loops(run)}
     merits = {location: _merit(values) for location, values in variables.items()}
-    loop = max(
-        (location for location in merits if location in outermost),
-        key=merits.__getitem__,
-        default="",
-    )
+    loop = max(filter(outermost.__contains__, merits), key=merits.__getitem__, default="")
     other = max(merits, key=merits.__getitem__)
     rivals = [Evidence(runs, cell, location) for location in (loop, other) if location]
     if loop and merits[loop][1] and _plays_rounds(list(variables[loop].values())):

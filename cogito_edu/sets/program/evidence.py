@@ -90,26 +90,22 @@ class Evidence:
         )
 
     def _held(self, run: Run) -> Play | None:
-        if not (
-            looks := [n for n, (location, _) in enumerate(run.held) if location == self.location]
-        ):
+        looks = [n for n, (location, _) in enumerate(run.held) if location == self.location]
+        if not looks:
             return None
         seen, loop = [run.held[n] for n in looks], run.loops.get(point_of(self.location))
         for earlier in reversed(run.held[: looks[0]]):  # rounds that were played before the loop
             if is_round(earlier[1], seen[0][1]):
                 seen.insert(0, earlier)
         for later in run.held[looks[-1] :] if not loop or loop.has_ended else ():  # and the last
-            if is_round(seen[-1][1], later[1]) and (
-                not loop or f"{loop.location}.end." in later[0]
-            ):
+            is_after_the_loop = not loop or f"{loop.location}.end." in later[0]
+            if is_after_the_loop and is_round(seen[-1][1], later[1]):
                 seen.append(later)
                 break
         turns = [piles for _, piles in seen]
         ends = (n for n in range(3, len(turns)) if position(turns[n - 1]) == FINAL)
         redeal = next((n for n in ends if position(turns[n]) != FINAL), None)
-        play = replace(
-            self._play(run, turns[:redeal]), locations={location for location, _ in seen}
-        )
+        play = replace(self._play(run, turns[:redeal]), locations=set(dict(seen)))
         if redeal or (loop and loop.has_ended):
             play = replace(play, error=None, is_cut=False)
         if len(looks) >= MAX_LOOKS and not redeal:

@@ -40,9 +40,7 @@ def rerun(facts: ProgramFacts) -> None:
 def _leave_out_scratch(facts: ProgramFacts) -> None:
     """Hundreds of runs need not repeat examples and simulations that the game does without."""
     sample = facts.sample
-    needed = {
-        re.split(r"[ .]", location)[0] for play in sample.plays for location in play.locations
-    }
+    needed = {re.split(r"[ .]", each)[0] for play in sample.plays for each in play.locations}
     others = {statement.location for statement in facts.outline.statements} - needed
     costly = others.intersection(*map(_costly, sample.runs))
     if costly and sample.rounds:
