@@ -20,7 +20,5 @@ def known(part: str, code: str, seen: str, run: Run) -> Finding:
 
 def buggy_solutions(part: str) -> dict[str, Callable[[list[int]], Any]]:
     """For the code of each known mistake, a function that makes it."""
-    mistakes = (
-        (each.code, each.buggy and each.buggy.function) for each in EXERCISES[part].mistakes
-    )
-    return {code: function for code, function in mistakes if function}
+    buggy = {each.code: each.buggy for each in EXERCISES[part].mistakes if each.buggy}
+    return {code: solution.function for code, solution in buggy.items() if solution.function}
