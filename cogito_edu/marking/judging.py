@@ -109,9 +109,9 @@ def _with_the_best_replies(exercise: Exercise, student: StudentCode) -> Calls:
     """If a call goes wrong after the kit has answered a prompt, other replies are tried."""
     calls = tried(exercise, student)
     is_asked = any(call.record.asked and call.case.typed is None for call in calls)
-    for style in (
-        range(1, REPLY_STYLES) if calls.wrong and is_asked and not exercise.is_script else ()
-    ):
+    if exercise.is_script or not (calls.wrong and is_asked):
+        return calls
+    for style in range(1, REPLY_STYLES):
         with swapped(student, run_settings=student.run_settings._replace(reply_style=style)):
             if not (other := tried(exercise, student)).wrong:
                 return other
