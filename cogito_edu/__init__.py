@@ -7,12 +7,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cogito_edu import bulgarian, cogito, explain
     from cogito_edu.grading.batch import grade
-    from cogito_edu.grading.checking import check_file
     from cogito_edu.marking.calls import Call, Calls
     from cogito_edu.marking.cases import Case
     from cogito_edu.marking.checking import check
     from cogito_edu.marking.declaring import exercise
     from cogito_edu.screen.widget import MarkingScreen
+    from cogito_edu.submission.checking import check_file
     from cogito_edu.views import plots, quiz
     from cogito_edu.views.bulgarian_board import BulgarianBoard
     from cogito_edu.views.cogito.board import CogitoBoard
@@ -60,7 +60,7 @@ _HOMES = {
     "CogitoBoard": "views.cogito.board",
     "MarkingScreen": "screen.widget",
     "check": "marking.checking",
-    "check_file": "grading.checking",
+    "check_file": "submission.checking",
     "exercise": "marking.declaring",
     "grade": "grading.batch",
     "show": "views.stepper",

@@ -119,7 +119,7 @@ def bulgarian(start: str | None, seed: int | None) -> None:
 @UNCONFINED
 def check(file: Path, **options: Any) -> None:
     """Give the grader's verdict on one notebook or script."""
-    from cogito_edu.grading.checking import check_file
+    from cogito_edu.submission.checking import check_file
 
     click.echo(str(check_file(file, **options).for_a_terminal()))
 
@@ -144,7 +144,7 @@ def grade(path: Path, out: Path, **options: Any) -> None:
     Run it again to go on after an interruption, or to apply DIR/overrides.csv and DIR/overrides/.
     """
     from cogito_edu.grading.batch import grade
-    from cogito_edu.grading.sites.moodle import MOODLE
+    from cogito_edu.grading.lms.moodle import MOODLE
 
     try:
         results = grade(path, out, **options)

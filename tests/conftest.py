@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from cogito_edu.grading.confinement.choice import UNCONFINED, Confinement, best_confinement
+from cogito_edu.confinement.choice import UNCONFINED, Confinement, best_confinement
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -1,7 +1,7 @@
 """A pytest plugin that takes away what Windows lacks: fork, `resource`, SIGALRM and UTF-8.
 
 export LC_ALL=C PYTHONUTF8=0 PYTHONCOERCECLOCALE=0
-uv run pytest -p tests.portable tests/sets tests/grading
+uv run pytest -p tests.portable tests/sets tests/confinement tests/submission tests/grading
 """
 
 import locale
@@ -12,7 +12,7 @@ import sys
 import psutil  # noqa: F401  (on Linux it needs `resource`, so it loads first)
 import pytest
 
-from cogito_edu.grading.confinement.choice import PORTABLE, UNCONFINED
+from cogito_edu.confinement.choice import PORTABLE, UNCONFINED
 
 
 def pytest_sessionstart():

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import cogito_edu
-from cogito_edu.materials import SOLUTIONS
+from cogito_edu.materials import EXERCISES, SOLUTIONS
 
 PACKAGE = Path(cogito_edu.__file__).parent
 GAMES = {"bulgarian", "cogito"}
@@ -22,7 +22,9 @@ MAY_IMPORT = {
     "views": GAMES | {"explain", "running"},
     "marking": {"running"},
     "sets": GAMES | {"marking", "running"},
-    "grading": {"bulgarian", "marking", "running"},
+    "confinement": {"running"},
+    "submission": {"confinement", "marking", "running"},
+    "grading": {"confinement", "marking", "running", "submission"},
     "screen": {"grading", "marking", "views"},
     "authoring": {"marking", "running"},
 }
@@ -113,6 +115,16 @@ cogito.Game(7).layout.moves()
 assert check_file({str(SOLUTIONS / "bulgarian.ipynb")!r}).score == 100
 """
     assert not loaded_by(code) & HEAVY
+
+
+def test_one_file_is_marked_without_the_code_for_a_class():
+    code = f"""
+from cogito_edu import check_file
+assert check_file({str(EXERCISES / "bulgarian.ipynb")!r}).readable
+"""
+    layers = {layer_of(name) for name in loaded_by(code) if name in TREES}
+    assert {"submission", "confinement"} <= layers
+    assert not layers & {"grading", "screen", "authoring"}
 
 
 def test_every_public_name_loads():

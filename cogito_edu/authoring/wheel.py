@@ -16,10 +16,7 @@ KIT = "cogito-edu"
 # The rest marks a class or makes its materials, and holds worked answers: the made-up class's, and
 # that of the example, which an instructor may keep.
 _FOR_STUDENTS = re.compile(
-    r"(?!authoring/|grading/|screen/).*"
-    r"|authoring/(__init__|site/(?!building)\w+)\.py"
-    r"|grading/(__init__|checking|child|code_file|own_notebook|project)\.py"
-    r"|grading/(confinement/\w+|formats/(__init__|code|magics|text))\.py"
+    r"(?!authoring/|grading/|screen/).*|authoring/(__init__|site/(?!building)\w+)\.py"
 )
 _SANDBOX = re.compile(r"^Requires-Dist: pyeryx\b(?!.*\bextra\b).*\n", re.MULTILINE)
 _PURE = "Wheel-Version: 1.0\nGenerator: cogito-edu\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

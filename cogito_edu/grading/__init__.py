@@ -1,1 +1,1 @@
-"""Marking a class: reading submissions, running them apart, and reporting."""
+"""A whole class, from its download to its gradebook. `batch.py` has `grade()`."""

@@ -13,27 +13,23 @@ from typing import NamedTuple
 from tqdm.auto import tqdm
 
 from cogito_edu import temporary
+from cogito_edu.confinement.choice import Confinement, best_confinement
 from cogito_edu.files import typed_path
 from cogito_edu.grading import summing_up
-from cogito_edu.grading.confinement.choice import (
-    Confinement,
-    best_confinement,
-    not_enforced,
-    required_confinement,
-)
+from cogito_edu.grading.child import not_enforced, required_confinement
 from cogito_edu.grading.downloads import read_download
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
-from cogito_edu.grading.marking import Job, mark_files, with_doubt
+from cogito_edu.grading.lms.gradebook import read_gradebook
+from cogito_edu.grading.lms.matching import RowMatch, match
+from cogito_edu.grading.one_student import Job, mark_files, with_doubt
 from cogito_edu.grading.own_files import OwnFiles
-from cogito_edu.grading.reports import overrides
-from cogito_edu.grading.reports.folder import ResultsFolder
-from cogito_edu.grading.reports.overrides import OverrideRow
-from cogito_edu.grading.reports.results import Result, Results
-from cogito_edu.grading.reports.run import GradebookCopy, GraderRun
-from cogito_edu.grading.reports.work import KeptFiles
+from cogito_edu.grading.records import overrides
+from cogito_edu.grading.records.folder import ResultsFolder
+from cogito_edu.grading.records.overrides import OverrideRow
+from cogito_edu.grading.records.results import Result, Results
+from cogito_edu.grading.records.run import GradebookCopy, GraderRun
+from cogito_edu.grading.records.work import KeptFiles
 from cogito_edu.grading.reports.writing import write_reports
-from cogito_edu.grading.sites.gradebook import read_gradebook
-from cogito_edu.grading.sites.matching import RowMatch, match
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.marking.marks import DEFAULT_SEED

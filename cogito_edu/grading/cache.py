@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.reports.serialising import DAMAGED, deserialise, serialise
+from cogito_edu.grading.records.serialising import DAMAGED, deserialise, serialise
 from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.materials import PACKAGE

@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from cogito_edu import materials
-from cogito_edu.grading.code_file import CodeFile
-from cogito_edu.grading.formats.code import read_cells
-from cogito_edu.grading.project import Project, answers_in, script_parts
 from cogito_edu.marking.sets import ExerciseSet, bundled_sets
 from cogito_edu.marking.stand_ins import given_code
 from cogito_edu.running.messages import Cell
+from cogito_edu.submission.code_file import CodeFile
+from cogito_edu.submission.project import Project, answers_in, script_parts
+from cogito_edu.submission.reading import read_cells
 
 
 def origin(codes: Sequence[CodeFile], found: ExerciseSet) -> str:

@@ -7,12 +7,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, Entry, Unpacker, entry_at, walk
-from cogito_edu.grading.formats.code import Unreadable
-from cogito_edu.grading.sites import moodle, site_labels
-from cogito_edu.grading.sites.canvas import CANVAS
-from cogito_edu.grading.sites.labels import Label
-from cogito_edu.grading.sites.rosters import Person
+from cogito_edu.grading.lms import moodle, site_labels
+from cogito_edu.grading.lms.canvas import CANVAS
+from cogito_edu.grading.lms.labels import Label
+from cogito_edu.grading.lms.rosters import Person
 from cogito_edu.grading.submissions import Submission, is_code, is_paperwork
+from cogito_edu.submission.reading import Unreadable
 
 _SUFFIX = re.compile(r"(\.(ipynb|py|tar))?\.\w{1,8}$", re.IGNORECASE)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cogito_edu.grading.formats.archives import Entry, walk
-from cogito_edu.grading.reports.folder import EARLIER, REPORTS, STATE_FOLDER
-from cogito_edu.grading.reports.pages import CODE
+from cogito_edu.grading.records.file_names import CODE
+from cogito_edu.grading.records.folder import EARLIER, REPORTS, STATE_FOLDER
 from cogito_edu.grading.submissions import is_code, is_paperwork
 from cogito_edu.words import first_few
 

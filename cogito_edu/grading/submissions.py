@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cogito_edu.grading.formats.archives import Entry, Unpacker
-from cogito_edu.grading.formats.code import Unreadable
-from cogito_edu.grading.project import MAX_DATA_BYTES, MAX_DATA_FILES
-from cogito_edu.grading.sites.labels import Label
+from cogito_edu.grading.lms.labels import Label
+from cogito_edu.submission.project import MAX_DATA_BYTES, MAX_DATA_FILES
+from cogito_edu.submission.reading import Unreadable
 
 MAX_CANDIDATES = 40
 

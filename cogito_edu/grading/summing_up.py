@@ -4,23 +4,23 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cogito_edu.grading.checking import is_marked
 from cogito_edu.grading.formats.archives import Entry
-from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable
 from cogito_edu.grading.formats.sheets import bare_id
-from cogito_edu.grading.marking import Marked
-from cogito_edu.grading.reports import pages
-from cogito_edu.grading.reports.notebooks import shown_cells
-from cogito_edu.grading.reports.results import HandedIn, Result
-from cogito_edu.grading.reports.work import KeptFiles, Work, shortened
-from cogito_edu.grading.sites import moodle
-from cogito_edu.grading.sites.canvas import CANVAS
-from cogito_edu.grading.sites.labels import Label
-from cogito_edu.grading.sites.matching import RowMatch
-from cogito_edu.grading.sites.names import likeness
-from cogito_edu.grading.sites.rosters import Person
+from cogito_edu.grading.lms import moodle
+from cogito_edu.grading.lms.canvas import CANVAS
+from cogito_edu.grading.lms.labels import Label
+from cogito_edu.grading.lms.matching import RowMatch
+from cogito_edu.grading.lms.names import likeness
+from cogito_edu.grading.lms.rosters import Person
+from cogito_edu.grading.one_student import Marked
+from cogito_edu.grading.records import file_names
+from cogito_edu.grading.records.results import HandedIn, Result
+from cogito_edu.grading.records.work import KeptFiles, Work, shortened
+from cogito_edu.grading.shown_cells import shown_cells
 from cogito_edu.grading.submissions import Submission
 from cogito_edu.marking.sets import ExerciseSet
+from cogito_edu.submission.confined import is_marked
+from cogito_edu.submission.reading import MAX_FILE_BYTES, Unreadable
 
 
 def result_of(
@@ -62,8 +62,8 @@ def in_class(
     results: Sequence[Result], labels: Sequence[Label], rows: Mapping[str, RowMatch]
 ) -> tuple[Result, ...]:
     """The results with what the gradebook adds, and with file names that do not clash."""
-    feedback = pages.page_files(label.page or label.student for label in labels)
-    code = pages.code_files(label.student for label in labels)
+    feedback = file_names.page_files(label.page or label.student for label in labels)
+    code = file_names.code_files(label.student for label in labels)
     return tuple(
         replace(
             result,

@@ -14,11 +14,11 @@ import sys
 import threading
 from contextlib import suppress
 
-from cogito_edu.grading.checking import grader_fault
-from cogito_edu.grading.confinement.inside import RARELY
-from cogito_edu.grading.confinement.starting import keeping_templates
-from cogito_edu.grading.marking import Job, Marked, mark_files
+from cogito_edu.confinement.inside import RARELY
+from cogito_edu.confinement.starting import keeping_templates
+from cogito_edu.grading.one_student import Job, Marked, mark_files
 from cogito_edu.materials import PACKAGE
+from cogito_edu.submission.confined import grader_fault
 
 # The path is set before any import: the current folder may hold a student's `random.py`.
 _START = (

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from cogito_edu.grading.formats.sheets import number
-from cogito_edu.grading.reports.overrides import amount
-from cogito_edu.grading.reports.results import PersonMark
-from cogito_edu.grading.reports.store import Decision, Mark, RubricItem, StoreKey
-from cogito_edu.grading.reports.work import WHOLE
+from cogito_edu.grading.records.overrides import amount
+from cogito_edu.grading.records.results import PersonMark
+from cogito_edu.grading.records.store import Decision, Mark, RubricItem, StoreKey
+from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.marking.findings import tidy
 from cogito_edu.screen.tasks import Task, Tasks
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from markupsafe import escape
 
+from cogito_edu.grading.records.folder import ResultsFolder
+from cogito_edu.grading.records.results import UNMARKED, Result, Results
+from cogito_edu.grading.records.store import StoreKey
 from cogito_edu.grading.reports import pages
-from cogito_edu.grading.reports.folder import ResultsFolder
-from cogito_edu.grading.reports.results import UNMARKED, Result, Results
-from cogito_edu.grading.reports.store import StoreKey
 from cogito_edu.screen.places import Place
 from cogito_edu.screen.tasks import Tasks
 

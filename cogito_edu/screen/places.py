@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from cogito_edu.grading.reports.work import WHOLE
+from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.screen.tasks import QUEUE, STUDENT, Task, Tasks
 
 

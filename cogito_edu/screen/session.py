@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from cogito_edu.files import typed_path
-from cogito_edu.grading.reports.class_marks import ClassMarks
-from cogito_edu.grading.reports.folder import RECORD, ResultsFolder
-from cogito_edu.grading.reports.results import Results
-from cogito_edu.grading.reports.sheet_marks import SheetMarks
+from cogito_edu.grading.records.class_marks import ClassMarks
+from cogito_edu.grading.records.folder import RECORD, ResultsFolder
+from cogito_edu.grading.records.results import Results
+from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.screen.actions import Actions
 from cogito_edu.screen.drawing import Drawing

@@ -6,11 +6,11 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
-from cogito_edu.grading.reports.class_marks import ClassMarks
+from cogito_edu.grading.records.class_marks import ClassMarks
+from cogito_edu.grading.records.results import Result
+from cogito_edu.grading.records.run import GraderRun
+from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.grading.reports.overview import cause_of
-from cogito_edu.grading.reports.results import Result
-from cogito_edu.grading.reports.run import GraderRun
-from cogito_edu.grading.reports.work import WHOLE
 
 QUEUE, PART, STUDENT = "queue", "part", "student"  # what one goes through
 

@@ -8,7 +8,7 @@ import random
 import chardet
 import charset_normalizer
 
-from cogito_edu.grading.formats.text import OF_SHEETS
+from cogito_edu.decoding import OF_SHEETS
 
 PLAIN = "Anna Smith, Tom Baker, Mira Gupta, Sam Jones, Omar Haddad, Eva Berg, Li Wei, Max Weber"
 WESTERN = [

@@ -5,7 +5,7 @@ import time
 import click
 from tqdm import tqdm
 
-from cogito_edu.grading.checking import mark_cells
+from cogito_edu.submission.confined import mark_cells
 from tests.sets.corpus import ANSWERS, notebook_holding, solved_but
 from tests.sets.program.corpus import RIGHT
 

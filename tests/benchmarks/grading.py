@@ -21,7 +21,7 @@ from nbformat import v4
 from nbgrader.api import Gradebook
 
 from cogito_edu import bulgarian, check_file, materials
-from cogito_edu.grading.confinement.choice import best_confinement
+from cogito_edu.confinement.choice import best_confinement
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
 TARGET_RATIO = 0.30

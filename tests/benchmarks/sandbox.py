@@ -10,11 +10,11 @@ import sys
 import click
 from tqdm import tqdm
 
-from cogito_edu.grading.checking import mark_cells
-from cogito_edu.grading.confinement.choice import Confinement
-from cogito_edu.grading.confinement.starting import keeping_templates
-from cogito_edu.grading.formats.code import read_cells
+from cogito_edu.confinement.choice import Confinement
+from cogito_edu.confinement.starting import keeping_templates
 from cogito_edu.materials import SOLUTIONS
+from cogito_edu.submission.confined import mark_cells
+from cogito_edu.submission.reading import read_cells
 from tests.sandbox.corpus import CORPUS, verdict
 
 WAYS = Confinement.LINUX, Confinement.SANDBOX

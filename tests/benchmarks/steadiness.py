@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from cogito_edu.grading.checking import mark_cells
+from cogito_edu.submission.confined import mark_cells
 from tests.sets.corpus import ANSWERS, SET_OF
 from tests.sets.program.corpus import RIGHT, WRONG
 

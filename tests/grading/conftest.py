@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from cogito_edu.grading.marking import mark_files
+from cogito_edu.grading.one_student import mark_files
 from cogito_edu.grading.workers import Workers
 
 

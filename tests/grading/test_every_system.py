@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from cogito_edu import check_file, grade, materials
 from cogito_edu.cli import main
+from cogito_edu.confinement import choice
 from cogito_edu.grading import batch
-from cogito_edu.grading.confinement import choice
 from cogito_edu.grading.sample_class import write_sample_class
 from tests.grading.handing_in import Page, as_zip, rows, write
 from tests.grading.hostile import MISDEEDS, RIGHT, script

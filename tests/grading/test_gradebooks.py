@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogito_edu.grading.formats.sheets import Sheet, for_excel
+from cogito_edu.grading.lms.gradebook import read_gradebook
+from cogito_edu.grading.lms.labels import Label
+from cogito_edu.grading.lms.matching import match
+from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.reports.filling import fill
-from cogito_edu.grading.reports.results import Result
-from cogito_edu.grading.sites.gradebook import read_gradebook
-from cogito_edu.grading.sites.labels import Label
-from cogito_edu.grading.sites.matching import match
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
 from tests.grading.handing_in import worksheet

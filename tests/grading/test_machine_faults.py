@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 from cogito_edu import grade
-from cogito_edu.grading import child, workers
-from cogito_edu.grading.marking import Job, mark_files
+from cogito_edu.confinement import child
+from cogito_edu.grading import workers
+from cogito_edu.grading.one_student import Job, mark_files
 from cogito_edu.temporary import TemporaryFolder, remove_abandoned
 from tests.grading.handing_in import BY_HAND, IS_VALID, Page, as_zip, notebook, rows, write
 from tests.grading.waiting import is_gone, soon

@@ -3,13 +3,13 @@ import json
 import pytest
 
 from cogito_edu import materials
-from cogito_edu.grading import checking
 from cogito_edu.grading.choosing import choose, origin
-from cogito_edu.grading.code_file import CodeFile
-from cogito_edu.grading.marking import Job, mark_files
-from cogito_edu.grading.project import Project
+from cogito_edu.grading.one_student import Job, mark_files
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running.messages import Cell
+from cogito_edu.submission import confined
+from cogito_edu.submission.code_file import CodeFile
+from cogito_edu.submission.project import Project
 from tests.grading.handing_in import BY_HAND, IS_VALID, write
 
 BULGARIAN = exercise_set("bulgarian")
@@ -94,7 +94,7 @@ def test_marks_are_cached_for_the_same_code_and_seed_only(job, tmp_path):
 
 def test_a_fault_of_the_grader_is_called_that_and_is_not_cached(job, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(checking, "mark_cells", lambda *_: 1 / 0)
+        patch.setattr(confined, "mark_cells", lambda *_: 1 / 0)
         marks = mark_files(job({"a.py": BY_HAND})).marks
     assert marks.status == "review"
     assert [finding.code for finding in marks.all_findings] == ["grader-fault"]

@@ -1,6 +1,6 @@
 import pytest
 
-from cogito_edu.grading.reports.overrides import OverrideRow, read_overrides
+from cogito_edu.grading.records.overrides import OverrideRow, read_overrides
 
 POINTS = {"by_hand": 40, "step": 60}
 NAMES = {"007": ["Ada Example"], "zoë": ["examplezoë"], "=bo": []}

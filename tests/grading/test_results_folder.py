@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cogito_edu import grade
-from cogito_edu.grading.reports import replacing
+from cogito_edu.grading.records import replacing
 from tests.grading.handing_in import BY_HAND, PDF, as_zip, rows, write
 
 pytestmark = pytest.mark.usefixtures("without_workers")

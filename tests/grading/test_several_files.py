@@ -4,8 +4,8 @@ import pytest
 
 from cogito_edu import check_file, grade
 from cogito_edu.authoring.handout import assignment, handout_files
+from cogito_edu.confinement.starting import keeping_templates
 from cogito_edu.grading import submissions
-from cogito_edu.grading.confinement.starting import keeping_templates
 from tests.grading.handing_in import as_zip, notebook, write, zipped
 
 pytestmark = pytest.mark.usefixtures("without_workers")

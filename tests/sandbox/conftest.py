@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from cogito_edu.grading.confinement.choice import PORTABLE, UNCONFINED
+from cogito_edu.confinement.choice import PORTABLE, UNCONFINED
 
 collect_ignore_glob = [] if find_spec("eryx") else ["test_*.py"]
 

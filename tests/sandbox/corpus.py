@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cogito_edu.grading.checking import SANDBOX_LACKS, mark_cells
+from cogito_edu.submission.confined import SANDBOX_LACKS, mark_cells
 from tests.sets.corpus import ANSWERS, SET_OF
 from tests.sets.program.corpus import RIGHT, WRONG
 

@@ -8,8 +8,9 @@ import psutil
 import pytest
 
 from cogito_edu import check_file, grade, materials
-from cogito_edu.grading.child import Child, not_enforced
-from cogito_edu.grading.confinement.choice import Confinement, best_confinement
+from cogito_edu.confinement.child import Child
+from cogito_edu.confinement.choice import Confinement, best_confinement
+from cogito_edu.grading.child import not_enforced
 from tests.grading.handing_in import BY_HAND, IS_VALID, as_zip, write
 from tests.grading.hostile import MISDEEDS, script
 from tests.grading.test_several_files import READS, TWO
@@ -61,7 +62,7 @@ def test_nothing_of_the_machine_can_be_reached_even_past_pythons_own_checks(tmp_
         listener.setblocking(False)
         marks = marks_of(f"""
 import os, socket, sys
-sys.modules["cogito_edu.grading.confinement.audit"].refuse = lambda _: None
+sys.modules["cogito_edu.confinement.audit"].refuse = lambda _: None
 def works(deed):
     try:
         return deed() or True
@@ -141,7 +142,7 @@ child.suspend(); time.sleep(1.5); os.remove(flag); child.resume()
         return process
 
     monkeypatch.setattr(Child, "_start", starting)
-    monkeypatch.setattr("cogito_edu.grading.child._MOST_PATIENCE", 60)
+    monkeypatch.setattr("cogito_edu.confinement.child._MOST_PATIENCE", 60)
     try:
         marks = marks_of(clock)
     finally:

@@ -12,7 +12,7 @@ import pytest
 
 from cogito_edu import MarkingScreen
 from cogito_edu.grading import batch
-from cogito_edu.grading.reports.results import Result
+from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
@@ -166,7 +166,7 @@ def test_doubts_are_settled_each_under_its_part_and_together_by_their_cause(tmp_
         ]
         return Marks("bulgarian", tuple(parts))
 
-    monkeypatch.setattr("cogito_edu.grading.checking.mark_cells", marks)
+    monkeypatch.setattr("cogito_edu.submission.confined.mark_cells", marks)
     files = {"1.py": "a = 1", "2.py": "a = 2", "3.py": "b = 3"}
     results = batch.grade(write(tmp_path / "class", files), tmp_path / "marks", quiet=True)
     assert results["1"].reason == "`step`: `a = 1` is slow. `play`: `a = 1` uses a."
@@ -176,7 +176,7 @@ def test_doubts_are_settled_each_under_its_part_and_together_by_their_cause(tmp_
 
     # The grader is mended, and is sure of 7 for both parts.
     mended = Marks("bulgarian", (PartMark("step", 7, 10), PartMark("play", 7, 10)))
-    monkeypatch.setattr("cogito_edu.grading.checking.mark_cells", lambda *_: mended)
+    monkeypatch.setattr("cogito_edu.submission.confined.mark_cells", lambda *_: mended)
     results = batch.grade(tmp_path / "class", results.out, seed=1, quiet=True)
     assert results["1"].waiting == {"step": "The grader gave 1 when this was set, and now gives 7."}
 

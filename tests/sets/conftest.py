@@ -1,6 +1,6 @@
 import pytest
 
-from cogito_edu.grading.confinement.starting import keeping_templates
+from cogito_edu.confinement.starting import keeping_templates
 
 
 @pytest.fixture(autouse=True, scope="module")

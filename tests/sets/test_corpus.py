@@ -4,8 +4,8 @@ import json
 import pytest
 
 from cogito_edu.bulgarian.rules import partitions
-from cogito_edu.grading.checking import mark_cells
 from cogito_edu.running.batches import unpacked
+from cogito_edu.submission.confined import mark_cells
 from tests.sets.corpus import ANSWERS, SET_OF, checked
 
 PINNED_CASES = {

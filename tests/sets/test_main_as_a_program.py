@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cogito_edu.grading.child import Child
+from cogito_edu.confinement.child import Child
 from cogito_edu.marking.engine import Marking
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.marking.student_code import StudentCode

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from cogito_edu import check_file, grade
-from cogito_edu.grading.child import Child
+from cogito_edu.confinement.child import Child
 from tests.grading.handing_in import BY_HAND, IS_VALID, as_zip, rows, write
 
 

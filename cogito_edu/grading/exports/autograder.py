@@ -9,25 +9,20 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from cogito_edu.confinement import reach
+from cogito_edu.confinement.choice import Confinement, best_confinement, may_be_unconfined
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.confinement import reach
-from cogito_edu.grading.confinement.choice import (
-    Confinement,
-    best_confinement,
-    may_be_unconfined,
-    not_enforced,
-    required_confinement,
-)
+from cogito_edu.grading.child import not_enforced, required_confinement
 from cogito_edu.grading.formats.archives import MAX_STUDENT_BYTES, Unpacker, walk
-from cogito_edu.grading.formats.code import Unreadable
-from cogito_edu.grading.marking import Job, Marked, mark_files, refused
-from cogito_edu.grading.sites.labels import Label
+from cogito_edu.grading.lms.labels import Label
+from cogito_edu.grading.one_student import Job, Marked, mark_files, refused
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.marking.feedback import as_text
 from cogito_edu.marking.findings import PartMark
 from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import exercise_set
+from cogito_edu.submission.reading import Unreadable
 from cogito_edu.words import listed
 
 

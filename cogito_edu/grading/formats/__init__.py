@@ -1,1 +1,1 @@
-"""Zips, notebooks, scripts and spreadsheets, in all the ways that people save them."""
+"""Zips, folders and spreadsheets, in all the ways that people save them."""

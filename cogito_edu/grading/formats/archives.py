@@ -19,8 +19,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
-from cogito_edu.grading.formats.code import MAX_FILE_BYTES, Unreadable, check_size
-from cogito_edu.grading.formats.text import OF_FILE_NAMES, encoding_of
+from cogito_edu.decoding import OF_FILE_NAMES, encoding_of
+from cogito_edu.submission.reading import MAX_FILE_BYTES, Unreadable, check_size
 from cogito_edu.temporary import TemporaryFolder
 
 MAX_FILES = 20_000

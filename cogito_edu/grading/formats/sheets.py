@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from cogito_edu.grading.formats.text import BOM, OF_SHEETS, encoding_of
+from cogito_edu.decoding import BOM, OF_SHEETS, encoding_of
 
 MAX_SHEET_BYTES = 10_000_000
 

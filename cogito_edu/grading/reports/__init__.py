@@ -1,1 +1,1 @@
-"""The folder that `grade` writes: results, pages, the filled gradebook, and people's marks."""
+"""What is written from the records: pages, tables, feedback and the filled gradebook."""

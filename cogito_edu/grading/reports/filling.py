@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from cogito_edu.grading.formats.archives import printable
 from cogito_edu.grading.formats.sheets import Row, number
-from cogito_edu.grading.reports.results import Result
-from cogito_edu.grading.reports.work import WHOLE
-from cogito_edu.grading.sites.brightspace import BRIGHTSPACE
-from cogito_edu.grading.sites.gradebook import Gradebook
-from cogito_edu.grading.sites.matching import RowMatch
-from cogito_edu.grading.sites.rosters import Person
+from cogito_edu.grading.lms.brightspace import BRIGHTSPACE
+from cogito_edu.grading.lms.gradebook import Gradebook
+from cogito_edu.grading.lms.matching import RowMatch
+from cogito_edu.grading.lms.rosters import Person
+from cogito_edu.grading.records.results import Result
+from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.marking.findings import tidy
 from cogito_edu.words import counted, first_few
 

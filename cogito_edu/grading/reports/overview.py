@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from cogito_edu.grading.reports.results import Result, Results
+from cogito_edu.grading.records.results import Result, Results
 from cogito_edu.marking.findings import Finding
 
 _ONLY_CONSEQUENCES = {"no-game", "not-seen"}  # of a fault that is listed itself

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import html
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
@@ -13,53 +12,23 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from pathvalidate import sanitize_filename
-from pathvalidate.handler import ReservedNameHandler
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from cogito_edu.files import write_zip
+from cogito_edu.grading.lms.canvas import CANVAS
+from cogito_edu.grading.records.file_names import LONGEST_NAME, allowed
+from cogito_edu.grading.records.replacing import Drafts
+from cogito_edu.grading.records.results import Result, Results, signed
+from cogito_edu.grading.records.work import KeptFiles, ShownCell
 from cogito_edu.grading.reports import overview, prose, returning
-from cogito_edu.grading.reports.replacing import Drafts
-from cogito_edu.grading.reports.results import Result, Results, signed
-from cogito_edu.grading.reports.work import KeptFiles, ShownCell
-from cogito_edu.grading.sites.canvas import CANVAS
 from cogito_edu.words import counted, first_few, marked_up
 
-CODE = "code"
-
 _CLASS_PAGE_BYTES = 30_000_000  # past this, the reports inside it go without their pictures
-_LONGEST_NAME = 180  # bytes
 _LEXER = PythonLexer(stripnl=False)
 _COLOURED_CHARACTERS = 10_000  # the lexer can take quadratic time
 _STYLES = {Comment: "c", String: "s", Keyword: "k", Operator.Word: "k", Number: "n"}
 _STYLES |= {Name.Function: "f", Name.Class: "f"}
-
-
-def page_files(stems: Iterable[str]) -> list[str]:
-    return _file_names(stems, "feedback/{}.html")
-
-
-def code_files(students: Iterable[str]) -> list[str]:
-    return _file_names(students, CODE + "/{}.py")
-
-
-def _file_names(stems: Iterable[str], form: str) -> list[str]:
-    """Names that every system allows and that differ even where case does not count."""
-    names: dict[str, str] = {}
-    encoding = sys.getfilesystemencoding()
-    for wanted in stems:
-        wanted = wanted.encode(encoding, "replace").decode(encoding)
-        if len(encoded := wanted.encode()) > _LONGEST_NAME:  # a site's id is near one of the ends
-            half = _LONGEST_NAME // 2
-            wanted = (encoded[:half] + encoded[-half:]).decode(errors="ignore")
-        name = stem = _allowed(wanted) or "_"
-        copies = 1
-        while name.casefold() in names:
-            copies += 1
-            name = f"{stem}-{copies}"
-        names[name.casefold()] = form.format(name)
-    return list(names.values())
 
 
 def templates(kept: KeptFiles, *packages: str) -> Environment:
@@ -126,10 +95,10 @@ def _returned(drafts: Drafts, results: Results, kept: KeptFiles) -> Iterator[tup
         if result.site != CANVAS or not (own := result.handed_in):
             yield name.name, page
         elif returning.can_return(result, own.name):
-            is_short = len(own.name.encode()) <= _LONGEST_NAME
+            is_short = len(own.name.encode()) <= LONGEST_NAME
             member = own.name if is_short else name.stem + PurePosixPath(own.name).suffix[:10]
             content = kept.read(own.copy) if result.marks.readable else b""
-            yield _allowed(member), returning.in_kind(result, own.name, content, page)
+            yield allowed(member), returning.in_kind(result, own.name, content, page)
 
 
 def not_returned(results: Iterable[Result]) -> Iterator[str]:
@@ -144,11 +113,6 @@ def not_returned(results: Iterable[Result]) -> Iterator[str]:
             f"Not in feedback.zip, as their kind of file cannot hold feedback: {first_few(left)}. "
             "Attach the page from feedback/ yourself."
         )
-
-
-def _allowed(name: str) -> str:
-    handler = ReservedNameHandler.add_leading_underscore
-    return sanitize_filename(name, "_", "universal", reserved_name_handler=handler)
 
 
 def _anchor(result: Result) -> str:

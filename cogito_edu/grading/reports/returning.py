@@ -12,10 +12,10 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
+from cogito_edu.decoding import BOM, OF_CODE, encoding_of
 from cogito_edu.files import zipped
-from cogito_edu.grading.formats.text import BOM, OF_CODE, encoding_of
-from cogito_edu.grading.reports.results import Result
-from cogito_edu.grading.reports.work import WHOLE
+from cogito_edu.grading.records.results import Result
+from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.marking.findings import Finding
 
 _KINDS = ".ipynb", ".py", ".pyw", ".txt", ".zip", ".html", ".htm"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from cogito_edu.grading.formats.sheets import for_excel
-from cogito_edu.grading.reports.overrides import DONE, column_of
-from cogito_edu.grading.reports.results import Result, Results
-from cogito_edu.grading.reports.work import WHOLE
+from cogito_edu.grading.records.overrides import DONE, column_of
+from cogito_edu.grading.records.results import Result, Results
+from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.marking.findings import AWAITS_PERSON, Finding, PartMark
 
 FORMAT = 1

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cogito_edu.grading.lms.gradebook import read_gradebook
+from cogito_edu.grading.lms.matching import RowMatch
+from cogito_edu.grading.records.class_marks import ClassMarks
+from cogito_edu.grading.records.folder import ResultsFolder
+from cogito_edu.grading.records.overrides import TO_MARK
+from cogito_edu.grading.records.record import GraderMark, Published, Record
+from cogito_edu.grading.records.results import Regraded, Result, Results
+from cogito_edu.grading.records.run import GraderRun
+from cogito_edu.grading.records.sheet_marks import SheetMarks
+from cogito_edu.grading.records.work import as_script
 from cogito_edu.grading.reports import filling, pages, tables
-from cogito_edu.grading.reports.class_marks import ClassMarks
-from cogito_edu.grading.reports.folder import ResultsFolder
-from cogito_edu.grading.reports.overrides import TO_MARK
-from cogito_edu.grading.reports.record import GraderMark, Published, Record
-from cogito_edu.grading.reports.results import Regraded, Result, Results
-from cogito_edu.grading.reports.run import GraderRun
-from cogito_edu.grading.reports.sheet_marks import SheetMarks
-from cogito_edu.grading.reports.work import as_script
-from cogito_edu.grading.sites.gradebook import read_gradebook
-from cogito_edu.grading.sites.matching import RowMatch
 
 
 def write_again(path: Path) -> Results:

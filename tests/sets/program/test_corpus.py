@@ -1,6 +1,6 @@
 import pytest
 
-from cogito_edu.grading.child import Child
+from cogito_edu.confinement.child import Child
 from cogito_edu.marking.engine import mark
 from cogito_edu.running.session import StudentSession
 from cogito_edu.sets.program import reruns

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cogito_edu.grading.child import Child
+from cogito_edu.confinement.child import Child
 from cogito_edu.marking.engine import mark
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession

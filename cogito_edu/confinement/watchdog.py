@@ -1,0 +1,138 @@
+"""The limits that hold on every system, kept by looking at the child many times a second."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+import psutil
+
+from cogito_edu.confinement.faults import ChildFault
+from cogito_edu.running.wire import Halted
+
+MEGABYTE = 2**20
+MEMORY = 512 * MEGABYTE
+DISK = 32 * MEGABYTE
+FILES = 500
+THREADS = 50
+GLANCE = 0.05  # seconds between looks
+
+_HEADCOUNT = 1.0  # seconds between searches for child processes, which read the whole table
+# Linux tells a blocked child from one that waits its turn on a busy machine. Elsewhere a child
+# counts as blocked while it uses less than this share of a core.
+_SEES_THE_QUEUE = sys.platform == "linux"
+_STIRRING = 0.02
+_ROUNDING = 3  # two clocks that differ by a smaller factor differ only in their ticks
+_PAUSED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+
+
+def out_of_memory() -> Halted:
+    return Halted("out-of-memory", f"used more than {MEMORY // MEGABYTE} MB of memory")
+
+
+class ProcessWatchdog:
+    """Watches one request. Its methods raise `Halted` once the child has gone over a limit,
+    and `ChildFault` if the machine does not let it run.
+    """
+
+    def __init__(self, child: psutil.Process, scratch: str, seconds: float, patience: float):
+        self._child, self._scratch = child, scratch
+        self._seconds, self._patience = seconds, patience
+        self._clocks: dict[int, float] | None = None  # first read at the first look
+        self._cpu = self._cpu_when_stirred = self._miscount = 0.0
+        self._last_look = time.monotonic()
+        self._elapsed = self._idle = self._next_headcount = 0.0
+
+    def look(self) -> None:
+        now = time.monotonic()
+        # A long gap means that the grader itself was held up, or that the laptop's lid was shut.
+        gap, self._last_look = min(now - self._last_look, 4 * GLANCE), now
+        self._elapsed += gap
+        if self._elapsed > 60 + 30 * self._seconds:
+            raise ChildFault("The process that ran it got almost no time on this machine.")
+        with suppress(psutil.Error), self._child.oneshot():  # a death shows as a closed pipe
+            self._check_time(gap)
+            if self._elapsed > self._next_headcount + _HEADCOUNT:
+                self._next_headcount = self._elapsed
+                if self._child.children():
+                    raise Halted("stray-process", "started another program or process")
+        self.check_size()
+
+    def hear(self) -> None:
+        """Part of a reply has come: if the child is waiting now, it is for the grader to read."""
+        self._idle = 0.0
+
+    def check_size(self) -> None:
+        with suppress(psutil.Error):
+            if self._child.memory_info().rss > MEMORY:
+                raise out_of_memory()
+            if self._child.num_threads() > THREADS:
+                raise Halted("too-many-threads", f"started more than {THREADS} threads")
+        total = 0
+        for count, size in enumerate(_sizes(self._scratch), 1):
+            total += size
+            if total > DISK:
+                raise Halted("disk-full", f"wrote more than {DISK // MEGABYTE} MB to files")
+            if count > FILES:
+                raise Halted("disk-full", f"made more than {FILES} files")
+
+    def _check_time(self, gap: float) -> None:
+        cpu = self._count_cpu()
+        if cpu > self._seconds:
+            raise Halted("too-slow", "ran for too long without finishing, and was stopped")
+        if _SEES_THE_QUEUE:
+            self._idle += gap if self._is_asleep() else 0
+        elif cpu - self._cpu_when_stirred > _STIRRING * self._patience:
+            self._cpu_when_stirred, self._idle = cpu, 0.0
+        else:
+            self._idle += gap
+        if self._idle > self._patience:
+            if self._is_paused():
+                raise ChildFault("The process that ran it was paused.")
+            raise Halted("blocked", "waited for something that never came, and was stopped")
+
+    def _is_paused(self) -> bool:
+        with suppress(psutil.Error, OSError):
+            return self._child.status() in _PAUSED
+        return False
+
+    def _is_asleep(self) -> bool:
+        """Whether no thread is running, or waiting for its turn at a core or the disk."""
+        awake = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        return self._child.status() not in awake and all(
+            psutil.Process(thread.id).status() not in awake for thread in self._child.threads()
+        )
+
+    def _count_cpu(self) -> float:
+        """The CPU seconds used since the first look."""
+        if sys.platform == "win32":  # Wine tells the time of another process only thread by thread
+            clocks = {each.id: each.user_time + each.system_time for each in self._child.threads()}
+        else:
+            self._miscount = self._miscount or _miscount()
+            clocks = {0: sum(self._child.cpu_times()[:2]) * self._miscount}
+        last, self._clocks = clocks if self._clocks is None else self._clocks, clocks
+        self._cpu += sum(max(0, seconds - last.get(id, 0)) for id, seconds in clocks.items())
+        return self._cpu
+
+
+def _miscount() -> float:
+    """How many times too small psutil's CPU times are, going by those of this process.
+
+    For an Intel Python on Apple silicon that is about 42.
+    """
+    counted = sum(psutil.Process().cpu_times()[:2])
+    factor = time.process_time() / counted if counted else 1
+    return factor if factor > _ROUNDING else 1
+
+
+def _sizes(folder: str) -> Iterator[int]:
+    """The size of each file and folder under `folder`, which is changing meanwhile."""
+    folders = [folder]
+    while folders:
+        with suppress(OSError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                # Not `entry.stat()`, which on Windows lags behind a file that is still open.
+                yield os.lstat(entry.path).st_size

@@ -1,0 +1,99 @@
+"""Which rows of a gradebook a submission belongs to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cogito_edu.grading.formats.sheets import bare_id
+from cogito_edu.grading.lms import moodle
+from cogito_edu.grading.lms.brightspace import BRIGHTSPACE
+from cogito_edu.grading.lms.canvas import CANVAS
+from cogito_edu.grading.lms.gradebook import Gradebook
+from cogito_edu.grading.lms.labels import Label
+from cogito_edu.grading.lms.names import (
+    GROUP_WORD,
+    Likeness,
+    is_someone_else,
+    letters,
+    likeness,
+)
+from cogito_edu.grading.lms.rosters import Person
+
+
+class RowMatch(NamedTuple):
+    people: Sequence[Person] = ()  # one, or the members of a group
+    doubt: str = ""  # why their rows must be left alone
+    by_id_alone: bool = False  # the names neither agree nor clearly disagree
+
+    @property
+    def certain(self) -> Sequence[Person]:
+        return () if self.doubt else self.people
+
+
+def match(book: Gradebook, labels: Sequence[Label]) -> dict[str, RowMatch]:
+    """For each student, who on the sheet they are."""
+    found = dict(zip(labels, map(_Index(book).candidates, labels), strict=True))
+    fits = {
+        label: likeness(label.name, people[0].names)
+        for label, people in found.items()
+        if len(people) == 1 and not moodle.is_group(label)
+    }
+    confirmed = {found[label][0] for label, fit in fits.items() if fit is Likeness.SAME}
+    unconfirmed = [p.names[0] for p in book.people if p.names and p not in confirmed]
+    # Canvas puts a group's name beside one member's id. Then every id is found, and no name.
+    all_groups = (
+        1 < len(fits) == len(labels) <= len(book.people) / 2
+        and max(fits.values()) < Likeness.WITHIN
+    )
+
+    def matched(label: Label, people: list[Person]) -> RowMatch:
+        if not people:
+            return RowMatch(doubt="not found on the sheet")
+        if moodle.is_group(label):
+            return RowMatch(people)
+        if len(people) > 1:
+            return RowMatch(people, "several rows match")
+        (person,) = people
+        if not label.name or not person.names:
+            return RowMatch(people)
+        is_group = all_groups or re.search(rf"{GROUP_WORD}|\d$", label.name)
+        may_differ = label.site == CANVAS and is_group and fits[label] is Likeness.NONE
+        if is_someone_else(label.name, () if may_differ else person.names, unconfirmed):
+            return RowMatch(people, f"on the sheet that id is {person.shown}'s")
+        return RowMatch(people, by_id_alone=fits[label] < Likeness.WITHIN)
+
+    return {label.student: matched(label, people) for label, people in found.items()}
+
+
+class _Index:
+    def __init__(self, book: Gradebook) -> None:
+        self._book = book
+        self._by_id: dict[str, list[Person]] = defaultdict(list)
+        self._by_any_id: dict[str, list[Person]] = defaultdict(list)
+        self._by_name: dict[str, list[Person]] = defaultdict(list)
+        for person in book.people:
+            self._by_id[person.id].append(person)
+            for id in {person.id, *person.other_ids} - {""}:
+                self._by_any_id[id].append(person)
+            # On a sheet without names, `ada.example` is as good as one.
+            for name in set(map(letters, person.names or person.other_ids)) - {""}:
+                self._by_name[name].append(person)
+
+    def candidates(self, label: Label) -> list[Person]:
+        if not label.site:
+            return self._by_any_id[bare_id(label.student)] or self._by_name[letters(label.student)]
+        if moodle.is_group(label):
+            return moodle.members(label, self._book.people)
+        if label.site == self._book.site != BRIGHTSPACE:
+            return self._by_id[bare_id(label.student)]
+        # Here the number that the download goes by means nothing on the sheet.
+        id = bare_id(label.sheet_id)
+        named = self._by_name[letters(label.name)]
+        return self._by_any_id[id] or [each for each in named if not _has_another(each, id)]
+
+
+def _has_another(person: Person, id: str) -> bool:
+    """Whether their row has a number of this kind. Then they only share the name."""
+    kind = re.sub(r"\d+", "0", id)
+    return "0" in kind and any(re.sub(r"\d+", "0", other) == kind for other in person.other_ids)

@@ -1,0 +1,162 @@
+"""Marking one student's files: reading them, choosing the answer, and trying it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from cogito_edu.confinement.choice import Confinement
+from cogito_edu.grading import cache
+from cogito_edu.grading.choosing import choose, origin
+from cogito_edu.grading.submissions import Place
+from cogito_edu.marking.findings import Finding
+from cogito_edu.marking.marks import Marks
+from cogito_edu.marking.sets import exercise_set
+from cogito_edu.running.messages import Cell
+from cogito_edu.submission import confined
+from cogito_edu.submission.code_file import CodeFile
+from cogito_edu.submission.project import Project, name_the_only_script
+from cogito_edu.submission.reading import MAX_CODE_CHARACTERS, Unreadable
+from cogito_edu.words import first_few
+
+_NOT_FOUND = re.compile("(FileNotFound|ModuleNotFound|Permission)Error")
+
+
+@dataclass(frozen=True)
+class Job:
+    """`files`, `data`, `names` and `spares` are those of `submissions.Unpacked`."""
+
+    files: tuple[tuple[str, Place], ...]
+    set: str  # its place
+    seed: int
+    cache: Path
+    chosen: str = ""  # the one of the files that the instructor wants marked
+    data: tuple[tuple[str, Place], ...] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
+    spares: tuple[tuple[str, Place], ...] = ()
+    confinement: Confinement | None = None  # by default the best that there is
+    hidden: Path | None = None  # the set's own folder, if `set` is a copy
+
+
+@dataclass(frozen=True)
+class Marked:
+    file: str
+    marks: Marks
+    cells: tuple[Cell, ...] = ()
+    fingerprint: str = ""
+    origin: str = ""
+    cached: bool = False
+    used: tuple[str, ...] = ()  # every file of code that was marked, and the data that it names
+
+
+def mark_files(job: Job) -> Marked:
+    if not job.files:
+        return refused(job.set, "", Unreadable("no-file", "No notebook or script was handed in."))
+    found = exercise_set(job.set)
+    codes, refusals = _read(job.files, job)
+    if job.chosen:
+        refusals = [refusal for refusal in refusals if refusal[0] == job.chosen]
+    if not any(job.chosen in ("", code.file) for code in codes):
+        return refused(job.set, *refusals[0])
+    name_the_only_script(codes, found)
+    project, rivals = choose(codes, found, job.chosen, _read(job.spares, job)[0])
+    data = _data(job, project)
+    marks, cached = _marks_for(project, data, job)
+    file = project.main.file
+    if marks.score < marks.max_score:
+        others = [rival.main.file for rival in rivals]
+        others += [name for name, refusal in refusals if _may_hold_an_answer(name, refusal)]
+        if others:
+            elsewhere = first_few(others, 3)
+            message = f"`{file}` was marked, but the answer may be in `{elsewhere}`."
+            if rivals and confined.is_marked(other := _marks_for(rivals[0], data, job)[0]):
+                which = "That" if len(others) == 1 else "The first"
+                message += f" {which} would get {other.score}."
+            marks = with_doubt(marks, "several-files", message)
+        for message in _doubts_about_files(project, project.files(data), marks, job):
+            marks = with_doubt(marks, "other-file", message)
+    source = origin(project.used, found)
+    used = (*(code.file for code in project.used), *sorted(project.named_paths & data.keys()))
+    return Marked(file, marks, tuple(project.cells), project.fingerprint, source, cached, used)
+
+
+def refused(set: str, file: str, refusal: Unreadable) -> Marked:
+    return Marked(file, confined.unreadable(set, refusal.code, str(refusal)))
+
+
+def with_doubt(marks: Marks, code: str, message: str) -> Marks:
+    return replace(marks, findings=(*marks.findings, Finding(code, message, "doubt")))
+
+
+def _read(
+    files: Iterable[tuple[str, Place]], job: Job
+) -> tuple[list[CodeFile], list[tuple[str, Unreadable]]]:
+    """The files that hold code, and why each of the others does not."""
+    codes, refusals, room = [], [], MAX_CODE_CHARACTERS
+    for file, place in files:
+        try:
+            if isinstance(place, Unreadable):
+                raise place
+            if room < 0:
+                raise Unreadable("too-large", "Too much code came before this file.")
+            codes.append(CodeFile.read(file, place.read_bytes(), job.names.get(file, file)))
+            room -= sum(len(cell.source) for cell in codes[-1].cells)
+        except Unreadable as refusal:
+            refusals.append((file, refusal))
+    # The set's own modules come back with the work, and the set's copies are the ones to use.
+    given = exercise_set(job.set).files
+    theirs = [code for code in codes if PurePosixPath(code.path).name not in given]
+    return (codes if job.chosen else theirs or codes), refusals
+
+
+def _data(job: Job, project: Project) -> dict[str, bytes]:
+    """Each name goes to the latest file, unless the code knows that one by its other name."""
+    named = project.named_paths
+    known = Counter(place for name, place in job.data if name in named)
+    data: dict[str, bytes] = {}
+    for name, place in sorted(job.data, key=lambda pair: known[pair[1]] > 1):
+        if isinstance(place, Path) and name not in data:
+            data[name] = place.read_bytes()
+    return data
+
+
+def _may_hold_an_answer(file: str, refusal: Unreadable) -> bool:
+    return refusal.code != "not-python" and not file.endswith("__init__.py")
+
+
+def _doubts_about_files(
+    project: Project, given: Mapping[str, bytes], marks: Marks, job: Job
+) -> Iterator[str]:
+    """How marks may have been lost because the files did not lie as they did at home."""
+    for code in project.kept_apart:
+        if code not in project.imported:
+            yield f"`{code.path}` was marked as an import, as its names clash with another file's."
+    named = {PurePosixPath(path).name for path in project.named_paths}
+    errors = [f.message for f in marks.all_findings if _NOT_FOUND.search(f.message)]
+    there = {PurePosixPath(path).name for path in given} | {PurePosixPath(project.main.path).name}
+    for path, place in job.data:
+        name = PurePosixPath(path).name
+        as_module = f"'{name.removesuffix('.py')}'"
+        is_sought = any(name in error or as_module in error for error in errors)
+        if is_sought or (name in named and name not in there):
+            why = place if isinstance(place, Unreadable) else "The code looks for it elsewhere."
+            yield f"`{path}` was handed in, but may not have been found. {why}"
+            return
+
+
+def _marks_for(project: Project, data: Mapping[str, bytes], job: Job) -> tuple[Marks, bool]:
+    """The marks, and whether they come from the cache."""
+    files = project.files(data)
+    record = cache.record_of(job.cache, project.cells, files, job.set, job.seed)
+    if earlier := cache.load(record):
+        return earlier, True
+    try:
+        marks = confined.mark_cells(
+            project.cells, job.set, job.seed, files, job.confinement, job.hidden
+        ).for_a_terminal()
+    except Exception as error:
+        return confined.grader_fault(job.set, f"`{error!r}`"), False
+    if confined.holds_on_any_machine(marks):
+        cache.save(record, marks)
+    return marks, False

@@ -1,0 +1,1 @@
+"""What a folder of marks keeps: the grader's run, the students' work, and people's marks."""

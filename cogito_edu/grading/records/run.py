@@ -1,0 +1,46 @@
+"""All that the grader made of a class. The reports can be written from it again and again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cogito_edu.grading.formats.sheets import Sheet
+from cogito_edu.grading.lms.matching import RowMatch
+from cogito_edu.grading.lms.rosters import Person
+from cogito_edu.grading.records.record import Names
+from cogito_edu.grading.records.results import Result
+from cogito_edu.grading.records.work import KeptFiles
+
+
+@dataclass(frozen=True)
+class GradebookCopy:
+    name: str
+    copy: str  # its name among the kept files
+    column: str | None
+    rows: Mapping[str, RowMatch]  # by student
+
+    @classmethod
+    def of(
+        cls, sheet: Sheet, column: str | None, rows: Mapping[str, RowMatch], kept: KeptFiles
+    ) -> "GradebookCopy":
+        return cls(sheet.name, kept.keep("sheet", sheet.data), column, rows)
+
+
+@dataclass(frozen=True)
+class GraderRun:
+    set: str
+    seed: int
+    results: tuple[Result, ...]  # with no overrides
+    names: Names
+    title: str = ""  # of an instructor's own set
+    statements: Mapping[str, str] = field(default_factory=dict)  # by part
+    late: float = 0  # the points that late work loses
+    gradebook: GradebookCopy | None = None
+    absent: Mapping[str, Person] = field(default_factory=dict)  # on the gradebook, with no work
+    former_ids: Mapping[str, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+    unenforced: tuple[str, ...] = ()  # the guards that the machine lacked
+    is_from_format_1: bool = False  # then it is enough to mark from, but not to write reports
+
+    @property
+    def points(self) -> dict[str, float]:
+        return {part.id: part.max_score for part in self.results[0].marks.parts}

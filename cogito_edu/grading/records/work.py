@@ -1,0 +1,173 @@
+"""A student's work as a person sees it. Each version is kept, so that a mark can name its own."""
+
+import difflib
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from textwrap import indent
+
+from cogito_edu.files import write_atomically
+from cogito_edu.grading.records.serialising import DAMAGED, deserialise, serialise
+from cogito_edu.marking.findings import tidy
+from cogito_edu.submission.magics import plain_cell
+
+WHOLE = ""  # in place of a part's name: the submission as a whole
+SHOWN_CHARACTERS = 60_000  # of code, and as many of text
+
+_COMPARED_LINES = 2_000  # comparing can take quadratic time
+_KEPT_NAME = re.compile(r"[a-z+]+-[0-9a-f]{32}")
+_PLACEHOLDER = re.compile(r"(\*\*|# )For `[^`]+`:\** (double-click here to write|write .* here)\.")
+
+
+@dataclass(frozen=True)
+class ShownCell:
+    number: int
+    source: str
+    kind: str = "code"
+    name: str = ""
+    part: str = ""  # the part for a person that it answers
+    pictures: tuple[str, ...] = ()  # their names among the kept files; empty for one too large
+    printed: str = ""  # its saved text output, if it answers such a part
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind in ("markdown", "raw")
+
+    @property
+    def own_words(self) -> str:
+        """Its source without the handout's invitation to write."""
+        return _PLACEHOLDER.sub("", self.source[:200]).lstrip("\n") + self.source[200:]
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """What is the same in two cells that say the same. In text, spacing does not count."""
+        words = self.own_words
+        return " ".join(words.split()) if self.is_text else words.strip(), *self.pictures
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.own_words.strip() or self.pictures)
+
+
+@dataclass(frozen=True)
+class Work:
+    """What was handed in, and the points that it could earn."""
+
+    cells: tuple[ShownCell, ...]
+    points: Mapping[str, float]
+    fingerprint: str = ""
+    unreadable_file: str = ""  # its name among the kept files
+    is_from_format_1: bool = False  # which kept only a script, or only the fingerprint
+
+    def worth(self, part: str) -> float:
+        return tidy(sum(self.points.values())) if part == WHOLE else self.points.get(part, 0)
+
+    def has_same_answer(self, later: "Work", part: str, reads_text: bool) -> bool:
+        """Whether all that bears on the part is unchanged: the code, and any text for it."""
+        if not self.is_from_format_1:
+            return self._answer(part, reads_text) == later._answer(part, reads_text)
+        if not self.cells:
+            return self.fingerprint == later.fingerprint
+        # Format 1 took the magics out of text cells too.
+        as_then = [replace(c, source=plain_cell(c.source)) if c.is_text else c for c in later.cells]
+        return as_script(self.cells) == as_script(as_then)
+
+    def rewritten(self, later: "Work", part: str) -> list[ShownCell]:
+        """What stood in the place of a part for a person, if something else stands there now."""
+        old, new = (answer_in(work.cells, part) for work in (self, later))
+        is_same = [cell.content for cell in old] == [cell.content for cell in new]
+        return [] if is_same else list(shortened(old))
+
+    def difference(self, later: "Work", without: str | None) -> list[str]:
+        """The lines that differ, as in a unified diff, but for those of one part."""
+        old, new = (
+            as_script(shortened([c for c in work.cells if c.part != without])).splitlines()
+            for work in (self, later)
+        )
+        lines = list(difflib.unified_diff(old[:_COMPARED_LINES], new[:_COMPARED_LINES], n=1))[3:]
+        return ["…" if line.startswith("@@") else line for line in lines if line.strip()]
+
+    def _answer(self, part: str, reads_text: bool) -> list[object]:
+        cells = [cell for cell in self.cells if not cell.is_blank]
+        read = [c for c in cells if reads_text and (part == WHOLE or c.part in (part, ""))]
+        return [
+            [cell.source.strip() for cell in cells if not cell.is_text],
+            [cell.content for cell in read],
+            self.unreadable_file,
+        ]
+
+
+class KeptFiles:
+    """Files that are named after their content, and so never change."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.work = lru_cache(maxsize=64)(self._work)
+        self.compare = lru_cache(maxsize=None)(self._compare)
+
+    def keep(self, kind: str, content: bytes) -> str:
+        """Store the content, and return its name."""
+        name = f"{kind}-{hashlib.sha256(content).hexdigest()[:32]}"
+        if not self.path(name).exists():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(self.path(name), content)
+        return name
+
+    def keep_work(self, work: Work) -> str:
+        return self.keep("work", serialise(work))
+
+    def path(self, name: str) -> Path:
+        return self._folder / name
+
+    def read(self, name: str) -> bytes:
+        """The content, or none if there is no such file. The name may come from a sheet."""
+        with suppress(FileNotFoundError):
+            if _KEPT_NAME.fullmatch(name):
+                return self.path(name).read_bytes()
+        return b""
+
+    def _work(self, name: str) -> Work | None:
+        with suppress(*DAMAGED):
+            return deserialise(Work, json.loads(self.read(name)))
+        return None
+
+    def _compare(self, seen: str, now: str, part: str, reads_text: bool) -> tuple[bool, float]:
+        """Whether two works give the same answer to a part, and its points in the first, or 0."""
+        if seen == now:
+            return True, 0
+        if not ((old := self.work(seen)) and (new := self.work(now))):
+            return False, 0
+        return old.has_same_answer(new, part, reads_text), old.worth(part)
+
+
+def answer_in(cells: Sequence[ShownCell], part: str) -> list[ShownCell]:
+    """What a student wrote in the place of a part for a person."""
+    return [cell for cell in cells if part and cell.part == part and not cell.is_blank]
+
+
+def as_script(cells: Sequence[ShownCell]) -> str:
+    """All the code, with any text as comments."""
+
+    def text(cell: ShownCell) -> str:
+        if cell.is_text:
+            return indent(cell.source.strip(), "# ")
+        heading = f"# {cell.name}\n" if cell.kind == "module" else ""
+        return heading + cell.source.strip("\n")
+
+    return "\n\n\n".join(text(cell) for cell in cells if cell.source.strip()) + "\n"
+
+
+def shortened(cells: Sequence[ShownCell]) -> tuple[ShownCell, ...]:
+    """As much as a page shows. Long code takes no room from a written answer."""
+    shown, room = [], {True: SHOWN_CHARACTERS, False: SHOWN_CHARACTERS}
+    for cell in cells:
+        is_written = cell.is_text or bool(cell.part)
+        if room[is_written] > 0:
+            shown.append(replace(cell, source=cell.source[: room[is_written]]))
+        room[is_written] -= max(len(cell.source) + len(cell.printed), 100)
+    return tuple(shown)

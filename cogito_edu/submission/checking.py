@@ -1,0 +1,110 @@
+"""`check_file()`: the grader's marks for one submission, from a confined process."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path, PureWindowsPath
+
+from cogito_edu import materials
+from cogito_edu.confinement.choice import best_confinement
+from cogito_edu.files import typed_path
+from cogito_edu.marking.findings import Finding
+from cogito_edu.marking.marks import DEFAULT_SEED, Marks
+from cogito_edu.marking.sets import ExerciseSet, SetName
+from cogito_edu.marking.validated_sets import validated_set
+from cogito_edu.submission.code_file import CodeFile
+from cogito_edu.submission.confined import can_confine, mark_cells, unreadable
+from cogito_edu.submission.own_notebook import own_notebook, unsaved
+from cogito_edu.submission.project import (
+    MAX_DATA_BYTES,
+    MAX_DATA_FILES,
+    Project,
+    name_the_only_script,
+    script_parts,
+)
+from cogito_edu.submission.reading import Unreadable, check_size
+from cogito_edu.words import listed
+
+_NOT_FOUND = (
+    "No saved file of this notebook was found, as on Colab. Run `check()` for your marks, and hand "
+    "in the notebook as an `.ipynb` file, from the File menu's Download."
+)
+
+
+def check_file(
+    path: str | PathLike[str] | None = None,
+    set: SetName | None = None,
+    seed: int = DEFAULT_SEED,
+    *,
+    unconfined: bool = False,
+) -> Marks:
+    """Mark a saved notebook or script exactly as `grade` would. With no path, this notebook.
+
+    The files beside it that its code names go with it. `unconfined` does without the sandbox.
+    """
+    found = validated_set(set, seed)
+    history, parts = sys._getframe(1).f_globals.get("_ih", ()), list(found.exercises)
+    own = own_notebook(history, parts) if history and parts else None
+    if not (file := own if path is None else typed_path(path)):
+        return unreadable(found.place, "no-file", _NOT_FOUND)
+    if not file.is_file():
+        message = f"There is no file `{path or file}`. Is it saved under that name?"
+        return unreadable(found.place, "no-file", message)
+    try:
+        check_size(file.stat().st_size, file.name)
+        code = CodeFile.read(file.name, file.read_bytes())
+    except Unreadable as error:
+        return unreadable(found.place, error.code, str(error))
+    name_the_only_script([code], found)
+    codes, data = _named_by(code, file.parent.resolve(), found)
+    project = Project(code, codes, found)
+    confinement = best_confinement(unconfined) if can_confine() else None
+    marks = mark_cells(project.cells, found.place, seed, project.files(data), confinement)
+    notes = []
+    if own and file.suffix == ".ipynb" and not file.samefile(own):
+        message = f"This notebook is `{own.name}`. To mark it, leave the file's name out."
+        notes.append(Finding("another-file", message, "remark"))
+    elif own and file.samefile(own) and (changed := unsaved(code.cells, history, parts)):
+        names = listed([f"`{name}`" for name in changed])
+        message = f"The saved file differs from what you last ran, in {names}. Run that, and save."
+        notes.append(Finding("not-saved", message, "remark"))
+    return replace(marks, findings=(*notes, *marks.findings), file=file.name if history else "")
+
+
+def _named_by(
+    main: CodeFile, folder: Path, found: ExerciseSet
+) -> tuple[list[CodeFile], dict[str, bytes]]:
+    """The code and data in `folder` that `main` leads to. The rest may be anybody's."""
+    codes, data, room = [main], dict[str, bytes](), MAX_DATA_BYTES
+    scripts = [f"{part}.py" for part in script_parts(found)]
+    for code in codes:  # which grows
+        for name in _within(folder, code, [*scripts, *sorted(code.named_paths)]):
+            with suppress(OSError, Unreadable):
+                size = (folder / name).stat().st_size
+                is_new = name not in data and name not in (main.file, main.path)
+                fits = size <= room and len(data) < MAX_DATA_FILES
+                if is_new and fits and not _holds_answers(folder / name, found):
+                    data[name], room = (folder / name).read_bytes(), room - size
+                    if name.endswith((".py", ".ipynb")):
+                        codes.append(CodeFile.read(name, data[name]))
+    return codes, data
+
+
+def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]:
+    """Those of the paths that lead to a file in `folder`, from there or from the code's own."""
+    # On Windows, only looking at `//host/share` would already sign in to that host.
+    relative = (path for path in paths if not PureWindowsPath(path).anchor)
+    for path in (start / path for path in relative for start in (folder, folder / code.folder)):
+        if os.path.isfile(path) and (real := path.resolve()).is_relative_to(folder):
+            name = real.relative_to(folder)
+            if not any(part.startswith(".") for part in name.parts):
+                yield name.as_posix()
+
+
+def _holds_answers(path: Path, found: ExerciseSet) -> bool:
+    own = [found.folder / name for name in found.settings.exercises] if found.folder else []
+    secrets = [*own, materials.SOLUTIONS, materials.PACKAGE]
+    return any(path.is_relative_to(secret.resolve()) for secret in secrets)

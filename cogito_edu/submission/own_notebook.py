@@ -1,0 +1,72 @@
+"""The saved file of the notebook that this kernel runs, and whether it is up to date."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cogito_edu.marking.checking import defining_cells
+from cogito_edu.running.messages import Cell
+from cogito_edu.submission.reading import Unreadable, read_cells
+
+
+def own_notebook(history: Sequence[str], parts: Sequence[str]) -> Path | None:
+    """A server knows, also after a renaming. Without one, it is the file most like what was run."""
+    if named := next(_from_the_server(), None):
+        return named
+    session = Path(os.environ.get("JPY_SESSION_NAME", "")).name
+
+    def likeness(path: Path) -> tuple[int, bool, float]:
+        with suppress(OSError, Unreadable):
+            saved = {_text(cell.source) for cell in read_cells(path.read_bytes(), path.name)}
+            run = [cell.source for cell in defining_cells(history, parts)]
+            shared = sum(_text(source) in saved for source in {*run, *history[-1:]})
+            return shared, path.name == session, path.stat().st_mtime
+        return 0, False, 0
+
+    likely = {path: like for path in Path().glob("*.ipynb") if (like := likeness(path))[0]}
+    return max(likely, key=lambda path: likely[path], default=None)
+
+
+def unsaved(cells: Sequence[Cell], history: Sequence[str], parts: Sequence[str]) -> list[str]:
+    """The parts and other functions whose cell, as it was last run, is not in the file."""
+    functions = (name for source in history for name in re.findall(r"^def (\w+)", source, re.M))
+    saved = {_text(cell.source) for cell in cells}
+    return [
+        part
+        for part in dict.fromkeys([*parts, *functions])
+        for cell in defining_cells(history, [part])
+        if _text(cell.source) not in saved and "get_ipython()" not in cell.source
+    ]
+
+
+def _text(source: str) -> str:
+    return re.sub(r"\s+", " ", source).strip()
+
+
+def _from_the_server() -> Iterator[Path]:
+    """Jupyter's own servers on this machine are asked, with the tokens that they left for that."""
+    if "ipykernel.kernelapp" not in sys.modules:  # as in a terminal's IPython, or a browser
+        return
+    with suppress(ImportError, RuntimeError, OSError):
+        from urllib.request import ProxyHandler, Request, build_opener
+
+        from ipykernel.connect import get_connection_file
+        from jupyter_core.paths import jupyter_runtime_dir
+
+        kernel = Path(get_connection_file()).stem.removeprefix("kernel-")
+        for record in Path(jupyter_runtime_dir()).glob("jpserver-*.json"):
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                server: Any = json.loads(record.read_bytes())
+                if server["pid"] not in (os.getppid(), int(os.environ.get("JPY_PARENT_PID", 0))):
+                    continue
+                headers = {"Authorization": f"token {server['token']}"}
+                request = Request(f"{server['url']}api/sessions", headers=headers)
+                with build_opener(ProxyHandler({})).open(request, timeout=2) as reply:
+                    sessions = [s for s in json.load(reply) if s["kernel"]["id"] == kernel]
+                paths = (Path(server["root_dir"], session["path"]) for session in sessions)
+                yield from (path for path in paths if path.suffix == ".ipynb")

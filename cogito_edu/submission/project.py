@@ -1,0 +1,211 @@
+"""A student's files put together, with the cells to run and the files that those need.
+
+One file is the main one. Others are run before it if they answer other parts, or where it says
+`%run`. Those that are imported, and the answers to parts that are scripts, go along as modules.
+"""
+
+import hashlib
+import posixpath
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from pathlib import PurePosixPath
+
+from cogito_edu.marking.finding_the_answer import spelling
+from cogito_edu.marking.sets import ExerciseSet
+from cogito_edu.running.messages import Cell
+from cogito_edu.running.source import places
+from cogito_edu.submission.code_file import CodeFile, run_paths
+
+# What the student's side is given of the files that are not code.
+MAX_DATA_FILES = 200
+MAX_DATA_BYTES = 10_000_000
+
+_NEVER_THEIRS = {*sys.stdlib_module_names, "cogito_edu"}
+
+
+def script_parts(found: ExerciseSet) -> list[str]:
+    return [name for name, part in found.exercises.items() if part.is_script]
+
+
+def answers_in(code: CodeFile, found: ExerciseSet) -> dict[str, str]:
+    """The parts that a file answers, each with its answer's text."""
+    scripts = script_parts(found)
+    functions = {spelling(name): text for name, text in code.functions.items()}
+    answers = {part: script.source for part, script in _scripts_in(code, scripts).items()}
+    for name, part in found.exercises.items():
+        if name not in scripts and spelling(name) in functions:
+            answers[name] = functions[spelling(name)]
+        elif name not in scripts and not part.is_function and name in code.variables:
+            answers[name] = code.variables[name]
+    return answers
+
+
+def name_the_only_script(codes: Sequence[CodeFile], found: ExerciseSet) -> None:
+    """If the whole set is one script, a lone `.py` file is its answer under any name."""
+    scripts, files = script_parts(found), [code for code in codes if _is_script(code)]
+    if len(found.exercises) == len(scripts) == len(files) == 1:
+        files[0].path = (files[0].folder / f"{scripts[0]}.py").as_posix()
+
+
+class Project:
+    """`main` with what it needs of `codes`, of which the earlier are preferred."""
+
+    def __init__(self, main: CodeFile, codes: Sequence[CodeFile], found: ExerciseSet) -> None:
+        self.main, self._found, self._scripts = main, found, script_parts(found)
+        self._codes = [*_written_by(main), *codes]
+        self._numbers = count(-2, -1)  # of cells that are not the main file's; -1 is the grader's
+        self._modules: dict[str, Cell] = {}
+        self._was_run = [main]
+        self.used = [main]
+        self._follow_imports(main, "")
+        self.imported = self.used[1:]
+        self.answers = answers_in(main, found)
+        self.answering = [main]  # and the files that answer other parts
+        self.kept_apart: list[CodeFile] = []  # of those, the ones that are imported instead of run
+        own = self._own_cells()
+        before = [cell for code in self._companions(codes) for cell in self._joined(code)]
+        for code in self.answering:
+            for part, script in _scripts_in(code, self._scripts).items():
+                self._add_module(f"{part}.py", script)
+        self.cells = [*before, *own, *self._modules.values()]
+
+    @property
+    def fingerprint(self) -> str:
+        statements = {statement for code in self.used for statement in code.statements}
+        return hashlib.sha256(ascii(sorted(statements)).encode()).hexdigest()[:16]
+
+    @property
+    def named_paths(self) -> set[str]:
+        return {path for code in self.used for path in code.named_paths}
+
+    def files(self, handed_in: Mapping[str, bytes]) -> dict[str, bytes]:
+        """What lies in the scratch folder: all that lay beside the answers, and the set's own."""
+        files = {name: module.source.encode() for name, module in self._modules.items()}
+        for code in self.answering:
+            for cell in code.written:
+                files.setdefault(posixpath.normpath(cell.name), cell.source.encode())
+            for path, content in handed_in.items():
+                if code.folder in PurePosixPath(path).parents and path != self.main.path:
+                    files.setdefault(str(PurePosixPath(path).relative_to(code.folder)), content)
+        return files | self._found.files
+
+    def _own_cells(self) -> list[Cell]:
+        """The main file's cells, without any that are only there to be a module or a script."""
+        scripts = _scripts_in(self.main, self._scripts)
+        if self.main in scripts.values() and self.answers.keys() == scripts.keys():
+            return []
+        modules = [code for code in self.imported if not answers_in(code, self._found)]
+        paths = {code.path for code in (*scripts.values(), *modules)}
+        apart = {c.number for c in self.main.written if _beside(self.main, c.name) in paths}
+        cells = [cell for cell in self.main.cells if cell.number not in apart]
+        return list(self._with_what_they_run(self.main, cells))
+
+    def _with_what_they_run(self, code: CodeFile, cells: Sequence[Cell]) -> Iterator[Cell]:
+        for cell in cells:
+            for path in run_paths(cell):
+                other = self._find(path, code)
+                # What the notebook writes is among its cells already.
+                if other and other.file != code.file and other not in self._was_run:
+                    if answers := self._new_answers(other):
+                        self.answers |= answers
+                        self.answering.append(other)
+                    if other not in _scripts_in(other, self._scripts).values():
+                        yield from self._run(other)
+            yield cell
+
+    def _run(self, code: CodeFile) -> Iterator[Cell]:
+        self._was_run.append(code)
+        self._use(code)
+        self._follow_imports(code, "")
+        cells = [cell for cell in code.cells if cell.kind == "code"]
+        renumbered = [
+            Cell(next(self._numbers), cell.source, name=f"{code.path}, {place}".rstrip(", "))
+            for cell, place in zip(cells, places(cells), strict=True)
+        ]
+        return self._with_what_they_run(code, renumbered)
+
+    def _new_answers(self, code: CodeFile) -> dict[str, str]:
+        answers = answers_in(code, self._found)
+        return {part: text for part, text in answers.items() if part not in self.answers}
+
+    def _companions(self, codes: Sequence[CodeFile]) -> Iterator[CodeFile]:
+        """The files that answer more parts, and none of those so far in another way."""
+        for code in sorted(codes, key=lambda code: code not in self.used):
+            answers = answers_in(code, self._found)
+            agrees = all(self.answers.get(part, text) == text for part, text in answers.items())
+            if self._new_answers(code) and agrees:
+                yield code
+
+    def _joined(self, code: CodeFile) -> list[Cell]:
+        """The cells that bring a companion's answers in."""
+        new = self._new_answers(code)
+        borrowed = {name for other in self._was_run for name in other.borrowed}
+        names = [part for part in new if part not in self._scripts and part not in borrowed]
+        self.answers |= new
+        self.answering.append(code)
+        self._use(code)
+        if not names:
+            return []
+        if borrowed.isdisjoint(new) and not any(_clash(code, other) for other in self._was_run):
+            return list(self._run(code))
+        self.kept_apart.append(code)
+        module = PurePosixPath(code.path).with_suffix("").as_posix().replace("/", "_")
+        self._add_module(f"{module}.py", code)
+        lines = [f"{name} = __import__({module!r}).{name}" for name in names]
+        return [Cell(next(self._numbers), "\n".join(lines), name=f"the import of {code.path}")]
+
+    def _follow_imports(self, code: CodeFile, package: str) -> None:
+        for path in code.module_paths:
+            name = posixpath.normpath(posixpath.join(package, path)) if path[0] == "." else path
+            is_theirs = name.removesuffix(".py").partition("/")[0] not in _NEVER_THEIRS
+            if is_theirs and (module := self._find(path, code)) and _is_script(module):
+                self._add_module(name, module)
+
+    def _add_module(self, name: str, code: CodeFile) -> None:
+        if name not in self._modules:
+            self._modules[name] = Cell(next(self._numbers), code.source, "module", name)
+            self._use(code)
+            self._follow_imports(code, posixpath.dirname(name))
+
+    def _find(self, path: str, asking: CodeFile) -> CodeFile | None:
+        """The file beside the main one, or beside the one that asks; or else in any folder."""
+        beside = [asking] if path.startswith(".") else [self.main, asking]
+        for wanted in (_beside(code, path) for code in beside):
+            if code := next((each for each in self._codes if each.path == wanted), None):
+                return code
+        return next((each for each in self._codes if f"/{each.path}".endswith(f"/{path}")), None)
+
+    def _use(self, code: CodeFile) -> None:
+        if code not in self.used:
+            self.used.append(code)
+
+
+def _scripts_in(code: CodeFile, parts: Sequence[str]) -> dict[str, CodeFile]:
+    """For each of these parts that are scripts, its file: this one, or one that this writes."""
+    files = [code] if _is_script(code) else _written_by(code)
+    by_name = {spelling(PurePosixPath(f.path).stem.replace("-", "")): f for f in files if parts}
+    return {part: by_name[spelling(part)] for part in parts if spelling(part) in by_name}
+
+
+def _written_by(code: CodeFile) -> list[CodeFile]:
+    return [
+        CodeFile(code.file, _beside(code, cell.name), [Cell(0, cell.source)])
+        for cell in code.written
+        if cell.name.endswith(".py")
+    ]
+
+
+def _is_script(code: CodeFile) -> bool:
+    return [cell.number for cell in code.cells] == [0]
+
+
+def _beside(code: CodeFile, path: str) -> str:
+    return posixpath.normpath(code.folder / path)
+
+
+def _clash(one: CodeFile, other: CodeFile) -> bool:
+    """Whether the two give different meanings to a name that a function of theirs uses."""
+    ours, theirs = one.variables | one.functions, other.variables | other.functions
+    shared = ours.keys() & theirs.keys() & (one.needs | other.needs)
+    return any(ours[name] != theirs[name] for name in shared)
