@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 # In the sandbox `O_RDONLY` is a bit of its own, and part of `O_RDWR`.
 _WRITING = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND) & ~os.O_RDONLY
 _LOCAL_SOCKET = 1  # `socket.AF_UNIX`, which asyncio needs for itself
-_DEEPEST = 30  # folders within folders: a very deep tree is hard to delete
+_MAX_DEPTH = 30  # folders within folders: a very deep tree is hard to delete
 
 # Each of these events, and how many of its first arguments are paths that it changes.
 _CHANGES = {
@@ -33,8 +33,8 @@ _FORBIDDEN = {
 }
 
 
-def refuse(deed: str) -> NoReturn:
-    raise PermissionError(f"Code that is being marked may not {deed}.")
+def refuse(action: str) -> NoReturn:
+    raise PermissionError(f"Code that is being marked may not {action}.")
 
 
 def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> None:
@@ -48,8 +48,8 @@ def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> N
         for path in paths:
             if not _within(path, own):
                 refuse(f"write or delete {os.fsdecode(path)!r}, which is outside its own folder")
-            if not _within(path, own, _DEEPEST):
-                refuse(f"nest folders more than {_DEEPEST} deep")
+            if not _within(path, own, _MAX_DEPTH):
+                refuse(f"nest folders more than {_MAX_DEPTH} deep")
 
     def read(path: Any, allowed: set[str] = may_read) -> None:
         if not _within(path, allowed):
@@ -71,14 +71,18 @@ def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> N
         if family != _LOCAL_SOCKET:
             refuse("use the network")
 
-    def refusing(deed: str) -> Callable[..., None]:
-        return lambda *_: refuse(deed)
+    def refusing(action: str) -> Callable[..., None]:
+        return lambda *_: refuse(action)
 
     def changing(count: int) -> Callable[..., None]:
         return lambda *arguments: change(*arguments[:count])
 
     guards: dict[str, Callable[..., None]] = {
-        **{event: refusing(deed) for deed, names in _FORBIDDEN.items() for event in names.split()},
+        **{
+            event: refusing(action)
+            for action, names in _FORBIDDEN.items()
+            for event in names.split()
+        },
         **{event: changing(count) for event, count in _CHANGES.items()},
         **dict.fromkeys(("os.listdir", "os.scandir"), lambda path: read(path or ".", may_list)),
         "open": opening,
@@ -114,7 +118,7 @@ def _folded(paths: Iterable[str]) -> set[str]:
     return set(map(os.path.normcase, paths))
 
 
-def _within(path: Any, places: set[str], depth: int = 1000) -> bool:
+def _within(path: Any, places: set[str], depth: int = sys.maxsize) -> bool:
     if isinstance(path, int):  # a descriptor was judged when it was opened
         return True
     place = os.path.normcase(os.path.realpath(os.fsdecode(path)))

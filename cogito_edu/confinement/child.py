@@ -10,7 +10,7 @@ import psutil
 from cogito_edu.confinement import inside, libraries, shortages
 from cogito_edu.confinement.choice import Confinement, best_confinement
 from cogito_edu.confinement.faults import ChildFault, cause_of_death, crashed
-from cogito_edu.confinement.process import LONGEST_REPLY, Process
+from cogito_edu.confinement.process import MAX_REPLY_BYTES, Process
 from cogito_edu.confinement.sandbox import SLOWDOWN
 from cogito_edu.confinement.starting import START_SECONDS
 from cogito_edu.confinement.watchdog import MEGABYTE, ProcessWatchdog, out_of_memory
@@ -18,7 +18,8 @@ from cogito_edu.running.wire import Halted, Message, garbled
 
 # How long a child may do nothing at all. It shrinks each time that runs out, so that a submission
 # which blocks in every part is not waited for in full every time.
-_MOST_PATIENCE, _LEAST_PATIENCE = 2.0, 0.5
+_MAX_IDLE_SECONDS, _MIN_IDLE_SECONDS = 2.0, 0.5
+_EXIT_SECONDS = 1  # a process closes its pipes a moment before it has an exit status
 
 
 class Child:
@@ -38,7 +39,7 @@ class Child:
         self._confinement = confinement or best_confinement()
         self.is_sandboxed = self._confinement is Confinement.SANDBOX
         self._process: Process | None = None
-        self._patience = _MOST_PATIENCE
+        self._idle_limit = _MAX_IDLE_SECONDS
         self.halts: set[str] = set()  # the code of each `Halted` so far
         self.lacks: list[str] = []  # errors that came of what the sandbox does not have
         self._disk_shortage = ""
@@ -49,34 +50,34 @@ class Child:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self, patience: float = 0) -> int | None:
+    def close(self, timeout: float = 0) -> int | None:
         """End the process and delete its scratch folder. Returns as `Process.close` does."""
         process, self._process = self._process, None
-        return process.close(patience) if process else None
+        return process.close(timeout) if process else None
 
     def shortage(self, of_memory_too: bool) -> str:
-        """What the machine was short of that a submission may count on, as a sentence, if any."""
+        """A sentence on the disk space or memory that the machine lacked, if it lacked any."""
         disk = self._disk_shortage or shortages.of_disk()
         return disk or (shortages.of_memory() if of_memory_too else "")
 
     def ask(self, request: Message, seconds: float) -> Message:
         """The session's answer, or `Halted` if the child ends itself or goes over a limit."""
-        ticket = os.urandom(inside.TICKET_LENGTH // 2).hex().encode()
-        message = ticket + json.dumps(request).encode() + b"\n"
+        nonce = os.urandom(inside.NONCE_LENGTH // 2).hex().encode()
+        message = nonce + json.dumps(request).encode() + b"\n"
         try:
             process = self._process or self._start()
             if self.is_sandboxed:
                 seconds *= SLOWDOWN
             else:
                 libraries.prepare(str(request.get("cells")), process.scratch)
-            watchdog = ProcessWatchdog(process.stats, process.scratch, seconds, self._patience)
+            watchdog = ProcessWatchdog(process.stats, process.scratch, seconds, self._idle_limit)
             line = process.exchange(message, watchdog)
             self._disk_shortage = self._disk_shortage or shortages.named_in(line)
             watchdog.check_size()
-            if not line.endswith(b"\n") and len(line) < LONGEST_REPLY:
-                status = self.close(patience=1)
+            if not line.endswith(b"\n") and len(line) < MAX_REPLY_BYTES:
+                status = self.close(timeout=_EXIT_SECONDS)
                 raise garbled() if status is None else cause_of_death(status)
-            reply = _reply(line, ticket)
+            reply = _reply(line, nonce)
             if isinstance(lacks := reply.pop("lacks", None), list):
                 self.lacks += [error for error in map(str, lacks) if error not in self.lacks]
             return reply
@@ -86,7 +87,7 @@ class Child:
                 if error.code == "crashed-python" and self.is_sandboxed:
                     self.lacks.append("a crash of Python")  # as deep recursion brings about there
                 if error.code == "blocked":
-                    self._patience = max(self._patience / 2, _LEAST_PATIENCE)
+                    self._idle_limit = max(self._idle_limit / 2, _MIN_IDLE_SECONDS)
             self.close()
             raise
 
@@ -95,8 +96,8 @@ class Child:
         try:
             process = self._process = Process(self._confinement, self._hidden)
             watchdog = ProcessWatchdog(process.stats, process.scratch, START_SECONDS, START_SECONDS)
-            if (failure := process.greet(watchdog)) is None:
-                process.furnish(self._files)
+            if (failure := process.handshake(watchdog)) is None:
+                process.add_files(self._files)
         except (OSError, psutil.Error, Halted) as error:
             failure = str(error)
         if failure is not None:
@@ -104,15 +105,15 @@ class Child:
         return process
 
 
-def _reply(line: bytes, ticket: bytes) -> Message:
-    kind, body = line[len(ticket) : len(ticket) + 1].decode("latin-1"), line[len(ticket) + 1 :]
-    if line.startswith(ticket):
+def _reply(line: bytes, nonce: bytes) -> Message:
+    kind, body = line[len(nonce) : len(nonce) + 1].decode("latin-1"), line[len(nonce) + 1 :]
+    if line.startswith(nonce):
         if kind == inside.OUT_OF_MEMORY:
             raise out_of_memory()
         if kind == inside.CRASHED:
             raise crashed("in the sandbox")
-        if len(line) >= LONGEST_REPLY:
-            size = LONGEST_REPLY // MEGABYTE
+        if len(line) >= MAX_REPLY_BYTES:
+            size = MAX_REPLY_BYTES // MEGABYTE
             raise Halted("answer-too-big", f"gave an answer of more than {size} MB")
         try:
             reply = json.loads(body)

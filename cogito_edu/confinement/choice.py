@@ -23,7 +23,7 @@ class Confinement(Enum):
 
 
 def best_confinement(unconfined: bool = False) -> Confinement:
-    """Linux's own if it is whole. `unconfined` does without the sandbox, which lacks libraries."""
+    """Landlock and seccomp if both work, or else the sandbox, unless that is `unconfined`."""
     if all(linux_guards() or [False]):
         return Confinement.LINUX
     if not may_be_unconfined(unconfined) and _sandbox_starts():
@@ -52,5 +52,5 @@ def _is_set(variable: str) -> bool:
 @cache
 def _sandbox_starts() -> bool:
     """It is tried in another process, since on a system that it does not suit it may crash."""
-    trial = "import eryx; print(eryx.Session().execute('result = 1').result)"
-    return find_spec("eryx") is not None and libraries.run_once(trial) == "1"
+    probe = "import eryx; print(eryx.Session().execute('result = 1').result)"
+    return find_spec("eryx") is not None and libraries.run_once(probe) == "1"

@@ -14,8 +14,9 @@ from typing import Any
 
 from cogito_edu.confinement import audit, inside
 
-_CLOCK_KEEPS = 0.02  # seconds for which a reading will do: one costs as much as a hundred calls
+_CLOCK_CACHE_SECONDS = 0.02  # a reading costs as much as a hundred calls
 _TOOL = 3  # of `sys.monitoring`: a number that nothing else here takes
+_MAX_MESSAGE = 200  # characters, as a student's code can raise an error of any length
 _MISSING = re.compile(
     r"ModuleNotFoundError|ImportError: cannot import name .* from '(os|signal|time)'"
     r"|AttributeError: module '(os|signal|socket|time)'"
@@ -42,11 +43,11 @@ def start(scratch: str, kit: str) -> Callable[[str], str]:
 
 def _cpu_clock(path: str) -> Callable[[], float]:
     file, now = os.open(path, os.O_RDONLY), time.monotonic
-    seconds, read_at = 0.0, -_CLOCK_KEEPS
+    seconds, read_at = 0.0, -_CLOCK_CACHE_SECONDS
 
     def process_time() -> float:
         nonlocal seconds, read_at
-        if now() - read_at > _CLOCK_KEEPS:
+        if now() - read_at > _CLOCK_CACHE_SECONDS:
             os.lseek(file, 0, os.SEEK_SET)
             [seconds], read_at = struct.unpack("d", os.read(file, 8)), now()
         return seconds
@@ -62,9 +63,9 @@ def _noting_what_is_missing() -> list[str]:
 
     def on_error(code: CodeType, _offset: int, error: BaseException) -> None:
         if type(error).__module__ == "builtins" and is_students(code.co_filename):
-            said = f"{type(error).__name__}: {error}"[:200]
-            if _MISSING.match(said) and said not in errors:
-                errors.append(said)
+            message = f"{type(error).__name__}: {error}"[:_MAX_MESSAGE]
+            if _MISSING.match(message) and message not in errors:
+                errors.append(message)
 
     monitoring: Any = vars(sys)["monitoring"]
     monitoring.use_tool_id(_TOOL, "cogito-edu sandbox")

@@ -1,7 +1,7 @@
-"""The child's whole life: take the pipes, lock itself in, then answer until the grader hangs up.
+"""The child's main loop: take the pipes, confine itself, and answer until the grader closes them.
 
 Each message is one line. The first is the settings, answered by `READY`. After it, a request is a
-random ticket and JSON; the reply repeats the ticket, so that no stray write can pass for it.
+random nonce and JSON; the reply repeats the nonce, so that no stray write can pass for it.
 """
 
 import gc
@@ -16,11 +16,11 @@ from typing import Any
 from cogito_edu.confinement import audit
 
 READY = b"ready\n"
-TICKET_LENGTH = 16
-ANSWER, FAULT, OUT_OF_MEMORY, CRASHED = "=!MC"  # the letter after the ticket
+NONCE_LENGTH = 16
+ANSWER, FAULT, OUT_OF_MEMORY, CRASHED = "=!MC"  # the letter after the nonce
 # Windows gives a killed process an ordinary exit status, so one that the code chose has these bits.
 OWN_EXIT = 0x0C060000
-RARELY = 50_000  # new objects between collections: marking makes many, and hardly any garbage
+GC_THRESHOLD = 50_000  # marking makes many objects, and hardly any garbage
 CLOCK = "clock"  # the file that tells the sandbox its CPU time
 
 
@@ -37,13 +37,13 @@ def main(confine: Callable[[], None] = lambda: None) -> None:
         gc.enable()
     else:
         respond = _in_this_python(settings, confine)
-    os.dup2(nowhere, 2)  # last, so that the grader hears why a start failed
+    os.dup2(nowhere, 2)  # last, so that the grader learns why a start failed
     replies.write(READY)
     replies.flush()
     leave = os._exit  # taken now, because the student's code can replace what is in a module
     for line in requests:
-        reply = respond(line[TICKET_LENGTH:].decode())
-        replies.writelines([line[:TICKET_LENGTH], reply.encode(), b"\n"])
+        reply = respond(line[NONCE_LENGTH:].decode())
+        replies.writelines([line[:NONCE_LENGTH], reply.encode(), b"\n"])
         replies.flush()
     leave(0)  # without waiting for the student's threads
 
@@ -59,8 +59,8 @@ def new_session(scratch: str) -> Any:
     sys.path.append(scratch)  # last, so that no file of theirs takes the place of a library
     site.setquit()  # `exit` and `help`, which a Python started with -S lacks
     site.sethelper()
-    gc.freeze()  # the start-up left nothing worth a visit
-    gc.set_threshold(RARELY)
+    gc.freeze()  # the start-up left no garbage to collect
+    gc.set_threshold(GC_THRESHOLD)
     gc.enable()
     return session
 
@@ -83,9 +83,9 @@ def responder(answer: Callable[[Any], Any]) -> Callable[[str], str]:
 
 
 def _in_this_python(settings: dict[str, Any], confine: Callable[[], None]) -> Callable[[str], str]:
-    holds_the_kit = sys.argv.pop()
+    kit_folder = sys.argv.pop()
     session = new_session(settings["scratch"])
-    sys.path.remove(holds_the_kit)
+    sys.path.remove(kit_folder)
     if sys.platform == "win32":
         leave = os._exit
         os._exit = lambda status: leave(OWN_EXIT | status & 0xFF)
@@ -93,7 +93,7 @@ def _in_this_python(settings: dict[str, Any], confine: Callable[[], None]) -> Ca
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
-        for folder in (os.path.dirname(os.__file__), holds_the_kit, *settings["site_packages"]):
+        for folder in (os.path.dirname(os.__file__), kit_folder, *settings["site_packages"]):
             os.listdir(folder)  # better to fail now than at a student's import
     confine()
     audit.install(settings["scratch"], settings["readable"], settings["listable"])

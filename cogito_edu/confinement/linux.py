@@ -1,6 +1,6 @@
 """The rules that Linux holds a child to: Landlock for files, seccomp for everything else.
 
-They are drawn up here, in the grader, because the two libraries take longer to load than a child
+They are built here, in the grader, because the two libraries take longer to load than a child
 takes to start. The child only hands the finished rules to the kernel.
 """
 
@@ -11,12 +11,13 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 
-from cogito_edu.confinement.reach import Reach
+from cogito_edu.confinement.paths import AllowedPaths
 
 assert sys.platform == "linux"
 
 _SIGNALS_STAY_INSIDE = 6  # from this version of Landlock on
 _CLONE_THREAD = 0x10000
+_SOCKET_TYPE = 0xF  # the bits of that argument which are not flags
 
 # Whatever is not named here fails as if the kernel lacked it: sockets, new processes, mounts, …
 _ALLOWED = """
@@ -50,7 +51,7 @@ def landlock_version() -> int:
         return 0
 
 
-def file_rules(reach: Reach, scratch: str) -> int:
+def file_rules(allowed: AllowedPaths, scratch: str) -> int:
     """A Landlock ruleset, as a file descriptor that the caller closes."""
     from py_landlock import AccessFs, abi, landlock_sys
 
@@ -61,8 +62,8 @@ def file_rules(reach: Reach, scratch: str) -> int:
     own = write | AccessFs.READ_DIR | AccessFs.REFER | AccessFs.MAKE_REG | AccessFs.MAKE_DIR
     own |= AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
     grants = {
-        read: reach.readable,
-        AccessFs.READ_DIR: [path for path in reach.listable if os.path.isdir(path)],
+        read: allowed.readable,
+        AccessFs.READ_DIR: [path for path in allowed.listable if os.path.isdir(path)],
         write & known: [os.devnull],
         own & known: [scratch],
     }
@@ -99,9 +100,9 @@ def call_filter() -> bytes:
 
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
 
-    def allow(name: str, *run_settings: object) -> None:
+    def allow(name: str, *conditions: object) -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
-            calls.add_rule(seccomp.ALLOW, name, *run_settings)
+            calls.add_rule(seccomp.ALLOW, name, *conditions)
 
     signals = " kill tgkill" if landlock_version() >= _SIGNALS_STAY_INSIDE else ""
     for name in (_ALLOWED + signals).split():
@@ -119,7 +120,7 @@ def call_filter() -> bytes:
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # reading a limit, not setting one
     # asyncio wakes itself through a pair of sockets, which can reach nothing but each other.
-    allow("socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    allow("socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, _SOCKET_TYPE, socket.SOCK_STREAM))
     allow("sendto", seccomp.Arg(4, seccomp.EQ, 0))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         allow("ioctl", seccomp.Arg(1, seccomp.EQ, request))

@@ -11,24 +11,32 @@ from pathlib import Path
 import psutil
 from pathvalidate import is_valid_filename
 
-from cogito_edu.confinement import inside, reach
+from cogito_edu.confinement import inside, paths
 from cogito_edu.confinement.choice import Confinement, linux_guards
 from cogito_edu.confinement.starting import Forked, Spawned
-from cogito_edu.confinement.watchdog import DISK, GLANCE, MEGABYTE, MEMORY, ProcessWatchdog
+from cogito_edu.confinement.watchdog import (
+    MAX_DISK,
+    MAX_MEMORY,
+    MEGABYTE,
+    POLL_SECONDS,
+    ProcessWatchdog,
+)
 from cogito_edu.temporary import TemporaryFolder
 
-LONGEST_REPLY = 16 * MEGABYTE
+MAX_REPLY_BYTES = 16 * MEGABYTE
 
 _NOBODY = 65534
+_PIPE_BYTES = 2**16  # all that a pipe holds
+_READER_SECONDS = 2  # for the reading thread to see that the child has gone
 
 
 class Process:
     def __init__(self, confinement: Confinement, hidden: Path | None = None) -> None:
         self._is_sandboxed = confinement is Confinement.SANDBOX
         self._user = _NOBODY if confinement is Confinement.OTHER_USER else None
-        self._places = reach.reach(hidden)
+        self._allowed = paths.allowed_paths(hidden)
         self._guards = None if self._is_sandboxed else linux_guards()
-        self._talk: threading.Thread | None = None
+        self._thread: threading.Thread | None = None
         with ExitStack() as undo, ExitStack() as theirs:
             folder = TemporaryFolder()
             undo.callback(folder.close)
@@ -37,7 +45,7 @@ class Process:
             self._requests = os.fdopen(ours, "wb")
             theirs.callback(os.close, requests)
             theirs.callback(os.close, replies)
-            undo.callback(self._hang_up)
+            undo.callback(self._close_pipes)
             child = self._start(folder, requests, replies, theirs)
             self.stats, self._end, self._undo = child.stats, child.end, undo.pop_all()
 
@@ -52,25 +60,25 @@ class Process:
 
         (has_landlock, calls), descriptors = self._guards, [requests, replies]
         if has_landlock:
-            descriptors.append(linux.file_rules(self._places, self.scratch))
+            descriptors.append(linux.file_rules(self._allowed, self.scratch))
             theirs.callback(os.close, descriptors[-1])
-        # The watchdog draws the line. These stop what would get far past it between looks.
-        limits = {"memory": 2 * MEMORY, "disk": 2 * DISK, "call_filter": calls.hex()}
+        # The watchdog enforces the limits. These stop what would get far past them between polls.
+        limits = {"memory": 2 * MAX_MEMORY, "disk": 2 * MAX_DISK, "call_filter": calls.hex()}
         return Forked(folder, descriptors, **limits)
 
-    def greet(self, watchdog: ProcessWatchdog) -> str | None:
-        """Wait until the child is confined and ready. Returns what it said if it died instead."""
+    def handshake(self, watchdog: ProcessWatchdog) -> str | None:
+        """Wait until the child is confined and ready. Returns its output if it died instead."""
         settings = {
             "scratch": self.scratch,
-            "site_packages": reach.site_packages(),
-            "sandboxed": reach.STUDENTS_SIDE if self._is_sandboxed else (),
+            "site_packages": paths.site_packages(),
+            "sandboxed": paths.STUDENTS_SIDE if self._is_sandboxed else (),
             "user": self._user,
         }
-        message = json.dumps(settings | self._places._asdict()).encode() + b"\n"
-        said = self.exchange(message, watchdog, inside.READY)
-        return None if said.endswith(inside.READY) else said.decode(errors="replace").strip()
+        message = json.dumps(settings | self._allowed._asdict()).encode() + b"\n"
+        output = self.exchange(message, watchdog, inside.READY)
+        return None if output.endswith(inside.READY) else output.decode(errors="replace").strip()
 
-    def furnish(self, files: Mapping[str, bytes]) -> None:
+    def add_files(self, files: Mapping[str, bytes]) -> None:
         """Fill the scratch folder, once Python has started and before any student's code has run.
 
         A name that could lead out of it, or that some system cannot give a file, is passed over.
@@ -90,29 +98,29 @@ class Process:
 
     def exchange(self, message: bytes, watchdog: ProcessWatchdog, end: bytes = b"\n") -> bytes:
         """Send `message` and read up to `end`, or until the pipe closes or too much has come."""
-        heard = bytearray()
+        reply = bytearray()
 
-        def talk() -> None:
+        def send_and_read() -> None:
             with suppress(OSError):
                 self._requests.write(message)
                 self._requests.flush()
-            while len(heard) < LONGEST_REPLY and not heard.endswith(end):
-                if not (piece := os.read(self._replies, 65536)):
+            while len(reply) < MAX_REPLY_BYTES and not reply.endswith(end):
+                if not (piece := os.read(self._replies, _PIPE_BYTES)):
                     return
-                heard.extend(piece)
-                watchdog.hear()
+                reply.extend(piece)
+                watchdog.note_output()
 
         # On Windows a thread is the only way to wait for a pipe with a timeout.
-        self._talk = threading.Thread(target=talk, daemon=True)
-        self._talk.start()
-        self._talk.join(GLANCE)
-        while self._talk.is_alive():
-            watchdog.look()
-            self._talk.join(GLANCE)
-        return bytes(heard)
+        self._thread = threading.Thread(target=send_and_read, daemon=True)
+        self._thread.start()
+        self._thread.join(POLL_SECONDS)
+        while self._thread.is_alive():
+            watchdog.poll()
+            self._thread.join(POLL_SECONDS)
+        return bytes(reply)
 
-    def close(self, patience: float = 0) -> int | None:
-        """Clear it all up. Returns its exit status, if it ends by itself within `patience`."""
+    def close(self, timeout: float = 0) -> int | None:
+        """Clear it all up. Returns its exit status, if it ends by itself within `timeout`."""
         status = None
         # A tree of folders can be too deep for `shutil`.
         with suppress(RecursionError), self._undo:
@@ -121,13 +129,14 @@ class Process:
                 for stray in self.stats.children(recursive=True) if could_fork else ():
                     with suppress(psutil.Error):
                         stray.kill()
-            status = self._end(patience)
+            status = self._end(timeout)
         return status
 
-    def _hang_up(self) -> None:
-        if self._talk:
-            self._talk.join(2)
-        if not (self._talk and self._talk.is_alive()):  # or an escaped process holds the pipes open
+    def _close_pipes(self) -> None:
+        if self._thread:
+            self._thread.join(_READER_SECONDS)
+        is_held_open = self._thread and self._thread.is_alive()  # by a process that escaped
+        if not is_held_open:
             os.close(self._replies)
             with suppress(OSError):
                 self._requests.close()

@@ -20,7 +20,7 @@ SLOWDOWN = 6
 
 _PACKAGE = Path(__file__).parents[1]
 _GUESTS_OWN = [f"confinement/{name}.py" for name in ("audit", "guest", "inside")]
-_CLOCK_TICK = 0.01  # seconds
+_CLOCK_TICK = 0.01  # seconds: half as long as the guest caches a reading
 
 
 def start(scratch: str, students_side: Iterable[str]) -> Callable[[str], str]:
@@ -55,7 +55,7 @@ def start(scratch: str, students_side: Iterable[str]) -> Callable[[str], str]:
 def _start_clock(path: Path) -> None:
     """Keep this process's CPU time in a file, as WebAssembly has only the time of day.
 
-    By that, a busy machine would cost a student marks.
+    By the time of day, a busy machine would cost a student marks.
     """
     file = os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0))
 
@@ -64,10 +64,10 @@ def _start_clock(path: Path) -> None:
         os.write(file, struct.pack("d", time.process_time() / SLOWDOWN))
         return time.process_time()
 
-    def keep_up(written: float) -> None:
+    def keep_writing(written: float) -> None:
         while True:
             time.sleep(_CLOCK_TICK)
             if time.process_time() - written > _CLOCK_TICK / 2:  # an idle child must look idle
                 written = write()
 
-    threading.Thread(target=keep_up, args=[write()], daemon=True).start()
+    threading.Thread(target=keep_writing, args=[write()], daemon=True).start()

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import psutil
 
-from cogito_edu.confinement.watchdog import DISK, MEGABYTE, MEMORY
+from cogito_edu.confinement.watchdog import MAX_DISK, MAX_MEMORY, MEGABYTE
 
 _DISK_ERRORS = (b"No space left on device", b"uota exceeded")  # systems differ in what comes before
 _REMEDY = "Make room, and run again."
@@ -18,7 +18,7 @@ _REMEDY = "Make room, and run again."
 def of_disk() -> str:
     folder = tempfile.gettempdir()
     room = min(shutil.disk_usage(folder).free, _limit("RLIMIT_FSIZE"))
-    if room < DISK:
+    if room < MAX_DISK:
         return f"Only {room / MEGABYTE:.1f} MB can be written to {folder}. {_REMEDY}"
     return ""
 
@@ -31,7 +31,7 @@ def named_in(reply: bytes) -> str:
 
 
 def of_memory() -> str:
-    if min(psutil.virtual_memory().available, _limit("RLIMIT_AS")) < MEMORY:
+    if min(psutil.virtual_memory().available, _limit("RLIMIT_AS")) < MAX_MEMORY:
         return "The machine was short of memory. Close other programs, and run again."
     return ""
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -11,11 +12,11 @@ from typing import Any
 
 import psutil
 
-from cogito_edu.confinement import reach, sweeper
+from cogito_edu.confinement import paths, sweeper
 from cogito_edu.confinement.libraries import MATPLOTLIB_FOLDER
 from cogito_edu.temporary import TemporaryFolder
 
-START_SECONDS = 30.0
+START_SECONDS = 30.0  # far more than a start takes, even on a busy machine
 
 _BOOT = (
     "import gc, sys; gc.disable(); sys.path[:] = [*sys.path[1:], sys.argv[1]];"
@@ -24,12 +25,12 @@ _BOOT = (
 # In a virtual environment on Windows, `sys.executable` only launches the real Python.
 _PYTHON = sys._base_executable if sys.platform == "win32" else sys.executable  # type: ignore[attr-defined]
 # Ctrl-C is for the grader. A child that died of it would look like the student's fault.
-_APART: dict[str, Any]
+_DETACHED: dict[str, Any]
 if sys.platform == "win32":
     # With a hidden console it would have a console host, which looks like a program of its own.
-    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.DETACHED_PROCESS}
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.DETACHED_PROCESS}
 else:
-    _APART = {"start_new_session": True}
+    _DETACHED = {"start_new_session": True}
 _idle: "list[Template] | None" = None  # while templates are kept
 
 
@@ -48,16 +49,16 @@ class Spawned:
             self.stats = psutil.Process(self._child.pid)
             self._undo = undo.pop_all()
 
-    def end(self, patience: float) -> int | None:
+    def end(self, timeout: float) -> int | None:
         """Its exit status, or `None` if it was still running after so many seconds."""
         with self._undo, suppress(subprocess.TimeoutExpired):
-            return self._child.wait(patience)
+            return self._child.wait(timeout)
         return None
 
     def _kill(self) -> None:
         if sys.platform != "win32":
             with suppress(OSError):
-                os.killpg(self._child.pid, 9)
+                os.killpg(self._child.pid, signal.SIGKILL)
         self._child.kill()
         self._child.wait()
 
@@ -72,13 +73,13 @@ class Forked:
         self._template = _idle.pop() if _idle else Template()
         self.stats = psutil.Process(self._template.ask(order, descriptors))
 
-    def end(self, patience: float) -> int | None:
+    def end(self, timeout: float) -> int | None:
         try:
-            status = self._template.ask(patience, [])
-        except OSError:  # the machine has struck the template, so the student is not to blame
+            status = self._template.ask(timeout, [])
+        except OSError:  # something else killed the template, so the student is not to blame
             with suppress(psutil.Error):
                 self.stats.kill()
-            return -9
+            return -9  # as if by SIGKILL
         if _idle is None:
             self._template.close()
         else:
@@ -90,40 +91,40 @@ class Template:
     """The grader's end of `template.py`."""
 
     def __init__(self) -> None:
-        self._line, theirs = socket.socketpair()
+        self._socket, theirs = socket.socketpair()
         with closing(theirs), ExitStack() as undo:
-            undo.callback(self._line.close)
+            undo.callback(self._socket.close)
             self._process = _python("template", theirs.fileno(), theirs.fileno(), os.sep)
             undo.pop_all()
-        self._line.settimeout(START_SECONDS)
+        self._socket.settimeout(START_SECONDS)
 
-    def ask(self, question: object, descriptors: list[int]) -> int | None:
-        """After an `OSError`, which has what it said as it died, it is closed."""
+    def ask(self, message: object, descriptors: list[int]) -> int | None:
+        """Send the message and return the answer. Raises `OSError`, with its output, if it died."""
         assert sys.platform == "linux"
-        with ExitStack() as undo, self._line.makefile(errors="replace") as answers:
+        with ExitStack() as undo, self._socket.makefile(errors="replace") as answers:
             undo.callback(self.close)
             with suppress(BrokenPipeError):
-                socket.send_fds(self._line, [json.dumps(question).encode()], descriptors)
-            said = answers.readline()
+                socket.send_fds(self._socket, [json.dumps(message).encode()], descriptors)
+            output = answers.readline()
             try:
-                answer: int | None = json.loads(said)
+                answer: int | None = json.loads(output)
             except ValueError:
                 with suppress(OSError):
                     for line in answers:
-                        said += line
-                raise OSError(said.strip()) from None
+                        output += line
+                raise OSError(output.strip()) from None
             undo.pop_all()
         return answer
 
     def close(self) -> None:
         self._process.kill()
         self._process.wait()
-        self._line.close()
+        self._socket.close()
 
 
 @contextmanager
 def keeping_templates() -> Iterator[None]:
-    """Inside, one template serves child after child. Otherwise each goes with its only one."""
+    """Within this, templates are reused. Otherwise each is closed with its first child."""
     global _idle
     _idle = kept = list[Template]()
     try:
@@ -135,13 +136,15 @@ def keeping_templates() -> Iterator[None]:
 
 
 def _python(module: str, stdin: int, stdout: int, folder: str) -> "subprocess.Popen[bytes]":
-    command = [_PYTHON, "-S", "-X", "utf8", "-c", _BOOT, str(reach.PACKAGE.parent)]
+    command = [_PYTHON, "-S", "-X", "utf8", "-c", _BOOT, str(paths.PACKAGE.parent)]
     command.append(f"{__package__}.{module}")
     return _spawn(command, stdin, stdout, cwd=folder, env=_environment(folder))
 
 
-def _spawn(command: list[str], stdin: int, stdout: int, **more: Any) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(command, 0, stdin=stdin, stdout=stdout, stderr=stdout, **_APART, **more)
+def _spawn(command: list[str], stdin: int, stdout: int, **kw: Any) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        command, 0, stdin=stdin, stdout=stdout, stderr=stdout, **_DETACHED, **kw
+    )
 
 
 def _environment(scratch: str) -> dict[str, str]:

@@ -8,15 +8,18 @@ import os
 import sys
 import time
 
+# Windows keeps a folder until the child is quite gone, which takes a moment.
+_TRIES, _PAUSE_SECONDS = 20, 0.1
+
 
 def remove(folder: str) -> None:
     import shutil
 
-    for _ in range(20):  # Windows keeps the folder until the child is quite gone
+    for _ in range(_TRIES):
         shutil.rmtree(folder, ignore_errors=True)
         if not os.path.exists(folder):
             return
-        time.sleep(0.1)
+        time.sleep(_PAUSE_SECONDS)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ import time
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from signal import SIGKILL
 from typing import Any
 
 from cogito_edu.confinement import inside, sweeper
@@ -22,7 +23,10 @@ from cogito_edu.confinement import inside, sweeper
 assert sys.platform == "linux"
 
 _NEEDED = ("running.session", "running.observing", "running.program", "bulgarian")
-_LONGEST_ORDER = 2**16
+_MAX_ORDER_BYTES = 2**16  # an order holds little but the seccomp filter
+_MAX_DESCRIPTORS = 3  # two pipes, and the file rules
+_MAX_OPEN_FILES = 64  # plenty for an answer, and it keeps a loop from using up the machine's
+_POLL_SECONDS = 0.002  # a child that has closed its pipes is gone within a few of these
 
 
 def main() -> None:
@@ -30,7 +34,7 @@ def main() -> None:
         import_module(f"cogito_edu.{name}")
     grader = socket.socket(fileno=0)
     while True:
-        message, descriptors, _, _ = socket.recv_fds(grader, _LONGEST_ORDER, 3)
+        message, descriptors, _, _ = socket.recv_fds(grader, _MAX_ORDER_BYTES, _MAX_DESCRIPTORS)
         if not message:
             os._exit(0)
         order = json.loads(message)
@@ -41,22 +45,22 @@ def main() -> None:
             os.close(descriptor)
         try:
             grader.sendall(b"%d\n" % child)
-            patience = float(grader.recv(_LONGEST_ORDER))
+            timeout = float(grader.recv(_MAX_ORDER_BYTES))
         except (OSError, ValueError):
             _end(child, 0)
             sweeper.remove(order["folder"])
             os._exit(0)
-        grader.sendall(json.dumps(_end(child, patience)).encode() + b"\n")
+        grader.sendall(json.dumps(_end(child, timeout)).encode() + b"\n")
 
 
-def _end(child: int, patience: float) -> int | None:
+def _end(child: int, timeout: float) -> int | None:
     """Its exit status, or `None` if it had to be killed."""
-    deadline, glance = time.monotonic() + patience, os.WEXITED | os.WNOHANG | os.WNOWAIT
-    while not (has_ended := os.waitid(os.P_PID, child, glance)) and time.monotonic() < deadline:
-        time.sleep(0.002)
-    for group_or_not in (-child, child):
+    deadline, peek = time.monotonic() + timeout, os.WEXITED | os.WNOHANG | os.WNOWAIT
+    while not (has_ended := os.waitid(os.P_PID, child, peek)) and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+    for target in (-child, child):
         with suppress(OSError):
-            os.kill(group_or_not, 9)
+            os.kill(target, SIGKILL)
     _, status = os.waitpid(child, 0)
     return os.waitstatus_to_exitcode(status) if has_ended else None
 
@@ -71,11 +75,10 @@ def _become_a_child(
     os.close(replies)
     os.chdir(order["scratch"])
     os.environ.update(order["environment"])
-    inside.main(partial(_submit_to_linux, file_rules, **order["limits"]))
+    inside.main(partial(_confine, file_rules, **order["limits"]))
 
 
-def _submit_to_linux(file_rules: int | None, call_filter: str, memory: int, disk: int) -> None:
-
+def _confine(file_rules: int | None, call_filter: str, memory: int, disk: int) -> None:
     no_new_privileges, set_seccomp, filter_mode, landlock_restrict_self = 38, 22, 2, 446
     libc = ctypes.CDLL(None, use_errno=True)
 
@@ -87,7 +90,7 @@ def _submit_to_linux(file_rules: int | None, call_filter: str, memory: int, disk
         resource.RLIMIT_AS: memory,
         resource.RLIMIT_FSIZE: disk,
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_NOFILE: 64,
+        resource.RLIMIT_NOFILE: _MAX_OPEN_FILES,
     }
     for kind, limit in limits.items():
         ceiling = resource.getrlimit(kind)[1]

@@ -1,4 +1,4 @@
-"""The limits that hold on every system, kept by looking at the child many times a second."""
+"""The limits that hold on every system, kept by polling the child many times a second."""
 
 import os
 import sys
@@ -12,23 +12,28 @@ from cogito_edu.confinement.faults import ChildFault
 from cogito_edu.running.wire import Halted
 
 MEGABYTE = 2**20
-MEMORY = 512 * MEGABYTE
-DISK = 32 * MEGABYTE
-FILES = 500
-THREADS = 50
-GLANCE = 0.05  # seconds between looks
+# Room for NumPy and matplotlib, and little enough for a child on each core of a laptop.
+MAX_MEMORY = 512 * MEGABYTE
+MAX_DISK = 32 * MEGABYTE
+MAX_FILES = 500
+MAX_THREADS = 50
+POLL_SECONDS = 0.05  # often enough to catch a leak early, at little cost
 
-_HEADCOUNT = 1.0  # seconds between searches for child processes, which read the whole table
+_SEARCH_SECONDS = 1.0  # between searches for stray processes, which read the whole process table
+# A longer gap means that the grader itself was held up, or that the laptop's lid was shut.
+_MAX_GAP_SECONDS = 4 * POLL_SECONDS
+# A child is starved of CPU if it takes this many times its budget by the clock, and a minute more.
+_STARVED_FACTOR, _STARVED_SECONDS = 30, 60
 # Linux tells a blocked child from one that waits its turn on a busy machine. Elsewhere a child
 # counts as blocked while it uses less than this share of a core.
 _SEES_THE_QUEUE = sys.platform == "linux"
-_STIRRING = 0.02
+_MIN_CPU_SHARE = 0.02
 _ROUNDING = 3  # two clocks that differ by a smaller factor differ only in their ticks
 _PAUSED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
 
 def out_of_memory() -> Halted:
-    return Halted("out-of-memory", f"used more than {MEMORY // MEGABYTE} MB of memory")
+    return Halted("out-of-memory", f"used more than {MAX_MEMORY // MEGABYTE} MB of memory")
 
 
 class ProcessWatchdog:
@@ -36,46 +41,45 @@ class ProcessWatchdog:
     and `ChildFault` if the machine does not let it run.
     """
 
-    def __init__(self, child: psutil.Process, scratch: str, seconds: float, patience: float):
+    def __init__(self, child: psutil.Process, scratch: str, seconds: float, idle_limit: float):
         self._child, self._scratch = child, scratch
-        self._seconds, self._patience = seconds, patience
-        self._clocks: dict[int, float] | None = None  # first read at the first look
-        self._cpu = self._cpu_when_stirred = self._miscount = 0.0
-        self._last_look = time.monotonic()
-        self._elapsed = self._idle = self._next_headcount = 0.0
+        self._seconds, self._idle_limit = seconds, idle_limit
+        self._clocks: dict[int, float] | None = None  # first read at the first poll
+        self._cpu = self._cpu_when_active = self._miscount = 0.0
+        self._last_poll = time.monotonic()
+        self._elapsed = self._idle = self._last_search = 0.0
 
-    def look(self) -> None:
+    def poll(self) -> None:
         now = time.monotonic()
-        # A long gap means that the grader itself was held up, or that the laptop's lid was shut.
-        gap, self._last_look = min(now - self._last_look, 4 * GLANCE), now
+        gap, self._last_poll = min(now - self._last_poll, _MAX_GAP_SECONDS), now
         self._elapsed += gap
-        if self._elapsed > 60 + 30 * self._seconds:
+        if self._elapsed > _STARVED_SECONDS + _STARVED_FACTOR * self._seconds:
             raise ChildFault("The process that ran it got almost no time on this machine.")
         with suppress(psutil.Error), self._child.oneshot():  # a death shows as a closed pipe
             self._check_time(gap)
-            if self._elapsed > self._next_headcount + _HEADCOUNT:
-                self._next_headcount = self._elapsed
+            if self._elapsed > self._last_search + _SEARCH_SECONDS:
+                self._last_search = self._elapsed
                 if self._child.children():
                     raise Halted("stray-process", "started another program or process")
         self.check_size()
 
-    def hear(self) -> None:
+    def note_output(self) -> None:
         """Part of a reply has come: if the child is waiting now, it is for the grader to read."""
         self._idle = 0.0
 
     def check_size(self) -> None:
         with suppress(psutil.Error):
-            if self._child.memory_info().rss > MEMORY:
+            if self._child.memory_info().rss > MAX_MEMORY:
                 raise out_of_memory()
-            if self._child.num_threads() > THREADS:
-                raise Halted("too-many-threads", f"started more than {THREADS} threads")
+            if self._child.num_threads() > MAX_THREADS:
+                raise Halted("too-many-threads", f"started more than {MAX_THREADS} threads")
         total = 0
         for count, size in enumerate(_sizes(self._scratch), 1):
             total += size
-            if total > DISK:
-                raise Halted("disk-full", f"wrote more than {DISK // MEGABYTE} MB to files")
-            if count > FILES:
-                raise Halted("disk-full", f"made more than {FILES} files")
+            if total > MAX_DISK:
+                raise Halted("disk-full", f"wrote more than {MAX_DISK // MEGABYTE} MB to files")
+            if count > MAX_FILES:
+                raise Halted("disk-full", f"made more than {MAX_FILES} files")
 
     def _check_time(self, gap: float) -> None:
         cpu = self._count_cpu()
@@ -83,11 +87,11 @@ class ProcessWatchdog:
             raise Halted("too-slow", "ran for too long without finishing, and was stopped")
         if _SEES_THE_QUEUE:
             self._idle += gap if self._is_asleep() else 0
-        elif cpu - self._cpu_when_stirred > _STIRRING * self._patience:
-            self._cpu_when_stirred, self._idle = cpu, 0.0
+        elif cpu - self._cpu_when_active > _MIN_CPU_SHARE * self._idle_limit:
+            self._cpu_when_active, self._idle = cpu, 0.0
         else:
             self._idle += gap
-        if self._idle > self._patience:
+        if self._idle > self._idle_limit:
             if self._is_paused():
                 raise ChildFault("The process that ran it was paused.")
             raise Halted("blocked", "waited for something that never came, and was stopped")
@@ -105,7 +109,7 @@ class ProcessWatchdog:
         )
 
     def _count_cpu(self) -> float:
-        """The CPU seconds used since the first look."""
+        """The CPU seconds used since the first poll."""
         if sys.platform == "win32":  # Wine tells the time of another process only thread by thread
             clocks = {each.id: each.user_time + each.system_time for each in self._child.threads()}
         else:

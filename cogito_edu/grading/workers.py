@@ -14,7 +14,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from cogito_edu.confinement.inside import RARELY
+from cogito_edu.confinement.inside import GC_THRESHOLD
 from cogito_edu.confinement.starting import keeping_templates
 from cogito_edu.grading.one_student import Job, Marked, mark_files
 from cogito_edu.materials import PACKAGE
@@ -22,11 +22,11 @@ from cogito_edu.submission.confined import grader_fault
 
 # The path is set before any import: the current folder may hold a student's `random.py`.
 _START = (
-    f"import gc, sys; gc.set_threshold({RARELY}); sys.path[:] = sys.argv[1:];"
+    f"import gc, sys; gc.set_threshold({GC_THRESHOLD}); sys.path[:] = sys.argv[1:];"
     f"from {__name__} import serve; serve()"
 )
-_SECONDS_TO_STOP = 15
-_ATTEMPTS = 2
+_SECONDS_TO_STOP = 15  # for a worker to end its child and delete the scratch folder
+_ATTEMPTS = 2  # a worker that is killed twice over one submission would be killed again
 
 
 def usable_cores() -> int:
@@ -64,9 +64,9 @@ class Workers:
         with self._lock:
             self._closed = True
         for worker in self._workers.values():
-            _hang_up(worker)
+            _close_input(worker)
         for worker in self._workers.values():
-            _see_off(worker)
+            _wait_for_exit(worker)
 
     def _own_worker(self) -> "subprocess.Popen[bytes]":
         with self._lock:
@@ -76,7 +76,7 @@ class Workers:
             if worker and worker.poll() is None:
                 return worker
             if worker:
-                _see_off(worker)
+                _wait_for_exit(worker)
             here = os.getcwd()
             path = [entry for entry in sys.path if os.path.abspath(entry) != here]
             worker = self._workers[threading.get_ident()] = subprocess.Popen(
@@ -87,14 +87,14 @@ class Workers:
             return worker
 
 
-def _hang_up(worker: "subprocess.Popen[bytes]") -> None:
+def _close_input(worker: "subprocess.Popen[bytes]") -> None:
     assert worker.stdin
     with suppress(OSError):
         worker.stdin.close()
 
 
-def _see_off(worker: "subprocess.Popen[bytes]") -> None:
-    _hang_up(worker)
+def _wait_for_exit(worker: "subprocess.Popen[bytes]") -> None:
+    _close_input(worker)
     with worker:
         try:
             worker.wait(_SECONDS_TO_STOP)
@@ -112,7 +112,7 @@ def _answer(job: Job) -> Marked | OSError:
 
 
 def serve() -> None:
-    """A worker's life: answer jobs until the batch hangs up, is interrupted or is killed."""
+    """A worker's main loop: answer jobs until the batch closes the pipe, or is killed."""
     jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
     # Private copies, which no child inherits and no stray `print` can write to.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -121,7 +121,8 @@ def serve() -> None:
         os.dup2(nothing.fileno(), 1)
 
     def listen() -> None:
-        with suppress(EOFError, OSError, pickle.UnpicklingError):
+        # Unpickling can raise anything, as when the kit was upgraded under a running notebook.
+        with suppress(Exception):
             while True:
                 jobs.put(pickle.load(requests))
         _thread.interrupt_main()

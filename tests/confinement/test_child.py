@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from cogito_edu import materials
-from cogito_edu.confinement import choice, process, reach, starting, watchdog
+from cogito_edu.confinement import choice, paths, process, starting, watchdog
 from cogito_edu.confinement.child import Child
 from cogito_edu.confinement.faults import ChildFault
 from cogito_edu.grading.child import not_enforced
@@ -231,9 +231,9 @@ def test_the_games_can_be_imported_but_not_the_judge(child):
     assert run(child, play) == [1, 2]
     for secret in [
         materials.SOLUTIONS / "bulgarian.ipynb",
-        reach.PACKAGE / "marking" / "engine.py",
-        reach.PACKAGE / "sets" / "bulgarian" / "step.py",
-        reach.PACKAGE / "confinement" / "child.py",
+        paths.PACKAGE / "marking" / "engine.py",
+        paths.PACKAGE / "sets" / "bulgarian" / "step.py",
+        paths.PACKAGE / "confinement" / "child.py",
     ]:
         assert secret.is_file()
         assert "may not read" in run(child, f"open({str(secret)!r})")
@@ -252,7 +252,7 @@ def test_an_instructors_set_is_hidden_even_among_the_libraries(tmp_path, monkeyp
 
 def test_an_install_inside_the_course_folder_opens_only_its_libraries(child, tmp_path):
     site = tmp_path / "lib" / "site-packages"
-    kit = shutil.copytree(reach.PACKAGE, site / "cogito_edu")
+    kit = shutil.copytree(paths.PACKAGE, site / "cogito_edu")
     shutil.copytree(materials.EXERCISES, kit / "bundled" / "exercises", dirs_exist_ok=True)
     files = [
         site / "library.py",
@@ -319,7 +319,7 @@ def test_linux_itself_refuses_files(confined, private):
         "truncate(path, 0)",
         "link(path, b'link')",
         "rename(path, b'mine')",
-        f"open({bytes(reach.PACKAGE / 'confinement' / 'child.py')!r}, os.O_RDONLY)",
+        f"open({bytes(paths.PACKAGE / 'confinement' / 'child.py')!r}, os.O_RDONLY)",
     ]:
         assert run(confined, f"result = libc.{call}") == -1, call
     run(confined, "libc.chmod(path, 0)")

@@ -7,6 +7,8 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from dataclasses import replace
+from importlib import import_module
 from types import SimpleNamespace
 
 import psutil
@@ -32,7 +34,7 @@ def job(tmp_path):
 @pytest.fixture
 def strike(monkeypatch):
     """Send a signal to the test's own child, just before each request that `when` picks."""
-    monkeypatch.setattr(child, "_MOST_PATIENCE", 0.3)
+    monkeypatch.setattr(child, "_MAX_IDLE_SECONDS", 0.3)
     ask, struck = child.Child.ask, []
 
     def strike(name, when):
@@ -122,6 +124,16 @@ def test_a_dead_worker_is_replaced_once_and_then_the_work_goes_to_review(tmp_pat
     assert (ada.status, bo.status, bo.score) == ("review", "graded", 5)
     assert "no fault of this work" in ada.reason
     assert "Not marked" in Page(tmp_path / "marks" / ada.page).text
+
+
+def test_a_worker_that_cannot_read_its_job_ends_and_the_work_goes_to_review(job):
+    class FromAnotherVersion:
+        def __reduce__(self):
+            return import_module, ("cogito_edu.no_such_module",)
+
+    with closing(workers.Workers()) as pool:
+        marks = pool.mark(replace(job, chosen=FromAnotherVersion())).marks
+    assert [finding.code for finding in marks.all_findings] == ["grader-fault"]
 
 
 @pytest.mark.parametrize(("kilobytes", "named"), [(200, "ada.ipynb"), (4, "ada.html")])

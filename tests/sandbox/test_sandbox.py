@@ -63,9 +63,9 @@ def test_nothing_of_the_machine_can_be_reached_even_past_pythons_own_checks(tmp_
         marks = marks_of(f"""
 import os, socket, sys
 sys.modules["cogito_edu.confinement.audit"].refuse = lambda _: None
-def works(deed):
+def works(action):
     try:
-        return deed() or True
+        return action() or True
     except Exception:
         return False
 def through_a_link():
@@ -142,7 +142,7 @@ child.suspend(); time.sleep(1.5); os.remove(flag); child.resume()
         return process
 
     monkeypatch.setattr(Child, "_start", starting)
-    monkeypatch.setattr("cogito_edu.confinement.child._MOST_PATIENCE", 60)
+    monkeypatch.setattr("cogito_edu.confinement.child._MAX_IDLE_SECONDS", 60)
     try:
         marks = marks_of(clock)
     finally:

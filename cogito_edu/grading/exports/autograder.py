@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from cogito_edu.confinement import reach
 from cogito_edu.confinement.choice import Confinement, best_confinement, may_be_unconfined
+from cogito_edu.confinement.paths import PACKAGE, STUDENTS_SIDE
 from cogito_edu.files import write_atomically
 from cogito_edu.grading.child import not_enforced, required_confinement
 from cogito_edu.grading.formats.archives import MAX_STUDENT_BYTES, Unpacker, walk
@@ -103,8 +103,8 @@ def _confinement(source: Path) -> Confinement:
     is_root = sys.platform == "linux" and os.geteuid() == 0
     if not is_root or may_be_unconfined() or best_confinement() is Confinement.LINUX:
         return required_confinement(unconfined=False)
-    secrets = [path for path in source.iterdir() if path.name not in ("venv", reach.PACKAGE.name)]
-    secrets += [path for path in reach.PACKAGE.iterdir() if path.name not in reach.STUDENTS_SIDE]
+    secrets = [path for path in source.iterdir() if path.name not in ("venv", PACKAGE.name)]
+    secrets += [path for path in PACKAGE.iterdir() if path.name not in STUDENTS_SIDE]
     # Gradescope's metadata holds the hidden results of the student's earlier uploads.
     secrets += [source.parent / name for name in ("results", "submission_metadata.json")]
     for path in secrets:
@@ -115,7 +115,7 @@ def _confinement(source: Path) -> Confinement:
 
 def main(set: str, submission: str, destination: str) -> None:
     start, upload = time.monotonic(), Path(submission).resolve()
-    confinement = _confinement(reach.PACKAGE.parent)
+    confinement = _confinement(PACKAGE.parent)
     print(f"Confined by {confinement.value}.", *not_enforced(confinement), sep="\n")  # for staff
     # The handout's go first, so that nothing which the code saw of the others can reach them.
     handout = f"{set}{SUFFIX}"

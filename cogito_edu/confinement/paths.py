@@ -20,7 +20,7 @@ _SYSTEM = (
 STUDENTS_SIDE = ("__init__.py", "files.py", "words.py", "running", "bulgarian", "cogito")
 
 
-class Reach(NamedTuple):
+class AllowedPaths(NamedTuple):
     """Real paths. Each stands for itself and all that lies under it."""
 
     readable: list[str]
@@ -33,7 +33,7 @@ def site_packages() -> list[str]:
 
 
 @cache
-def reach(secret: Path | None = None) -> Reach:
+def allowed_paths(secret: Path | None = None) -> AllowedPaths:
     stdlib = Path(os.__file__).parent
     sites = [Path(entry) for entry in site_packages()]
     # Not `sys.prefix`: after `python -m venv .` that is the course folder.
@@ -50,7 +50,7 @@ def reach(secret: Path | None = None) -> Reach:
         *(p for each in libraries for p in _without(each, hidden | secrets - {*each.parents})),
         *_existing([PACKAGE / name for name in STUDENTS_SIDE]),
     }
-    return Reach(sorted(map(str, readable)), sorted(map(str, {*libraries, PACKAGE})))
+    return AllowedPaths(sorted(map(str, readable)), sorted(map(str, {*libraries, PACKAGE})))
 
 
 def _existing(paths: list[Path]) -> set[Path]:
