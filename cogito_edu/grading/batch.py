@@ -30,7 +30,7 @@ from cogito_edu.grading.records.results import Result, Results
 from cogito_edu.grading.records.run import GradebookCopy, GraderRun
 from cogito_edu.grading.records.work import KeptFiles
 from cogito_edu.grading.reports.writing import write_reports
-from cogito_edu.grading.submissions import Submission, unpack
+from cogito_edu.grading.submissions import Submission, Unpacked, unpack
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, files_of
@@ -104,8 +104,8 @@ def grade(
         folder.refuse_inherited(said, names)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
-        job = Job((), place, seed, folder.cache.resolve())
-        job = replace(job, confinement=confinement, hidden=found.folder)
+        cache = folder.cache.resolve()
+        job = Job(Unpacked(), place, seed, cache, confinement=confinement, hidden=found.folder)
 
         def mark(submission: Submission, workers: Workers) -> _Outcome:
             choice = overrides.chosen_file(said.get(submission.label.student, ()))
@@ -198,12 +198,12 @@ def _mark(
     kept: KeptFiles,
 ) -> _Outcome:
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
-        job = replace(job, **unpack(submission, unpacker, os.path.basename(job.set))._asdict())
-        job, notice = _as_chosen(job, submission, choice, unpacker)
-        marked = workers.mark(job) if job.files else mark_files(job)
-        path = dict(job.files).get(marked.file)
+        handed_in, chosen, notice = _files_to_mark(submission, choice, unpacker, found.name)
+        job = replace(job, handed_in=handed_in, chosen=chosen)
+        marked = workers.mark(job) if handed_in.files else mark_files(job)
+        path = dict(handed_in.files).get(marked.file)
         content = path.read_bytes() if marked.cells and isinstance(path, Path) else b""
-    if submission.later and marked.marks.readable and not job.chosen:
+    if submission.later and marked.marks.readable and not chosen:
         message = (
             f"The latest attempt, `{submission.later[0].name}`, holds no code, "
             "so the one before it was marked."
@@ -213,19 +213,18 @@ def _mark(
     return _Outcome(result, notice, marked.cached)
 
 
-def _as_chosen(
-    job: Job, submission: Submission, choice: OverrideRow | None, unpacker: Unpacker
-) -> tuple[Job, str]:
-    """The job for the file that a sheet's row names, and a notice if that is not plain."""
+def _files_to_mark(
+    submission: Submission, choice: OverrideRow | None, unpacker: Unpacker, set: str
+) -> tuple[Unpacked, str, str]:
+    """The attempt that counts, the file in it that a sheet's row names, and any notice of that."""
+    attempt = latest = unpack(submission, unpacker, set)
     if not choice:
-        return job, ""
-    about = f"{choice.where} chooses `{choice.file}` for {submission.label.student}"
-    attempt, notice = job, ""
-    if submission.earlier and not overrides.named(choice.file, dict(job.files)):
-        earlier = replace(submission, files=submission.earlier, earlier=())
-        attempt = replace(job, **unpack(earlier, unpacker, os.path.basename(job.set))._asdict())
+        return latest, "", ""
+    about, notice = f"{choice.where} chooses `{choice.file}` for {submission.label.student}", ""
+    if submission.earlier and not overrides.named(choice.file, dict(latest.files)):
+        attempt = unpack(replace(submission, files=submission.earlier, earlier=()), unpacker, set)
         notice = f"{about}, which is not their latest attempt."
     if len(meant := overrides.named(choice.file, dict(attempt.files))) == 1:
-        return replace(attempt, chosen=meant[0]), notice
-    theirs = first_few(meant or list(dict(job.files) | dict(attempt.files))) or "none"
-    return job, f"{about}. That is not used: name one of their files ({theirs})."
+        return attempt, meant[0], notice
+    theirs = first_few(meant or list(dict(latest.files + attempt.files))) or "none"
+    return latest, "", f"{about}. That is not used: name one of their files ({theirs})."

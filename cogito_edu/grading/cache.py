@@ -9,10 +9,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.records.serialising import DAMAGED, deserialise, serialise
 from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.materials import PACKAGE
+from cogito_edu.running import wire
 from cogito_edu.running.messages import Cell
 
 _FORMAT = 1
@@ -29,13 +29,13 @@ def record_of(
 
 
 def save(record: Path, marks: Marks) -> None:
-    write_atomically(record, serialise(marks))
+    write_atomically(record, wire.as_json(marks))
 
 
 def load(record: Path) -> Marks | None:
     """The cached marks. If they are missing or damaged, marking again makes them anew."""
-    with suppress(OSError, *DAMAGED):
-        return deserialise(Marks, json.loads(record.read_bytes()))
+    with suppress(OSError, *wire.WRONG_SHAPE):
+        return wire.read(Marks, json.loads(record.read_bytes()))
     return None
 
 

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from cogito_edu.confinement.choice import Confinement
 from cogito_edu.grading import cache
 from cogito_edu.grading.choosing import choose, origin
-from cogito_edu.grading.submissions import Place
+from cogito_edu.grading.submissions import Place, Unpacked
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import exercise_set
@@ -25,16 +25,13 @@ _NOT_FOUND = re.compile("(FileNotFound|ModuleNotFound|Permission)Error")
 
 @dataclass(frozen=True)
 class Job:
-    """`files`, `data`, `names` and `spares` are those of `submissions.Unpacked`."""
+    """All that a worker needs to mark one student."""
 
-    files: tuple[tuple[str, Place], ...]
+    handed_in: Unpacked
     set: str  # its place
     seed: int
     cache: Path
     chosen: str = ""  # the one of the files that the instructor wants marked
-    data: tuple[tuple[str, Place], ...] = ()
-    names: Mapping[str, str] = field(default_factory=dict)
-    spares: tuple[tuple[str, Place], ...] = ()
     confinement: Confinement | None = None  # by default the best that there is
     hidden: Path | None = None  # the set's own folder, if `set` is a copy
 
@@ -51,16 +48,16 @@ class Marked:
 
 
 def mark_files(job: Job) -> Marked:
-    if not job.files:
+    if not job.handed_in.files:
         return refused(job.set, "", Unreadable("no-file", "No notebook or script was handed in."))
     found = exercise_set(job.set)
-    codes, refusals = _read(job.files, job)
+    codes, refusals = _read(job.handed_in.files, job)
     if job.chosen:
         refusals = [refusal for refusal in refusals if refusal[0] == job.chosen]
     if not any(job.chosen in ("", code.file) for code in codes):
         return refused(job.set, *refusals[0])
     name_the_only_script(codes, found)
-    project, rivals = choose(codes, found, job.chosen, _read(job.spares, job)[0])
+    project, rivals = choose(codes, found, job.chosen, _read(job.handed_in.spares, job)[0])
     data = _data(job, project)
     marks, cached = _marks_for(project, data, job)
     file = project.main.file
@@ -100,7 +97,9 @@ def _read(
                 raise place
             if room < 0:
                 raise Unreadable("too-large", "Too much code came before this file.")
-            codes.append(CodeFile.read(file, place.read_bytes(), job.names.get(file, file)))
+            codes.append(
+                CodeFile.read(file, place.read_bytes(), job.handed_in.names.get(file, file))
+            )
             room -= sum(len(cell.source) for cell in codes[-1].cells)
         except Unreadable as refusal:
             refusals.append((file, refusal))
@@ -113,9 +112,9 @@ def _read(
 def _data(job: Job, project: Project) -> dict[str, bytes]:
     """Each name goes to the latest file, unless the code knows that one by its other name."""
     named = project.named_paths
-    known = Counter(place for name, place in job.data if name in named)
+    known = Counter(place for name, place in job.handed_in.data if name in named)
     data: dict[str, bytes] = {}
-    for name, place in sorted(job.data, key=lambda pair: known[pair[1]] > 1):
+    for name, place in sorted(job.handed_in.data, key=lambda pair: known[pair[1]] > 1):
         if isinstance(place, Path) and name not in data:
             data[name] = place.read_bytes()
     return data
@@ -135,7 +134,7 @@ def _doubts_about_files(
     named = {PurePosixPath(path).name for path in project.named_paths}
     errors = [f.message for f in marks.all_findings if _NOT_FOUND.search(f.message)]
     there = {PurePosixPath(path).name for path in given} | {PurePosixPath(project.main.path).name}
-    for path, place in job.data:
+    for path, place in job.handed_in.data:
         name = PurePosixPath(path).name
         as_module = f"'{name.removesuffix('.py')}'"
         is_sought = any(name in error or as_module in error for error in errors)

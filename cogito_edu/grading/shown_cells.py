@@ -1,23 +1,27 @@
 """What a notebook holds besides its code: written answers, the parts they belong to, pictures."""
 
 import base64
-import json
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from cogito_edu.decoding import BOM, OF_CODE, encoding_of
-from cogito_edu.grading.records.serialising import DAMAGED
 from cogito_edu.grading.records.work import KeptFiles, ShownCell
 from cogito_edu.running.messages import Cell
-from cogito_edu.submission.reading import MAX_CODE_CHARACTERS, without_outputs
+from cogito_edu.submission.reading import (
+    MAX_CODE_CHARACTERS,
+    Unreadable,
+    joined,
+    notebook_cells,
+    text_of,
+    without_outputs,
+)
 
 MAX_PICTURE_BYTES = 10_000_000  # of one student
 
 _PARSED_BYTES = 30_000_000  # a larger notebook is read without its outputs
-_PRINTED_CHARACTERS = 3_000
+_PRINTED_CHARACTERS = 3_000  # about a screenful
 _PICTURE_TYPES = "png", "jpeg", "gif", "webp", "svg+xml"
 _PASTED = re.compile(r"data:image/(png|jpeg|gif|webp);base64,([\w+/=]+)")
 _STATEMENT = re.compile(r"### Part (\d{1,4})\. ")
@@ -55,7 +59,7 @@ def shown_cells(
             text_room -= len(words)
             cells[number] = ShownCell(number, words, cell["cell_type"])
         if number in cells:
-            with suppress(*DAMAGED):
+            with suppress(AttributeError, KeyError, TypeError, ValueError):  # damaged outputs
                 cells[number] = replace(cells[number], part=part)
                 pictures = tuple(keep(*picture) for picture in _pictures(cell))
                 printed = _printed(cell) if part else ""
@@ -65,23 +69,16 @@ def shown_cells(
 
 
 def _saved_cells(file: bytes) -> list[dict[str, Any]]:
-    """A notebook's cells, each source as one string. A script has none."""
-    data = without_outputs(file) if len(file) > _PARSED_BYTES else file
-    with suppress(RecursionError, *DAMAGED):
-        text = data.decode(encoding_of(data, OF_CODE), "replace").lstrip(BOM).rstrip("\0\x1a")
-        notebook = json.loads(text, strict=False)
-        sheets = [notebook] if "cells" in notebook else notebook["worksheets"]
-        return [
-            cell
-            | {"source": _joined(cell.get("source")), "metadata": {**(cell.get("metadata") or {})}}
-            for sheet in sheets
-            for cell in sheet["cells"]
-        ]
+    """A notebook's cells. A script has none."""
+    with suppress(Unreadable):
+        data = without_outputs(file) if len(file) > _PARSED_BYTES else file
+        return notebook_cells(text_of(data), "")
     return []
 
 
 def _is_handed_out(cell: dict[str, Any]) -> bool:
-    return cell["metadata"].get("editable") is False
+    metadata = cell.get("metadata")
+    return isinstance(metadata, dict) and metadata.get("editable") is False
 
 
 def _parts_of(cells: Sequence[dict[str, Any]], parts: Sequence[str]) -> Iterator[str]:
@@ -108,7 +105,7 @@ def _pictures(cell: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
     attached = (cell.get("attachments") or {}).values()
     for bundle in (*attached, *(output.get("data", {}) for output in cell.get("outputs", ()))):
         if kind := next((each for each in _PICTURE_TYPES if f"image/{each}" in bundle), ""):
-            text = _joined(bundle[f"image/{kind}"])
+            text = joined(bundle[f"image/{kind}"])
             yield kind, text.encode() if "<" in text else base64.b64decode(text)
 
 
@@ -117,11 +114,6 @@ def _printed(cell: dict[str, Any]) -> str:
         if "ename" in output:
             return f"{output['ename']}: {output.get('evalue', '')}\n"
         is_result = output.get("output_type") == "execute_result"
-        return _joined(output["data"].get("text/plain") if is_result else output.get("text"))
+        return joined(output["data"].get("text/plain") if is_result else output.get("text"))
 
     return "".join(map(text, cell.get("outputs", ())))[:_PRINTED_CHARACTERS]
-
-
-def _joined(text: str | list[str] | None) -> str:
-    """With one kind of line end, and none of the half characters that JSON can spell."""
-    return re.sub(r"\r\n?", "\n", "".join(text or "")).encode(errors="replace").decode()

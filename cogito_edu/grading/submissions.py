@@ -73,7 +73,9 @@ class Submission:
 
 
 class Unpacked(NamedTuple):
-    files: tuple[tuple[str, Place], ...]  # that might be the answer, by their paths in the download
+    """One attempt's files, each with its name and where it can be read."""
+
+    files: tuple[tuple[str, Place], ...] = ()  # that might be the answer, as the download has them
     data: tuple[tuple[str, Place], ...] = ()  # all that their code might open, by its own names
     names: Mapping[str, str] = {}  # for each of `files`, the path that the student gave it
     spares: tuple[tuple[str, Place], ...] = ()  # code that counts only where it adds a part

@@ -58,7 +58,7 @@ class Workers:
             if isinstance(answer, OSError):
                 raise answer
             return answer
-        return Marked(job.files[0][0], grader_fault(job.set, cause))
+        return _failed(job, cause)
 
     def close(self) -> None:
         with self._lock:
@@ -108,7 +108,11 @@ def _answer(job: Job) -> Marked | OSError:
     except OSError as error:
         return error
     except Exception as error:
-        return Marked(job.files[0][0], grader_fault(job.set, f"`{error!r}`"))
+        return _failed(job, f"`{error!r}`")
+
+
+def _failed(job: Job, cause: str) -> Marked:
+    return Marked(job.handed_in.files[0][0], grader_fault(job.set, cause))
 
 
 def serve() -> None:

@@ -1,13 +1,20 @@
-"""The line between the judge and the student's side. Only what JSON can carry crosses it."""
+"""The JSON protocol between the grader and the student's process, and the typed reader behind it.
 
+The files that the grader stores are read with the same `read`.
+"""
+
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from types import UnionType
-from typing import Any, Protocol, Union, get_args, get_origin
+from typing import Any, Literal, Protocol, TypeVar, Union, cast, get_args, get_origin
 
 from cogito_edu.running.messages import STOPPED, Failure, Request
 
 Message = dict[str, Any]
+T = TypeVar("T")
+
+WRONG_SHAPE = (KeyError, TypeError, ValueError)  # what `read` and `json.loads` raise
 
 _REQUESTS = {kind.__name__: kind for kind in get_args(Request)}
 
@@ -37,8 +44,8 @@ def send(runner: Runner, request: Request, reply: Any, seconds: float) -> Any:
     """The answer, as the type `reply`. It comes from the student's process, so that is checked."""
     answer = runner.ask({"do": type(request).__name__, **request._asdict()}, seconds)
     try:
-        return _read(reply, answer["reply"])
-    except (KeyError, TypeError, ValueError):
+        return read(reply, answer["reply"])
+    except WRONG_SHAPE:
         raise garbled() from None
 
 
@@ -49,13 +56,24 @@ def garbled() -> Halted:
 def received(message: Message) -> Request:
     kind = _REQUESTS[message["do"]]
     fields = kind.__annotations__.items()
-    request: Request = kind._make(_read(each, message[field]) for field, each in fields)
+    request: Request = kind._make(read(each, message[field]) for field, each in fields)
     return request
 
 
-def _read(kind: Any, value: Any) -> Any:
-    [read] = _reader(kind)([value])
-    return read
+def as_json(value: object) -> bytes:
+    """A data class becomes an object, and a named tuple an array."""
+
+    def fields(instance: Any) -> Message:
+        return {name: getattr(instance, name) for name in instance.__dataclass_fields__}
+
+    return json.dumps(value, default=fields).encode()
+
+
+def read(kind: type[T], value: Any) -> T:
+    """Parsed JSON as the annotated type. Raises one of `WRONG_SHAPE` if it has another shape."""
+    typed: T
+    [typed] = _reader(cast(Any, kind))([value])
+    return typed
 
 
 @cache
@@ -64,26 +82,40 @@ def _reader(kind: Any) -> Callable[[Sequence[Any]], Iterable[Any]]:
 
     It takes many at once, so that a thousand records cost little more than their few columns.
     """
-    origin, inner = get_origin(kind), [_reader(each) for each in get_args(kind)]
+    origin, arguments = get_origin(kind), get_args(kind)
     if kind is Any:
         return lambda values: values
+    if origin is Literal:
+        return lambda values: [arguments[arguments.index(v)] for v in values]
     if origin in (UnionType, Union):  # something or None
-        return lambda values: [v if v is None else _read(get_args(kind)[0], v) for v in values]
-    if origin in (list, Sequence):
-        return lambda lists: [[*inner[0](v)] if v else [] for v in _checked(lists, list, tuple)]
+        return lambda values: [v if v is None else read(arguments[0], v) for v in values]
+    if origin in (list, Sequence) or ... in arguments:
+        items, gather = _reader(arguments[0]), tuple if origin is tuple else list
+        return lambda lists: [gather(items(v) if v else ()) for v in _checked(lists, list, tuple)]
     if origin in (dict, Mapping):
-        held = get_args(kind)[1]
-        return lambda maps: [{k: _read(held, v[k]) for k in v} for v in _checked(maps, dict)]
+        return lambda maps: [{k: read(arguments[1], v[k]) for k in v} for v in _checked(maps, dict)]
     if origin is tuple or issubclass(kind, tuple):
-        fields = inner or list(map(_reader, kind.__annotations__.values()))
+        fields = list(map(_reader, arguments or kind.__annotations__.values()))
 
         def records(rows: Sequence[Any]) -> Iterable[Any]:
             columns = zip(fields, zip(*rows, strict=True), strict=True)
-            rows = [*zip(*(read(column) for read, column in columns), strict=True)]
+            rows = [*zip(*(reader(column) for reader, column in columns), strict=True)]
             return rows if origin else map(kind._make, rows)
 
         return records
+    if hasattr(kind, "__dataclass_fields__"):  # `dataclasses` is slow to load in a child
+        return lambda maps: _instances(kind, _checked(maps, dict))
     return lambda values: _checked(values, kind, int if kind is float else kind)
+
+
+def _instances(kind: Any, maps: Sequence[Message]) -> list[Any]:
+    """A missing field takes its default and an unknown one is left out, so formats can grow."""
+    columns = {
+        name: iter(_reader(field.type)(column))
+        for name, field in kind.__dataclass_fields__.items()
+        if (column := [each[name] for each in maps if name in each])
+    }
+    return [kind(**{key: next(columns[key]) for key in each if key in columns}) for each in maps]
 
 
 def _checked(values: Sequence[Any], *kinds: type) -> Sequence[Any]:

@@ -5,6 +5,7 @@ A file is known by what is in it; its name only settles doubts.
 
 import json
 import re
+from typing import Any
 
 from cogito_edu.decoding import BOM, OF_CODE, encoding_of
 from cogito_edu.running.messages import Cell
@@ -13,7 +14,9 @@ from cogito_edu.submission.magics import plain_cell, plain_lines
 MAX_FILE_BYTES = 100_000_000
 MAX_CODE_CHARACTERS = 1_000_000
 
-_LARGE_BYTES = 2_000_000
+_LARGE_BYTES = 2_000_000  # a smaller notebook is quicker to parse with its outputs in it
+_START_BYTES = 100  # enough to hold a notebook's first key
+_SEARCHED_CHARACTERS = 20_000  # of a text cell, whose pasted pictures can be huge
 _OUTPUTS = re.compile(rb'\n([ \t]+)"outputs": \[(?=\r?\n)')
 _HAND_IN = "Hand in the notebook (`.ipynb`) or the script (`.py`) itself."
 _SIGNATURES = {
@@ -70,27 +73,35 @@ def as_python(cells: list[Cell]) -> list[Cell]:
 def saved_cells(data: bytes, name: str) -> list[Cell]:
     """The same cells, with IPython's magics still in them."""
     check_size(len(data), name)
-    if len(data) > _LARGE_BYTES and _NOTEBOOK.match(data[:100].decode(errors="ignore").lstrip(BOM)):
+    start = data[:_START_BYTES].decode(errors="ignore").lstrip(BOM)
+    if len(data) > _LARGE_BYTES and _NOTEBOOK.match(start):
         data = without_outputs(data)
-    text, lower = _text(data, name), name.lower()
+    text, lower = _checked_text(data, name), name.lower()
     if _NOTEBOOK.match(text) or (".ipynb" in lower and re.match(r"\s*[{[]", text)):
-        cells = _notebook_cells(text, name)
+        saved = enumerate(notebook_cells(text, name), 1)
+        cells = [Cell(n, c["source"], c["cell_type"]) for n, c in saved if _may_be_an_answer(c)]
     elif lower.endswith((".py", ".pyw")) or _PYTHON.search(text, 0, MAX_CODE_CHARACTERS):
-        cells = [Cell(0, text)]
+        cells = [Cell(0, joined(text))]
     else:
         raise Unreadable("not-python", f"`{name}` is neither a notebook nor Python. {_HAND_IN}")
     if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
         raise Unreadable(
             "too-large", f"`{name}` holds over {MAX_CODE_CHARACTERS:,} characters of code."
         )
-    return [cell._replace(source=_tidy(cell.source)) for cell in cells]
+    return cells
 
 
-def _text(data: bytes, name: str) -> str:
+def _may_be_an_answer(cell: dict[str, Any]) -> bool:
+    if cell["cell_type"] in ("markdown", "raw"):
+        return bool(_ANSWER.search(cell["source"], 0, _SEARCHED_CHARACTERS))
+    return bool(cell["cell_type"] == "code")
+
+
+def _checked_text(data: bytes, name: str) -> str:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise Unreadable("not-python", f"`{name}` is {kind}. {_HAND_IN}")
-    text = data.decode(encoding_of(data, OF_CODE), "replace").lstrip(BOM).rstrip("\0\x1a")
+    text = text_of(data)
     if not text or text.isspace():
         raise Unreadable("empty-file", f"`{name}` is empty. Save your work and hand it in again.")
     if "\0" in text:
@@ -100,7 +111,13 @@ def _text(data: bytes, name: str) -> str:
     return text
 
 
-def _notebook_cells(text: str, name: str) -> list[Cell]:
+def text_of(data: bytes) -> str:
+    """Without a byte-order mark, or the padding that some editors leave at the end."""
+    return data.decode(encoding_of(data, OF_CODE), "replace").lstrip(BOM).rstrip("\0\x1a")
+
+
+def notebook_cells(text: str, name: str) -> list[dict[str, Any]]:
+    """Every cell of a notebook of any format, each with its `source` as one string."""
     try:
         notebook = json.loads(text, strict=False)
         old = "cells" not in notebook  # nbformat 2 and 3
@@ -108,12 +125,10 @@ def _notebook_cells(text: str, name: str) -> list[Cell]:
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
         if any(cell["cell_type"] not in _CELL_TYPES for cell in cells):
             raise ValueError  # rather than pass over what may be code
-        every = (
-            Cell(number, _joined(cell.get("source") or cell.get("input") or "", old), kind)
-            for number, cell in enumerate(cells, 1)
-            if (kind := cell["cell_type"]) in ("code", "markdown", "raw")
-        )
-        return [c for c in every if c.kind == "code" or _ANSWER.search(c.source, 0, 20_000)]
+        return [
+            cell | {"source": joined(cell.get("source") or cell.get("input"), old)}
+            for cell in cells
+        ]
     except json.JSONDecodeError as error:
         if error.msg.startswith("Unterminated") or text.find("}", error.pos) < 0:
             cause = "is cut off before its end (truncated), as by an interrupted upload"
@@ -139,14 +154,9 @@ def without_outputs(data: bytes) -> bytes:
     return b"".join([*pieces, data[start:]])
 
 
-def _joined(source: str | list[str], old: bool) -> str:
-    if isinstance(source, str):
-        return source
-    bare_lines = old and not source[0].endswith("\n")
-    return ("\n" if bare_lines else "").join(source)
-
-
-def _tidy(source: str) -> str:
-    """One kind of line end, and none of the half characters that JSON can spell."""
-    lines = re.sub(r"\r{0,2}\n|\r", "\n", source)
-    return lines.lstrip(BOM).encode(errors="replace").decode()
+def joined(text: str | list[str] | None, old: bool = False) -> str:
+    """A notebook's text, with one kind of line end and no half characters, which JSON can spell."""
+    lines = [text] if isinstance(text, str) else text or [""]
+    has_no_ends = old and not lines[0].endswith("\n")
+    whole = re.sub(r"\r{0,2}\n|\r", "\n", ("\n" if has_no_ends else "").join(lines))
+    return whole.lstrip(BOM).encode(errors="replace").decode()

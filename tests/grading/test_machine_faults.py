@@ -18,6 +18,7 @@ from cogito_edu import grade
 from cogito_edu.confinement import child
 from cogito_edu.grading import workers
 from cogito_edu.grading.one_student import Job, mark_files
+from cogito_edu.grading.submissions import Unpacked
 from cogito_edu.temporary import TemporaryFolder, remove_abandoned
 from tests.grading.handing_in import BY_HAND, IS_VALID, Page, as_zip, notebook, rows, write
 from tests.grading.waiting import is_gone, soon
@@ -28,7 +29,7 @@ GRADE = [sys.executable, "-m", "cogito_edu", "grade"]
 @pytest.fixture
 def job(tmp_path):
     file = write(tmp_path, {"ada.py": BY_HAND + IS_VALID}) / "ada.py"
-    return Job((("ada.py", file),), "bulgarian", 0, tmp_path)
+    return Job(Unpacked((("ada.py", file),)), "bulgarian", 0, tmp_path)
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ def test_a_nearly_full_disk_costs_no_marks_and_nothing_is_cached(tmp_path):
     ],
 )
 def test_a_shortage_of_the_machines_is_no_mark(source, patched, told, job, monkeypatch):
-    job.files[0][1].write_text(source, encoding="utf-8")
+    job.handed_in.files[0][1].write_text(source, encoding="utf-8")
     if patched:
         monkeypatch.setattr(patched, lambda *_: SimpleNamespace(free=10**5, available=10**5))
     (finding,) = mark_files(job).marks.all_findings
@@ -108,7 +109,9 @@ def test_a_shortage_of_the_machines_is_no_mark(source, patched, told, job, monke
 @pytest.mark.parametrize(("needed", "status"), [("library.", "review"), ("", "graded")])
 def test_a_part_that_needs_a_missing_library_is_for_review_and_not_cached(job, needed, status):
     answer = IS_VALID.replace("sum(", f"{needed}sum(")
-    job.files[0][1].write_text(f"import not_installed as library\n{answer}", encoding="utf-8")
+    job.handed_in.files[0][1].write_text(
+        f"import not_installed as library\n{answer}", encoding="utf-8"
+    )
     first, again = mark_files(job), mark_files(job)
     assert (first.marks.status, again.cached) == (status, not needed)
 

@@ -5,6 +5,7 @@ import pytest
 from cogito_edu import materials
 from cogito_edu.grading.choosing import choose, origin
 from cogito_edu.grading.one_student import Job, mark_files
+from cogito_edu.grading.submissions import Unpacked
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.submission import confined
@@ -32,7 +33,8 @@ def fingerprint(source):
 def job(tmp_path):
     def job(files, seed=0):
         write(tmp_path, files)
-        return Job(tuple((name, tmp_path / name) for name in files), "bulgarian", seed, tmp_path)
+        handed_in = Unpacked(tuple((name, tmp_path / name) for name in files))
+        return Job(handed_in, "bulgarian", seed, tmp_path)
 
     return job
 

@@ -34,9 +34,8 @@ def mark_upload(folder: Path, set: str, confinement: Confinement | None = None) 
         except Unreadable as refusal:
             return refused(set, "", refusal)
         submission = Submission(Label("", ""), tuple(entries), (), ())
-        files = unpack(submission, unpacker, exercise_set(set).name)._asdict()
-        job = Job(**files, set=set, seed=DEFAULT_SEED, cache=Path(cache), confinement=confinement)
-        return mark_files(job)
+        files = unpack(submission, unpacker, exercise_set(set).name)
+        return mark_files(Job(files, set, DEFAULT_SEED, Path(cache), confinement=confinement))
 
 
 def results(marked: Marked, seconds: float, on_the_handout: Marked | None = None) -> dict[str, Any]:

@@ -103,7 +103,7 @@ class ClassMarks:
 
     def _override(self, result: Result) -> Override:
         rows, marks, settled = self._rows.get(result.student, ()), {}, []
-        for part in (WHOLE, *(each.id for each in result.marks.parts)):
+        for part in result.by_part:
             if StoreKey("mark", result.student, part) in self.history and (
                 found := self.marks(result, part)
             ):

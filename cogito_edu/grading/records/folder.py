@@ -17,9 +17,9 @@ from cogito_edu.grading.records.record import FORMAT, Names, Record
 from cogito_edu.grading.records.replacing import Drafts, about_report, digest, put_back
 from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.records.run import GraderRun
-from cogito_edu.grading.records.serialising import DAMAGED, deserialise, serialise
 from cogito_edu.grading.records.store import Store
 from cogito_edu.grading.records.work import KeptFiles
+from cogito_edu.running import wire
 from cogito_edu.words import first_few
 
 STATE_FOLDER = ".cogito-edu"
@@ -47,10 +47,10 @@ class ResultsFolder:
         try:
             data = json.loads((self.path / RECORD).read_bytes())
             if not (is_later := data["format"] > FORMAT):
-                record = deserialise(Record, data)
+                record = wire.read(Record, data)
                 if record.format == 1:
                     record, self._format_1_run = format_1.upgraded(self.path, data, self.kept)
-        except (FileNotFoundError, *DAMAGED):
+        except (FileNotFoundError, *wire.WRONG_SHAPE):
             return False
         if is_later:
             raise ValueError(f"{self.path} was written by a later version of the kit. Install it.")
@@ -62,8 +62,8 @@ class ResultsFolder:
     def last_run(self) -> GraderRun:
         """What the grader last made of the class. This reads the record too."""
         if self.read_record():
-            with suppress(FileNotFoundError, *DAMAGED):
-                return self._format_1_run or deserialise(
+            with suppress(FileNotFoundError, *wire.WRONG_SHAPE):
+                return self._format_1_run or wire.read(
                     GraderRun, json.loads((self.path / _RUN).read_bytes())
                 )
         raise ValueError(
@@ -98,7 +98,7 @@ class ResultsFolder:
             if not self.read_record():
                 self._refuse_unknown_reports()
                 self.record = Record(set)
-                write_atomically(self.path / RECORD, serialise(self.record))
+                write_atomically(self.path / RECORD, wire.as_json(self.record))
             self.record = last = self.record.with_ids(self.record.former_ids(names))
             self.store.refresh()
             if (
@@ -162,8 +162,8 @@ class ResultsFolder:
                 if (self.path / name).is_file():
                     old[name] = digest(self.path / name)
         record = replace(record, files=new)
-        self.drafts.write(_RUN, serialise(run))
-        self.drafts.write(RECORD, serialise(record))
+        self.drafts.write(_RUN, wire.as_json(run))
+        self.drafts.write(RECORD, wire.as_json(record))
         why = _changed_marks(self.record, record) or _changed_files(self.record.files, old, new)
         place = self._unused(f"{EARLIER}/{{}}")
         copies = {f"{place}/{name}": self.path / name for name in old if why}

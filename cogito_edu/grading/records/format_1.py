@@ -18,18 +18,18 @@ from cogito_edu.grading.records.overrides import TO_MARK, column_of
 from cogito_edu.grading.records.record import FORMAT, Published, Record, SheetMark
 from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.records.run import GraderRun
-from cogito_edu.grading.records.serialising import DAMAGED, deserialise
 from cogito_edu.grading.records.work import WHOLE, KeptFiles, ShownCell, Work, shortened
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
+from cogito_edu.running import wire
 
 _OVERRIDE = re.compile(r"Override\(score=(.*?), parts=(\{.*?\}), note=")
 
 
 def upgraded(folder: Path, old: dict[str, Any], kept: KeptFiles) -> tuple[Record, GraderRun | None]:
     """The record in today's format, and the last run if its `results.json` is still whole."""
-    record, run, published = replace(deserialise(Record, old), format=FORMAT), None, {}
-    with suppress(OSError, *DAMAGED):
+    record, run, published = replace(wire.read(Record, old), format=FORMAT), None, {}
+    with suppress(OSError, *wire.WRONG_SHAPE):
         saved = json.loads((folder / "results.json").read_bytes())["submissions"]
         results = tuple(_results(folder, record.set, saved, kept))
         names = {r.student: [r.name] if r.name else [] for r in results}

@@ -115,13 +115,18 @@ class Result:
         return tuple(p for p in self.marks.parts if self.is_marked or p.id in self.override.marks)
 
     @cached_property
+    def by_part(self) -> dict[str, PartMark]:
+        """The grader's mark for the `WHOLE`, and then for each part."""
+        whole = PartMark(WHOLE, self.marks.score, self.max_score, self.marks.findings)
+        return {part.id: part for part in (whole, *self.marks.parts)}
+
+    @cached_property
     def doubts(self) -> dict[str, list[Finding]]:
         """The grader's reasons to ask a person, by part or under `WHOLE`, answered or not."""
-        found = {WHOLE: self.marks.findings} | {p.id: p.findings for p in self.marks.parts}
         return {
-            part: doubts
-            for part, findings in found.items()
-            if (doubts := [f for f in findings if self._asks_a_person(f)])
+            part.id: doubts
+            for part in self.by_part.values()
+            if (doubts := [f for f in part.findings if self._asks_a_person(f)])
         }
 
     def _asks_a_person(self, finding: Finding) -> bool:
@@ -131,7 +136,7 @@ class Result:
     def waiting(self) -> dict[str, str]:
         """Why a person has to look at each part, or at the `WHOLE`. A total answers for all."""
         given, reasons = self.override, {}
-        for part in (WHOLE, *(each.id for each in self.marks.parts)):
+        for part in self.by_part:
             if part in given.marks and given.marks[part].problem:
                 reasons[part] = given.marks[part].problem
             elif part in self.doubts and part not in given.settled:
@@ -169,10 +174,10 @@ class Result:
 
     def findings(self, part: str) -> list[Finding]:
         """What the grader says of a part or of the `WHOLE`, without what a person has answered."""
-        found = {WHOLE: self.marks.findings} | {p.id: p.findings for p in self.marks.parts}
+        findings = self.by_part[part].findings
         if part in self.waiting:
-            return list(found[part])
-        return [f for f in found[part] if f.kind != "doubt" and not self._asks_a_person(f)]
+            return list(findings)
+        return [f for f in findings if f.kind != "doubt" and not self._asks_a_person(f)]
 
     def said_of(self, part: str) -> list[str]:
         """A person's rubric items and comment, unless they may be about other work."""
@@ -194,26 +199,22 @@ class Result:
         }
 
     def score_of(self, part: str) -> float:
-        return next((self.part_score(p) for p in self.marks.parts if p.id == part), self.score)
+        return self.score if part == WHOLE else self.part_score(self.by_part[part])
 
     def automatic(self, part: str) -> float | None:
         """The grader's mark for a part or the `WHOLE`, if it gave one."""
-        if part in self.by_person or not self.is_marked:
-            return None
-        return next((each.score for each in self.marks.parts if each.id == part), self.marks.score)
+        return self.by_part[part].score if self.is_marked and part not in self.by_person else None
 
     def worth(self, part: str) -> float:
-        return next(
-            (each.max_score for each in self.marks.parts if each.id == part), self.max_score
-        )
+        return self.by_part[part].max_score
 
     def part_score(self, part: PartMark) -> float:
         given = self.override.score(part.id)
         return part.score if given is None else given
 
     def lacks_a_mark(self, part: str) -> bool:
-        is_the_graders = self.is_marked and part not in self.by_person
-        return not is_the_graders and (part in self.waiting or self.override.score(part) is None)
+        has_none_from_a_person = part in self.waiting or self.override.score(part) is None
+        return self.automatic(part) is None and has_none_from_a_person
 
     def part_mark(self, part: PartMark) -> str:
         """In words."""

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.records.serialising import DAMAGED, deserialise, serialise
+from cogito_edu.running import wire
 
 FOLDER = "decisions"
 FORMAT = 1
@@ -120,7 +120,7 @@ class Store:
         id = f"{now:%Y%m%d-%H%M%S}-{os.urandom(6).hex()}"
         change = Change(id, who, now.isoformat(timespec="microseconds"), tuple(decisions), undoes)
         self._folder.mkdir(exist_ok=True)
-        write_atomically(self._folder / f"{id}.json", serialise(change))
+        write_atomically(self._folder / f"{id}.json", wire.as_json(change))
 
     def changes(self) -> list[Change]:
         """Those that were not undone, the earliest first."""
@@ -154,9 +154,9 @@ def _read(path: Path) -> Change:
     try:
         data = json.loads(path.read_bytes())
         if data["format"] == FORMAT:
-            change = deserialise(Change, data)
+            change = wire.read(Change, data)
             return replace(change, decisions=tuple(map(_with_its_type, change.decisions)))
-    except DAMAGED:
+    except wire.WRONG_SHAPE:
         raise ValueError(
             f"{path} is damaged. Copy it again from where it was made, or delete it and give "
             "that mark again."
@@ -166,4 +166,4 @@ def _read(path: Path) -> Change:
 
 def _with_its_type(decision: Decision) -> Decision:
     kind, value = _VALUES[decision.key.kind], decision.value
-    return decision if value is None else replace(decision, value=deserialise(kind, value))
+    return decision if value is None else replace(decision, value=wire.read(kind, value))

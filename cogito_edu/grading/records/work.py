@@ -12,8 +12,8 @@ from pathlib import Path
 from textwrap import indent
 
 from cogito_edu.files import write_atomically
-from cogito_edu.grading.records.serialising import DAMAGED, deserialise, serialise
 from cogito_edu.marking.findings import tidy
+from cogito_edu.running import wire
 from cogito_edu.submission.magics import plain_cell
 
 WHOLE = ""  # in place of a part's name: the submission as a whole
@@ -119,7 +119,7 @@ class KeptFiles:
         return name
 
     def keep_work(self, work: Work) -> str:
-        return self.keep("work", serialise(work))
+        return self.keep("work", wire.as_json(work))
 
     def path(self, name: str) -> Path:
         return self._folder / name
@@ -132,8 +132,8 @@ class KeptFiles:
         return b""
 
     def _work(self, name: str) -> Work | None:
-        with suppress(*DAMAGED):
-            return deserialise(Work, json.loads(self.read(name)))
+        with suppress(*wire.WRONG_SHAPE):
+            return wire.read(Work, json.loads(self.read(name)))
         return None
 
     def _compare(self, seen: str, now: str, part: str, reads_text: bool) -> tuple[bool, float]:
