@@ -91,7 +91,7 @@ def grade(
         place = stack.enter_context(_frozen(found))
         unpacker = stack.enter_context(closing(Unpacker(MAX_DOWNLOAD_BYTES)))
         people = book.people if book else ()
-        submissions, ignored = read_download(source, unpacker, found.name, own_files, people)
+        submissions, notices = read_download(source, unpacker, found, own_files, people)
         labels = [submission.label for submission in submissions]
         rows = match(book, labels) if book else {label.student: RowMatch() for label in labels}
         names = {each.student: summing_up.names_of(each, rows[each.student]) for each in labels}
@@ -112,9 +112,7 @@ def grade(
             return _mark(submission, choice, job, workers, found, folder.kept)
 
         outcomes = _mark_all(submissions, mark, jobs or usable_cores(), quiet)
-        notices = [outcome.notice for outcome in outcomes if outcome.notice]
-        if ignored:
-            notices.append(f"Left out, as no student's: {first_few(ignored)}.")
+        notices += [outcome.notice for outcome in outcomes if outcome.notice]
         run = GraderRun(
             found.name,
             seed,

@@ -11,16 +11,25 @@ from cogito_edu.grading.lms import moodle, site_labels
 from cogito_edu.grading.lms.canvas import CANVAS
 from cogito_edu.grading.lms.labels import Label
 from cogito_edu.grading.lms.rosters import Person
-from cogito_edu.grading.submissions import Submission, is_code, is_paperwork
+from cogito_edu.grading.submissions import MAX_CANDIDATES, Submission, is_code, is_paperwork
+from cogito_edu.marking.sets import ExerciseSet
+from cogito_edu.submission.code_file import CodeFile
+from cogito_edu.submission.project import Project
 from cogito_edu.submission.reading import Unreadable
+from cogito_edu.words import first_few
 
+_ID_DIGITS = 20  # more than any id has: padded to this, numbers sort by their size
 _SUFFIX = re.compile(r"(\.(ipynb|py|tar))?\.\w{1,8}$", re.IGNORECASE)
 
 
 def read_download(
-    path: Path, unpacker: Unpacker, set: str, skip: Callable[[Path], bool], people: Sequence[Person]
+    path: Path,
+    unpacker: Unpacker,
+    found: ExerciseSet,
+    skip: Callable[[Path], bool],
+    people: Sequence[Person],
 ) -> tuple[list[Submission], list[str]]:
-    """The submissions at `path`, to be read while `unpacker` is open, and the files left over.
+    """The submissions at `path`, to be read while `unpacker` is open, and any notices.
 
     `people` are those on the gradebook, if there is one.
     """
@@ -33,9 +42,11 @@ def read_download(
         entries = unpacker.unzip(top, ())
     else:
         entries = [top]
-    depth = 0
+    depth, notices = 0, list[str]()
     if path.resolve().name != "submitted":  # nbgrader's, where even a lone folder is a student
-        entries, depth = _unwrapped(entries, unpacker, set)
+        entries, depth = _unwrapped(entries, unpacker, found.name)
+    if depth and not any(site_labels(entries)):
+        depth, notices = _as_a_class_or_one_student(entries, depth, found)
     labels = moodle.with_groups(site_labels(entries), people)
     sites_tops = {e.parts[: depth + 1] for e, label in zip(entries, labels, strict=True) if label}
     handed_in, ignored = defaultdict(list), []
@@ -46,8 +57,40 @@ def read_download(
             ignored.append(entry.path)
     if not handed_in:
         raise ValueError(f"{path} holds no submissions: no notebook, script or student's folder.")
-    students = sorted(handed_in, key=lambda s: (s.zfill(20) if s.isdigit() else s.casefold(), s))
-    return [Submission.of(handed_in[student]) for student in students], sorted(ignored)
+    students = sorted(
+        handed_in, key=lambda s: (s.zfill(_ID_DIGITS) if s.isdigit() else s.casefold(), s)
+    )
+    if ignored:
+        notices.append(f"Left out, as no student's: {first_few(sorted(ignored))}.")
+    return [Submission.of(handed_in[student]) for student in students], notices
+
+
+def _as_a_class_or_one_student(
+    entries: list[Entry], depth: int, found: ExerciseSet
+) -> tuple[int, list[str]]:
+    """The students' depth, and a notice. Only its code tells what a lone folder or zip holds."""
+    files = [e for e in entries if len(e.parts) > depth and not e.is_folder and not is_paperwork(e)]
+    name = files[0].parts[depth - 1] if files else "submitted"
+    if name == "submitted" or len({file.parts[depth] for file in files}) < 2:
+        return depth, []
+    if _are_one_students(files, found):
+        advice = "If it holds a class, give that folder or zip itself as the path."
+        return depth - 1, [f"All the work is in {name}, which was read as one student's. {advice}"]
+    advice = "If it is one student's, move it into a folder named `submitted`, and grade that."
+    return depth, [f"All the work is in {name}, which was read as a class. {advice}"]
+
+
+def _are_one_students(files: list[Entry], found: ExerciseSet) -> bool:
+    """Whether all the code is marked together, as a class's rival answers are not."""
+    code = [file for file in files if is_code(file) and file.size]
+    if not code or len(code) > MAX_CANDIDATES or any(file.is_zip for file in files):
+        return False
+    with suppress(Unreadable):
+        codes = [CodeFile.read(file.path, file.read()) for file in code]
+        stems = {_stem(each.file) for each in codes}  # so that a notebook's export counts as it
+        projects = (Project(main, codes, found) for main in codes)
+        return any(stems <= {_stem(each.file) for each in project.used} for project in projects)
+    return False
 
 
 def _unwrapped(entries: list[Entry], unpacker: Unpacker, set: str) -> tuple[list[Entry], int]:
@@ -111,10 +154,11 @@ def _plain_label(entry: Entry, depth: int, sites_tops: Collection[tuple[str, ...
     if len(entry.parts) <= depth or (sites_tops and not is_code(entry)):
         return None
     first, *rest = entry.parts[depth:]
+    student = first.removesuffix(".zip")  # which was opened, to see whether it holds a class
     if entry.is_folder:
-        return Label(first, "")
+        return Label(student, "")
     if rest and entry.parts[: depth + 1] not in sites_tops:
-        return Label(first, "/".join(rest))
+        return Label(student, "/".join(rest))
     return None if is_paperwork(entry) else Label(_stem(entry.name), entry.name)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from cogito_edu.confinement.choice import Confinement
@@ -20,6 +20,7 @@ from cogito_edu.submission.project import Project, name_the_only_script
 from cogito_edu.submission.reading import MAX_CODE_CHARACTERS, Unreadable
 from cogito_edu.words import first_few
 
+_NAMED_RIVALS = 3  # more would bury the doubt, and nobody would read them
 _NOT_FOUND = re.compile("(FileNotFound|ModuleNotFound|Permission)Error")
 
 
@@ -45,6 +46,7 @@ class Marked:
     origin: str = ""
     cached: bool = False
     used: tuple[str, ...] = ()  # every file of code that was marked, and the data that it names
+    rivals: Mapping[str, list[Cell]] = field(default_factory=dict)  # the files that a doubt names
 
 
 def mark_files(job: Job) -> Marked:
@@ -60,22 +62,29 @@ def mark_files(job: Job) -> Marked:
     project, rivals = choose(codes, found, job.chosen, _read(job.handed_in.spares, job)[0])
     data = _data(job, project)
     marks, cached = _marks_for(project, data, job)
-    file = project.main.file
+    in_doubt = rivals[:_NAMED_RIVALS] if marks.score < marks.max_score else []
     if marks.score < marks.max_score:
         others = [rival.main.file for rival in rivals]
         others += [name for name, refusal in refusals if _may_hold_an_answer(name, refusal)]
         if others:
-            elsewhere = first_few(others, 3)
-            message = f"`{file}` was marked, but the answer may be in `{elsewhere}`."
+            elsewhere = first_few(others, _NAMED_RIVALS)
+            message = f"`{project.main.file}` was marked, but the answer may be in `{elsewhere}`."
             if rivals and confined.is_marked(other := _marks_for(rivals[0], data, job)[0]):
                 which = "That" if len(others) == 1 else "The first"
                 message += f" {which} would get {other.score}."
             marks = with_doubt(marks, "several-files", message)
         for message in _doubts_about_files(project, project.files(data), marks, job):
             marks = with_doubt(marks, "other-file", message)
-    source = origin(project.used, found)
-    used = (*(code.file for code in project.used), *sorted(project.named_paths & data.keys()))
-    return Marked(file, marks, tuple(project.cells), project.fingerprint, source, cached, used)
+    return Marked(
+        file=project.main.file,
+        marks=marks,
+        cells=tuple(project.cells),
+        fingerprint=project.fingerprint,
+        origin=origin(project.used, found),
+        cached=cached,
+        used=(*(code.file for code in project.used), *sorted(project.named_paths & data.keys())),
+        rivals={rival.main.file: rival.main.cells for rival in in_doubt},
+    )
 
 
 def refused(set: str, file: str, refusal: Unreadable) -> Marked:

@@ -36,7 +36,7 @@ def shown_cells(
     kept: KeptFiles,
 ) -> tuple[ShownCell, ...]:
     """The cells that were `marked`, with what else a person should see of that `file`."""
-    cells = {c.number: ShownCell(c.number, c.source, c.kind, c.name) for c in marked}
+    cells = {cell.number: ShownCell(*cell) for cell in marked}
     room, text_room = MAX_PICTURE_BYTES, MAX_CODE_CHARACTERS
 
     def keep(kind: str, content: bytes) -> str:

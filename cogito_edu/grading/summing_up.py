@@ -15,12 +15,12 @@ from cogito_edu.grading.lms.rosters import Person
 from cogito_edu.grading.one_student import Marked
 from cogito_edu.grading.records import file_names
 from cogito_edu.grading.records.results import HandedIn, Result
-from cogito_edu.grading.records.work import KeptFiles, Work, shortened
+from cogito_edu.grading.records.work import KeptFiles, ShownCell, Work, shortened
 from cogito_edu.grading.shown_cells import shown_cells
 from cogito_edu.grading.submissions import Submission
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.submission.confined import is_marked
-from cogito_edu.submission.reading import MAX_FILE_BYTES, Unreadable
+from cogito_edu.submission.reading import Unreadable
 
 
 def result_of(
@@ -36,6 +36,10 @@ def result_of(
         HandedIn(own.name, "" if own.is_zip and cells else _copy(own, kept)) if own else None
     )
     unreadable = handed_in.copy if handed_in and not cells else ""
+    rivals = {
+        file: shortened([ShownCell(*cell) for cell in own]) for file, own in marked.rivals.items()
+    }
+    work = Work(cells, found.points, marked.fingerprint, unreadable, rivals=rivals)
     shown = shortened(cells)
     used = (marked.file, *marked.used)
     return Result(
@@ -50,7 +54,7 @@ def result_of(
         fingerprint=marked.fingerprint,
         origin=marked.origin,
         is_marked=is_marked(marked.marks),
-        work=kept.keep_work(Work(cells, found.points, marked.fingerprint, unreadable)),
+        work=kept.keep_work(work),
         cells=shown,
         shortened=shown != cells,
         handed_in=handed_in,
@@ -106,6 +110,5 @@ def _best_name(label: Label, row: RowMatch) -> str:
 
 def _copy(entry: Entry, kept: KeptFiles) -> str:
     with suppress(Unreadable):
-        if entry.size <= MAX_FILE_BYTES:
-            return kept.keep("file", b"".join(entry.pieces()))
+        return kept.keep("file", entry.read())
     return ""

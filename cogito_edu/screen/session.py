@@ -16,8 +16,8 @@ from cogito_edu.grading.records.results import Results
 from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.screen.actions import Actions
-from cogito_edu.screen.drawing import Drawing
 from cogito_edu.screen.places import MOVES, Place, found
+from cogito_edu.screen.rendering import Renderer
 from cogito_edu.screen.tasks import Task, Tasks
 
 _REMEMBERED = 32  # revisions. A screen asks for news every few seconds, so it is seldom behind.
@@ -35,7 +35,7 @@ class MarkingSession:
         self, folder: str | os.PathLike[str], marker: str | None, hide_names: bool
     ) -> None:
         self.folder = ResultsFolder(typed_path(folder).absolute())
-        self._drawing = Drawing(self.folder)
+        self._renderer = Renderer(self.folder)
         self._revisions: OrderedDict[int, Tasks] = OrderedDict()
         self._first_revision = time.time_ns() // 1000  # so that no older page has one of ours
         self._read_files()
@@ -69,7 +69,7 @@ class MarkingSession:
         if name == "look" and reply["revision"] == request.get("revision"):
             return reply
         place = found(self.tasks, outcome.place)
-        shown = self._drawing.of(self.tasks, place, outcome.written, request.get("answerId"))
+        shown = self._renderer.render(self.tasks, place, outcome.written, request.get("answerId"))
         return reply | shown | {"place": asdict(place), "said": outcome.said}
 
     def _act(self, outcome: _ActionOutcome, name: str, values: list[Any], revision: int) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cogito_edu.grading.records.class_marks import ClassMarks
 from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.records.run import GraderRun
-from cogito_edu.grading.records.work import WHOLE
+from cogito_edu.grading.records.work import WHOLE, Reads, answer_key
 from cogito_edu.grading.reports.overview import cause_of
 
 QUEUE, PART, STUDENT = "queue", "part", "student"  # what one goes through
@@ -62,15 +62,16 @@ class Tasks:
 
     def same_as(self, task: Task) -> list[Result]:
         """The others who wait for a first look, with the same answer or the same doubt."""
-        part, own = task.part, self._likeness(self.results[task.student], task.part)
+        part, own = task.part, self._group_key(self.results[task.student], task.part)
         return [
             result
             for result in self.results.values()
             if own and result.student != task.student and part in result.waiting
-            if part not in result.override.marks and self._likeness(result, part) == own
+            if part not in result.override.marks and self._group_key(result, part) == own
         ]
 
-    def _likeness(self, result: Result, part: str) -> Hashable:
+    def _group_key(self, result: Result, part: str) -> Hashable:
+        """A value that is equal for those who can be marked together, or else false."""
         if part not in result.by_person:
             # What stands between backticks is the student's own, such as a file's name.
             doubts = result.doubts.get(part, ())
@@ -78,28 +79,10 @@ class Tasks:
             return causes and (causes, result.automatic(part))
         if result.shortened or not result.is_marked:
             return None
-        if part in self.written_parts:
-            cells = [
-                cell
-                for cell in result.cells
-                if cell.part == part or (cell.is_text and not cell.part)
-            ]
-            if any(cell.part == part for cell in cells):
-                return part, *(cell.content for cell in cells if not cell.is_blank)
-        read = [
-            c for c in result.cells if not (c.is_blank or (c.is_text and c.part not in (part, "")))
-        ]
-        return tuple(cell.content for cell in read)
-
-    @cached_property
-    def written_parts(self) -> set[str]:
-        """The parts that most of the class answered in their own cell. The others are on code."""
-        marked = [result for result in self.results.values() if result.is_marked]
-        return {
-            part
-            for part in self.run.results[0].by_person
-            if 2 * sum(bool(result.answer(part)) for result in marked) > len(marked)
-        }
+        has_its_cell = any(cell.part == part for cell in result.cells)
+        is_written = part in self.run.written_parts and has_its_cell
+        reads = Reads.TEXT if is_written else Reads.CODE | Reads.TEXT
+        return reads, answer_key(result.cells, part, reads)
 
 
 def _is_for_a_person(result: Result, part: str) -> bool:

@@ -10,6 +10,7 @@ from cogito_edu import grade
 from tests.grading.handing_in import rows, write
 from tests.own_set import RIGHT
 
+INVITATION = "**For `style`:** double-click here to write."
 REWRITTEN = RIGHT | {"to_celsius": "def to_celsius(f):\n    return (f - 32) * 5 / 9"}
 
 
@@ -28,7 +29,7 @@ def png(width=8, height=8):
     return base64.b64encode(b"\x89PNG\r\n\x1a\n" + chunks).decode()
 
 
-def essay(text, answers=RIGHT, outputs=(), **more):
+def essay(text, answers=RIGHT, outputs=(), style=INVITATION, **more):
     """The handout's notebook, filled in. `more` goes into the cell of the written answer."""
 
     def cell(kind, id, source, **fields):
@@ -41,7 +42,7 @@ def essay(text, answers=RIGHT, outputs=(), **more):
             for part, code in answers.items()
         ),
         cell("markdown", "statement-style", "### Part 3. style", metadata=locked),
-        cell("markdown", "answer-style", "**For `style`:** double-click here to write."),
+        cell("markdown", "answer-style", style),
         cell("markdown", "statement-Essay", "### Part 4. Essay", metadata=locked),
         cell("markdown", "answer-Essay", text, **more),
     ]

@@ -11,6 +11,7 @@ from html.parser import HTMLParser
 from cogito_edu.grading.downloads import read_download
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
 from cogito_edu.grading.submissions import unpack
+from cogito_edu.marking.sets import exercise_set
 
 BY_HAND = "by_hand = [18, 3, 7, 8, 4, 5]\n"  # worth 5 points, and marked in an instant
 IS_VALID = """def is_valid(piles):
@@ -78,7 +79,9 @@ def submissions(path):
     with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as unpacker:
         return {
             s.label.student: s
-            for s in read_download(path, unpacker, "bulgarian", lambda _: False, ())[0]
+            for s in read_download(path, unpacker, exercise_set("bulgarian"), lambda _: False, ())[
+                0
+            ]
         }
 
 
@@ -86,7 +89,9 @@ def unpacked(path):
     """For each student, each possible answer's content, or the code of its refusal."""
     found = {}
     with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as download:
-        for submission in read_download(path, download, "bulgarian", lambda _: False, ())[0]:
+        for submission in read_download(
+            path, download, exercise_set("bulgarian"), lambda _: False, ()
+        )[0]:
             with closing(Unpacker(MAX_STUDENT_BYTES)) as own:
                 found[submission.label.student] = [
                     getattr(place, "code", None) or place.read_text(encoding="utf-8")

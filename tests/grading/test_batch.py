@@ -187,6 +187,22 @@ def test_a_review_says_what_settles_it_and_is_silent_once_settled(tmp_path):
     assert result.note.startswith("Fine. Set in overrides.csv")
 
 
+def test_the_run_says_how_it_read_a_lone_folder_and_its_advice_works(tmp_path):
+    def run(path):
+        results = grade(tmp_path / path, tmp_path / "marks" / path)
+        return {result.student: result.score for result in results}, " ".join(results.notices)
+
+    write(tmp_path, {"a/kim/q1.py": BY_HAND, "a/kim/q2.py": IS_VALID})
+    scores, notice = run("a")
+    assert (scores, "kim, which was read as one student's" in notice) == ({"kim": 15}, True)
+    assert list(run("a/kim")[0]) == ["q1", "q2"]
+
+    write(tmp_path, {f"{top}/kim/{n}.py": BY_HAND for top in ("b", "submitted") for n in "xy"})
+    scores, notice = run("b")
+    assert (list(scores), "kim, which was read as a class" in notice) == (["x", "y"], True)
+    assert run("submitted") == ({"kim": 5}, "")
+
+
 def test_every_student_gets_a_page_of_their_own_on_any_system(tmp_path):
     students = ["Ada", "ada", "a:a", "a?a", "CON", "é" * 200]
     results = grade(as_zip(tmp_path, {f"{s}/": "" for s in students}), tmp_path / "marks")

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from cogito_edu.grading.formats import archives
-from tests.grading.handing_in import as_zip, submissions, unpacked, write, zipped
+from tests.grading.handing_in import PDF, as_zip, notebook, submissions, unpacked, write, zipped
 
 CLUTTER = {
     "__MACOSX/._ada.py": "",
@@ -166,6 +166,33 @@ def test_labels_carry_names_lateness_and_earlier_attempts(tmp_path):
 @pytest.mark.parametrize("packing", [write, as_zip])
 def test_a_student_who_is_alone_or_has_no_code_is_still_found(files, student, packing, tmp_path):
     assert student in submissions(packing(tmp_path, files))
+
+
+STEP, IS_FINAL = "def step(piles):\n    return piles", "def is_final(piles):\n    return True"
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        ({"hw.py": STEP, "report.pdf": PDF}, ["kim"]),
+        ({"hw.py": STEP, "hw.ipynb": notebook(STEP), "data/piles.txt": "1"}, ["kim"]),
+        ({"q1.py": STEP, "q2.py": IS_FINAL}, ["kim"]),
+        ({"hw.py": "import lib.a", "lib/a.py": STEP, "lib/__init__.py": ""}, ["kim"]),
+        ({"ada.py": STEP, "bo.py": STEP}, ["ada", "bo"]),
+        ({"ada/hw.py": STEP, "bo/hw.py": f"{STEP}[1:]\n{IS_FINAL}"}, ["ada", "bo"]),
+        ({"ada.py": STEP, "bo.ipynb": "{"}, ["ada", "bo"]),
+        ({"bulgarian.py": "print(1)", "bo.py": "print(2)"}, ["bo", "bulgarian"]),
+    ],
+)
+@pytest.mark.parametrize("packing", ["folder", "zip", "wrapped zip", "the student's own zip"])
+def test_a_lone_folder_is_one_students_if_its_code_belongs_together(
+    files, students, packing, tmp_path
+):
+    if packing in PACKINGS:
+        path = PACKINGS[packing](tmp_path, {f"kim/{name}": text for name, text in files.items()})
+    else:
+        path = write(tmp_path, {"kim.zip": zipped(files)})
+    assert list(submissions(path)) == students
 
 
 def test_a_download_is_opened_even_if_its_own_name_looks_like_canvas(tmp_path):

@@ -194,6 +194,25 @@ def test_the_students_process_can_read_no_secret(container, monkeypatch, tmp_pat
 
 
 @pytest.mark.slow
+@as_root
+def test_without_landlock_nothing_is_run_on_a_python_that_only_root_can_read(
+    container, monkeypatch
+):
+    monkeypatch.setitem(container.environment, "COGITO_EDU_PORTABLE", "1")
+    monkeypatch.delitem(container.environment, "COGITO_EDU_UNCONFINED", raising=False)
+    home = container.root.with_name("python")
+    home.chmod(0o700)
+    try:
+        results = container.mark("bulgarian", {"ada.py": script(RIGHT)})
+    finally:
+        home.chmod(0o755)
+    assert (results["score"], results["extra_data"]["status"]) == (0, "review")
+    told = " ".join(results["output"].split())
+    assert "not yet marked" in told
+    assert "Permission denied" in told
+
+
+@pytest.mark.slow
 def test_every_kind_of_exercise_is_marked(container, tmp_path):
     results = container.mark(str(kinds.write_set(tmp_path / "hw")), kinds.as_files(kinds.RIGHT))
     assert results["score"] == 30 * len(kinds.PARTS)

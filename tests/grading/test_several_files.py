@@ -4,7 +4,6 @@ import pytest
 
 from cogito_edu import check_file, grade
 from cogito_edu.authoring.handout import assignment, handout_files
-from cogito_edu.confinement.starting import keeping_templates
 from cogito_edu.grading import submissions
 from tests.grading.handing_in import as_zip, notebook, write, zipped
 
@@ -39,8 +38,7 @@ READS = USES.format("int(open('factor.txt').read()) * x")
 
 @pytest.fixture(scope="module")
 def two(tmp_path_factory):
-    with keeping_templates():
-        yield write(tmp_path_factory.mktemp("set") / "two", TWO)
+    return write(tmp_path_factory.mktemp("set") / "two", TWO)
 
 
 @pytest.fixture
@@ -213,6 +211,16 @@ def test_a_file_that_the_code_could_not_reach_asks_for_review(marked, monkeypatc
     assert (result.score, result.status) == (10, "review")
     assert "factor.txt" in result.reason
     assert why in result.reason
+
+
+def test_a_data_file_that_a_cases_own_folder_lacks_asks_for_review(tmp_path):
+    cases = "lambda rng: [Case(*case, files={'a.txt': ''}) for case in lists(rng)]"
+    source = TWO["two.py"].replace("cases=lists", f"cases={cases}", 1)
+    own = write(tmp_path / "two", TWO | {"two.py": source.replace("import ", "import Case, ")})
+    files = {"kim/main.py": READS, "kim/factor.txt": "2", "zed/": ""}
+    result = grade(as_zip(tmp_path, files), tmp_path / "marks", set=own)["kim"]
+    assert (result.score, result.status) == (10, "review")
+    assert "`factor.txt` was handed in, but may not have been found" in result.reason
 
 
 def test_no_handed_in_name_leads_out_of_the_scratch_folder_or_replaces_a_library(marked, tmp_path):

@@ -17,10 +17,10 @@ from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
 from cogito_edu.screen.session import MarkingSession
-from tests.grading.conftest import without_workers  # noqa: F401
+from tests.grading.conftest import one_template, without_workers  # noqa: F401
 from tests.grading.essays import REWRITTEN, Course, essay
 from tests.grading.handing_in import PDF, Page, write
-from tests.own_set import SETTINGS, write_set
+from tests.own_set import MISTAKEN, RIGHT, SETTINGS, script, write_set
 
 pytestmark = pytest.mark.usefixtures("without_workers")
 
@@ -179,6 +179,27 @@ def test_doubts_are_settled_each_under_its_part_and_together_by_their_cause(tmp_
     monkeypatch.setattr("cogito_edu.submission.confined.mark_cells", lambda *_: mended)
     results = batch.grade(tmp_path / "class", results.out, seed=1, quiet=True)
     assert results["1"].waiting == {"step": "The grader gave 1 when this was set, and now gives 7."}
+
+
+def test_a_finding_is_shown_as_the_student_is_told_it(course, tia):
+    course.hand_in(NAMES[0], essay("Hot.", RIGHT | {"to_celsius": MISTAKEN["to_celsius"]}))
+    [finding] = course.grade()["1"].findings("to_celsius")
+    assert {"prose", "hint"} <= {block.kind for block in finding.blocks}
+    shown = re.sub(r"\W", "", tia.at("1", "to_celsius").text)
+    assert all(re.sub(r"\W", "", block.label + block.text) in shown for block in finding.blocks)
+
+
+def test_a_rival_file_is_shown_and_a_mark_goes_stale_with_it(graded, tmp_path):
+    def hand_in(rival):
+        write(tmp_path / "class", {"kim/a.py": script(MISTAKEN), "kim/b.py": rival, "zed.pdf": PDF})
+        return batch.grade(tmp_path / "class", tmp_path / "marks", set=graded.set, quiet=True)
+
+    tia = Marker(hand_in(RIGHT["to_celsius"]).out).at("kim", "")
+    assert "Not marked: kim/b.py def to_celsius (f): return (f - 32 ) / 1.8" in tia.text
+    assert "b.py" not in tia.press("h").text
+    tia.do("score", "4")
+    assert hand_in(RIGHT["to_celsius"])["kim"].status == "graded"
+    assert "has changed" in hand_in(REWRITTEN["to_celsius"])["kim"].reason
 
 
 def test_unreadable_work_can_be_marked_part_by_part(tia):

@@ -99,6 +99,10 @@ class Entry:
             cause = getattr(error, "strerror", None) or "its zip is damaged"
             raise Unreadable("damaged-file", f"`{self.name}` cannot be read: {cause}.") from None
 
+    def read(self) -> bytes:
+        check_size(self.size, self.name)
+        return b"".join(self.pieces())
+
     def pieces(self) -> Iterator[bytes]:
         """The content, so that an error in the loop that takes it is not laid to this file."""
         with self.open() as file:

@@ -13,7 +13,7 @@ from cogito_edu.grading.records.results import Adjustment, Override, PersonMark,
 from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.records.store import Mark, RubricItem, StoreKey, Version
-from cogito_edu.grading.records.work import WHOLE
+from cogito_edu.grading.records.work import WHOLE, Reads
 from cogito_edu.marking.findings import tidy
 from cogito_edu.words import listed
 
@@ -135,33 +135,33 @@ class ClassMarks:
         """A stored mark with the rubric's present prices, and with whatever makes it stale."""
         mark: Mark = version.value
         items = tuple(item for id, item in self.rubrics[part].items() if id in mark.items)
-        reads_text, worth = part in (WHOLE, *result.by_person), result.worth(part)
-        is_same, was_worth = self._kept.compare(mark.seen, result.work, part, reads_text)
+        reads, worth = self._reads(result, part), result.worth(part)
+        is_same, was_worth = self._kept.compare(mark.seen, result.work, part, reads)
         was_worth = was_worth or worth
-        priced = PersonMark(None, items, mark.comment, version.change.source, mark.seen)
-        if mark.start is not None or items:
-            start = 0 if self.value(StoreKey("counts-up", part)) else was_worth
-            start = start if mark.start is None else mark.start
-            score = min(max(start + sum(item.points for item in items), 0), was_worth)
-            priced = replace(priced, score=tidy(min(score, worth)))
-            if is_same and was_worth != worth:
-                problem = f"It was marked out of {was_worth}, and is now out of {worth}."
-                return replace(priced, problem=problem, scaled=tidy(score * worth / was_worth))
-            now = result.automatic(part)
-            if (
-                is_same
-                and mark.automatic is not None
-                and now not in (None, mark.automatic, priced.score)
-            ):
-                problem = (
-                    f"The grader gave {mark.automatic} when this was set, and now gives {now}."
-                )
-                return replace(priced, problem=problem)
-        return (
-            priced
-            if is_same
-            else replace(priced, problem="The work has changed since it was marked.")
-        )
+        problem = "" if is_same else "The work has changed since it was marked."
+        priced = PersonMark(None, items, mark.comment, version.change.source, mark.seen, problem)
+        if mark.start is None and not items:
+            return priced
+        start = 0 if self.value(StoreKey("counts-up", part)) else was_worth
+        start = start if mark.start is None else mark.start
+        score = min(max(start + sum(item.points for item in items), 0), was_worth)
+        priced, now = replace(priced, score=tidy(min(score, worth))), result.automatic(part)
+        if is_same and was_worth != worth:
+            problem = f"It was marked out of {was_worth}, and is now out of {worth}."
+            return replace(priced, problem=problem, scaled=tidy(score * worth / was_worth))
+        if (
+            is_same
+            and mark.automatic is not None
+            and now not in (None, mark.automatic, priced.score)
+        ):
+            problem = f"The grader gave {mark.automatic} when this was set, and now gives {now}."
+        return replace(priced, problem=problem)
+
+    def _reads(self, result: Result, part: str) -> Reads:
+        """A written answer stands by itself. If its cell is blank, it may be anywhere."""
+        if part in self._run.written_parts and result.answer(part):
+            return Reads.TEXT
+        return Reads.CODE | Reads.TEXT if part in (WHOLE, *result.by_person) else Reads.CODE
 
     def _settles(self, result: Result, part: str, version: Version, mark: PersonMark) -> list[str]:
         """Whose doubts a mark answers: its own part's, and from a sheet those about the whole."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from cogito_edu.grading.formats.sheets import Sheet
 from cogito_edu.grading.lms.matching import RowMatch
@@ -44,3 +45,16 @@ class GraderRun:
     @property
     def points(self) -> dict[str, float]:
         return {part.id: part.max_score for part in self.results[0].marks.parts}
+
+    @cached_property
+    def written_parts(self) -> list[str]:
+        """The parts for a person that most of the class answered in the part's own cell.
+
+        The others, such as style, are about the code.
+        """
+        marked = [result for result in self.results if result.is_marked]
+        return [
+            part
+            for part in self.results[0].by_person
+            if sum(bool(result.answer(part)) for result in marked) > len(marked) / 2
+        ]

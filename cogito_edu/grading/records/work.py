@@ -1,12 +1,14 @@
 """A student's work as a person sees it. Each version is kept, so that a mark can name its own."""
 
+import base64
 import difflib
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Flag, auto
 from functools import lru_cache
 from pathlib import Path
 from textwrap import indent
@@ -17,11 +19,20 @@ from cogito_edu.running import wire
 from cogito_edu.submission.magics import plain_cell
 
 WHOLE = ""  # in place of a part's name: the submission as a whole
-SHOWN_CHARACTERS = 60_000  # of code, and as many of text
 
+_SHOWN_CHARACTERS = 60_000  # of code, and as many of text: more than anyone would read
+_LEAST_CELL = 100  # characters that a cell counts as, or a page could hold thousands of them
+_START = 200  # characters of a cell, within which the handout's invitation lies
 _COMPARED_LINES = 2_000  # comparing can take quadratic time
 _KEPT_NAME = re.compile(r"[a-z+]+-[0-9a-f]{32}")
 _PLACEHOLDER = re.compile(r"(\*\*|# )For `[^`]+`:\** (double-click here to write|write .* here)\.")
+
+
+class Reads(Flag):
+    """What a person reads to mark a part. That is the answer which their mark belongs to."""
+
+    CODE = auto()  # all of it
+    TEXT = auto()  # the part's own cells with their pictures, and the text under no other part
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,7 @@ class ShownCell:
     @property
     def own_words(self) -> str:
         """Its source without the handout's invitation to write."""
-        return _PLACEHOLDER.sub("", self.source[:200]).lstrip("\n") + self.source[200:]
+        return _PLACEHOLDER.sub("", self.source[:_START]).lstrip("\n") + self.source[_START:]
 
     @property
     def content(self) -> tuple[str, ...]:
@@ -63,14 +74,21 @@ class Work:
     fingerprint: str = ""
     unreadable_file: str = ""  # its name among the kept files
     is_from_format_1: bool = False  # which kept only a script, or only the fingerprint
+    # By name, the other files that may hold the answer, if the grader asks about them.
+    rivals: Mapping[str, tuple[ShownCell, ...]] = field(default_factory=dict)
 
     def worth(self, part: str) -> float:
         return tidy(sum(self.points.values())) if part == WHOLE else self.points.get(part, 0)
 
-    def has_same_answer(self, later: "Work", part: str, reads_text: bool) -> bool:
-        """Whether all that bears on the part is unchanged: the code, and any text for it."""
+    def has_same_answer(self, later: "Work", part: str, reads: Reads) -> bool:
+        """Whether a person who marked the part in this work has seen all of the `later` answer."""
+        if Reads.CODE in reads and any(
+            r not in self.rivals.values() for r in later.rivals.values()
+        ):
+            return False
         if not self.is_from_format_1:
-            return self._answer(part, reads_text) == later._answer(part, reads_text)
+            old, new = (answer_key(work.cells, part, reads) for work in (self, later))
+            return old == new and self.unreadable_file == later.unreadable_file
         if not self.cells:
             return self.fingerprint == later.fingerprint
         # Format 1 took the magics out of text cells too.
@@ -91,15 +109,6 @@ class Work:
         )
         lines = list(difflib.unified_diff(old[:_COMPARED_LINES], new[:_COMPARED_LINES], n=1))[3:]
         return ["…" if line.startswith("@@") else line for line in lines if line.strip()]
-
-    def _answer(self, part: str, reads_text: bool) -> list[object]:
-        cells = [cell for cell in self.cells if not cell.is_blank]
-        read = [c for c in cells if reads_text and (part == WHOLE or c.part in (part, ""))]
-        return [
-            [cell.source.strip() for cell in cells if not cell.is_text],
-            [cell.content for cell in read],
-            self.unreadable_file,
-        ]
 
 
 class KeptFiles:
@@ -131,23 +140,39 @@ class KeptFiles:
                 return self.path(name).read_bytes()
         return b""
 
+    def as_data_url(self, picture: str) -> str:
+        content = base64.b64encode(self.read(picture)).decode()
+        return f"data:image/{picture.partition('-')[0]};base64,{content}"
+
     def _work(self, name: str) -> Work | None:
         with suppress(*wire.WRONG_SHAPE):
             return wire.read(Work, json.loads(self.read(name)))
         return None
 
-    def _compare(self, seen: str, now: str, part: str, reads_text: bool) -> tuple[bool, float]:
+    def _compare(self, seen: str, now: str, part: str, reads: Reads) -> tuple[bool, float]:
         """Whether two works give the same answer to a part, and its points in the first, or 0."""
         if seen == now:
             return True, 0
         if not ((old := self.work(seen)) and (new := self.work(now))):
             return False, 0
-        return old.has_same_answer(new, part, reads_text), old.worth(part)
+        return old.has_same_answer(new, part, reads), old.worth(part)
 
 
 def answer_in(cells: Sequence[ShownCell], part: str) -> list[ShownCell]:
     """What a student wrote in the place of a part for a person."""
     return [cell for cell in cells if part and cell.part == part and not cell.is_blank]
+
+
+def answer_key(cells: Sequence[ShownCell], part: str, reads: Reads) -> Hashable:
+    """A value that is equal for two works if they give the same answer to the part."""
+    filled = [cell for cell in cells if not cell.is_blank]
+    code = tuple(cell.source.strip() for cell in filled if not cell.is_text)
+    if Reads.TEXT not in reads:
+        return code
+    own = [cell for cell in filled if part == WHOLE or cell.part in (part, "")]
+    if Reads.CODE in reads:
+        return code, *(cell.content for cell in own)
+    return tuple(cell.content for cell in own if cell.is_text or cell.part)
 
 
 def as_script(cells: Sequence[ShownCell]) -> str:
@@ -164,10 +189,10 @@ def as_script(cells: Sequence[ShownCell]) -> str:
 
 def shortened(cells: Sequence[ShownCell]) -> tuple[ShownCell, ...]:
     """As much as a page shows. Long code takes no room from a written answer."""
-    shown, room = [], {True: SHOWN_CHARACTERS, False: SHOWN_CHARACTERS}
+    shown, room = [], {True: _SHOWN_CHARACTERS, False: _SHOWN_CHARACTERS}
     for cell in cells:
         is_written = cell.is_text or bool(cell.part)
         if room[is_written] > 0:
             shown.append(replace(cell, source=cell.source[: room[is_written]]))
-        room[is_written] -= max(len(cell.source) + len(cell.printed), 100)
+        room[is_written] -= max(len(cell.source) + len(cell.printed), _LEAST_CELL)
     return tuple(shown)

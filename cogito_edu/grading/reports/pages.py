@@ -1,44 +1,53 @@
 """The feedback pages and `class.html`. Each is one file, with no script and nothing to fetch."""
 
-import base64
 import hashlib
-import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
 from pathlib import PurePosixPath
-from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
+from pygments.lexers.special import TextLexer
+from pygments.style import Style
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from cogito_edu.files import write_zip
 from cogito_edu.grading.lms.canvas import CANVAS
 from cogito_edu.grading.records.file_names import LONGEST_NAME, allowed
 from cogito_edu.grading.records.replacing import Drafts
 from cogito_edu.grading.records.results import Result, Results, signed
-from cogito_edu.grading.records.work import KeptFiles, ShownCell
-from cogito_edu.grading.reports import overview, prose, returning
+from cogito_edu.grading.records.work import KeptFiles
+from cogito_edu.grading.reports import overview, returning
 from cogito_edu.words import counted, first_few, marked_up
 
 _CLASS_PAGE_BYTES = 30_000_000  # past this, the reports inside it go without their pictures
-_LEXER = PythonLexer(stripnl=False)
 _COLOURED_CHARACTERS = 10_000  # the lexer can take quadratic time
-_STYLES = {Comment: "c", String: "s", Keyword: "k", Operator.Word: "k", Number: "n"}
-_STYLES |= {Name.Function: "f", Name.Class: "f"}
 
 
-def templates(kept: KeptFiles, *packages: str) -> Environment:
-    """The reports' templates, and those of any other packages."""
+class _Colours(Style):
+    """Variables, so that they follow the theme of the page or the screen."""
 
-    def picture(name: str) -> str:
-        content = base64.b64encode(kept.read(name)).decode()
-        return f"data:image/{name.partition('-')[0]};base64,{content}"
+    styles = {  # noqa: RUF012
+        Comment: "var(--faint-ink)",
+        String: "var(--good)",
+        Number: "var(--warn)",
+        **dict.fromkeys((Keyword, Operator.Word), "var(--keyword)"),
+        **dict.fromkeys((Name.Function, Name.Class), "bold var(--name)"),
+    }
 
-    found = Environment(
+
+_PYTHON, _PLAIN = PythonLexer(stripnl=False), TextLexer(stripnl=False)
+_FORMATTER = HtmlFormatter(style=_Colours, noclasses=True, nowrap=True)
+
+
+@cache  # compiling them takes longer than writing a small class's pages
+def templates(*packages: str) -> Environment:
+    """The reports' templates, and any other packages'. Render them with the `kept` files."""
+    environment = Environment(
         loader=ChoiceLoader([PackageLoader(each) for each in (__package__, *packages)]),
         autoescape=True,
         undefined=StrictUndefined,
@@ -46,25 +55,33 @@ def templates(kept: KeptFiles, *packages: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    found.filters |= {"prose": lambda text: Markup(marked_up(text)), "markdown": prose.as_html}
-    found.filters |= {"anchor": _anchor, "counted": counted, "lines": _lines, "signed": signed}
-    found.filters["lines_named"] = lambda findings: {f.line[:2] for f in findings if f.line}
-    found.globals |= {"kept": kept, "picture": picture}
-    return found
+    environment.filters |= {
+        "anchor": _anchor,
+        "counted": counted,
+        "lines": _coloured_lines,
+        "lines_named": lambda findings: {f.line[:2] for f in findings if f.line},
+        "markdown": _markdown,
+        "prose": lambda text: Markup(marked_up(text)),
+        "signed": signed,
+    }
+    return environment
 
 
 def write_pages(
     drafts: Drafts, results: Results, kept: KeptFiles, unenforced: Sequence[str]
 ) -> None:
-    environment = templates(kept)
+    environment = templates()
     feedback = environment.get_template("feedback.html")
     for result in results:
-        page = feedback.render(result=result, title=results.title, anchor=_anchor(result))
+        page = feedback.render(
+            result=result, title=results.title, anchor=_anchor(result), kept=kept
+        )
         drafts.write(result.page, page.encode(errors="replace"))
     with drafts.open("feedback.zip") as file:
         write_zip(file, _returned(drafts, results, kept))
     summary = environment.get_template("class.html").generate(
         results=results,
+        kept=kept,
         spread=overview.spread(results),
         parts=overview.part_averages(results),
         mistakes=overview.mistakes(results),
@@ -119,26 +136,13 @@ def _anchor(result: Result) -> str:
     return "s" + hashlib.sha256(result.student.encode()).hexdigest()[:10]
 
 
-@cache
-def _style(token: Any) -> str:
-    return next((style for kind, style in _STYLES.items() if is_token_subtype(token, kind)), "")
+def _markdown(text: str) -> Markup:
+    from cogito_edu.grading.reports import prose  # slow to load, and most sets have no use for it
 
-
-def _lines(cell: ShownCell) -> list[Markup]:
-    return _coloured(cell.source.rstrip())
+    return prose.as_html(text)
 
 
 @lru_cache(maxsize=256)  # a class shares many of its cells
-def _coloured(source: str) -> list[Markup]:
-    pieces = [("", source)]
-    if len(source) <= _COLOURED_CHARACTERS:
-        runs = groupby(_LEXER.get_tokens_unprocessed(source), lambda token: _style(token[1]))
-        pieces = [(style, "".join(text for _, _, text in run)) for style, run in runs]
-    coloured = (
-        "\n".join(
-            f'<span class="{style}">{line}</span>' if style else line
-            for line in html.escape(text).split("\n")
-        )
-        for style, text in pieces
-    )
-    return list(map(Markup, "".join(coloured).split("\n")))
+def _coloured_lines(source: str) -> list[Markup]:
+    lexer = _PYTHON if len(source) <= _COLOURED_CHARACTERS else _PLAIN
+    return list(map(Markup, highlight(source.rstrip(), lexer, _FORMATTER).split("\n")[:-1]))

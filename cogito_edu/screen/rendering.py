@@ -18,14 +18,14 @@ from cogito_edu.screen.tasks import Tasks
 ITEM_KEYS = "123456789bdgijlortvxyz"  # the other letters are commands
 
 
-class Drawing:
+class Renderer:
     def __init__(self, folder: ResultsFolder) -> None:
         self._folder = folder
-        self._templates = pages.templates(folder.kept, __package__)
+        self._templates = pages.templates(__package__)
         self._templates.filters["when"] = _local_time
         self._templates.globals |= {"ITEM_KEYS": ITEM_KEYS, "UNMARKED": UNMARKED}
 
-    def of(
+    def render(
         self, tasks: Tasks, place: Place, written: Results | None, answer_id: str | None
     ) -> dict[str, Any]:
         """The `screen`, and the `answer` that goes in it unless the browser has that already."""
@@ -35,6 +35,7 @@ class Drawing:
         everyone = tasks.results.values()
         context = {
             "folder": self._folder,
+            "kept": self._folder.kept,
             "tasks": tasks,
             "place": place,
             "result": result,
