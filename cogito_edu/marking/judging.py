@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from cogito_edu.marking import explaining
 from cogito_edu.marking.calls import Call, Calls
@@ -44,28 +45,39 @@ _RETURNS_TEXT = Mistake(
 
 
 def judge(exercise: Exercise, student: StudentCode) -> list[Verdict]:
-    """The best that any fair reading of the answer earns."""
+    """The best that any fair reading of the answer earns. Of equals, the first is kept."""
     calls = _with_the_best_replies(exercise, student)
-    verdicts = list(_verdicts(exercise, student, calls))
-    if earned(exercise, verdicts) == 1 or not exercise.tried_share:
-        return verdicts
+    as_written = list(_verdicts(exercise, student, calls))
+    if earned(exercise, as_written) == 1 or not exercise.tried_share:
+        return as_written
+    if exercise.has_a_value and (call := may_print_it_in_words(calls)):
+        as_written.append(Verdict(explaining.may_print_it(exercise, student, call)))
+    readings = [
+        _without_its_seed(exercise, student, calls),
+        as_written,
+        _as_if_returned(exercise, student, calls),
+    ]
+    return max(filter(None, readings), key=partial(earned, exercise))
+
+
+def _as_if_returned(exercise: Exercise, student: StudentCode, calls: Calls) -> list[Verdict]:
+    """For an answer that was printed, or left in its argument."""
     silent = calls.wrong.where(lambda call: call.value is None and not call.failure)
     if exercise.has_a_value and any(call.printed.strip() or call.record.after for call in silent):
-        others = list(_verdicts(exercise, student, with_other_answers(exercise, calls)))
-        if earned(exercise, others) > earned(exercise, verdicts):
-            return others
-        if may_print_it_in_words(calls):
-            verdicts.append(Verdict(explaining.may_print_it(exercise, student, silent[0])))
-    elif exercise.repeat > 1 and not any(call.failure for call in calls):
+        return list(_verdicts(exercise, student, with_other_answers(exercise, calls)))
+    return []
+
+
+def _without_its_seed(exercise: Exercise, student: StudentCode, calls: Calls) -> list[Verdict]:
+    """For an answer that should vary, and gives one answer to each case."""
+    count = len(exercise.cases.first)
+    if exercise.repeat > 1 and not any(c.failure for c in calls) and _variety(calls) <= count:
         with swapped(student, run_settings=student.run_settings._replace(ignore_seeds=True)):
             unseeded = tried(exercise, student)
-        if _count_of_answers(unseeded) > len(exercise.cases.first) >= _count_of_answers(calls):
-            others = [
-                *_verdicts(exercise, student, unseeded),
-                Verdict(_SETS_THE_SEED, (), WITH_A_SEED),
-            ]
-            return max(others, verdicts, key=lambda each: earned(exercise, each))
-    return verdicts
+        if _variety(unseeded) > count:
+            cost = Verdict(_SETS_THE_SEED, (), WITH_A_SEED)
+            return [*_verdicts(exercise, student, unseeded), cost]
+    return []
 
 
 def unmet_criteria(exercise: Exercise, calls: Calls) -> list[Criterion]:
@@ -165,5 +177,6 @@ def _is_text_for_a_value(call: Call) -> bool:
     return is_text and type(call.expected) not in (str, type(None)) and not call.failure
 
 
-def _count_of_answers(calls: Calls) -> int:
+def _variety(calls: Calls) -> int:
+    """How many different answers they gave."""
     return len({repr((call.case.key, call.value, call.printed)) for call in calls})

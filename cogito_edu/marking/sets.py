@@ -58,18 +58,11 @@ class ExerciseSet:
     @property
     def run_settings(self) -> RunSettings:
         """For loading a file: what no part may call, but for built-in functions."""
-        each = [self.run_settings_of(part) for part in self.exercises.values()]
-        lists = [
-            run_settings.forbidden.names if run_settings.forbidden else () for run_settings in each
-        ]
-        names = [
-            n
-            for n in (lists or [()])[0]
-            if all(n in some for some in lists) and not n.startswith("builtins:")
-        ]
-        topic = next(
-            (run_settings.topic for run_settings in each if run_settings.topic.numbers), Topic()
-        )
+        of_parts = [*map(self.run_settings_of, self.exercises.values())]
+        lists = [set(each.forbidden.names if each.forbidden else ()) for each in of_parts]
+        in_all = set.intersection(*lists) if lists else ()
+        names = sorted(name for name in in_all if not name.startswith("builtins:"))
+        topic = next((each.topic for each in of_parts if each.topic.numbers), Topic())
         return RunSettings(forbidden=Forbidden(names) if names else None, topic=topic)
 
     def run_settings_of(self, part: Part) -> RunSettings:

@@ -15,6 +15,7 @@ from typing import Any
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.solutions import variables_of
 from cogito_edu.running.calling import Function
+from cogito_edu.running.source import without_docstring
 
 SET_PACKAGE = "cogito_edu_set_"  # how the names of a set's modules begin
 
@@ -125,8 +126,7 @@ def _without_trimmings(definition: ast.stmt) -> ast.stmt:
     definition = deepcopy(definition)
     if isinstance(definition, ast.FunctionDef | ast.ClassDef):
         definition.decorator_list = [d for d in definition.decorator_list if not is_the_kits(d)]
-        has_words = ast.get_docstring(definition) is not None
-        definition.body = definition.body[has_words:] or [ast.Pass()]
+        definition.body = without_docstring(definition) or [ast.Pass()]
     for node in ast.walk(definition):
         if isinstance(node, ast.FunctionDef):
             node.returns = None

@@ -83,7 +83,7 @@ class StudentCode:
             outline: Outline = self.ask(messages.Read(self.cells), Outline, 5.0)
         except Halted as halt:
             self.unread = halt.failure
-            return Outline([], [], [])
+            return Outline([], [], [], [])
         self._since_the_start.append((messages.Read(self.cells), Outline))
         self.time_budget.allow_for(outline.imports)
         return outline

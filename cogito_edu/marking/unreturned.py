@@ -20,12 +20,14 @@ def with_other_answers(exercise: Exercise, calls: Calls) -> Calls:
     return Calls(_with_other_answer(exercise, call) for call in calls)
 
 
-def may_print_it_in_words(calls: Calls) -> bool:
-    """Does it return nothing at all, and print one thing for each of the right answers?"""
+def may_print_it_in_words(calls: Calls) -> Call | None:
+    """A wrong call, if it returns nothing at all and prints one thing for each right answer."""
     pairs = {(call.printed, repr(call.expected)) for call in calls}
     texts, answers = {text for text, _ in pairs}, {answer for _, answer in pairs}
     is_one_to_one = 1 < len(texts) == len(answers) == len(pairs)
-    return is_one_to_one and all(call.value is None for call in calls)
+    is_silent = all(call.value is None for call in calls)
+    wrong = (call for call in calls.wrong if not call.failure and call.printed.strip())
+    return next(wrong, None) if is_one_to_one and is_silent else None
 
 
 def _with_other_answer(exercise: Exercise, call: Call) -> Call:

@@ -122,7 +122,7 @@ class Console(io.TextIOBase):
         if self._typed:
             return self._typed.popleft()
         prompt = screen.rstrip().rpartition("\n")[2]
-        self.prompts[prompt] += not self.is_muted
+        self.prompts[prompt] += 0 if self.is_muted else 1
         if self.prompts.total() > MAX_PROMPTS:
             raise Stopped("endless-input")
         topic, style = self._run_settings.topic, self._run_settings.reply_style
@@ -161,7 +161,7 @@ class Console(io.TextIOBase):
 
     def _from_script(self, lines: deque[str], prompt: str) -> str:
         """The prompt and the reply are kept apart from what is printed."""
-        self.prompts[prompt] += not lines
+        self.prompts[prompt] += 0 if lines else 1  # only those past the end can be endless
         if self.prompts.total() > MAX_PROMPTS:
             raise Stopped("endless-input")
         self.mark(PROMPT, prompt[:_MAX_PROMPT])

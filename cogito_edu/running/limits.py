@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from itertools import count
-from time import process_time
+from time import monotonic, process_time
 from typing import Any
 
 from cogito_edu.running import seeding
@@ -58,12 +58,14 @@ class Limits(ExitStack):
                 enter(guarded(self._run_settings.forbidden, namespace, self.forbidden_calls))
             self.push(stack.pop_all())
         self._builtins, self._depth = dict(_BUILTINS), sys.getrecursionlimit()
-        self._deadline = process_time() + self._run_settings.budget
+        self._began = monotonic(), process_time()
         return self
 
     @property
     def is_over_budget(self) -> bool:
-        return process_time() > self._deadline
+        """The plain clock is asked first, as it is far quicker to read."""
+        (on_the_clock, of_cpu), budget = self._began, self._run_settings.budget
+        return monotonic() - on_the_clock > budget and process_time() - of_cpu > budget
 
     def reseed(self, seed: int) -> None:
         """The clock starts elsewhere for each seed, and runs fast for code that waits on it."""

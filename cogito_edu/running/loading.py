@@ -28,9 +28,7 @@ class Loader:
         self.printed: list[tuple[str, str]] = []
         self.slow: list[str] = []
         self.asked = False
-        self.prompted: list[
-            str
-        ] = []  # the locations of statements that failed after a made-up reply
+        self.prompted: list[str] = []  # the statements that failed after a made-up reply
         self._namespace, self._limits = namespace, limits
 
     def run(self, groups: Sequence[Sequence[Step]]) -> list[Failure]:

@@ -107,10 +107,11 @@ class Outline(NamedTuple):
     statements: list[TopStatement]
     imports: list[str]
     entries: list[str]  # functions that need no arguments, likeliest to be the program first
+    named_at_the_top: list[str]  # the names that code outside its functions and classes uses
 
 
 class Read(NamedTuple):
-    """Take these cells as the work, and run nothing. The reply is a `Outline`."""
+    """Take these cells as the work, and run nothing. The reply is an `Outline`."""
 
     cells: Sequence[Cell]
 
@@ -245,13 +246,13 @@ class Loop(NamedTuple):
 
     location: str
     within: list[str]  # the locations of the loops that were running around it
-    first_held: list[tuple[str, list[int]]]  # as its first turn began
+    first_snapshots: list[tuple[str, list[int]]]  # as its first turn began
     has_ended: bool  # by itself, and not by an error
 
 
 class ProgramRun(NamedTuple):
     printed: list[tuple[str, str]]
-    held: list[tuple[str, list[int]]]
+    snapshots: list[tuple[str, list[int]]]
     loops: list[Loop]
     stored_none: Line | None  # the latest line to keep the `None` that a call returned
     failures: list[Failure]

@@ -218,10 +218,8 @@ def _runs_off_the_end(recording: _Recording) -> Observation:
 
 def _overwritten(recording: _Recording, result: ast.Return) -> Iterator[Observation]:
     """One turn of a loop sets a flag of the answer, and the next sets it back."""
-    run_settings = (
-        each.node for each in recording.listing.statements if isinstance(each.node, ast.If)
-    )
-    around = (each.test for each in run_settings if result in ast.walk(each))
+    choices = (each.node for each in recording.listing.statements if isinstance(each.node, ast.If))
+    around = (each.test for each in choices if result in ast.walk(each))
     answer, final = _names_in(result, *around), recording.steps[-1].after
     for step in recording.steps:
         name, loops = _assigned(step), [r for loop, r in step.loops.items() if loop.kind is ast.For]

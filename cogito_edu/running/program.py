@@ -54,7 +54,7 @@ def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> 
         failures = [failure for failure in loader.run(cells) if failure.kind != "SystemExit"]
     return ProgramRun(
         loader.printed,
-        watcher.held,
+        watcher.snapshots,
         list(watcher.loops.values()),
         watcher.stored_none,
         failures,

@@ -39,6 +39,10 @@ def compiled(nodes: list[ast.stmt], filename: str) -> CodeType:
     return code
 
 
+def without_docstring(definition: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
+    return definition.body if ast.get_docstring(definition) is None else definition.body[1:]
+
+
 def filename_of(cell: Cell) -> str:
     return f"<cell {cell.number}>"
 

@@ -1,4 +1,4 @@
-"""Cutting cells into compiled top-level statements, and outline what is in them."""
+"""Cutting cells into compiled top-level statements, and outlining what is in them."""
 
 import ast
 import re
@@ -14,6 +14,7 @@ from cogito_edu.running.source import (
     line_at,
     parsed,
     register,
+    without_docstring,
 )
 
 Rewrite = Callable[[ast.stmt, int, bool], list[ast.stmt]]
@@ -29,7 +30,7 @@ class Compiled:
 
     def __init__(self, cells: Sequence[Cell], rewrite: Rewrite | None = None) -> None:
         self.constants: set[object] = set()
-        self.outline = Outline([], [], [])
+        self.outline = Outline([], [], [], [])
         self.steps: list[Step] = []
         self.modules: dict[str, list[Step]] = {}
         self._rewrite, self._names = rewrite, set[str]()
@@ -80,6 +81,8 @@ class Compiled:
                 self.constants.add(node.value)
             elif isinstance(node, ast.Name):
                 self._names.add(node.id)
+                if not isinstance(top, _DEFINITIONS):
+                    self.outline.named_at_the_top.append(node.id)
             elif isinstance(node, ast.Import):
                 self.outline.imports.extend(each.name.partition(".")[0] for each in node.names)
             elif isinstance(node, ast.ImportFrom):
@@ -115,7 +118,7 @@ def _kind(node: ast.stmt, is_alone: bool) -> str:
     if isinstance(node, ast.Assign) and is_alone:
         return "stub" if isinstance(node.value, ast.List) and not node.value.elts else ""
     if isinstance(node, ast.FunctionDef) or (isinstance(node, ast.ClassDef) and not node.bases):
-        body = node.body[ast.get_docstring(node) is not None :]
+        body = without_docstring(node)
         if all(map(_does_nothing, body)):
             return "stub" if body else "heading"
     return "definition" if isinstance(node, _DEFINITIONS) else ""

@@ -28,7 +28,7 @@ class VariableWatcher:
     """
 
     def __init__(self, options: RunOptions) -> None:
-        self.held: list[tuple[str, list[int]]] = []
+        self.snapshots: list[tuple[str, list[int]]] = []
         self.loops: dict[str, Loop] = {}
         self.stored_none: Line | None = None
         self._options = options
@@ -48,10 +48,10 @@ class VariableWatcher:
     def turn(self, point: int) -> None:
         if (key := (sys._getframe(1), point)) not in self._watched:
             return
-        location, before = self._running[key], len(self.held)
+        location, before = self._running[key], len(self.snapshots)
         self._note(location, key[0])
         if self._looks[location] == 1:
-            self.loops[location].first_held.extend(self.held[before:])
+            self.loops[location].first_snapshots.extend(self.snapshots[before:])
         if self._looks[location] == self._options.max_turns:
             raise Stopped(SEEN_ENOUGH)
 
@@ -100,7 +100,7 @@ class VariableWatcher:
                     continue
                 with suppress(Exception):
                     for path, sizes in _sizes_in(name, value, depth=2):
-                        self.held.append((f"{location}.{path}", sizes))
+                        self.snapshots.append((f"{location}.{path}", sizes))
         finally:
             self._is_busy = False
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cogito_edu.bulgarian.rules import Piles
 from cogito_edu.marking.calls import Call
 from cogito_edu.running.messages import is_stop
+from cogito_edu.running.serialising import deserialise
 from cogito_edu.sets.printed.following import Followed, GameFrom, late_rounds, look_for, starts_in
 from cogito_edu.sets.printed.readers import Rows, numbers, position, rows_of
 
@@ -30,18 +31,16 @@ def follow(call: Call, game: Sequence[Sequence[int]], like: Followed | None = No
     followed = _followed(_printed(call), tuple(map(tuple, game)))
     runs_on, final = followed.runs_on, position(followed.game[-1])
     if like and like.last > 1 and not followed.last:
-        usual, locations = (
-            like.times_shown(0) + like.times_shown(-1),
-            {s.location for s in like.showings[1]},
-        )
+        usual = like.times_shown(0) + like.times_shown(-1)
+        locations = {seen.location for seen in like.showings[1]}
         is_a_round = any(seen.location in locations for seen in followed.showings[0])
         runs_on = is_a_round and followed.times_shown(0) >= max(usual, 2)
-    steps = [each for each in call.inner if each.name == "step" and each.inside != "is_final"]
-    if runs_on and steps:  # then the repeat is a round only if one was played for it
-        runs_on = any(position(_piles(each.given[0])) == final for each in steps if each.given)
+    if runs_on and (steps := _given_to("step", call)):  # was a round played for the repeat?
+        runs_on = any(position(_piles(each)) == final for each in steps)
     return followed._replace(runs_on=runs_on)
 
 
+@_remembered
 def games_in(call: Call, game_from: GameFrom, cards: int) -> Games:
     """Follow the games whose starts the call played, or dealt, or else printed."""
 
@@ -50,7 +49,7 @@ def games_in(call: Call, game_from: GameFrom, cards: int) -> Games:
         starts = list({position(piles): piles for piles in valid}.values())[:_MAX_GAMES]
         return [follow(call, game_from(list(start))) for start in starts]
 
-    games = followed([each.given[0] for each in call.inner if each.name == "play" and each.given])
+    games = followed(_given_to("play", call))
     if not games:
         dealt = followed([each.value for each in call.inner if each.name == "random_piles"])
         games = [game for game in dealt if len(game.missing) <= game.last / 2]
@@ -64,19 +63,21 @@ def numbers_by_line(call: Call) -> list[Piles]:
     return [numbers(row.text) for row in _printed(call)]
 
 
+def _given_to(part: str, call: Call) -> list[object]:
+    """The first argument of each call of it. A final check may play a round of its own."""
+    inner = (each for each in call.record.inner if each.name == part and each.inside != "is_final")
+    return [deserialise(each.given[0]) for each in inner if each.given]
+
+
 @_remembered
 def _followed(rows: Rows, game: tuple[Piles, ...]) -> Followed:
     followed = look_for(game, rows)
     return followed._replace(runs_on=bool(late_rounds(followed, rows)))
 
 
-def _printed(call: Call) -> Rows:
-    return _rows(tuple(map(tuple, call.output)), _ENOUGH if call.record.failure else None)
-
-
 @_remembered
-def _rows(output: tuple[tuple[str, str], ...], room: int | None) -> Rows:
-    rows = rows_of(output)
+def _printed(call: Call) -> Rows:
+    rows, room = rows_of(call.output), _ENOUGH if call.record.failure else None
     return tuple(row for row in rows if room is None or (room := room - len(row.text) - 1) > 0)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from cogito_edu.bulgarian.rules import CARDS, Piles
 from cogito_edu.sets.printed.readers import position
-from cogito_edu.sets.program.evidence import Evidence
+from cogito_edu.sets.program.evidence import VARIED_GAME, Evidence
 from cogito_edu.sets.program.rules import FINAL, is_round
 from cogito_edu.sets.program.runs import Run
 
@@ -20,7 +20,7 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
     """The best evidence from each cell's variables, and the output if that tells more."""
     cells: dict[str, dict[str, Values]] = defaultdict(lambda: defaultdict(dict))
     for run in runs:
-        for location, piles in run.held:
+        for location, piles in run.snapshots:
             cells[location.partition(":")[0]][location].setdefault(run, []).append(piles)
     found = [_from_variables(runs, cell, variables) for cell, variables in cells.items()]
     best = max(found, key=lambda each: (each.rank, each.steps_rightly), default=Evidence([]))
@@ -28,7 +28,7 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
     # Only the program may know which part of a list is in use. Then its output is the truth.
     is_whole = best.steps_rightly and all(p.is_won or not p.has_ended for p in best.plays)
     may_be_misread = not is_whole and any(play.is_won for play in printed.plays)
-    if best.rank == 3 and not may_be_misread:
+    if best.rank == VARIED_GAME and not may_be_misread:
         return found
     locations = [seen.location for play in printed.plays for seen in play.followed.showings[-1]]
     printed = Evidence(runs, max(locations, default="").partition(":")[0])
@@ -39,7 +39,7 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
 
 def _from_variables(runs: Sequence[Run], cell: str, variables: dict[str, Values]) -> Evidence:
     """The piles of the loop that plays, unless another variable follows the rules further."""
-    outermost = {location for run in runs for location in _held_by_outermost_loops(run)}
+    outermost = {location for run in runs for location in _in_outermost_loops(run)}
     merits = {location: _merit(values) for location, values in variables.items()}
     loop = max(filter(outermost.__contains__, merits), key=merits.__getitem__, default="")
     other = max(merits, key=merits.__getitem__)
@@ -60,9 +60,8 @@ def _from_variables(runs: Sequence[Run], cell: str, variables: dict[str, Values]
 
 def _merit(values: Values) -> tuple[float, ...]:
     """Is it a game or a deal? Is it the one that is printed? How well does it follow the rules?"""
-    changes = {
-        (a, b) for each in values.values() for a, b in pairwise(map(position, each)) if a != b
-    }
+    pairs = (pair for each in values.values() for pair in pairwise(map(position, each)))
+    changes = {(a, b) for a, b in pairs if a != b}
     right = sum(is_round(*pair) for pair in changes)
     deals = sum(sum(each[0]) == CARDS and position(each[0]) != FINAL for each in values.values())
     is_a_game = right > len(changes) / 2 or deals > len(values) / 2
@@ -76,11 +75,11 @@ def _is_printed(lists: list[Piles], run: Run) -> bool:
     return any(p in run.shown and p not in ((), FINAL) for p in positions[:-1][:3] or positions)
 
 
-def _held_by_outermost_loops(run: Run) -> list[str]:
+def _in_outermost_loops(run: Run) -> list[str]:
     """The locations of the piles that a loop begins with, unless it runs in another such loop."""
     dealt: dict[str, list[str]] = defaultdict(list)
     for loop in run.loops.values():
-        for location, piles in loop.first_held:
+        for location, piles in loop.first_snapshots:
             if 0 < sum(piles) < 3 * CARDS and position(tuple(piles)) != FINAL:
                 dealt[loop.location].append(location)
     outermost = (loop for loop in run.loops.values() if not any(map(dealt.get, loop.within)))

@@ -13,6 +13,7 @@ from cogito_edu.sets.printed.readers import position
 from cogito_edu.sets.program.rules import FINAL, Round, after, is_round, is_valid
 from cogito_edu.sets.program.runs import CUT_SHORT, Run
 
+NOTHING, DEAL, GAME, VARIED_GAME = range(4)  # the ranks of evidence, by how much it shows
 _ENOUGH = 12  # positions of a game that is not won, to tell whether its rounds are printed
 _STUCK = 10  # showings of one position in a row, which is more than any echo
 
@@ -68,7 +69,7 @@ class Evidence:
     @cached_property
     def plays(self) -> list[Play]:
         """The first game of each run that has one."""
-        return list(filter(None, map(self._held if self.location else self._printed, self.runs)))
+        return list(filter(None, map(self._watched if self.location else self._printed, self.runs)))
 
     def error_in(self, run: Run) -> Failure | None:
         return next((error for error in run.failures if error.cell == self.cell), None)
@@ -89,15 +90,19 @@ class Evidence:
             play, is_cut=bool(followed.missing) and not play.error, is_unclear=is_unclear
         )
 
-    def _held(self, run: Run) -> Play | None:
-        looks = [n for n, (location, _) in enumerate(run.held) if location == self.location]
+    def _watched(self, run: Run) -> Play | None:
+        looks = [n for n, (location, _) in enumerate(run.snapshots) if location == self.location]
         if not looks:
             return None
-        seen, loop = [run.held[n] for n in looks], run.loops.get(point_of(self.location))
-        for earlier in reversed(run.held[: looks[0]]):  # rounds that were played before the loop
+        seen, loop = [run.snapshots[n] for n in looks], run.loops.get(point_of(self.location))
+        for earlier in reversed(
+            run.snapshots[: looks[0]]
+        ):  # rounds that were played before the loop
             if is_round(earlier[1], seen[0][1]):
                 seen.insert(0, earlier)
-        for later in run.held[looks[-1] :] if not loop or loop.has_ended else ():  # and the last
+        for later in (
+            run.snapshots[looks[-1] :] if not loop or loop.has_ended else ()
+        ):  # and the last
             is_after_the_loop = not loop or f"{loop.location}.end." in later[0]
             if is_after_the_loop and is_round(seen[-1][1], later[1]):
                 seen.append(later)
@@ -126,10 +131,9 @@ class Evidence:
 
     @property
     def rank(self) -> int:
-        """Is it nothing (0), a deal (1), a game (2), or a game whose start varies (3)?"""
         if any(len(play.rounds) > 1 or play.is_stuck for play in self.plays):
-            return 3 if len(self.starts) > 1 else 2
-        return 1 if self.plays else 0
+            return VARIED_GAME if len(self.starts) > 1 else GAME
+        return DEAL if self.plays else NOTHING
 
     @property
     def fair_plays(self) -> list[Play]:

@@ -60,9 +60,8 @@ def told(crashes: Sequence[Crash], runs: Sequence[Run]) -> Iterator[Finding]:
         finding = explained(error, "Your program" if is_always else "On some deals, your program")
         if "NoneType" in error.text and (line := run.seen.stored_none):
             code = line.text.replace("`", "'")
-            finding = replace(
-                finding, text=f"{finding.text} Earlier, `{code}` ({line}) gave `None`."
-            )
+            text = f"{finding.text} Earlier, `{code}` ({line}) gave `None`."
+            finding = replace(finding, text=text)
         yield replace(finding, transcript=run.transcript)
 
 

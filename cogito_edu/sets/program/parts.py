@@ -82,7 +82,9 @@ def _about_the_whole(student: StudentCode) -> Iterator[Finding]:
     yield from told(crashes, facts.sample.runs)
     if name and not facts.crash_before_playing:
         text = f"It played only when we called `{name}()`. Add that call at the end."
-        yield Finding("never-called", text, "doubt" if evidence.error_in(run) else "remark")
+        # A file of functions alone may be meant so. In any other, the line that starts it is wrong.
+        is_a_slip = evidence.error_in(run) or name in facts.outline.named_at_the_top
+        yield Finding("never-called", text, "doubt" if is_a_slip else "remark")
     if halt and halt not in facts.left_out:
         yield replace(explained(halt, "On some deals your program"), kind="doubt")
     said = [facts.crash_before_playing, evidence.error_in(run), *(each.error for each in crashes)]

@@ -4,14 +4,13 @@ import random
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 from statistics import fmean
 
-from cogito_edu.bulgarian.rules import CARDS
 from cogito_edu.running.console import LINE
 from cogito_edu.running.messages import STOPPED, Forbidden, RunOptions
 from cogito_edu.running.time_budget import BRIEFLY, SECOND_TRY
 from cogito_edu.running.variables import MAX_LOOKS
+from cogito_edu.sets.bulgarian.piles import cut_into
 from cogito_edu.sets.printed.readers import position
 from cogito_edu.sets.program.evidence import point_of
 from cogito_edu.sets.program.facts import MANY_DEALS, SAMPLE, WORK, ProgramFacts
@@ -78,8 +77,8 @@ def _vary_a_fixed_start(facts: ProgramFacts) -> None:
     if facts.rerun(facts.options, _UNTIL_SURE).starts - sample.starts:
         return
     facts.fixed_start, start = sample.plays[0], sample.plays[0].start
-    count = min(max(len(start), 2), CARDS)  # as in its own start, since that may be written in too
-    lists = [[start, _cut_into(count, random.Random(number))] for number in range(GAMES)]
+    count = max(len(start), 2)  # as in its own start, since that may be written in too
+    lists = [[start, cut_into(count, random.Random(number))] for number in range(GAMES)]
     for change in ({"ignore_seeds": True}, {"replace": lists}):
         other = facts.rerun(options := with_changes(facts.options, **change))
         seconds = {play.rounds[0][1] for play in other.plays if play.rounds}
@@ -87,11 +86,6 @@ def _vary_a_fixed_start(facts: ProgramFacts) -> None:
             facts.adopt(options, other)
             return
     facts.may_be_canned = True
-
-
-def _cut_into(count: int, rng: random.Random) -> list[int]:
-    cuts = [0, *sorted(rng.sample(range(1, CARDS), count - 1)), CARDS]
-    return [end - start for start, end in pairwise(cuts)]
 
 
 def _lead_to_the_end(facts: ProgramFacts) -> None:

@@ -41,8 +41,8 @@ class Run:
         return readers.rows_of(self.seen.printed)
 
     @cached_property
-    def held(self) -> list[tuple[str, rules.Piles]]:
-        return [(location, tuple(piles)) for location, piles in self.seen.held]
+    def snapshots(self) -> list[tuple[str, rules.Piles]]:
+        return [(location, tuple(piles)) for location, piles in self.seen.snapshots]
 
     @cached_property
     def shown(self) -> dict[rules.Piles, list[readers.Sighting]]:
@@ -105,7 +105,7 @@ class Runs:
 
 
 def with_changes(options: RunOptions, **changes: Any) -> RunOptions:
-    """The same with some changes, to the options or to their conditions."""
+    """The same with some changes, to the options or to their run settings."""
     inner = {name: changes.pop(name) for name in RunSettings._fields if name in changes}
     return options._replace(run_settings=options.run_settings._replace(**inner), **changes)
 

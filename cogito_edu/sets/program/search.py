@@ -5,8 +5,7 @@ from itertools import groupby
 from cogito_edu.running.messages import RunOptions, is_stop
 from cogito_edu.running.prompts import REPLY_STYLES
 from cogito_edu.running.time_budget import BRIEFLY, SECOND_TRY
-from cogito_edu.sets.program.choosing import candidates
-from cogito_edu.sets.program.evidence import Evidence
+from cogito_edu.sets.program.evidence import VARIED_GAME, Evidence
 from cogito_edu.sets.program.facts import SAMPLE, WORK, ProgramFacts
 from cogito_edu.sets.program.runs import only, with_changes
 
@@ -42,7 +41,7 @@ def _leave_out_fatal_cells(facts: ProgramFacts) -> None:
             facts.left_out = [*facts.left_out, *filter(None, [facts.runs.halt])]
     hung = [error for run in runs for error in run.failures if is_stop(error, "never-ends")]
     options = with_changes(facts.options, skip=[*facts.options.skip, *(e.statement for e in hung)])
-    if hung and any(each.rank == 3 for each in candidates(facts.runs.of(options, SAMPLE[:3]))):
+    if hung and _sampled(facts, options, SAMPLE[:3]).rank == VARIED_GAME:
         facts.options, facts.left_out = options, [*facts.left_out, *hung]
 
 
@@ -80,7 +79,7 @@ def _call_its_functions(facts: ProgramFacts) -> None:
     """A `main` that is defined and never called is still the program."""
     plain, crashes = facts.options, [run.failures for run in facts.sample.runs]
     for name in facts.outline.entries[:_MAX_ENTRIES]:
-        if facts.sample.rank == 3:
+        if facts.sample.rank == VARIED_GAME:
             return
         options = with_changes(plain, then_call=name)
         sample = _sampled(facts, options)

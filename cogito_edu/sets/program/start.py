@@ -37,8 +37,8 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
     if fixed or facts.may_be_canned:
         yield Verdict(_not_random(facts, fixed or plays[0]), [VARIES, ALWAYS])
     elif len(plays) >= MANY_DEALS and len({len(position(play.start)) for play in plays}) == 1:
-        remark = guided.known("start", "fixed-number-of-piles", "", plays[0].run)
-        yield Verdict(Finding(remark.code, remark.text, "remark"))
+        remark = guided.EXERCISES["start"].known("fixed-number-of-piles")
+        yield Verdict(Finding(remark.code, remark.message, "remark"))
     if crashes := crashes_in(evidence, "start"):
         yield from _failed_deal(crashes, facts)
 

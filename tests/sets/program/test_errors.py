@@ -55,6 +55,15 @@ def test_an_error_comes_first_and_no_round_is_made_up(source, old, new, error, l
 
 
 @pytest.mark.parametrize(
+    ("last_line", "status"),
+    [("", "graded"), ("main\n", "review"), ('if __name__ == "main":\n    main()\n', "review")],
+)
+def test_a_call_of_main_that_goes_amiss_is_not_called_right(last_line, status):
+    marks = marked(FUNCTIONS, ("\nmain()\n", f"\n{last_line}"))
+    assert ([each.code for each in marks.findings], marks.status) == (["never-called"], status)
+
+
+@pytest.mark.parametrize(
     ("old", "new", "part"),
     [("    return dealt\n", "", "start"), ("return True", "return true", "stop")],
 )
