@@ -15,6 +15,11 @@ def first_few(names: Sequence[str], most: int = 10) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 
+def quotable(text: str, most: int | None = None) -> str:
+    """Someone's text, fit to stand between backticks. Past `most` characters it is cut short."""
+    return text[:most].replace("`", "'") + ("…" if most and text[most:] else "")
+
+
 def marked_up(text: str, opening: str = "<code>") -> str:
     """Plain text as HTML, with what stands between backticks as code."""
     return re.sub("`([^`]+)`", lambda code: f"{opening}{code[1]}</code>", escape(text))

@@ -97,11 +97,9 @@ class Call:
 
 
 def _value_in(record: Record, case: Case) -> Any:
-    return (
-        [deserialise(step.value) for step in record.steps]
-        if case.steps
-        else deserialise(record.value)
-    )
+    if case.steps:
+        return [deserialise(step.value) for step in record.steps]
+    return deserialise(record.value)
 
 
 class Calls(list[Call]):

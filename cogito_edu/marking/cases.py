@@ -8,6 +8,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from cogito_edu.running.serialising import canonical, deserialise, serialise, shown
+from cogito_edu.words import quotable
 
 
 class Case:
@@ -92,7 +93,7 @@ class Case:
         return f"{name}({', '.join([*map(shown, self.arguments), *keywords])})"
 
     def as_command(self, name: str) -> str:
-        return shlex.join([f"{name}.py", *self.argv]).replace("`", "'")
+        return quotable(shlex.join([f"{name}.py", *self.argv]))
 
 
 def as_case(entry: Any) -> Case:
@@ -150,7 +151,7 @@ def _dictionary(option: str, entries: Any, example: str) -> dict[str, Any]:
 
 def _size(value: object) -> int:
     if type(value) is int:
-        return value.bit_length() // 4
+        return value.bit_length() // 4  # about its number of digits
     if isinstance(value, list | tuple | set):  # a fraction is harder than a whole number
         return len(value) + sum(type(item) is float for item in value)
     return len(value) if isinstance(value, dict | str | bytes) else 0

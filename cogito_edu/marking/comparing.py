@@ -23,6 +23,7 @@ RAISED = "raised"
 STEPS = "steps"  # the values of steps, which a script can have although it returns nothing
 
 _CLOSE = 1e-9  # the relative difference at which floats are still the same
+_FAR_LARGER = 1_000  # than 1. Rounding errors of such answers can pass `_CLOSE`.
 _COLLECTIONS = (list, tuple, set, frozenset)
 # A dash after a word or a number is a hyphen, and no minus sign.
 _NUMBER = re.compile(r"((?:(?<![\w)])-)?\d{1,30}(?:\.\d{1,30})?(?:e[-+]\d{1,3})?)")
@@ -38,9 +39,8 @@ class Comparison:
     def judge(self, call: Call, errors_must_match: bool = True) -> None:
         """Note on the call how it first differs from its reference, or that it failed."""
         call.failure = call.difference = None
-        if not (
-            self.aspects or call.record.failure or call.reference.record.failure or call.case.steps
-        ):
+        has_outcomes = call.record.failure or call.reference.record.failure or call.case.steps
+        if not (self.aspects or has_outcomes):
             return
         steps = zip(call.outcomes, call.reference.outcomes, strict=False)
         for number, ((value, failure), (expected, right_error)) in enumerate(steps, 1):
@@ -88,7 +88,7 @@ class Comparison:
         yield Difference(PRINTED, text, expected)
 
     def _same_output(self, output: Output, expected: Output) -> bool:
-        wanted = [*islice(self._readings(expected), 3)]
+        wanted = [*islice(self._readings(expected), 3)]  # its prompts are all inside `input()`
         return any(self.texts(text, each) for text in self._readings(output) for each in wanted)
 
     def _readings(self, output: Output) -> Iterator[str]:
@@ -195,7 +195,7 @@ def numbers_in(text: str) -> list[float]:
 def scale_of(answers: Iterable[Any]) -> float:
     """1, unless all the floats among the answers are smaller, or most are far larger."""
     sizes = [abs(each) for each in _floats(list(answers)) if each and cmath.isfinite(each)]
-    return min(max(sizes), max(1.0, median(sizes) / 1_000)) if sizes else 1.0
+    return min(max(sizes), max(1.0, median(sizes) / _FAR_LARGER)) if sizes else 1.0
 
 
 def _floats(value: Any) -> Iterator[float]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from inspect import cleandoc, isclass, isfunction, signature
+from textwrap import dedent
 from types import ModuleType
 from typing import Any
 
@@ -85,22 +86,20 @@ def exercise(
         kind = "class" if isclass(solution) else "function"
         kind = "script" if script else "variable" if variable else kind
         heading = _heading(solution, kind)
-        empty = f"{heading}\n{_REPLACE_THIS}"
-        empty = {"script": "# Write your program here.", "variable": f"{name} = []"}.get(
-            kind, empty
-        )
+        blanks = {"script": "# Write your program here.", "variable": f"{name} = []"}
+        starter_code = dedent(starter).strip("\n").rstrip()
         made = Exercise(
             name,
             statement=cleandoc(solution.__doc__ or ""),
             run_settings=RunSettings(
-                forbidden=forbidden, topic=topic, heeds_every_seed=repeat == 1
+                forbidden=forbidden, topic=topic, is_deterministic=repeat == 1
             ),
             solution=Solution(solution),
             cases=Cases(name, cases),
             kind=kind,
             heading=heading,
-            stub=_code(starter) or empty,
-            starter=_runnable(_code(starter), solution, kind),
+            stub=starter_code or blanks.get(kind, f"{heading}\n{_REPLACE_THIS}"),
+            starter=_runnable(starter_code, solution, kind),
             options=comparison,
             raises=errors,
             repeat=repeat,
@@ -189,30 +188,21 @@ def _heading(solution: Function, kind: str) -> str:
     return f"def {solution.__name__}{bare}:" if kind == "function" else ""
 
 
-def _code(starter: str) -> str:
-    """Whether or not it begins on the line of its opening quotes."""
-    from textwrap import dedent
-
-    return dedent(starter).strip("\n").rstrip()
-
-
 def _runnable(starter: str, solution: Function, kind: str) -> Solution | None:
     """The starter code as one more buggy solution, so that handing it in earns nothing."""
+    if not starter or kind == "variable":
+        return None
     try:
         code = compile(starter, "<starter>", "exec")
     except CANNOT_COMPILE:
         return None
 
     def run(*arguments: Any, **keywords: Any) -> Any:
-        variables: dict[str, Any] = variables_of(solution) | {
-            "__name__": "__main__",
-            solution.__name__: None,
-        }
+        variables: dict[str, Any] = variables_of(solution) | {"__name__": "__main__"}
+        variables[solution.__name__] = None
         exec(code, variables)
         answer = variables[solution.__name__]
         return answer(*arguments, **keywords) if kind in ("function", "class") else answer
 
     run.__wrapped__ = solution  # type: ignore[attr-defined]
-    return (
-        Solution(run, RunSettings(budget=float("inf"))) if starter and kind != "variable" else None
-    )
+    return Solution(run, RunSettings(budget=float("inf")))

@@ -20,6 +20,8 @@ _FIRST_OF_ALL = 20  # which come before the sample, as slow code may get no othe
 
 _MORE_DRAWS = 4
 _GOLDEN_RATIO = 0.6180339887  # whose multiples spread evenly, however many are taken
+_MANY_MORE = 1.5  # times the cases of one draw, which leaves a third of them unseen
+_FEW_ANSWERS = 3  # as with less, equal and more
 _MAX_KINDS = 20  # of answer, that are added to a handout
 
 Item = TypeVar("Item")
@@ -77,11 +79,13 @@ class Cases:
         if not self.is_random:
             return first
         every = [c for c in distinct([*first, *self._draw_for(0).cases]) if not c.hidden]
-        shown = first if len(every) >= 1.5 * len(first) else first[::2]
+        shown = first if len(every) >= _MANY_MORE * len(first) else first[::2]
         answers = dict(zip((case.key for case in every), self.answers(every), strict=True))
         # An answer that only one case has is no kind, unless there are very few answers.
         counts = Counter(answers.values())
-        kinds = {answer for answer, count in counts.items() if count > 1 or len(counts) <= 3}
+        kinds = {
+            answer for answer, count in counts.items() if count > 1 or len(counts) <= _FEW_ANSWERS
+        }
         kinds = kinds if len(counts) <= max(len(every) / 2, 2) else set()
         lacking = kinds - {answers[case.key] for case in shown}
         added = {answers[c.key]: c for c in reversed(every) if answers[c.key] in lacking}

@@ -112,7 +112,7 @@ _FOR_A_PERSON = re.compile("^(Syntax|Indentation|Tab|ModuleNotFound)Error|^Stopp
 
 def explained(failure: Failure, subject: str = "") -> Finding:
     """`subject` opens the sentence, as "Your code" does. Leave it out where a call will."""
-    said = f"{failure.kind}: {failure.text}".removesuffix(": ").replace("`", "'")
+    said = failure.said
     hints: tuple[str, ...] = ()
     if _NEEDS_A_SCREEN.match(said):
         text = f"{subject} opens a window, and a window cannot be marked."
@@ -164,5 +164,5 @@ def _about_character(character: str) -> str:
 
 def _way_there(failure: Failure) -> str:
     """The line that raised may be right, and have been handed something wrong."""
-    calls = [f"`{line.text.replace('`', chr(39))}` ({line})" for line in failure.callers]
+    calls = [line.quoted for line in failure.callers]
     return f"Python got there through {', then '.join(calls)}." if calls else ""

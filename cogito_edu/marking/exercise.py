@@ -18,6 +18,7 @@ from cogito_edu.running.messages import Record, Target, is_stop
 Test = Callable[[Calls], object]
 Decorated = TypeVar("Decorated", bound=Function)
 
+_COMMON = 1 / 4  # of the cases. An answer that is so common must be known too, as `False` is.
 _NORMAL_EXITS = ("", "0", "None")
 
 
@@ -224,7 +225,7 @@ def is_mostly_right(calls: Calls) -> bool:
     answers = {call: answer_in(call.reference) for call in calls}
     [(commonest, times)] = Counter(answers.values()).most_common(1)
     kinds = [calls, calls.where(lambda call: answers[call] != commonest)]
-    if times > max(len(calls) / 4, 2):
+    if times > max(len(calls) * _COMMON, 2):
         kinds.append(calls.where(lambda call: answers[call] == commonest))
     was_cut_short = any(call.failure and call.failure.is_costly for call in calls)
     return not was_cut_short and all(kind.share() > 0.5 for kind in kinds if kind)

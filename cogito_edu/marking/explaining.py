@@ -10,18 +10,17 @@ from cogito_edu.marking.cases import Case, as_text
 from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, FILES, PRINTED, RAISED
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.exercise import Exercise, Mistake, answer_in
-from cogito_edu.marking.findings import NOT_STARTED, Finding
+from cogito_edu.marking.findings import MAX_TRANSCRIPT, NOT_STARTED, Finding
 from cogito_edu.marking.scoring import Criterion
 from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.traces import Account, account_of, kept_state
 from cogito_edu.running.messages import NOT_RECORDED, Failure, Observation, is_stop
 from cogito_edu.running.serialising import shown
-from cogito_edu.words import listed, ordinal
+from cogito_edu.words import listed, ordinal, quotable
 
 WRONG_ANSWER = "wrong-answer"
 
-_MAX_TRANSCRIPT = 4_000
 _MAX_MENTIONED = 6  # typed lines or files
 _VERBS = {
     "return": "returned",
@@ -140,8 +139,7 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
     if difference and difference.aspect != "returned":
         return _side_effect(exercise, call, difference, finding)
     if not difference and (raised := call.record.failure) and raised.declared:
-        said = f"{raised.kind}: {raised.text}".removesuffix(": ").replace("`", "'")
-        return replace(finding, verb=f"{setting} raised".strip(), got=said, line=raised.line)
+        return replace(finding, verb=f"{setting} raised".strip(), got=raised.said, line=raised.line)
     if not (difference or (exercise.has_a_value and not call.case.steps)):
         return replace(finding, text=f"{setting} went wrong. {call.failure_message}".strip())
     got = shown(difference.got if difference else call.value)
@@ -187,12 +185,12 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
 def _about(exercise: Exercise, student: StudentCode, call: Call, code: str, text: str) -> Finding:
     name, case = student.names.get(exercise.name, exercise.name), call.case
     if case.steps:
-        subject = "; ".join(case.steps[: call.steps_needed]).replace("`", "'")
+        subject = quotable("; ".join(case.steps[: call.steps_needed]))
     else:
         usual = case.as_command(name) if exercise.is_script else case.as_call(name)
         subject = name if exercise.kind == "variable" else usual
     transcript = dialogue.indented(call.screen) if case.typed else call.printed
-    return Finding(code, text, call=subject, transcript=transcript[:_MAX_TRANSCRIPT])
+    return Finding(code, text, call=subject, transcript=transcript[:MAX_TRANSCRIPT])
 
 
 def _setting(call: Call) -> str:

@@ -13,6 +13,7 @@ _CODE = (
     '<code style="font-family:var(--jp-code-font-family,monospace);font-size:.95em;padding:0 .25em;'
     'border-radius:3px;background:rgba(128,128,128,.16);color:inherit;overflow-wrap:anywhere">'
 )
+_WIDTH = 92  # of prose in a terminal
 _MAX_PRINTED = 12  # lines of what the code printed, in a terminal
 _SIGNS = {
     "full": ("✓", "var(--jp-success-color1,#2e7d32)"),
@@ -85,12 +86,12 @@ def _finding_text(finding: Finding) -> str:
         else:
             told = f"{label}: {text}" if label else text
             lines.append(
-                fill(told, 92, break_long_words=False, break_on_hyphens=False)
+                fill(told, _WIDTH, break_long_words=False, break_on_hyphens=False)
                 if kind == "prose"
                 else told
             )
     if finding.hints and finding.code != NOT_STARTED:
-        lines.append(fill(f"Hint: {finding.hints[0]}", 92))
+        lines.append(fill(f"Hint: {finding.hints[0]}", _WIDTH))
     # A student's text must not steer the instructor's terminal.
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", " ", "\n".join(lines))
 

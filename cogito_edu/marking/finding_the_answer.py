@@ -11,8 +11,10 @@ from cogito_edu.marking.findings import NOT_STARTED, Finding
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running.messages import Line, TopStatement
 from cogito_edu.running.serialising import shown
-from cogito_edu.running.source import places
+from cogito_edu.running.source import MAX_LINE, places
 from cogito_edu.words import first_few
+
+_ALIKE = 0.75  # by `difflib`, which allows one wrong letter in four
 
 
 def spelling(name: str) -> str:
@@ -32,7 +34,7 @@ def other_name(exercise: Exercise, student: StudentCode, taken: Collection[str])
         for name, kind in student.variables.items()
         if name not in taken and name[:1] != "_" and bool(kind) == exercise.is_function
     }
-    near = get_close_matches(spelling(exercise.name), names, n=3, cutoff=0.75)
+    near = get_close_matches(spelling(exercise.name), names, cutoff=_ALIKE)
     # Beside an untouched stub, a name that is only similar is likely to be something else.
     near = [each for each in near if not seen.is_defined or each == spelling(exercise.name)]
     return next((names[each] for each in near if not student.look(names[each]).is_empty), None)
@@ -69,7 +71,7 @@ def why_unmarkable(
     others = [n for n, kind in student.variables.items() if kind and n not in parts]
     others = [n for n in others if n not in student.names.values() and not student.look(n).is_empty]
     if others and exercise.is_function and not student.is_live:
-        names = first_few([f"`{other}`" for other in others], 3)
+        names = first_few([f"`{other}`" for other in others], most=3)
         text = f"{missing.text} It may be there under another name: the file also defines {names}."
         return replace(missing, text=text, kind="doubt")
     return missing
@@ -79,11 +81,8 @@ def _why_no_script(
     exercise: Exercise, student: StudentCode, parts: Collection[str]
 ) -> Finding | None:
     file, _ = f"{exercise.name}.py", student.loaded
-    again = (
-        " If you have written it, run its cell or save it, and check again."
-        if student.is_live
-        else ""
-    )
+    advice = " If you have written it, run its cell or save it, and check again."
+    again = advice if student.is_live else ""
     if (seen := student.look(file)).is_defined:
         unwritten = Finding(
             NOT_STARTED, f"`{file}` is not written yet.{again}", hints=exercise.hints
@@ -158,5 +157,5 @@ def _in_text_cells(student: StudentCode, exercise: Exercise) -> Iterator[Finding
                     f"`{exercise.name}` stands in a {cell.kind.capitalize()} cell, which Python "
                     "never runs. Change the cell's type to Code."
                 )
-                where = Line(cell.number, number, line.strip()[:200], place)
+                where = Line(cell.number, number, line.strip()[:MAX_LINE], place)
                 yield Finding("not-a-code-cell", text, "doubt", line=where)

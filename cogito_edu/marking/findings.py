@@ -8,6 +8,7 @@ from cogito_edu.running.messages import Line
 NOT_STARTED = "not-started"
 NOT_TRIED = "not-tried"
 AWAITS_PERSON = "awaits-person"
+MAX_TRANSCRIPT = 4_000  # characters
 
 
 class Block(NamedTuple):

@@ -58,10 +58,9 @@ def check_cases(exercise: Exercise, source: Any, cases: Sequence[Case]) -> None:
     if not cases:
         cure = "Give it a list of tuples of arguments, such as `[(1,), (2,)]`."
         raise fault_in(source, f"`{name}` has no cases. {cure}")
-    is_by_value = exercise.options.aspects == (RETURNED,) and not (
-        exercise.raises or exercise.rules
-    )
-    is_many = exercise.cases.drawn_in_batches and not (is_by_value and exercise.repeat == 1)
+    needs_detail = exercise.raises or exercise.rules or exercise.repeat > 1
+    is_by_value = exercise.options.aspects == (RETURNED,) and not needs_detail
+    is_many = exercise.cases.drawn_in_batches and not is_by_value
     if is_many or len(cases) * exercise.repeat > 3 * MAX_DETAILED:
         text = f"`{name}` makes over {MAX_DETAILED:,} calls. Give fewer cases or repeats."
         raise fault_in(source, f"{text} More are possible only for tuples, and a returned value.")

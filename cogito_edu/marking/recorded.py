@@ -20,17 +20,8 @@ from cogito_edu.running.prompts import Topic
 FORMAT = 2
 SUFFIX = ".cases.json"
 
-_AS_THEY_ARE = (
-    "name",
-    "title",
-    "statement",
-    "stub",
-    "heading",
-    "kind",
-    "lesson",
-    "repeat",
-    "endless",
-)
+_WORDS = ("name", "title", "statement", "stub", "heading", "lesson")
+_AS_THEY_ARE = (*_WORDS, "kind", "repeat", "endless")
 _TUPLES = ("hints", "uses", "raises")
 _RUNS = Criterion(1, "It runs without an error.", lambda calls: not calls.wrong)
 
@@ -104,7 +95,7 @@ def exercise_from(record: Mapping[str, Any]) -> Exercise:
         run_settings=RunSettings(
             forbidden=Forbidden(record["forbid"]) if record["forbid"] else None,
             topic=Topic(numbers=record["prompts"]),
-            heeds_every_seed=record["repeat"] == 1,
+            is_deterministic=record["repeat"] == 1,
         ),
         solution=solution(record["records"]),
         starter=solution(record["starter"]) if record["starter"] else None,
@@ -132,15 +123,10 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
 
     def exercise(old: dict[str, Any]) -> dict[str, Any]:
         lacking = {"kind": "fault", "lesson": "", "test": None, "same": None}
+        usual = {"kind": "function", "repeat": 1, "endless": False, "replies": {}}
         return old | {
-            **{
-                "kind": "function",
-                "repeat": 1,
-                "endless": False,
-                "tolerance": None,
-                "starter": None,
-                "replies": {},
-            },
+            **usual,
+            **dict.fromkeys(("tolerance", "starter")),
             **{name: [] for name in ("raises", "forbid", "prompts", "hidden", "rules", "criteria")},
             "heading": old["stub"].partition("\n")[0],
             "compare": ["returned"],

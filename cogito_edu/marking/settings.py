@@ -19,8 +19,8 @@ else:
 SETTINGS = "set.toml"
 FORMAT = 1
 MAX_POINTS = 10_000
-MAX_FILES_MEGABYTES = 2  # a case with a folder of its own gets a fresh copy of them all
 
+_MAX_BYTES = 2 * 10**6  # of its files, since a case with a folder of its own gets a fresh copy
 _EXAMPLES = {
     "format": f"format = {FORMAT}",
     "title": 'title = "Homework 3"',
@@ -170,30 +170,23 @@ def _check_by_person(file: Settings) -> None:
 
 
 def _check_files(file: Settings) -> None:
-    folder, listed, size = file.path.parent, [*file.exercises, *file.files], 0
-    for under, name in [
-        *(("exercises", n) for n in file.exercises),
-        *(("files", n) for n in file.files),
-    ]:
-        kind, pattern = ("Python file", "*.py") if under == "exercises" else ("file", "*")
-        if not is_inside_a_folder(name):
-            text = f"`{name}` is not a path inside the set's folder. Move it there; write / for \\."
-        elif not (fnmatch(name, pattern) and (folder / name).is_file()):
-            there = sorted(path.name for path in folder.glob(pattern))
-            text = f"The set's folder has no {kind} `{name}`. {suggestion(name, there)}"
-        elif (
-            sum(
-                (folder / each).is_file() and (folder / name).samefile(folder / each)
-                for each in listed
-            )
-            > 1
-        ):
-            text = f"`{name}` is listed twice. Keep one: students get all that is under `files`."
-        elif (
-            under == "files"
-            and (size := size + (folder / name).stat().st_size) > MAX_FILES_MEGABYTES * 10**6
-        ):
-            text = f"With `{name}` the files are over {MAX_FILES_MEGABYTES} MB. Give smaller ones."
-        else:
-            continue
-        raise file.fault(text, name, under)
+    folder, earlier, size = file.path.parent, list[Path](), 0
+    for under, kind, pattern in (("exercises", "Python file", "*.py"), ("files", "file", "*")):
+        for name in getattr(file, under):
+            path = folder / name
+            if not is_inside_a_folder(name):
+                cure = "Move it there; write / for \\."
+                text = f"`{name}` is not a path inside the set's folder. {cure}"
+            elif not (fnmatch(name, pattern) and path.is_file()):
+                there = sorted(each.name for each in folder.glob(pattern))
+                text = f"The set's folder has no {kind} `{name}`. {suggestion(name, there)}"
+            elif any(map(path.samefile, earlier)):
+                cure = "Keep one: students get all that is under `files`."
+                text = f"`{name}` is listed twice. {cure}"
+            elif under == "files" and (size := size + path.stat().st_size) > _MAX_BYTES:
+                most = _MAX_BYTES // 10**6
+                text = f"With `{name}` the files are over {most} MB. Give smaller ones."
+            else:
+                earlier.append(path)
+                continue
+            raise file.fault(text, name, under)

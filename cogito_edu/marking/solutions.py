@@ -43,7 +43,7 @@ class Solution:
         while len(records) < len(data) and not (records and records[-1].was_ended):
             rest, first = data[len(records) :], seed + len(records)
             request = RunCases(target, rest, first, self.run_settings, ALL_OUTPUT)
-            with Limits(namespace, self.run_settings._replace(heeds_every_seed=True)) as limits:
+            with Limits(namespace, self.run_settings._replace(is_deterministic=True)) as limits:
                 records += run_cases(answer, namespace, limits, request)
         return records
 

@@ -30,6 +30,11 @@ LEAST_CALLS = 5  # that are made, however slow they are
 
 _REQUESTS_FOR_CASES = 3  # each has a budget of about a second
 _REQUESTS_FOR_BATCHES = 10
+_TO_COMPILE, _TO_LOOK = 5.0, 1.5  # seconds for requests that call nothing, many times their need
+_LOADING = 1.5  # times a call's limit, so that one endless statement leaves time for the others
+# Of a file that takes the process down, so many statements are tried alone. Each death costs a new
+# process, so after a few only definitions are.
+_MAX_STATEMENTS, _MAX_DEATHS = 500, 4
 
 Known = TypeVar("Known")
 
@@ -80,7 +85,7 @@ class StudentCode:
     @cached_property
     def outline(self) -> Outline:
         try:
-            outline: Outline = self.ask(messages.Read(self.cells), Outline, 5.0)
+            outline: Outline = self.ask(messages.Read(self.cells), Outline, _TO_COMPILE)
         except Halted as halt:
             self.unread = halt.failure
             return Outline([], [], [], [])
@@ -103,9 +108,9 @@ class StudentCode:
         with suppress(Halted):
             return self._load([each.location for each in statements])
         locations, failures = list[str](), []
-        for each in statements[:500]:
+        for each in statements[:_MAX_STATEMENTS]:
             try:
-                if len(failures) < 4 or each.kind:
+                if len(failures) < _MAX_DEATHS or each.kind:
                     self._load([each.location])
                     locations.append(each.location)
             except Halted as halt:
@@ -122,7 +127,7 @@ class StudentCode:
         """For each, "function" if it is one of their own."""
         _ = self.loaded
         with suppress(Halted):
-            return dict(self.ask(messages.ListNames(), dict[str, str], 1.5))
+            return dict(self.ask(messages.ListNames(), dict[str, str], _TO_LOOK))
         return {}
 
     def look(self, name: str) -> Found:
@@ -130,7 +135,7 @@ class StudentCode:
         if name not in self._known:
             self._known[name] = Found(name in self.variables)
             with suppress(Halted):
-                self._known[name] = self.ask(messages.Look(name), Found, 1.5)
+                self._known[name] = self.ask(messages.Look(name), Found, _TO_LOOK)
         seen: Found = self._known[name]
         return seen._replace(value=deserialise(seen.value))
 
@@ -172,11 +177,8 @@ class StudentCode:
         """A reply for each, as far as time allows or up to a crash. Raises `Halted`."""
         replies: list[Any] = []
         for _ in range(_REQUESTS_FOR_BATCHES if batches else 0):
-            run_settings, theirs = (
-                self._limited(self.time_budget.seconds),
-                self.names.get(name, name),
-            )
-            rest = batches[len(replies) :]
+            run_settings = self._limited(self.time_budget.seconds)
+            theirs, rest = self.names.get(name, name), batches[len(replies) :]
             request = messages.RunBatches(theirs, rest, reply, self.seed, run_settings)
             replies += self.ask(request, list[Any], self.time_budget.backstop(run_settings))
             last = replies[-1] if replies else None
@@ -200,7 +202,7 @@ class StudentCode:
 
     def _load(self, locations: list[str]) -> Loaded:
         seconds = self.time_budget.seconds
-        run_settings = self._loading._replace(seconds=seconds, budget=1.5 * seconds)
+        run_settings = self._loading._replace(seconds=seconds, budget=_LOADING * seconds)
         request = messages.Load(locations, self.seed, run_settings)
         loaded: Loaded = self.ask(request, Loaded, self.time_budget.backstop(run_settings))
         costly = {each.statement for each in loaded.failures if each.is_costly}

@@ -8,6 +8,7 @@ import faulthandler
 import json
 import linecache
 import os
+import time
 from collections.abc import Callable, Sequence
 from inspect import signature
 from pathlib import Path
@@ -28,7 +29,9 @@ from cogito_edu.marking.stand_ins import replies_of
 from cogito_edu.running.batches import answers
 from cogito_edu.running.messages import Failure, RunSettings
 from cogito_edu.running.serialising import shown
+from cogito_edu.running.source import MAX_LINE
 from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.swapping import swapped
 from cogito_edu.running.time_budget import CALL
 from cogito_edu.running.timer import Timer
 
@@ -36,7 +39,8 @@ PATIENCE = 30.0  # seconds on the clock, for work that the timer cannot stop
 MAX_MEGABYTES = 2  # of an exercise's cases and records, which must all fit in one reply
 
 _SETTING_UP = 10 * CALL  # seconds to load a file, to draw the cases or to call a batch
-_ANOTHER_SEED = 500_003  # which also sets the clock to another year
+_ANOTHER_SEED = 500_003
+_LATER = 400 * 24 * 60 * 60  # seconds, which change the year, the month and the day of the week
 _AT_ONCE = 20  # cases, which at a second each still end within the patience
 _AS_FOR_A_STUDENT = RunSettings(seconds=CALL, budget=float("inf"))
 _WHY_IT_VARIES = (
@@ -81,10 +85,8 @@ class Validation:
         for exercise, record in zip(self._exercises, first, strict=True):
             exercise.solution.first_seed = _ANOTHER_SEED
             self._cases(exercise, order=-1)
-            earlier, cases = (
-                recorded.exercise_from(record["whole"]),
-                exercise.cases.drawn(self._seed).cases,
-            )
+            earlier = recorded.exercise_from(record["whole"])
+            cases = exercise.cases.drawn(self._seed).cases
             calls = self._run(exercise, exercise.solution, cases[::-1])[: len(cases)][::-1]
             for call, before in zip(calls, earlier.references(earlier.cases.first), strict=False):
                 _compare(exercise, call, before)
@@ -100,12 +102,8 @@ class Validation:
         cases = distinct(
             c for seed in (self._seed, DEFAULT_SEED) for c in exercise.cases.drawn(seed).cases
         )
-        if (
-            len(cases) == 1
-            and exercise.cases.is_random
-            and cases[0].data
-            and exercise.options.aspects
-        ):
+        is_drawn_and_compared = exercise.cases.is_random and exercise.options.aspects
+        if len(cases) == 1 and cases[0].data and is_drawn_and_compared:
             text = f"`{exercise.name}` has one case, and the handout gives away its answer."
             raise fault_in(source, f"{text} Add more cases.")
         return cases
@@ -133,7 +131,7 @@ class Validation:
             cure = f'List the file in set.toml, as in `files = ["a.txt"]`. {cure}'
         text = f"{subject} raised {failure.kind}: {failure.text.rstrip('.')}. {cure}"
         for file in self._files if (line := failure.line) else ():
-            if line and linecache.getline(str(file), line.number).strip()[:200] == line.text:
+            if line and linecache.getline(str(file), line.number).strip()[:MAX_LINE] == line.text:
                 return FaultySet(file, line.number, text)
         return fault_in(exercise, text)
 
@@ -266,7 +264,8 @@ def validate(folder: str, seed: int) -> None:
             validation = Validation(Path(folder), seed, report)
             ending: dict[str, Any] = {"found": validation.first_run() if first is None else []}
             if first is not None:
-                validation.second_run(first)
+                with swapped(time, time=lambda now=time.time: now() + _LATER):
+                    validation.second_run(first)
         except FaultySet as fault:
             ending = {"fault": str(fault)}
         print(json.dumps(ending), file=report)

@@ -5,11 +5,14 @@ from dataclasses import replace
 from itertools import islice
 
 from cogito_edu.marking.errors import explained
-from cogito_edu.marking.findings import Finding, PartMark
+from cogito_edu.marking.findings import MAX_TRANSCRIPT, Finding, PartMark
 from cogito_edu.marking.sets import ExerciseSet, public_parts, whole_program_set
 from cogito_edu.marking.student_code import StudentCode
+from cogito_edu.words import quotable
 
 _MAX_REMARKS = 5
+_BY_CHANCE = 3  # names that a file may share with a set that it is not meant for
+_MANY = 1 / 3  # of the functions. A student who has only skipped a part lacks fewer.
 _LOOPS = ("for ", "while ")
 _LINES_OF_A_PROGRAM = 5  # of output, which is more than trying out one function gives
 _NO_ANSWERS = Finding(
@@ -47,7 +50,7 @@ def _other_set(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[Find
     defined -= exercise_set.given.keys()
     own = len(defined & exercise_set.parts.keys())
     for name, parts in public_parts().items():
-        if len(defined.intersection(parts)) > max(own, 3):
+        if len(defined.intersection(parts)) > max(own, _BY_CHANCE):
             text = f'This looks like work on the {name} set. To mark it so, use `set="{name}"`.'
             yield Finding("other-set", text, "doubt")
 
@@ -56,18 +59,17 @@ def _whole_program(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[
     """A file that lacks many of the set's functions, yet does something, may do the whole task."""
     functions = [name for name, each in exercise_set.exercises.items() if each.is_function]
     missing = [name for name in functions if not student.look(name).is_defined]
-    if len(missing) < len(functions) / 3 or not missing:
+    if len(missing) < len(functions) * _MANY or not missing:
         return
     printed = "".join(text for _, text in student.loaded.printed)
     lines = (each.line.text for each in student.outline.statements)
     has_code = any(student.variables.values()) or any(n.startswith(_LOOPS) for n in lines)
     program = whole_program_set(exercise_set)
-    if printed.count("\n") >= _LINES_OF_A_PROGRAM or (
-        program and has_code and missing == functions
-    ):
+    has_only_other_code = program and has_code and missing == functions
+    if printed.count("\n") >= _LINES_OF_A_PROGRAM or has_only_other_code:
         advice = f' To mark it by what it does, use `set="{program}"`.' if program else ""
         text = f"This looks like a whole program, not the functions that this set asks for.{advice}"
-        yield Finding("whole-program", text, "doubt", transcript=printed[:2_000])
+        yield Finding("whole-program", text, "doubt", transcript=printed[:MAX_TRANSCRIPT])
 
 
 def _passed_over(
@@ -85,7 +87,7 @@ def _passed_over(
         statement = statements.get(failure.statement)
         if not statement or failure.statement in student.loaded.prompted:
             continue
-        text = statement.line.text[:60].replace("`", "'")
+        text = quotable(statement.line.text, most=60)
         subject = "Some code" if statement.failure else f"Outside your functions, `{text}`"
         finding = explained(failure, subject)
         finding = replace(finding, line=finding.line or statement.line)

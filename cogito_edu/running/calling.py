@@ -135,9 +135,8 @@ class CaseRun:
             behind, own = self._namespace, {self._target.name: self._answer}
         for name, path in self._target.imports.items():
             module, _, attribute = path.partition(":")
-            own[name] = (
-                getattr(import_module(module), attribute) if attribute else import_module(module)
-            )
+            found = import_module(module)
+            own[name] = getattr(found, attribute) if attribute else found
         variables, value = _Scope(behind, own), None
         for step in steps:
             try:

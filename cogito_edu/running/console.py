@@ -23,6 +23,8 @@ MAX_PROMPTS = 2_000
 
 _DESCRIPTOR = 1_000_001  # the console's own, which no real file has
 _MAX_PROMPT = 1_000  # characters
+_MENU = 600  # characters before a prompt that are read to answer it
+_MANY_PROMPTS = 100  # with more, it was the asking that filled the screen
 _REAL_SLEEP, _REAL_OPEN = time.sleep, io.open
 
 
@@ -101,11 +103,13 @@ class Console(io.TextIOBase):
             if self.on_line:
                 self.on_line()
         self._printed[-1].append(text[: max(self._room, 0)])
-        self._unread, self._line_is_open = (self._unread + text)[-600:], not text.endswith("\n")
+        self._unread, self._line_is_open = (self._unread + text)[-_MENU:], not text.endswith("\n")
         self._room -= size + LINE * text.count("\n")
         if self._room < 0:
             self._drop_half_a_line()
-            raise Stopped("endless-input" if self.prompts.total() > 100 else "endless-printing")
+            raise Stopped(
+                "endless-input" if self.prompts.total() > _MANY_PROMPTS else "endless-printing"
+            )
         return size
 
     def input(self, prompt: object = "") -> str:

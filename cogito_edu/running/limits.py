@@ -20,6 +20,9 @@ from cogito_edu.running.swapping import swapped, swapped_in
 from cogito_edu.running.timer import Timer
 
 _BUILTINS = vars(builtins)
+# The made-up clock ticks at each look, so that code which waits on it soon goes on. Its figures are
+# uneven, so that all its digits vary.
+_EPOCH, _SECONDS_APART, _TICK = 1.7e9, 97.13, 0.0517
 
 
 class Limits(ExitStack):
@@ -36,8 +39,9 @@ class Limits(ExitStack):
         self.timer = Timer(run_settings.seconds)
         self.forbidden_calls: set[str] = set()
         self._namespace, self._run_settings = namespace, run_settings
-        self._written = () if run_settings.ignore_seeds else written
-        self._clock = count(time.time(), 0.0517)
+        written = () if run_settings.ignore_seeds else written
+        self._heeded = None if run_settings.is_deterministic else written
+        self._clock = count(time.time(), _TICK)
 
     def __enter__(self) -> "Limits":
         with ExitStack() as stack:
@@ -46,11 +50,7 @@ class Limits(ExitStack):
             enter(self.console.connected())
             self.console.serve(namespace)
             enter(seeding.repeatable(list(namespace.values())))
-            enter(
-                seeding.only_seeds(
-                    None if self._run_settings.heeds_every_seed else self._written, namespace
-                )
-            )
+            enter(seeding.only_seeds(self._heeded, namespace))
             enter(surroundings(self.console, namespace))
             enter(swapped_in(namespace, time.time, self._now))
             enter(swapped(time, time=self._now))
@@ -68,10 +68,11 @@ class Limits(ExitStack):
         return monotonic() - on_the_clock > budget and process_time() - of_cpu > budget
 
     def reseed(self, seed: int) -> None:
-        """The clock starts elsewhere for each seed, and runs fast for code that waits on it."""
+        """Random answers may be drawn from the clock, which then follows the seed too."""
         seeding.reseed(seed)
         self.console.seed = seed
-        self._clock = count(1.7e9 + seed % 10**6 * 97.13, 0.0517)
+        if not self._run_settings.is_deterministic:
+            self._clock = count(_EPOCH + seed % 10**6 * _SECONDS_APART, _TICK)
 
     def next_call(self) -> None:
         """For a loop that makes many calls within one `run`. Each has its own time and output."""

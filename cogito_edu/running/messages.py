@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cogito_edu.running.prompts import Topic
+from cogito_edu.words import quotable
 
 STOPPED = "Stopped"  # the kind of `Failure` of code that had to be ended
 REFUSED = "Refused"  # and of a stand-in that was given what it cannot take
@@ -37,6 +38,10 @@ class Line(NamedTuple):
     def __str__(self) -> str:
         return f"{self.place}, line {self.number}".removeprefix(", ")
 
+    @property
+    def quoted(self) -> str:
+        return f"`{quotable(self.text)}` ({self})"
+
 
 class Failure(NamedTuple):
     """An exception. For code that had to be ended, the text is the code of the reason."""
@@ -53,6 +58,11 @@ class Failure(NamedTuple):
     @property
     def cell(self) -> str:
         return self.statement.partition(":")[0]
+
+    @property
+    def said(self) -> str:
+        """As the last line of a traceback, ready to be quoted."""
+        return quotable(f"{self.kind}: {self.text}".removesuffix(": "))
 
     @property
     def is_costly(self) -> bool:
@@ -84,12 +94,12 @@ class RunSettings(NamedTuple):
 
     seconds: float = 1.0  # of CPU for each call, statement or cell
     budget: float = 1.0  # for a whole request, after which nothing more is begun
-    max_output: int = 500_000
+    max_output: int = 500_000  # characters
     forbidden: Forbidden | None = None
     topic: Topic = Topic()
     reply_style: int = 0
     ignore_seeds: bool = False  # also those that are written in the code
-    heeds_every_seed: bool = False  # as where a task says which to use
+    is_deterministic: bool = False  # then all seeds count, and the date is today's
     stand_ins: Mapping[str, StandIn] = {}
 
 

@@ -14,7 +14,7 @@ from cogito_edu.running.messages import Observation, is_stop
 from cogito_edu.running.serialising import deserialise, serialise, shown
 from cogito_edu.running.source import line_at
 from cogito_edu.running.tracer import RunningLoop, TracedCall, Tracer
-from cogito_edu.words import listed, ordinal
+from cogito_edu.words import listed, ordinal, quotable
 
 _MAX_STEPS = 4_000  # each copies the variables, and this many fit in the time that a trace has
 _MAX_CALLS = 20  # that are searched for a cause; later ones mostly repeat these
@@ -74,7 +74,7 @@ class _Recording(TracedCall):
             self._headings[self.loops[statement].began].append(self.steps[-1])
 
     def note_variables(self) -> dict[str, Any]:
-        variables = {name: serialise(value, 3) for name, value in self.own().items()}
+        variables = {name: serialise(value, depth=3) for name, value in self.own().items()}
         if self.steps:
             self.steps[-1].after = variables
         return variables
@@ -264,4 +264,4 @@ def _text(data: Any) -> str:
 
 
 def _source(node: ast.AST) -> str:
-    return ast.unparse(node)[:80].replace("`", "'")
+    return quotable(ast.unparse(node), most=80)

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from cogito_edu.words import quotable
+
 MAX_ITEMS = 10_000
+MAX_CHARACTERS = 100_000
 MAX_DEPTH = 8
 MAX_SHOWN = 240
 
@@ -47,7 +50,7 @@ def serialise(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) ->
         ]
     if issubclass(kind, int) and int.bit_length(value) < _MAX_BITS:
         return int.__int__(value)
-    if issubclass(kind, str) and str.__len__(value) <= 10 * MAX_ITEMS:
+    if issubclass(kind, str) and str.__len__(value) <= MAX_CHARACTERS:
         return str.__str__(value)
     if kind.__module__ == "numpy" and getattr(value, "size", MAX_ITEMS) < MAX_ITEMS and depth:
         items = serialise(value.tolist(), depth - 1)
@@ -59,7 +62,7 @@ def serialise(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) ->
             items = serialise(list(inside), depth, keeps_arrays)
             tag = base.__name__
             return {tag: items} if tag in _BUILDERS else items
-    if kind is bytes and len(value) <= 10 * MAX_ITEMS:
+    if kind is bytes and len(value) <= MAX_CHARACTERS:
         return {"bytes": value.decode("latin-1")}
     if _NUMBERS.get(kind.__name__) == kind.__module__:
         return {kind.__name__: str(value)}
@@ -114,6 +117,5 @@ def _description(value: Any) -> str:
 
 
 def shown(value: object) -> str:
-    """Restored data as the student would write it, fit to stand between backticks."""
-    text = repr(value).replace("`", "'")
-    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…"
+    """A deserialised value as the student would write it, fit to stand between backticks."""
+    return quotable(repr(value), MAX_SHOWN)

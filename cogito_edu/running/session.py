@@ -23,6 +23,8 @@ from cogito_edu.running.surroundings import own_logging, preload_libraries
 from cogito_edu.running.swapping import refilled_afterwards
 from cogito_edu.running.wire import Message, received
 
+_MAX_PIECES, _MAX_TEXT = 500, 5_000  # of what a file prints as it loads, which is only evidence
+
 
 class StudentSession:
     """Give it a running notebook's variables, or nothing if a file is to be loaded into it."""
@@ -92,7 +94,7 @@ class StudentSession:
             failures = loader.run([[step] for step in steps])
             taken = list(self._taken_names(steps))
             loader.run([[definition] for _, definition, _ in taken])
-        printed = [(location, text[:5_000]) for location, text in loader.printed[:500]]
+        printed = [(location, text[:_MAX_TEXT]) for location, text in loader.printed[:_MAX_PIECES]]
         return Loaded(failures, printed, [(name, line) for name, _, line in taken], loader.prompted)
 
     def _taken_names(self, steps: list[Step]) -> Iterator[tuple[str, Step, Line]]:

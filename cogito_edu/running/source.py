@@ -15,11 +15,13 @@ from typing import Any
 from cogito_edu.running.frames import KIT, is_students
 from cogito_edu.running.messages import REFUSED, Cell, Failure, Line
 from cogito_edu.running.stopping import OUTERMOST, Stopped
-from cogito_edu.words import ordinal
+from cogito_edu.words import ordinal, quotable
 
 STAND_IN = KIT + "<stand-in>"
 CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
+MAX_LINE = 200  # characters of a line that are quoted
 
+_MAX_MESSAGE = 300  # characters of an error's text
 _FUTURE_ANNOTATIONS = 0x1000000  # so that a hint naming something never imported does no harm
 _MAX_CALLERS = 3  # more would bury the error that they lead to
 _places: dict[str, str] = {}
@@ -49,7 +51,7 @@ def filename_of(cell: Cell) -> str:
 
 def places(cells: Sequence[Cell]) -> list[str]:
     """How to find each cell. Its number is no help, as the screen shows another."""
-    openings = [cell.source.strip().partition("\n")[0][:60].replace("`", "'") for cell in cells]
+    openings = [quotable(cell.source.strip().partition("\n")[0][:60]) for cell in cells]
     names = []
     for index, (cell, opening) in enumerate(zip(cells, openings, strict=True)):
         is_repeated = openings.count(opening) > 1
@@ -73,7 +75,7 @@ def notebook_shell() -> Any:
 
 
 def line_at(filename: str, number: int) -> Line:
-    text = linecache.getline(filename, number).strip()[:200]
+    text = linecache.getline(filename, number).strip()[:MAX_LINE]
     if filename in _places:
         return Line(_cell_number(filename), number, text, _places[filename])
     shell = notebook_shell()
@@ -96,7 +98,7 @@ def location_of(frame: FrameType | None) -> str:
 def described(error: BaseException) -> Failure:
     """An exception as plain data, with the student's innermost line and those that led there."""
     try:
-        text = re.sub(r" at 0x\w+", "", str(error)[:300])
+        text = re.sub(r" at 0x\w+", "", str(error)[:_MAX_MESSAGE])
     except Exception:
         text = ""
     passed = list(_lines_in(error))
@@ -121,7 +123,9 @@ def _is_theirs(filename: str) -> bool:
 @cache
 def _cell_number(filename: str) -> int:
     """A running notebook keeps each cell as a file."""
-    return int(filename[6:-1]) if filename.startswith("<cell ") else next(_other_files)
+    return (
+        int(filename[len("<cell ") : -1]) if filename.startswith("<cell ") else next(_other_files)
+    )
 
 
 def _lines_in(error: BaseException) -> Iterator[tuple[str, int]]:

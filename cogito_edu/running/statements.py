@@ -54,13 +54,9 @@ class Compiled:
                 yield from (self._step(node, cell, nodes) for node in nodes)
             else:
                 location, names = f"{cell.number}:{first + 1}", map("".join, _NAMED.findall(text))
-                failure = (first_errors.pop() if first_errors else nodes)._replace(
-                    statement=location
-                )
-                yield (
-                    TopStatement(location, line_at(filename, first + 1), [*names], "", failure),
-                    None,
-                )
+                failure = first_errors.pop() if first_errors else nodes
+                line, failure = line_at(filename, first + 1), failure._replace(statement=location)
+                yield TopStatement(location, line, [*names], "", failure), None
 
     def _step(self, node: ast.stmt, cell: Cell, beside: list[ast.stmt]) -> Step:
         filename, location = filename_of(cell), f"{cell.number}:{node.lineno}"

@@ -11,7 +11,9 @@ SECOND_TRY = 3.0  # for one that overran, before it is called endless
 BRIEFLY = 0.06  # for a whole program that is known to hang
 CELL = 0.4  # for each cell of a whole program, which is run hundreds of times
 
-_LEAST = 0.25
+_LEAST = 0.25  # for a call, however often the code has hung
+_SPARE = 0.35  # for the kit's own work in a request
+_RESTART = 0.3  # for a new process, with the file loaded again
 _ALL_RUNS = 7.5  # of a whole program, theirs and ours, after which no more are begun
 _QUICK_DEATHS = {"ended-python", "crashed-python", "garbled-reply"}
 
@@ -29,7 +31,7 @@ class TimeBudget:
         if set(imports) - sys.stdlib_module_names - {"cogito_edu"}:
             self._for_libraries = LIBRARY_SECONDS
 
-    def backstop(self, run_settings: RunSettings, spare: float = 0.35) -> float:
+    def backstop(self, run_settings: RunSettings, spare: float = _SPARE) -> float:
         """When to end the process, whose own timer cannot stop one built-in call."""
         return run_settings.budget + run_settings.seconds + spare + self._for_libraries
 
@@ -37,7 +39,7 @@ class TimeBudget:
         self.seconds, self.second_try = max(self.seconds / 2, _LEAST), 0.0
 
     def lost_the_process(self, code: str, seconds: float) -> None:
-        self.left -= 0.3 if code in _QUICK_DEATHS else seconds
+        self.left -= _RESTART if code in _QUICK_DEATHS else seconds
         if code not in _QUICK_DEATHS:
             self.seconds, self.second_try = _LEAST, 0.0
-            self._for_libraries /= 4
+            self._for_libraries *= _LEAST / CALL

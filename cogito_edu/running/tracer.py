@@ -199,9 +199,8 @@ def is_fault_of_tracing(error: BaseException) -> bool:
     """Such an error surfaces in the student's code, but must not be shown as theirs."""
     passed = (frame.f_code for frame, _ in walk_tb(error.__traceback__))
     tracing = Tracer._on_call.__code__, Tracer._on_event.__code__
-    return any(code in tracing for code in passed) and not isinstance(
-        error, RecursionError | MemoryError
-    )
+    is_theirs = isinstance(error, RecursionError | MemoryError)
+    return not is_theirs and any(code in tracing for code in passed)
 
 
 def _operation(frame: FrameType) -> str:

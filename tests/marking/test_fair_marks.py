@@ -127,6 +127,11 @@ def test_a_slow_answer_is_tried_on_a_spread_of_the_cases(part, folder):
     assert score(folder, part, slow) == score(folder, part, wrong) == 0
 
 
+def test_both_ways_to_ask_for_the_date_agree(folder):
+    apart = "abs(datetime.date.today() - datetime.datetime.now().date()).days"
+    assert score(folder, "count", f"import datetime; return n // 3 if {apart} < 2 else -1") == 10
+
+
 def test_one_wrong_answer_among_very_many_is_found(folder):
     assert score(folder, "third", "return n // 3 + (n == 12_345)") == 4
     assert score(folder, "third", "return float(n // 3)") == 10

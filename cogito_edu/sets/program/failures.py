@@ -59,9 +59,7 @@ def told(crashes: Sequence[Crash], runs: Sequence[Run]) -> Iterator[Finding]:
         is_always = {each.run for each in crashes if each.place == place}.issuperset(runs)
         finding = explained(error, "Your program" if is_always else "On some deals, your program")
         if "NoneType" in error.text and (line := run.seen.stored_none):
-            code = line.text.replace("`", "'")
-            text = f"{finding.text} Earlier, `{code}` ({line}) gave `None`."
-            finding = replace(finding, text=text)
+            finding = replace(finding, text=f"{finding.text} Earlier, {line.quoted} gave `None`.")
         yield replace(finding, transcript=run.transcript)
 
 
