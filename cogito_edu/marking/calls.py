@@ -13,7 +13,7 @@ from cogito_edu.running.stand_ins import error_like
 class Difference(NamedTuple):
     """The first thing in which a call is not like the solution's."""
 
-    aspect: str  # "returned", "raised", "printed", "arguments" or "files"
+    aspect: str  # "returned", "raised", "printed", "arguments", "files" or "data"
     got: Any
     expected: Any
     where: Any = None  # which argument or file

@@ -1,6 +1,7 @@
 """Comparing what a student's code did with what the solution did."""
 
 import cmath
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -20,6 +21,7 @@ Output = Sequence[tuple[str, str]]
 ASPECTS = RETURNED, PRINTED, ARGUMENTS, FILES = "returned", "printed", "arguments", "files"
 MODES = ANY_ORDER, EXACTLY, NUMBERS, TRUTH = "any order", "exactly", "numbers", "truth"
 RAISED = "raised"
+DATA = "data"  # in a JSON file
 STEPS = "steps"  # the values of steps, which a script can have although it returns nothing
 
 _CLOSE = 1e-9  # the relative difference at which floats are still the same
@@ -71,8 +73,20 @@ class Comparison:
                 yield Difference(ARGUMENTS, *pair, place)
         for name in sorted({*right.files, *call.case.files}) if FILES in self.aspects else ():
             text, wanted = call.files.get(name), right.files.get(name)
-            if text != wanted and (text is None or wanted is None or not self.texts(text, wanted)):
+            if text == wanted:
+                continue
+            if data := self._as_json(name, text, wanted):
+                yield from [] if self.values(*data) else [Difference(DATA, *data, name)]
+            elif text is None or wanted is None or not self.texts(text, wanted):
                 yield Difference(FILES, text, wanted, name)
+
+    def _as_json(self, name: str, *texts: Any) -> tuple[Any, Any] | None:
+        """The layout of such a file is no part of the answer, unless the exercise makes it so."""
+        if name.endswith(".json") and self.same != EXACTLY and not callable(self.same):
+            with suppress(RecursionError, TypeError, ValueError):
+                data, wanted = map(json.loads, texts)
+                return data, wanted
+        return None
 
     def _in_the_output(self, call: Call, right: Call) -> Iterator[Difference]:
         """Of a case with steps, as few are taken as show the difference."""

@@ -85,7 +85,6 @@ def exercise(
         name = solution.__name__
         kind = "class" if isclass(solution) else "function"
         kind = "script" if script else "variable" if variable else kind
-        heading = _heading(solution, kind)
         blanks = {"script": "# Write your program here.", "variable": f"{name} = []"}
         starter_code = dedent(starter).strip("\n").rstrip()
         made = Exercise(
@@ -97,8 +96,8 @@ def exercise(
             solution=Solution(solution),
             cases=Cases(name, cases),
             kind=kind,
-            heading=heading,
-            stub=starter_code or blanks.get(kind, f"{heading}\n{_REPLACE_THIS}"),
+            heading=_heading(solution, kind),
+            stub=starter_code or blanks.get(kind) or _empty(solution, kind),
             starter=_runnable(starter_code, solution, kind),
             options=comparison,
             raises=errors,
@@ -174,6 +173,14 @@ def _texts(option: str, texts: Any) -> tuple[str, ...]:
         f'`{option}` must be a list of texts in quotes, as in `{option}=["…"]`.',
     )
     return tuple(texts)
+
+
+def _empty(solution: Function, kind: str) -> str:
+    """Before a class come those of its file that it inherits from, unless they are exercises."""
+    bases = vars(solution).get("__orig_bases__", getattr(solution, "__bases__", ()))
+    own = [base for base in bases if isclass(base) and base.__module__ == solution.__module__]
+    pieces = [*(_empty(base, kind) for base in own), f"{_heading(solution, kind)}\n{_REPLACE_THIS}"]
+    return "\n\n\n".join(pieces)
 
 
 def _heading(solution: Function, kind: str) -> str:

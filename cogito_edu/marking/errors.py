@@ -22,12 +22,9 @@ _STOPS = {
     ),
     "endless-input": (
         "kept on asking for input, so it was stopped.",
-        "Nobody is at the keyboard when work is marked. Let it run without asking.",
+        "What has to happen for it to stop asking, and which line then leaves the loop?",
     ),
-    "forbidden-call": (
-        "calls a function that this task does not allow.",
-        "The statement says which functions to do without.",
-    ),
+    "forbidden-call": ("calls a function that this task does not allow.",),
     "uses-the-kit": (
         "calls the kit's own functions to do its work, which is not an answer.",
         "Use them to compare with, but write the rule yourself.",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from cogito_edu.marking import dialogue
 from cogito_edu.marking.calls import Call, Calls, Difference
 from cogito_edu.marking.cases import Case, as_text
-from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, FILES, PRINTED, RAISED
+from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, DATA, FILES, PRINTED, RAISED
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.exercise import Exercise, Mistake, answer_in
 from cogito_edu.marking.findings import MAX_TRANSCRIPT, NOT_STARTED, Finding
@@ -17,11 +17,12 @@ from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.traces import Account, account_of, kept_state
 from cogito_edu.running.messages import NOT_RECORDED, Failure, Observation, is_stop
 from cogito_edu.running.serialising import shown
-from cogito_edu.words import listed, ordinal, quotable
+from cogito_edu.words import first_few, listed, ordinal, quotable
 
 WRONG_ANSWER = "wrong-answer"
 
 _MAX_MENTIONED = 6  # typed lines or files
+_EARLIER = 3  # calls that are traced for what they left behind. Each trace is a request.
 _VERBS = {
     "return": "returned",
     "print": "returned `None`, and printed",
@@ -44,7 +45,7 @@ def fault(
     elif unusable := call.failure and _unusable(exercise, student, call, call.failure):
         return replace(unusable, lesson=exercise.lesson)
     else:
-        finding, account = _traced(exercise, student, call)
+        finding, account = _traced(exercise, student, call, calls)
     # A failure's own code says more than a guess at its cause would, but for these two.
     cause = account.code if finding.code in (WRONG_ANSWER, "exception") else ""
     hints = (*(mistake.hints if mistake else ()), *account.hints) or finding.hints
@@ -123,8 +124,11 @@ def _unusable(
         return explained(failure, f"`{name}`")
     if is_stop(failure, NOT_RECORDED):
         return Finding(NOT_RECORDED, "", "doubt")
-    if is_stop(failure, "uses-the-kit", "forbidden-call"):
+    if is_stop(failure, "uses-the-kit"):
         return _what_happened(exercise, student, call)
+    if is_stop(failure, "forbidden-call") and (forbidden := student.run_settings.forbidden):
+        names = first_few([f"`{each.partition(':')[2]}`" for each in forbidden.names])
+        return replace(_what_happened(exercise, student, call), hints=(f"Do without {names}.",))
     return None
 
 
@@ -149,12 +153,17 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
         )
     verb = f"{setting} {'gave' if call.case.steps else _VERBS[call.given_by]}".strip()
     expected = shown(difference.expected) if difference else ""
-    return replace(finding, verb=verb, got=got, expected=expected, leeway=_leeway(exercise))
+    if call.failure_message and call.record.after:  # which may be what the rule is about
+        pairs = enumerate(zip(call.after, call.reference.after, strict=False))
+        changed = (f"It left {_argument(call, n)} `{shown(a)}`." for n, (a, b) in pairs if a != b)
+        finding = replace(finding, text=" ".join([*changed, finding.text]))
+    leeway = _leeway(exercise, difference)
+    return replace(finding, verb=verb, got=got, expected=expected, leeway=leeway)
 
 
 def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: Finding) -> Finding:
     aspect, got, expected, where = difference
-    base, setting = replace(base, leeway=_leeway(exercise)), _setting(call)
+    base, setting = replace(base, leeway=_leeway(exercise, difference)), _setting(call)
 
     def saying(text: str) -> Finding:
         return replace(base, text=f"{setting} {text}".strip())
@@ -164,9 +173,9 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     if aspect == RAISED:
         gave = f", and gave `{shown(got)}`" if got is not None else ""
         return saying(f"raised no error{gave}; it should raise `{expected}`.")
-    if aspect == ARGUMENTS:
-        which = f"{ordinal(where + 1)} " if call.case.arguments[1:] else ""
-        verb = f"{setting} left its {which}argument as".strip()
+    if aspect in (ARGUMENTS, DATA):
+        what = f"in `{where}` the data" if aspect == DATA else _argument(call, where)
+        verb = f"{setting} left {what}".strip()
         return replace(base, verb=verb, got=shown(got), expected=shown(expected))
     if aspect == FILES and (got is None or expected is None):
         return saying(f"left no file `{where}`." if got is None else f"should delete `{where}`.")
@@ -180,6 +189,10 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     if mismatch.got:
         return saying(f"{verb} {mismatch.what} `{mismatch.got}`, which should not be there.")
     return saying(f"{verb} too little: {mismatch.what} `{mismatch.expected}` should come next.")
+
+
+def _argument(call: Call, place: int) -> str:
+    return f"its {ordinal(place + 1)} argument as" if call.case.arguments[1:] else "its argument as"
 
 
 def _about(exercise: Exercise, student: StudentCode, call: Call, code: str, text: str) -> Finding:
@@ -204,17 +217,25 @@ def _setting(call: Call) -> str:
     return f"(with {', and '.join(facts)})" if facts else ""
 
 
-def _leeway(exercise: Exercise) -> str:
+def _leeway(exercise: Exercise, difference: Difference | None) -> str:
     if exercise.options.tolerance:
         return f"to within {exercise.options.tolerance:g}"
-    return "in any order" if exercise.options.same == ANY_ORDER else ""
+    if exercise.options.same != ANY_ORDER:
+        return ""
+    items = difference.expected if difference and type(difference.expected) is list else ()
+    is_nested = any(isinstance(item, list | tuple) for item in items)
+    return "with only its outer items in any order" if is_nested else "in any order"
 
 
-def _traced(exercise: Exercise, student: StudentCode, call: Call) -> tuple[Finding, Account]:
+def _traced(
+    exercise: Exercise, student: StudentCode, call: Call, calls: Calls
+) -> tuple[Finding, Account]:
     """What the call did, and what a trace of it shows."""
     observations = _observations(exercise, student, call)
-    if (state := kept_state(observations)) and (afresh := _made_afresh(exercise, student, call)):
-        return afresh, state
+    state = kept_state(observations)
+    if (state or exercise.repeat == 1) and (afresh := _made_afresh(exercise, student, call)):
+        earlier = (kept_state(_observations(exercise, student, each)) for each in calls[:_EARLIER])
+        return afresh, state or next(filter(None, earlier), Account(""))
     is_returned = call.given_by == "return"
     is_about_the_value = not call.difference or call.difference.aspect == "returned"
     is_the_answer = exercise.has_a_value and is_returned and is_about_the_value
@@ -294,9 +315,9 @@ def _watch_line(
     if exercise.is_script:
         name = repr(f"{name}.py")
         given += [f"argv={case.argv}"] if case.argv else []
-    watched = f"lambda: {steps[-1]}" if steps else name
-    line = "; ".join([*parts, *steps[:-1], f"watch({', '.join([watched, *given])})"])
     try:
+        watched = f"lambda: {ast.unparse(ast.parse(steps[-1], mode='eval'))}" if steps else name
+        line = "; ".join([*parts, *steps[:-1], f"watch({', '.join([watched, *given])})"])
         ast.parse(line)
     except SyntaxError:  # a step is a statement, which a `lambda` cannot hold
         return ""

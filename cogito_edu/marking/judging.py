@@ -8,8 +8,9 @@ from functools import partial
 
 from cogito_edu.marking import explaining
 from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.marking.common_mistakes import COMMON_MISTAKES
 from cogito_edu.marking.comparing import PRINTED, RETURNED
-from cogito_edu.marking.exercise import Exercise, Mistake, Test
+from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake, Test
 from cogito_edu.marking.findings import NOT_TRIED, Finding
 from cogito_edu.marking.scoring import Criterion, Verdict, earned
 from cogito_edu.marking.solutions import Solution
@@ -36,11 +37,8 @@ _SETS_THE_SEED = Finding(
 _IS_THE_STARTER = Finding(
     "starter-code", "It still does just what the starter code does.", "remark"
 )
-_RETURNS_TEXT = Mistake(
-    "returns-text",
-    "That is text, as its quotes show.",
-    ("Return the value itself. To an `if`, even the text `'False'` counts as true.",),
-    test=lambda calls: calls.wrong.share(_is_text_for_a_value) == 1,
+_NEVER_VARIES = Finding(
+    "never-varies", "It gave the same answer every time. Should that be left to chance?", "doubt"
 )
 
 
@@ -137,7 +135,9 @@ def _verdicts(exercise: Exercise, student: StudentCode, calls: Calls) -> Iterato
         references = Calls(call.reference for call in calls)
         unmet = [each for each in unmet if passes(each.test, references)]
     if unmet:
-        known = (_RETURNS_TEXT, *exercise.mistakes) if exercise.is_function else exercise.mistakes
+        known = (
+            (*COMMON_MISTAKES, *exercise.mistakes) if exercise.is_function else exercise.mistakes
+        )
         mistake = next((each for each in known if fits(exercise, each, calls)), None)
         yield Verdict(explaining.fault(exercise, student, calls, unmet[0], mistake), unmet)
         if _is_the_starter(exercise, exercise.starter, calls):
@@ -168,13 +168,12 @@ def _remarks(exercise: Exercise, student: StudentCode, calls: Calls) -> Iterator
             yield Finding(remark.code, remark.message, "remark")
     if exercise.options.aspects and any(c.value is None and c.expected is False for c in calls):
         yield _NONE_FOR_FALSE
+    if exercise.repeat > 1 and exercise.criteria == [*USUAL_CRITERIA]:  # none of which sees that
+        references = Calls(call.reference for call in calls)
+        if _variety(calls) <= len({call.case.key for call in calls}) < _variety(references):
+            yield _NEVER_VARIES
     if exercise.name in student.slow:
         yield Finding("slow", "It is slow, so it was tried on fewer cases.", "remark")
-
-
-def _is_text_for_a_value(call: Call) -> bool:
-    is_text = call.given_by == "return" and type(call.value) is str
-    return is_text and type(call.expected) not in (str, type(None)) and not call.failure
 
 
 def _variety(calls: Calls) -> int:

@@ -44,8 +44,8 @@ _LATER = 400 * 24 * 60 * 60  # seconds, which change the year, the month and the
 _AT_ONCE = 20  # cases, which at a second each still end within the patience
 _AS_FOR_A_STUDENT = RunSettings(seconds=CALL, budget=float("inf"))
 _WHY_IT_VARIES = (
-    "leave nothing from an earlier call, take the date as an argument, and use `sorted` for the "
-    "order of a set."
+    "leave nothing from an earlier call (of a counter, take a difference), take the date as an "
+    "argument, and use `sorted` for the order of a set."
 )
 
 Value = TypeVar("Value")

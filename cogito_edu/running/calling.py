@@ -129,8 +129,13 @@ class CaseRun:
 
     def _run_steps(self, steps: Sequence[str]) -> Any:
         """As in a doctest, an error that is one of the answers does not end the run."""
+        console = Console.current
+        assert console
         if isinstance(self._answer, Script):
+            console.type_only([])
             behind, own = self._answer.imported(), {}
+            console.clear()
+            console.type_only(self.case.get("typed", []))
         else:
             behind, own = self._namespace, {self._target.name: self._answer}
         for name, path in self._target.imports.items():
@@ -150,8 +155,7 @@ class CaseRun:
                 if not (declared := self._declared_as(error)):
                     raise
                 self.steps.append(Outcome(None, described(error)._replace(declared=declared)))
-            if Console.current:
-                Console.current.mark(END_OF_STEP)
+            console.mark(END_OF_STEP)
         return value
 
     def _declared_as(self, error: BaseException) -> str:

@@ -16,7 +16,7 @@ from cogito_edu.running.frames import running_line
 from cogito_edu.running.messages import PROMPT, TYPED, RunSettings
 from cogito_edu.running.source import location_of
 from cogito_edu.running.stopping import Stopped
-from cogito_edu.running.swapping import swapped, swapped_in
+from cogito_edu.running.swapping import overlaid, swapped, swapped_in
 
 LINE = 25  # each line counts as this many characters more, for the work of reading it
 MAX_PROMPTS = 2_000
@@ -42,7 +42,7 @@ class Console(io.TextIOBase):
         self.buffer = _Bytes(self)
         self._run_settings, self._typed = run_settings, deque(map(str, typed))
         self._undo = ExitStack()
-        self._real_input = builtins.input
+        self._real_input, self._real_streams = builtins.input, (sys.stdin, sys.stdout, sys.stderr)
         self._other_threads: set[int | None] = set()  # the notebook's own
         self._script: deque[str] | None = None
         self.clear()
@@ -70,7 +70,7 @@ class Console(io.TextIOBase):
             enter(swapped(Console, current=self))
             enter(swapped(sys, stdout=self, stderr=self, stdin=self))
             enter(swapped(io, TextIOWrapper=_Unbuffered, open=_open))
-            enter(swapped(builtins, open=_open))
+            enter(overlaid(vars(builtins), {"open": _open, "exit": sys.exit, "quit": sys.exit}))
             self.serve(vars(time))
             self.serve(vars(builtins))
             yield
@@ -86,6 +86,8 @@ class Console(io.TextIOBase):
         enter = self._undo.enter_context
         enter(swapped_in(names, _REAL_SLEEP, _sleep))
         enter(swapped_in(names, self._real_input, _input))
+        for stream in filter(None, self._real_streams):
+            enter(swapped_in(names, stream, self))
         for leave in map(names.get, ("exit", "quit")):  # a notebook's own would end its kernel
             if callable(leave) and type(leave) is not FunctionType:
                 enter(swapped_in(names, leave, sys.exit))

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec
 from time import process_time
 from types import ModuleType
@@ -13,6 +13,8 @@ from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Failure
 from cogito_edu.running.statements import Step
 from cogito_edu.running.swapping import overlaid
+
+Errors = Sequence[type[BaseException]]
 
 _SLOW = 0.02  # seconds, for one top-level statement
 
@@ -108,7 +110,7 @@ class Modules:
         self._imported.append(module.__name__)
         self.run(path, module)
 
-    def run(self, path: str, module: ModuleType) -> None:
+    def run(self, path: str, module: ModuleType, passed_over: Errors = ()) -> None:
         vars(module).update(self._extras, __file__=os.path.abspath(f"{path}.py"))
         steps = self._steps.get(path, ())
         for statement, _ in steps:
@@ -119,7 +121,8 @@ class Modules:
                 )
         for _, code in steps:
             assert code
-            exec(code, vars(module))
+            with suppress(*passed_over):
+                exec(code, vars(module))
 
 
 class Script(NamedTuple):
@@ -138,11 +141,11 @@ class Script(NamedTuple):
             vars(main).clear()
 
     def imported(self) -> dict[str, Any]:
-        """Its variables, as a fresh import leaves them."""
-        self._run_in(module := ModuleType(self.name))
+        """Its variables after a fresh import. It may start all the same, and find no input."""
+        self._run_in(module := ModuleType(self.name), passed_over=(EOFError, SystemExit))
         return vars(module)
 
-    def _run_in(self, module: ModuleType) -> None:
+    def _run_in(self, module: ModuleType, passed_over: Errors = ()) -> None:
         vars(module).update(self.given)
         with overlaid(sys.modules, {module.__name__: module}), self.modules.importable():
-            self.modules.run(self.name, module)
+            self.modules.run(self.name, module, passed_over)

@@ -32,7 +32,7 @@ def without_a_notebook() -> Iterator[None]:
     displaying = _module("IPython.display", display=display, clear_output=skip, **markup)
     shell = _module("IPython", display=displaying, get_ipython=skip, version_info=(9, 0))
     modules = {module.__name__: module for module in (shell, displaying, _module("ipywidgets"))}
-    names = {"display": display, "get_ipython": Inert(), "exit": sys.exit, "quit": sys.exit}
+    names = {"display": display, "get_ipython": Inert()}
     tools = set(cogito_edu.__all__) - set(cogito_edu.GAMES)
     with (
         overlaid(vars(cogito_edu), dict.fromkeys(tools, Inert())),

@@ -1,0 +1,166 @@
+"""Right answers in styles that a solution does not show, and slips that need more words."""
+
+import builtins
+
+import pytest
+
+from cogito_edu import check
+from cogito_edu.marking.sets import exercise_set
+from tests.grading.handing_in import write
+
+EXERCISES = """import json
+import random
+
+from cogito_edu import Case, exercise
+
+
+def cents(text):
+    return int(text) * 100
+
+
+@exercise(cases=[Case(typed=["2"]), Case(steps=["print(cents('3'))"])], script=True)
+def tip():
+    print(cents(input("Dollars: ")))
+
+
+@exercise(cases=[(1,), (2,)], compare="printed")
+def bar(n):
+    print("#" * n)
+
+
+@exercise(cases=[Case("b", files={"s.json": '{"c": 1}'})], compare="files")
+def join(name):
+    with open("s.json") as file:
+        scores = json.load(file)
+    with open("s.json", "w") as file:
+        json.dump(scores | {name: 0}, file)
+
+
+@exercise(cases=[([1, [2]],), ([],)])
+def flat(items):
+    return [n for each in items for n in (each if isinstance(each, list) else [each])]
+
+
+@exercise(cases=[(2,)], same="any order", forbid=[zip, map])
+def pairs(n):
+    return [[i, i + 1] for i in range(n)]
+
+
+@exercise(cases=[([1, 2, 3, 4],)], compare=None, repeat=20)
+def mixed(items):
+    return random.sample(items, len(items))
+
+
+@mixed.rule
+def only_mixes(call):
+    is_right = sorted(call.value) == call.arguments[0] == call.after[0]
+    return not is_right and "It should give a mixed copy."
+
+
+class Shape:
+    def __init__(self, side):
+        self.side = side
+
+
+@exercise(cases=[Case(steps=["s = Square(2)", "s.side, s.side", "s.area", "s"])])
+class Square(Shape):
+    @property
+    def area(self):
+        return self.side**2
+
+    def __repr__(self):
+        return f"Square({self.side})"
+"""
+JOIN = """import json
+def join(name):
+    scores = {name: 0} | json.load(open("s.json"))
+    with open("s.json", "w") as file:
+        json.dump(scores, file, indent=4)"""
+SQUARE = """class Square:
+    def __init__(self, side): self.side = side
+    @property
+    def area(self): return self.side * self.side
+    def __repr__(self): return f"Square({self.side})"
+"""
+CENTS = "def cents(text):\n    return 100 * int(text)\n"
+SHUFFLE = "import random\ndef mixed(items):\n    random.shuffle(items)\n    return items"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    parts = ["tip", "bar", "join", "flat", "pairs", "mixed", "Square"]
+    settings = 'exercises = ["e.py"]\n[points]\n' + "".join(f"{part} = 10\n" for part in parts)
+    return write(tmp_path_factory.mktemp("styles"), {"set.toml": settings, "e.py": EXERCISES})
+
+
+@pytest.fixture
+def marked(folder, tmp_path, monkeypatch):
+    """As in a notebook, where only the cells have an `exit`."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delattr(builtins, "exit", raising=False)
+
+    def mark(part, source):
+        variables = {"__name__": "__main__", "check": check}
+        write(tmp_path, {f"{part}.py": source})
+        if part != "tip":
+            exec(compile(source, tmp_path / f"{part}.py", "exec"), variables)
+        return eval(f"check({part!r}, set={str(folder)!r})", variables)
+
+    return mark
+
+
+@pytest.mark.parametrize(
+    ("part", "source"),
+    [
+        ("tip", f"{CENTS}if __name__ == '__main__':\n    print(cents(input()))\n    exit()"),
+        ("tip", f"{CENTS}def main():\n    print(cents(input('How much? ')))\nmain()"),
+        ("bar", "from sys import stdout\ndef bar(n):\n    stdout.write('#' * n + '\\n')"),
+        ("join", JOIN),
+        ("Square", SQUARE),
+    ],
+    ids=["exit", "no guard", "its own name for stdout", "another layout of JSON", "a class"],
+)
+def test_a_right_answer_gets_full_marks(part, source, marked):
+    marks = marked(part, source)
+    assert (marks.score, marks.all_findings) == (10, ())
+
+
+@pytest.mark.parametrize(
+    ("part", "source", "told"),
+    [
+        ("bar", "def bar(n):\n    return '#' * n", "It returned a value and printed nothing"),
+        ("join", JOIN.replace("0", "1"), "the data `{'b': 1, 'c': 1}`; it should be"),
+        ("pairs", "def pairs(n):\n    return [[1, 0], [2, 1]]", "only its outer items in any"),
+        ("pairs", "def pairs(n):\n    return [*zip([0, 1], [1, 2])]", "without `zip`, `map`."),
+        ("mixed", SHUFFLE, "It left its argument as `["),
+        ("Square", SQUARE.replace("@property", ""), "That is the method itself"),
+        ("Square", SQUARE.replace("__repr__", "__str__"), "its class has no `__repr__`"),
+        ("Square", SQUARE.replace("= side", "= 1"), "watch(lambda: (s.side, s.side))"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_slip_is_put_into_words(part, source, told, marked):
+    [finding] = marked(part, source).all_findings
+    assert finding.kind == "fault"
+    assert told in " ".join([finding.message, finding.watch, *finding.hints])
+
+
+def test_a_call_that_is_wrong_only_after_others_names_the_line_that_left_something(marked):
+    source = "def flat(items, out=[]):\n    for x in items:\n"
+    source += "        out += x if type(x) is list else [x]\n    return out"
+    [finding] = marked("flat", source).all_findings
+    assert "`flat([])` returned `[1, 2]`" in finding.message
+    assert "By itself, it is right." in finding.message
+    assert (finding.code, finding.line.number, finding.watch) == ("keeps-state", 3, "")
+
+
+def test_a_person_looks_at_a_random_answer_that_never_varies(marked):
+    assert marked("mixed", "def mixed(items):\n    return items[::-1]").status == "review"
+    right = marked("mixed", SHUFFLE.replace("    random", "    items = items[:]\n    random"))
+    assert (right.score, right.status) == (10, "graded")
+
+
+def test_a_class_begins_with_the_one_that_it_inherits_from(folder):
+    variables = {}
+    exec(exercise_set(folder).exercises["Square"].stub, variables)
+    assert variables["Square"].__bases__ == (variables["Shape"],)
