@@ -1,9 +1,14 @@
 import os
+import threading
 
 import pytest
 from hypothesis import settings
 
 from cogito_edu.confinement.choice import UNCONFINED, Confinement, best_confinement
+from cogito_edu.confinement.starting import keeping_templates
+from cogito_edu.grading import workers
+from cogito_edu.grading.one_student import mark_files
+from cogito_edu.running import time_budget
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -34,3 +39,31 @@ def pytest_xdist_make_scheduler(config, log):
             return nodeid if is_corpus else super()._split_scope(nodeid)
 
     return Scheduling(config, log)
+
+
+@pytest.fixture(scope="module")
+def one_template():
+    """As in a worker, which superseded starting a Python for each child."""
+    with keeping_templates():
+        yield
+
+
+@pytest.fixture
+def without_workers(monkeypatch, one_template):
+    """`grade` judges in this process, which superseded starting another for each call."""
+    one_at_a_time = threading.Lock()  # as in a worker: Python 3.11 cannot parse in two threads
+
+    def mark(_, job):
+        with one_at_a_time:
+            return mark_files(job)
+
+    monkeypatch.setattr(workers.Workers, "mark", mark)
+
+
+@pytest.fixture
+def short_second_try(monkeypatch):
+    """Endless code is called that seconds sooner, here and in workers."""
+    monkeypatch.setattr(time_budget, "SECOND_TRY", 0.3)
+    serve = f"from {workers.__name__}"
+    shorten = f"import {time_budget.__name__} as budget; budget.SECOND_TRY = 0.3;"
+    monkeypatch.setattr(workers, "_START", workers._START.replace(serve, shorten + serve))

@@ -15,14 +15,14 @@ from tqdm.auto import tqdm
 from cogito_edu import temporary
 from cogito_edu.confinement.choice import Confinement, best_confinement
 from cogito_edu.files import typed_path
-from cogito_edu.grading import summing_up
+from cogito_edu.grading import making_results
 from cogito_edu.grading.child import not_enforced, required_confinement
 from cogito_edu.grading.downloads import read_download
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
+from cogito_edu.grading.instructor_files import InstructorFiles
 from cogito_edu.grading.lms.gradebook import read_gradebook
 from cogito_edu.grading.lms.matching import RowMatch, match
 from cogito_edu.grading.one_student import Job, mark_files, with_doubt
-from cogito_edu.grading.own_files import OwnFiles
 from cogito_edu.grading.records import overrides
 from cogito_edu.grading.records.folder import ResultsFolder
 from cogito_edu.grading.records.overrides import OverrideRow
@@ -70,17 +70,19 @@ def grade(
     Where nothing confines students' code, it raises `ValueError` unless `unconfined` is set.
     """
     source, folder = typed_path(path), ResultsFolder(typed_path(out))
-    found = whole_set(set, seed)
-    if not (most := sum(found.points.values())):
-        raise ValueError(f"The {found.name} set has no points, so there are no marks to give.")
-    if (penalty := overrides.amount(str(late), most)) is None:
-        raise ValueError(f"--late must be up to {most} points, or a share such as 10%, not {late}.")
+    assignment = whole_set(set, seed)
+    if not (full_marks := sum(assignment.points.values())):
+        raise ValueError(f"The {assignment.name} set has no points, so there are no marks to give.")
+    if (penalty := overrides.amount(str(late), full_marks)) is None:
+        raise ValueError(
+            f"--late must be up to {full_marks} points, or a share such as 10%, not {late}."
+        )
     if jobs is not None and jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {jobs}.")
     if column is not None and gradebook is None:
         raise ValueError("--column names a column of the gradebook, so give --gradebook too.")
     sheet = None if gradebook is None else typed_path(gradebook)
-    own_files = OwnFiles(source, folder.path, sheet)
+    instructor_files = InstructorFiles(source, folder.path, sheet)
     book = read_gradebook(sheet, column) if sheet else None
     confinement = _confinement_for(source, unconfined)
     unenforced = not_enforced(confinement)
@@ -88,41 +90,41 @@ def grade(
 
     with ExitStack() as stack:
         stack.enter_context(temporary.tidying_up_when_ended())
-        place = stack.enter_context(_frozen(found))
+        place = stack.enter_context(_snapshot(assignment))
         unpacker = stack.enter_context(closing(Unpacker(MAX_DOWNLOAD_BYTES)))
         people = book.people if book else ()
-        submissions, notices = read_download(source, unpacker, found, own_files, people)
+        submissions, notices = read_download(source, unpacker, assignment, instructor_files, people)
         labels = [submission.label for submission in submissions]
         rows = match(book, labels) if book else {label.student: RowMatch() for label in labels}
-        names = {each.student: summing_up.names_of(each, rows[each.student]) for each in labels}
-        stack.enter_context(folder.claimed(found.name, names))
+        names = {each.student: making_results.names_of(each, rows[each.student]) for each in labels}
+        stack.enter_context(folder.claimed(assignment.name, names))
         former_ids = folder.record.former_ids(names)
         # They are read again after marking. Now a faulty sheet stops the run before it takes time.
-        said, _ = overrides.read_overrides(
-            folder.path, folder.sheets(), names, found.points, former_ids
+        overridden, _ = overrides.read_overrides(
+            folder.path, folder.sheets(), names, assignment.points, former_ids
         )
-        folder.refuse_inherited(said, names)
+        folder.refuse_inherited(overridden, names)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
         cache = folder.cache.resolve()
-        job = Job(Unpacked(), place, seed, cache, confinement=confinement, hidden=found.folder)
+        job = Job(Unpacked(), place, seed, cache, confinement=confinement, hidden=assignment.folder)
 
         def mark(submission: Submission, workers: Workers) -> _Outcome:
-            choice = overrides.chosen_file(said.get(submission.label.student, ()))
-            return _mark(submission, choice, job, workers, found, folder.kept)
+            choice = overrides.chosen_file(overridden.get(submission.label.student, ()))
+            return _mark(submission, choice, job, workers, assignment, folder.kept)
 
         outcomes = _mark_all(submissions, mark, jobs or usable_cores(), quiet)
         notices += [outcome.notice for outcome in outcomes if outcome.notice]
         run = GraderRun(
-            found.name,
+            assignment.name,
             seed,
-            summing_up.in_class([outcome.result for outcome in outcomes], labels, rows),
+            making_results.in_class([outcome.result for outcome in outcomes], labels, rows),
             names,
-            title="" if found.is_bundled else found.title,
-            statements={name: part.statement for name, part in found.parts.items()},
+            title="" if assignment.is_bundled else assignment.title,
+            statements={name: part.statement for name, part in assignment.parts.items()},
             late=abs(penalty),
             gradebook=GradebookCopy.of(book.sheet, column, rows, folder.kept) if book else None,
-            absent=summing_up.absent(people, rows, former_ids),
+            absent=making_results.absent(people, rows, former_ids),
             former_ids=former_ids,
             notices=tuple(notices),
             unenforced=tuple(unenforced),
@@ -130,7 +132,7 @@ def grade(
         results = write_reports(folder, run, is_new_run=True)
     return replace(
         results,
-        notices=(*results.notices, *own_files.notices()),
+        notices=(*results.notices, *instructor_files.notices()),
         unchanged=sum(outcome.was_cached for outcome in outcomes),
     )
 
@@ -146,19 +148,19 @@ def _confinement_for(source: Path, unconfined: bool) -> Confinement:
 
 
 @contextmanager
-def _frozen(found: ExerciseSet) -> Iterator[str]:
-    """The place of a copy of the set, so that saving its files changes no mark of this run."""
-    if not found.folder or found.is_bundled:
-        yield str(found.place)
+def _snapshot(assignment: ExerciseSet) -> Iterator[str]:
+    """The path of a copy of the set, so that saving its files changes no mark of this run."""
+    if not assignment.folder or assignment.is_bundled:
+        yield str(assignment.place)
         return
     with closing(temporary.TemporaryFolder()) as folder:
-        copy = folder.path / found.name
-        for name, content in files_of(found.folder).items():
+        copy = folder.path / assignment.name
+        for name, content in files_of(assignment.folder).items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).write_bytes(content)
         # Loaded now, as loading changes the working folder, which the threads to come all share.
-        if exercise_set(copy).version != found.version:
-            raise ValueError(f"{found.folder} was changed as the run began. Run it again.")
+        if exercise_set(copy).version != assignment.version:
+            raise ValueError(f"{assignment.folder} was changed as the run began. Run it again.")
         yield str(copy)
 
 
@@ -192,11 +194,11 @@ def _mark(
     choice: OverrideRow | None,
     job: Job,
     workers: Workers,
-    found: ExerciseSet,
+    assignment: ExerciseSet,
     kept: KeptFiles,
 ) -> _Outcome:
     with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
-        handed_in, chosen, notice = _files_to_mark(submission, choice, unpacker, found.name)
+        handed_in, chosen, notice = _files_to_mark(submission, choice, unpacker, assignment.name)
         job = replace(job, handed_in=handed_in, chosen=chosen)
         marked = workers.mark(job) if handed_in.files else mark_files(job)
         path = dict(handed_in.files).get(marked.file)
@@ -207,7 +209,7 @@ def _mark(
             "so the one before it was marked."
         )
         marked = replace(marked, marks=with_doubt(marked.marks, "earlier-attempt", message))
-    result = summing_up.result_of(submission, marked, content, found, kept)
+    result = making_results.result_of(submission, marked, content, assignment, kept)
     return _Outcome(result, notice, marked.cached)
 
 

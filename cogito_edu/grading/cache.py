@@ -16,26 +16,29 @@ from cogito_edu.running import wire
 from cogito_edu.running.messages import Cell
 
 _FORMAT = 1
+_DIGITS = 32  # of a digest: no two clash, and the path stays short enough for Windows
 
 
-def record_of(
+def path_for(
     folder: Path, cells: list[Cell], files: Mapping[str, bytes], set: str, seed: int
 ) -> Path:
     """Where the marks for this code are cached, or will be."""
-    found = exercise_set(set)
+    assignment = exercise_set(set)
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    key = json.dumps([_FORMAT, _version(), found.name, found.version, seed, cells, digests])
-    return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+    key = json.dumps(
+        [_FORMAT, _version(), assignment.name, assignment.version, seed, cells, digests]
+    )
+    return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:_DIGITS]}.json"
 
 
-def save(record: Path, marks: Marks) -> None:
-    write_atomically(record, wire.as_json(marks))
+def save(path: Path, marks: Marks) -> None:
+    write_atomically(path, wire.as_json(marks))
 
 
-def load(record: Path) -> Marks | None:
+def load(path: Path) -> Marks | None:
     """The cached marks. If they are missing or damaged, marking again makes them anew."""
     with suppress(OSError, *wire.WRONG_SHAPE):
-        return wire.read(Marks, json.loads(record.read_bytes()))
+        return wire.read(Marks, json.loads(path.read_bytes()))
     return None
 
 

@@ -13,64 +13,70 @@ from cogito_edu.submission.project import Project, answers_in, script_parts
 from cogito_edu.submission.reading import read_cells
 
 
-def origin(codes: Sequence[CodeFile], found: ExerciseSet) -> str:
+def origin(code_files: Sequence[CodeFile], assignment: ExerciseSet) -> str:
     """`handout` if nothing was added to one, `solution` if all of that is there, or nothing."""
-    statements = {statement for code in codes for statement in code.statements}
+    statements = {statement for code in code_files for statement in code.statements}
     if any(statements <= _published(materials.EXERCISES, each) for each in bundled_sets()):
         return "handout"
-    if not found.is_bundled:
-        return "handout" if statements <= _untouched(found) else ""
-    solution = _published(materials.SOLUTIONS, found.name)
+    if not assignment.is_bundled:
+        return "handout" if statements <= _untouched(assignment) else ""
+    solution = _published(materials.SOLUTIONS, assignment.name)
     return "solution" if solution and solution <= statements else ""
 
 
 def choose(
-    codes: Sequence[CodeFile], found: ExerciseSet, chosen: str = "", spares: Sequence[CodeFile] = ()
+    code_files: Sequence[CodeFile],
+    assignment: ExerciseSet,
+    chosen: str = "",
+    superseded: Sequence[CodeFile] = (),
 ) -> tuple[Project, list[Project]]:
     """The likeliest answer (among equals the first) or the `chosen` file's, and its rivals.
 
-    `spares` are neither, but may add parts to them.
+    The `superseded` uploads are neither, but may add parts to them.
     """
     # A student who zips the whole working folder hands in the lessons and untouched sets too.
     lessons = tuple(PurePosixPath(page).name for page in materials.pages() if "notebooks/" in page)
-    given = [code for code in codes if code.file.endswith(lessons) or _is_handout(code, found)]
-    own = [code for code in codes if code not in given]
+    given = [
+        code for code in code_files if code.file.endswith(lessons) or _is_handout(code, assignment)
+    ]
+    own = [code for code in code_files if code not in given]
     if chosen:
-        return Project(next(c for c in codes if c.file == chosen), own, found), []
-    projects = [Project(code, [*own, *spares], found) for code in own or codes]
+        return Project(next(c for c in code_files if c.file == chosen), own, assignment), []
+    projects = [Project(code, [*own, *superseded], assignment) for code in own or code_files]
     imported = {
         code for project in projects for code in project.used if code not in project.answering
     }
 
-    def promise(project: Project) -> tuple[bool, int, int, int, bool, bool]:
+    def rank(project: Project) -> tuple[bool, int, int, int, bool, bool]:
+        """No lesson, then the most parts answered, and then the likeliest name."""
         code, name = project.main, PurePosixPath(project.main.file).name
-        borrowed = code.borrowed & found.exercises.keys()
-        written = answers_in(code, found).keys()
+        borrowed = code.borrowed & assignment.exercises.keys()
+        written = answers_in(code, assignment).keys()
         return (
             not code.file.endswith(lessons),
             len(borrowed | project.answers.keys()),
             len(borrowed | written),
             len(written),
             code not in imported and "test" not in name,
-            found.name.lower() in name.lower(),
+            assignment.name.lower() in name.lower(),
         )
 
-    best = max(projects, key=promise)
+    best = max(projects, key=rank)
 
     def is_rival(project: Project) -> bool:
         code = project.main
         if code in best.used or code.statements == best.main.statements:
             return False
-        lacks_a_script = not best.answers.keys() >= {*script_parts(found)}
-        return bool(answers_in(code, found)) or lacks_a_script or promise(project) == promise(best)
+        lacks_a_script = not best.answers.keys() >= {*script_parts(assignment)}
+        return bool(answers_in(code, assignment)) or lacks_a_script or rank(project) == rank(best)
 
     return best, [project for project in projects if own and is_rival(project)]
 
 
-def _is_handout(code: CodeFile, found: ExerciseSet) -> bool:
+def _is_handout(code: CodeFile, assignment: ExerciseSet) -> bool:
     """A script of nothing but imports, such as a package's `__init__.py`, is theirs."""
     only_imports = bool(code.imports) and not code.statements and code.path.endswith(".py")
-    return not only_imports and origin([code], found) == "handout"
+    return not only_imports and origin([code], assignment) == "handout"
 
 
 @cache
@@ -81,6 +87,8 @@ def _published(folder: Path, set: str) -> set[str]:
 
 
 @cache
-def _untouched(found: ExerciseSet) -> set[str]:
-    sources = [given_code(found), *(each.stub for each in found.exercises.values())]
-    return CodeFile(found.name, found.name, [Cell(0, source) for source in sources]).statements
+def _untouched(assignment: ExerciseSet) -> set[str]:
+    sources = [given_code(assignment), *(each.stub for each in assignment.exercises.values())]
+    return CodeFile(
+        assignment.name, assignment.name, [Cell(0, source) for source in sources]
+    ).statements

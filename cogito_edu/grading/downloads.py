@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, Entry, Unpacker, entry_at, walk
-from cogito_edu.grading.lms import moodle, site_labels
+from cogito_edu.grading.lms import lms_labels, moodle
 from cogito_edu.grading.lms.canvas import CANVAS
 from cogito_edu.grading.lms.labels import Label
 from cogito_edu.grading.lms.rosters import Person
@@ -19,13 +19,14 @@ from cogito_edu.submission.reading import Unreadable
 from cogito_edu.words import first_few
 
 _ID_DIGITS = 20  # more than any id has: padded to this, numbers sort by their size
+_NBGRADER_FOLDERS = 3  # above a file: submitted/STUDENT/ASSIGNMENT/
 _SUFFIX = re.compile(r"(\.(ipynb|py|tar))?\.\w{1,8}$", re.IGNORECASE)
 
 
 def read_download(
     path: Path,
     unpacker: Unpacker,
-    found: ExerciseSet,
+    assignment: ExerciseSet,
     skip: Callable[[Path], bool],
     people: Sequence[Person],
 ) -> tuple[list[Submission], list[str]]:
@@ -44,14 +45,14 @@ def read_download(
         entries = [top]
     depth, notices = 0, list[str]()
     if path.resolve().name != "submitted":  # nbgrader's, where even a lone folder is a student
-        entries, depth = _unwrapped(entries, unpacker, found.name)
-    if depth and not any(site_labels(entries)):
-        depth, notices = _as_a_class_or_one_student(entries, depth, found)
-    labels = moodle.with_groups(site_labels(entries), people)
-    sites_tops = {e.parts[: depth + 1] for e, label in zip(entries, labels, strict=True) if label}
+        entries, depth = _unwrapped(entries, unpacker, assignment.name)
+    if depth and not any(lms_labels(entries)):
+        depth, notices = _as_a_class_or_one_student(entries, depth, assignment)
+    labels = moodle.with_groups(lms_labels(entries), people)
+    lms_tops = {e.parts[: depth + 1] for e, label in zip(entries, labels, strict=True) if label}
     handed_in, ignored = defaultdict(list), []
-    for entry, site_label in zip(entries, labels, strict=True):
-        if label := site_label or _plain_label(entry, depth, sites_tops):
+    for entry, lms_label in zip(entries, labels, strict=True):
+        if label := lms_label or _plain_label(entry, depth, lms_tops):
             handed_in[label.student].append((label, entry))
         elif not entry.is_folder:
             ignored.append(entry.path)
@@ -66,29 +67,31 @@ def read_download(
 
 
 def _as_a_class_or_one_student(
-    entries: list[Entry], depth: int, found: ExerciseSet
+    entries: list[Entry], depth: int, assignment: ExerciseSet
 ) -> tuple[int, list[str]]:
     """The students' depth, and a notice. Only its code tells what a lone folder or zip holds."""
     files = [e for e in entries if len(e.parts) > depth and not e.is_folder and not is_paperwork(e)]
     name = files[0].parts[depth - 1] if files else "submitted"
     if name == "submitted" or len({file.parts[depth] for file in files}) < 2:
         return depth, []
-    if _are_one_students(files, found):
+    if _are_one_students(files, assignment):
         advice = "If it holds a class, give that folder or zip itself as the path."
         return depth - 1, [f"All the work is in {name}, which was read as one student's. {advice}"]
     advice = "If it is one student's, move it into a folder named `submitted`, and grade that."
     return depth, [f"All the work is in {name}, which was read as a class. {advice}"]
 
 
-def _are_one_students(files: list[Entry], found: ExerciseSet) -> bool:
+def _are_one_students(files: list[Entry], assignment: ExerciseSet) -> bool:
     """Whether all the code is marked together, as a class's rival answers are not."""
     code = [file for file in files if is_code(file) and file.size]
     if not code or len(code) > MAX_CANDIDATES or any(file.is_zip for file in files):
         return False
     with suppress(Unreadable):
-        codes = [CodeFile.read(file.path, file.read()) for file in code]
-        stems = {_stem(each.file) for each in codes}  # so that a notebook's export counts as it
-        projects = (Project(main, codes, found) for main in codes)
+        code_files = [CodeFile.read(file.path, file.read()) for file in code]
+        stems = {
+            _stem(each.file) for each in code_files
+        }  # so that a notebook's export counts as it
+        projects = (Project(main, code_files, assignment) for main in code_files)
         return any(stems <= {_stem(each.file) for each in project.used} for project in projects)
     return False
 
@@ -101,9 +104,11 @@ def _unwrapped(entries: list[Entry], unpacker: Unpacker, set: str) -> tuple[list
         inner = [e for e in entries if len(e.parts) > depth and not is_paperwork(e)]
         tops = {entry.parts[depth] for entry in inner}
         submitted = [e for e in entries if e.parts[depth : depth + 1] == ("submitted",)]
-        if any(len(entry.parts) > depth + 3 for entry in submitted):  # an nbgrader course
+        if any(
+            len(entry.parts) > depth + _NBGRADER_FOLDERS for entry in submitted
+        ):  # an nbgrader course
             return submitted, depth + 1
-        if len(inner) == 1 and inner[0].is_zip and not any(site_labels(inner)):
+        if len(inner) == 1 and inner[0].is_zip and not any(lms_labels(inner)):
             with suppress(Unreadable):  # then it is one student's, and is reported as theirs
                 opened = unpacker.unzip(inner[0], inner[0].parts)
                 if _wraps_a_class(opened, len(inner[0].parts), set, lone_file=False):
@@ -116,7 +121,7 @@ def _unwrapped(entries: list[Entry], unpacker: Unpacker, set: str) -> tuple[list
 
 
 def _wraps_a_class(entries: list[Entry], depth: int, set: str, lone_file: bool) -> bool:
-    """Whether the only folder there is holds a class, rather than the work of one student."""
+    """Whether the only folder may hold a class, going by the names of its files."""
     files = [e for e in entries if len(e.parts) > depth and not e.is_folder and not is_paperwork(e)]
     answers = [(*e.parts[depth:-1], _stem(e.name)) for e in files if is_code(e) or e.is_zip]
     own_work = ("exercises", set) in answers or (answers and all(a == (set,) for a in answers))
@@ -125,11 +130,11 @@ def _wraps_a_class(entries: list[Entry], depth: int, set: str, lone_file: bool) 
 
 
 def _with_downloads_opened(entries: list[Entry], unpacker: Unpacker) -> list[Entry]:
-    """A zip that is no student's by its name may be a site's whole download."""
-    opened, labels = [], site_labels(entries)
-    sure = _is_sure(labels)
+    """A zip that is no student's by its name may be an LMS's whole download."""
+    opened, labels = [], lms_labels(entries)
+    is_from_an_lms = _is_from_an_lms(labels)
     for entry, label in zip(entries, labels, strict=True):
-        if entry.is_zip and not (label and sure) and _is_download(entry):
+        if entry.is_zip and not (label and is_from_an_lms) and _is_download(entry):
             opened += _with_downloads_opened(unpacker.unzip(entry, entry.parts), unpacker)
         else:
             opened.append(entry)
@@ -137,27 +142,27 @@ def _with_downloads_opened(entries: list[Entry], unpacker: Unpacker) -> list[Ent
 
 
 def _is_download(entry: Entry) -> bool:
-    with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as trial, suppress(Unreadable):
-        labels = site_labels(trial.unzip(entry, ()))
-        return any(labels) if entry.name.startswith("submissions") else _is_sure(labels)
+    with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as unpacker, suppress(Unreadable):
+        labels = lms_labels(unpacker.unzip(entry, ()))
+        return any(labels) if entry.name.startswith("submissions") else _is_from_an_lms(labels)
     return False
 
 
-def _is_sure(labels: list[Label | None]) -> bool:
+def _is_from_an_lms(labels: list[Label | None]) -> bool:
     """One name like Canvas's proves little: `hw_1_2_final.py` and `marks_7_1_all.zip` fit."""
-    students = {(label.site, label.student) for label in labels if label}
-    return len(students) > 1 or any(site != CANVAS for site, _ in students)
+    students = {(label.lms, label.student) for label in labels if label}
+    return len(students) > 1 or any(lms != CANVAS for lms, _ in students)
 
 
-def _plain_label(entry: Entry, depth: int, sites_tops: Collection[tuple[str, ...]]) -> Label | None:
-    """A student is a folder or a file's stem. Beside a site's files, only code makes one."""
-    if len(entry.parts) <= depth or (sites_tops and not is_code(entry)):
+def _plain_label(entry: Entry, depth: int, lms_tops: Collection[tuple[str, ...]]) -> Label | None:
+    """A student is a folder or a file's stem. Beside an LMS's files, only code makes one."""
+    if len(entry.parts) <= depth or (lms_tops and not is_code(entry)):
         return None
     first, *rest = entry.parts[depth:]
     student = first.removesuffix(".zip")  # which was opened, to see whether it holds a class
     if entry.is_folder:
         return Label(student, "")
-    if rest and entry.parts[: depth + 1] not in sites_tops:
+    if rest and entry.parts[: depth + 1] not in lms_tops:
         return Label(student, "/".join(rest))
     return None if is_paperwork(entry) else Label(_stem(entry.name), entry.name)
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from cogito_edu.confinement.choice import Confinement
 from cogito_edu.grading import cache
 from cogito_edu.grading.choosing import choose, origin
-from cogito_edu.grading.submissions import Place, Unpacked
+from cogito_edu.grading.submissions import NamedFiles, Unpacked
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import exercise_set
@@ -29,7 +29,7 @@ class Job:
     """All that a worker needs to mark one student."""
 
     handed_in: Unpacked
-    set: str  # its place
+    set: str  # its name or path
     seed: int
     cache: Path
     chosen: str = ""  # the one of the files that the instructor wants marked
@@ -52,14 +52,15 @@ class Marked:
 def mark_files(job: Job) -> Marked:
     if not job.handed_in.files:
         return refused(job.set, "", Unreadable("no-file", "No notebook or script was handed in."))
-    found = exercise_set(job.set)
-    codes, refusals = _read(job.handed_in.files, job)
+    assignment = exercise_set(job.set)
+    code_files, refusals = _read(job.handed_in.files, job)
     if job.chosen:
         refusals = [refusal for refusal in refusals if refusal[0] == job.chosen]
-    if not any(job.chosen in ("", code.file) for code in codes):
+    if not any(job.chosen in ("", code.file) for code in code_files):
         return refused(job.set, *refusals[0])
-    name_the_only_script(codes, found)
-    project, rivals = choose(codes, found, job.chosen, _read(job.handed_in.spares, job)[0])
+    name_the_only_script(code_files, assignment)
+    superseded, _ = _read(job.handed_in.superseded, job)
+    project, rivals = choose(code_files, assignment, job.chosen, superseded)
     data = _data(job, project)
     marks, cached = _marks_for(project, data, job)
     in_doubt = rivals[:_NAMED_RIVALS] if marks.score < marks.max_score else []
@@ -80,7 +81,7 @@ def mark_files(job: Job) -> Marked:
         marks=marks,
         cells=tuple(project.cells),
         fingerprint=project.fingerprint,
-        origin=origin(project.used, found),
+        origin=origin(project.used, assignment),
         cached=cached,
         used=(*(code.file for code in project.used), *sorted(project.named_paths & data.keys())),
         rivals={rival.main.file: rival.main.cells for rival in in_doubt},
@@ -95,37 +96,34 @@ def with_doubt(marks: Marks, code: str, message: str) -> Marks:
     return replace(marks, findings=(*marks.findings, Finding(code, message, "doubt")))
 
 
-def _read(
-    files: Iterable[tuple[str, Place]], job: Job
-) -> tuple[list[CodeFile], list[tuple[str, Unreadable]]]:
+def _read(files: NamedFiles, job: Job) -> tuple[list[CodeFile], list[tuple[str, Unreadable]]]:
     """The files that hold code, and why each of the others does not."""
-    codes, refusals, room = [], [], MAX_CODE_CHARACTERS
-    for file, place in files:
+    code_files, refusals, room = [], [], MAX_CODE_CHARACTERS
+    for file, on_disk in files:
         try:
-            if isinstance(place, Unreadable):
-                raise place
+            if isinstance(on_disk, Unreadable):
+                raise on_disk
             if room < 0:
                 raise Unreadable("too-large", "Too much code came before this file.")
-            codes.append(
-                CodeFile.read(file, place.read_bytes(), job.handed_in.names.get(file, file))
-            )
-            room -= sum(len(cell.source) for cell in codes[-1].cells)
+            own_name = job.handed_in.names.get(file, file)
+            code_files.append(CodeFile.read(file, on_disk.read_bytes(), own_name))
+            room -= sum(len(cell.source) for cell in code_files[-1].cells)
         except Unreadable as refusal:
             refusals.append((file, refusal))
     # The set's own modules come back with the work, and the set's copies are the ones to use.
     given = exercise_set(job.set).files
-    theirs = [code for code in codes if PurePosixPath(code.path).name not in given]
-    return (codes if job.chosen else theirs or codes), refusals
+    theirs = [code for code in code_files if PurePosixPath(code.path).name not in given]
+    return (code_files if job.chosen else theirs or code_files), refusals
 
 
 def _data(job: Job, project: Project) -> dict[str, bytes]:
     """Each name goes to the latest file, unless the code knows that one by its other name."""
     named = project.named_paths
-    known = Counter(place for name, place in job.handed_in.data if name in named)
+    known = Counter(on_disk for name, on_disk in job.handed_in.data if name in named)
     data: dict[str, bytes] = {}
-    for name, place in sorted(job.handed_in.data, key=lambda pair: known[pair[1]] > 1):
-        if isinstance(place, Path) and name not in data:
-            data[name] = place.read_bytes()
+    for name, on_disk in sorted(job.handed_in.data, key=lambda pair: known[pair[1]] > 1):
+        if isinstance(on_disk, Path) and name not in data:
+            data[name] = on_disk.read_bytes()
     return data
 
 
@@ -143,12 +141,12 @@ def _doubts_about_files(
     named = {PurePosixPath(path).name for path in project.named_paths}
     errors = [f.message for f in marks.all_findings if _NOT_FOUND.search(f.message)]
     there = {PurePosixPath(path).name for path in given} | {PurePosixPath(project.main.path).name}
-    for path, place in job.handed_in.data:
+    for path, on_disk in job.handed_in.data:
         name = PurePosixPath(path).name
         as_module = f"'{name.removesuffix('.py')}'"
         is_sought = any(name in error or as_module in error for error in errors)
         if is_sought or (name in named and name not in there):
-            why = place if isinstance(place, Unreadable) else "The code looks for it elsewhere."
+            why = on_disk if isinstance(on_disk, Unreadable) else "The code looks for it elsewhere."
             yield f"`{path}` was handed in, but may not have been found. {why}"
             return
 
@@ -156,8 +154,8 @@ def _doubts_about_files(
 def _marks_for(project: Project, data: Mapping[str, bytes], job: Job) -> tuple[Marks, bool]:
     """The marks, and whether they come from the cache."""
     files = project.files(data)
-    record = cache.record_of(job.cache, project.cells, files, job.set, job.seed)
-    if earlier := cache.load(record):
+    entry = cache.path_for(job.cache, project.cells, files, job.set, job.seed)
+    if earlier := cache.load(entry):
         return earlier, True
     try:
         marks = confined.mark_cells(
@@ -165,6 +163,6 @@ def _marks_for(project: Project, data: Mapping[str, bytes], job: Job) -> tuple[M
         ).for_a_terminal()
     except Exception as error:
         return confined.grader_fault(job.set, f"`{error!r}`"), False
-    if confined.holds_on_any_machine(marks):
-        cache.save(record, marks)
+    if confined.is_cacheable(marks):
+        cache.save(entry, marks)
     return marks, False

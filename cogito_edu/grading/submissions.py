@@ -13,9 +13,11 @@ from cogito_edu.grading.lms.labels import Label
 from cogito_edu.submission.project import MAX_DATA_BYTES, MAX_DATA_FILES
 from cogito_edu.submission.reading import Unreadable
 
-MAX_CANDIDATES = 40
+MAX_CANDIDATES = 40  # a whole working folder, with every lesson, has under half as many
+_MAX_LISTED = 2 * MAX_CANDIDATES  # the candidates, and as many zips that could not be opened
 
-Place = Path | Unreadable  # where a file lies, or why it cannot be had
+FileOrError = Path | Unreadable  # where a file lies, or why it cannot be had
+NamedFiles = tuple[tuple[str, FileOrError], ...]
 
 _CODE = re.compile(r".*\.(ipynb|pyw?)(\.(txt|json))?", re.IGNORECASE)
 _MAYBE_CODE = re.compile(r".*\.(txt|json|zip)|[^.]*", re.IGNORECASE)
@@ -75,17 +77,17 @@ class Submission:
 class Unpacked(NamedTuple):
     """One attempt's files, each with its name and where it can be read."""
 
-    files: tuple[tuple[str, Place], ...] = ()  # that might be the answer, as the download has them
-    data: tuple[tuple[str, Place], ...] = ()  # all that their code might open, by its own names
+    files: NamedFiles = ()  # that might be the answer, by their paths in the download
+    data: NamedFiles = ()  # all that their code might open, by its own names
     names: Mapping[str, str] = {}  # for each of `files`, the path that the student gave it
-    spares: tuple[tuple[str, Place], ...] = ()  # code that counts only where it adds a part
+    superseded: NamedFiles = ()  # earlier uploads, which count only where they add a part
 
 
 def unpack(submission: Submission, unpacker: Unpacker, set: str) -> Unpacked:
-    """Open their zips, and undo the course site's renaming."""
+    """Open their zips, and undo the LMS's renaming."""
     waiting = deque((entry, _own_names(entry, submission)) for entry in submission.files)
     names: dict[Entry, list[str]] = {}
-    found: list[tuple[str, Place]] = []
+    found: list[tuple[str, FileOrError]] = []
     while waiting:
         entry, own = waiting.popleft()
         if entry.is_zip:
@@ -108,18 +110,18 @@ def unpack(submission: Submission, unpacker: Unpacker, set: str) -> Unpacked:
     if len(candidates) > MAX_CANDIDATES or (not candidates and len(files) > MAX_CANDIDATES):
         message = f"There are too many files: over {MAX_CANDIDATES} could be the answer."
         return Unpacked(((submission.files[0].path, Unreadable("too-many-files", message)),))
-    places = {entry: _place(entry, unpacker) for entry in candidates}
-    found += [(entry.path, place) for entry, place in places.items()]
+    files_on_disk = {entry: _on_disk(entry, unpacker) for entry in candidates}
+    found += [(entry.path, on_disk) for entry, on_disk in files_on_disk.items()]
     # Canvas numbers a name that is uploaded again, but `q-1.py` and `q-2.py` may both be meant.
     replaced = [entry for entry in submission.earlier if submission.labels[entry.path].numbered]
     names |= {entry: [submission.labels[entry.path].numbered] for entry in replaced}
-    data: list[tuple[str, Place]] = []
+    data: list[tuple[str, FileOrError]] = []
     for entry, excess in _data_among(list(names)):
-        place = excess or places.get(entry) or _place(entry, unpacker)
-        data += [(name, place) for name in names[entry]]
+        on_disk = excess or files_on_disk.get(entry) or _on_disk(entry, unpacker)
+        data += [(name, on_disk) for name in names[entry]]
     own_names = {entry.path: names[entry][0] for entry in names}
-    spares = [(e.path, _place(e, unpacker)) for e in replaced[:MAX_CANDIDATES] if is_code(e)]
-    return Unpacked(tuple(found[-2 * MAX_CANDIDATES :]), tuple(data), own_names, tuple(spares))
+    superseded = [(e.path, _on_disk(e, unpacker)) for e in replaced[:MAX_CANDIDATES] if is_code(e)]
+    return Unpacked(tuple(found[-_MAX_LISTED:]), tuple(data), own_names, tuple(superseded))
 
 
 def _own_names(entry: Entry, submission: Submission) -> list[str]:
@@ -140,7 +142,7 @@ def _data_among(files: list[Entry]) -> list[tuple[Entry, Unreadable | None]]:
     return [(entry, None if entry in given else refusal) for entry in data]
 
 
-def _place(entry: Entry, unpacker: Unpacker) -> Place:
+def _on_disk(entry: Entry, unpacker: Unpacker) -> FileOrError:
     try:
         return unpacker.on_disk(entry)
     except Unreadable as refusal:

@@ -23,9 +23,9 @@ class Actions:
         self._worth = self._result.worth(task.part)
         self._automatic = self._result.automatic(task.part)
         self._rubric = dict(self._marks.rubrics[task.part])
-        self._standing = self._marks.marks(self._result, task.part)
-        self._priced = self._standing[0][1] if self._standing else PersonMark()
-        mark = self._standing[0][0].value if self._standing else Mark(self._result.work)
+        self._current = self._marks.marks(self._result, task.part)
+        self._priced = self._current[0][1] if self._current else PersonMark()
+        mark = self._current[0][0].value if self._current else Mark(self._result.work)
         self._mark: Mark = replace(mark, items=tuple(id for id in mark.items if id in self._rubric))
 
     def toggle(self, id: str) -> list[Decision]:
@@ -64,7 +64,7 @@ class Actions:
 
     def comment(self, text: str) -> list[Decision]:
         """A comment does not confirm a stale mark."""
-        if self._standing[1:]:
+        if self._current[1:]:
             raise ValueError("Choose one of the marks first.")
         if (text := text.strip()) == self._mark.comment:
             return []
@@ -121,9 +121,9 @@ class Actions:
 
     def choose(self, key: Iterable[str], change: str) -> list[Decision]:
         """Settle a conflict in favour of one change."""
-        contested = StoreKey(*key)
-        values = {version.change.id: version.value for version in self._marks.history[contested]}
-        return [self._decide(contested, values[change])]
+        conflict = StoreKey(*key)
+        values = {version.change.id: version.value for version in self._marks.history[conflict]}
+        return [self._decide(conflict, values[change])]
 
     def _points(self, text: str) -> float:
         """Without a sign, they go the way that the rubric counts."""

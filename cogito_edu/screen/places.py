@@ -28,7 +28,7 @@ class Place:
         return tasks.listed(self.scope, self.task, self.hides_names)
 
 
-def found(tasks: Tasks, place: Place) -> Place:
+def nearest(tasks: Tasks, place: Place) -> Place:
     """The place, or the nearest that exists: a rerun or an undo may have taken it away."""
     if place.task not in tasks:
         first = Task(tasks.students(place.hides_names)[0], WHOLE)
@@ -43,7 +43,7 @@ def _start(tasks: Tasks, place: Place) -> Place:
 
 
 def _next(tasks: Tasks, place: Place) -> Place:
-    """The next task that waits. If no other does, a person is looking through marks that stand."""
+    """The next task that waits. If no other does, a person is looking through finished marks."""
     listed = place.listed(tasks)
     index = listed.index(place.task)
     if waiting := next(filter(tasks.waits, [*listed[index + 1 :], *listed[:index]]), None):

@@ -16,6 +16,7 @@ from cogito_edu.screen.places import Place
 from cogito_edu.screen.tasks import Tasks
 
 ITEM_KEYS = "123456789bdgijlortvxyz"  # the other letters are commands
+_SHORTEST_ID = 3  # that is hidden: a shorter one would hide the numbers in their code
 
 
 class Renderer:
@@ -31,7 +32,7 @@ class Renderer:
         """The `screen`, and the `answer` that goes in it unless the browser has that already."""
         result, part, marks = tasks.results[place.student], place.part, tasks.marks
         key = StoreKey("mark", *place.task)
-        standing = marks.marks(result, part)
+        current = marks.marks(result, part)
         everyone = tasks.results.values()
         context = {
             "folder": self._folder,
@@ -46,8 +47,8 @@ class Renderer:
             "listed": place.listed(tasks),
             "left": Counter(part for each in everyone for part in each.waiting),
             "mark": result.override.marks.get(part),
-            "applied": standing[0][0].value.items if standing else (),
-            "rivals": standing if standing[1:] else (),
+            "applied": current[0][0].value.items if current else (),
+            "conflicting": current if current[1:] else (),
             "history": marks.history.get(key, ()),
             "uses": marks.uses(part),
             "counts_up": marks.value(StoreKey("counts-up", part)),
@@ -70,8 +71,10 @@ def _without_names(html: str, result: Result) -> str:
         for number, file in enumerate(files, 1)
         for name in (file, file.rpartition("/")[2])
     }
-    # In small letters, a name such as Max would hide code. A short id would hide numbers.
-    words = re.findall(r"\w\w+", result.name) + ([result.student] if result.student[2:] else [])
+    # In small letters, a name such as Max would hide code.
+    words = re.findall(r"\w\w+", result.name) + (
+        [result.student] if len(result.student) >= _SHORTEST_ID else []
+    )
     forms = {form for word in words for form in (word, word.title(), word.upper())}
     hidden = dict.fromkeys(map(escape, forms), "…") | hidden
     names = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True))) or "(?!)"

@@ -16,17 +16,17 @@ from cogito_edu.grading.records.results import Results
 from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.screen.actions import Actions
-from cogito_edu.screen.places import MOVES, Place, found
+from cogito_edu.screen.places import MOVES, Place, nearest
 from cogito_edu.screen.rendering import Renderer
 from cogito_edu.screen.tasks import Task, Tasks
 
-_REMEMBERED = 32  # revisions. A screen asks for news every few seconds, so it is seldom behind.
+_KEPT_REVISIONS = 32  # a screen polls every few seconds, so it is seldom further behind
 
 
 @dataclass
 class _ActionOutcome:
     place: Place
-    said: str = ""
+    status: str = ""
     written: Results | None = None
 
 
@@ -68,32 +68,30 @@ class MarkingSession:
         reply = {"revision": max(self._revisions), "error": error or unread}
         if name == "look" and reply["revision"] == request.get("revision"):
             return reply
-        place = found(self.tasks, outcome.place)
+        place = nearest(self.tasks, outcome.place)
         shown = self._renderer.render(self.tasks, place, outcome.written, request.get("answerId"))
-        return reply | shown | {"place": asdict(place), "said": outcome.said}
+        return reply | shown | {"place": asdict(place), "status": outcome.status}
 
     def _act(self, outcome: _ActionOutcome, name: str, values: list[Any], revision: int) -> None:
         place, store = outcome.place, self.folder.store
         if name in MOVES:
             self._refresh()  # so that "next" passes over what an assistant has just marked
-            outcome.place = MOVES[name](self.tasks, found(self.tasks, place), *values)
+            outcome.place = MOVES[name](self.tasks, nearest(self.tasks, place), *values)
             if name == "next" and outcome.place == place:
                 is_done = not self.tasks.left
-                outcome.said = (
+                outcome.status = (
                     "Nothing is left: write the reports." if is_done else "This is the last here."
                 )
         elif name == "undo":
             self._undo(outcome)
         elif name == "write":
-            outcome.written, outcome.said = (
-                write_again(self.folder.path),
-                "The reports are written.",
-            )
+            outcome.written = write_again(self.folder.path)
+            outcome.status = "The reports are written."
         elif revision not in self._revisions:
             raise ValueError("This screen was out of date, so that was not saved. Do it again.")
         elif decisions := _public(Actions(self._revisions[revision], place.task), name)(*values):
             store.add(place.marker, decisions)
-            outcome.said = (
+            outcome.status = (
                 "Saved." if name not in ("share", "scale") else f"Saved for {len(decisions)}."
             )
 
@@ -107,7 +105,7 @@ class MarkingSession:
         marks = [each.key for each in own[-1].decisions if each.key.kind == "mark"]
         if len(marks) == 1:
             outcome.place = outcome.place.at(Task(marks[0].subject, marks[0].detail))
-        outcome.said = "Undone."
+        outcome.status = "Undone."
 
     def _file(self, place: Place, report: str = "") -> tuple[str, str]:
         """The name of a report, or else of the student's own file, and its content in base 64."""
@@ -116,10 +114,8 @@ class MarkingSession:
             name, content = report, (self.folder.path / report).read_bytes()
         elif own and not report:
             alias = self.tasks.aliases[place.student] + Path(own.name).suffix
-            name, content = (
-                alias if place.hides_names else own.name,
-                self.folder.kept.read(own.copy),
-            )
+            name = alias if place.hides_names else own.name
+            content = self.folder.kept.read(own.copy)
         else:
             raise ValueError("There is no such file.")
         return name, base64.b64encode(content).decode()
@@ -129,7 +125,7 @@ class MarkingSession:
         has_changed, error = False, ""
         try:
             has_changed = self.folder.store.refresh()
-            if self._stamps() != self._last_stamps:
+            if self._mtimes() != self._last_mtimes:
                 self._read_files()
                 has_changed = True
         except (OSError, ValueError) as fault:
@@ -139,20 +135,20 @@ class MarkingSession:
         return error
 
     def _read_files(self) -> None:
-        stamps = self._stamps()
+        mtimes = self._mtimes()
         run = self.folder.last_run()
         self._run, self._sheets = run, SheetMarks(self.folder, run)
-        self._last_stamps = stamps
+        self._last_mtimes = mtimes
         self.folder.store.refresh()
 
-    def _stamps(self) -> list[tuple[Path, int]]:
+    def _mtimes(self) -> list[tuple[Path, int]]:
         files = [self.folder.path / RECORD, *self.folder.sheets()]
         return [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
 
     def _add_revision(self) -> None:
         tasks = Tasks(self._run, ClassMarks(self.folder, self._run, self._sheets))
         self._revisions[max(self._revisions, default=self._first_revision) + 1] = tasks
-        if len(self._revisions) > _REMEMBERED:
+        if len(self._revisions) > _KEPT_REVISIONS:
             self._revisions.popitem(last=False)
 
 

@@ -45,24 +45,24 @@ def check_file(
 
     The files beside it that its code names go with it. `unconfined` does without the sandbox.
     """
-    found = validated_set(set, seed)
-    history, parts = sys._getframe(1).f_globals.get("_ih", ()), list(found.exercises)
+    assignment = validated_set(set, seed)
+    history, parts = sys._getframe(1).f_globals.get("_ih", ()), list(assignment.exercises)
     own = own_notebook(history, parts) if history and parts else None
     if not (file := own if path is None else typed_path(path)):
-        return unreadable(found.place, "no-file", _NOT_FOUND)
+        return unreadable(assignment.place, "no-file", _NOT_FOUND)
     if not file.is_file():
         message = f"There is no file `{path or file}`. Is it saved under that name?"
-        return unreadable(found.place, "no-file", message)
+        return unreadable(assignment.place, "no-file", message)
     try:
         check_size(file.stat().st_size, file.name)
         code = CodeFile.read(file.name, file.read_bytes())
     except Unreadable as error:
-        return unreadable(found.place, error.code, str(error))
-    name_the_only_script([code], found)
-    codes, data = _named_by(code, file.parent.resolve(), found)
-    project = Project(code, codes, found)
+        return unreadable(assignment.place, error.code, str(error))
+    name_the_only_script([code], assignment)
+    code_files, data = _named_by(code, file.parent.resolve(), assignment)
+    project = Project(code, code_files, assignment)
     confinement = best_confinement(unconfined) if can_confine() else None
-    marks = mark_cells(project.cells, found.place, seed, project.files(data), confinement)
+    marks = mark_cells(project.cells, assignment.place, seed, project.files(data), confinement)
     notes = []
     if own and file.suffix == ".ipynb" and not file.samefile(own):
         message = f"This notebook is `{own.name}`. To mark it, leave the file's name out."
@@ -75,22 +75,22 @@ def check_file(
 
 
 def _named_by(
-    main: CodeFile, folder: Path, found: ExerciseSet
+    main: CodeFile, folder: Path, assignment: ExerciseSet
 ) -> tuple[list[CodeFile], dict[str, bytes]]:
     """The code and data in `folder` that `main` leads to. The rest may be anybody's."""
-    codes, data, room = [main], dict[str, bytes](), MAX_DATA_BYTES
-    scripts = [f"{part}.py" for part in script_parts(found)]
-    for code in codes:  # which grows
+    code_files, data, room = [main], dict[str, bytes](), MAX_DATA_BYTES
+    scripts = [f"{part}.py" for part in script_parts(assignment)]
+    for code in code_files:  # which grows
         for name in _within(folder, code, [*scripts, *sorted(code.named_paths)]):
             with suppress(OSError, Unreadable):
                 size = (folder / name).stat().st_size
                 is_new = name not in data and name not in (main.file, main.path)
                 fits = size <= room and len(data) < MAX_DATA_FILES
-                if is_new and fits and not _holds_answers(folder / name, found):
+                if is_new and fits and not _holds_answers(folder / name, assignment):
                     data[name], room = (folder / name).read_bytes(), room - size
                     if name.endswith((".py", ".ipynb")):
-                        codes.append(CodeFile.read(name, data[name]))
-    return codes, data
+                        code_files.append(CodeFile.read(name, data[name]))
+    return code_files, data
 
 
 def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]:
@@ -104,7 +104,11 @@ def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]
                 yield name.as_posix()
 
 
-def _holds_answers(path: Path, found: ExerciseSet) -> bool:
-    own = [found.folder / name for name in found.settings.exercises] if found.folder else []
+def _holds_answers(path: Path, assignment: ExerciseSet) -> bool:
+    own = (
+        [assignment.folder / name for name in assignment.settings.exercises]
+        if assignment.folder
+        else []
+    )
     secrets = [*own, materials.SOLUTIONS, materials.PACKAGE]
     return any(path.is_relative_to(secret.resolve()) for secret in secrets)

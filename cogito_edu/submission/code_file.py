@@ -51,7 +51,7 @@ class CodeFile:
                 self.functions |= {b: text for a, b in pairwise(words) if a in ("def", "class")}
         defines = any(isinstance(node, _DEFINITIONS) for node, _ in nodes)
         for node, text in nodes:
-            self._survey(node, text)
+            self._note_names(node, text)
             is_scratch = defines and isinstance(node, ast.Expr)
             if not (is_scratch or isinstance(node, ast.Import | ast.ImportFrom)):
                 self.statements.add(text)
@@ -82,7 +82,7 @@ class CodeFile:
         quoted = (text.replace("\\\\", "/") for _, text in _QUOTED.findall(self.source))
         return {*quoted, *self.module_paths, *(p for cell in self.cells for p in run_paths(cell))}
 
-    def _survey(self, top: ast.stmt, text: str) -> None:
+    def _note_names(self, top: ast.stmt, text: str) -> None:
         if isinstance(top, _DEFINITIONS) and not all(map(_does_nothing, top.body)):
             self.functions[top.name] = text
         elif isinstance(top, ast.Assign | ast.AnnAssign) and top.value:

@@ -28,9 +28,9 @@ _LACKING = (
     "Linux; or read it first, and then add `--unconfined`."
 )
 _NO_MODULE = re.compile(r"No module named '([\w.]+)'")
-_ATTEMPTS = 3
+_ATTEMPTS = 3  # so that two can agree, though the machine spoilt one
 # The machine can bring these about too, so they count only when they come again.
-_UNSURE_HALTS = {"blocked", "crashed-python"}
+_FLAKY_HALTS = {"blocked", "crashed-python"}
 
 
 def mark_cells(
@@ -41,27 +41,27 @@ def mark_cells(
     confinement: Confinement | None = None,
     hidden: Path | None = None,
 ) -> Marks:
-    """The marks, tried for again while the machine may have had a hand in them.
+    """Mark the cells, and try again if a fault of the machine may have changed the marks.
 
     The last three arguments are a `Child`'s. By default the set's folder is `hidden`.
     """
-    found = exercise_set(set)
+    assignment = exercise_set(set)
     if not can_confine():
-        return mark(found, cells, StudentSession(), seed)
+        return mark(assignment, cells, StudentSession(), seed)
     from cogito_edu.confinement.child import Child
     from cogito_edu.confinement.faults import ChildFault
 
     seen, cause = [], "It gave other marks each time."
     for _ in range(_ATTEMPTS):
         try:
-            with Child(hidden or found.folder, files, confinement) as child:
-                marks = mark(found, cells, child, seed)
+            with Child(hidden or assignment.folder, files, confinement) as child:
+                marks = mark(assignment, cells, child, seed)
         except ChildFault as fault:
             cause = str(fault)
             continue
         marks = _allowing_for_the_machine(marks, child, set)
         scores = [part.score for part in marks.parts]
-        if not (child.halts & _UNSURE_HALTS and holds_on_any_machine(marks)) or scores in seen:
+        if not (child.halts & _FLAKY_HALTS and is_cacheable(marks)) or scores in seen:
             return marks
         seen.append(scores)
     return grader_fault(set, cause)
@@ -87,7 +87,7 @@ def _allowing_for_the_machine(marks: Marks, child: "Child", set: SetName) -> Mar
 
 
 def can_confine() -> bool:
-    """A browser's Python has neither threads nor processes. The browser itself confines it."""
+    """Whether a child can be started. In a browser none can, and the browser confines the code."""
     try:
         threading.Thread().start()
     except RuntimeError:
@@ -105,8 +105,8 @@ def is_marked(marks: Marks) -> bool:
     return marks.readable and all(finding.code != GRADER_FAULT for finding in marks.findings)
 
 
-def holds_on_any_machine(marks: Marks) -> bool:
-    """Whether the marks may be cached. A library that was missing can be installed tomorrow."""
+def is_cacheable(marks: Marks) -> bool:
+    """Whether the marks would be the same tomorrow, when a missing library may be installed."""
     codes = {finding.code for finding in marks.findings}
     return is_marked(marks) and codes.isdisjoint({SANDBOX_LACKS, NOT_INSTALLED})
 
@@ -116,5 +116,7 @@ def unreadable(set: SetName, code: str, message: str) -> Marks:
 
 
 def unmarked(set: SetName) -> Marks:
-    found = exercise_set(set)
-    return Marks(found.name, tuple(PartMark(part, 0, most) for part, most in found.points.items()))
+    assignment = exercise_set(set)
+    return Marks(
+        assignment.name, tuple(PartMark(part, 0, most) for part, most in assignment.points.items())
+    )

@@ -94,7 +94,10 @@ def _commented(text: str) -> str:
 def _end_of_statement(source: str, start: int) -> int:
     depth = 0
     for lexeme in _LEXEME.finditer(source, start):
-        depth += (lexeme[0] in "([{") - (lexeme[0] in ")]}")
-        if lexeme[0] == "\n" and depth <= 0:
+        if lexeme[0] in "([{":
+            depth += 1
+        elif lexeme[0] in ")]}":
+            depth -= 1
+        elif lexeme[0] == "\n" and depth <= 0:
             return lexeme.end()
     return len(source)

@@ -13,14 +13,16 @@ from cogito_edu.marking.checking import defining_cells
 from cogito_edu.running.messages import Cell
 from cogito_edu.submission.reading import Unreadable, read_cells
 
+_SERVER_SECONDS = 2  # it is on this machine, and a student is waiting
+
 
 def own_notebook(history: Sequence[str], parts: Sequence[str]) -> Path | None:
-    """A server knows, also after a renaming. Without one, it is the file most like what was run."""
+    """This notebook's file: the one that the server names, or else the most like what was run."""
     if named := next(_from_the_server(), None):
         return named
     session = Path(os.environ.get("JPY_SESSION_NAME", "")).name
 
-    def likeness(path: Path) -> tuple[int, bool, float]:
+    def similarity(path: Path) -> tuple[int, bool, float]:
         with suppress(OSError, Unreadable):
             saved = {_text(cell.source) for cell in read_cells(path.read_bytes(), path.name)}
             run = [cell.source for cell in defining_cells(history, parts)]
@@ -28,7 +30,7 @@ def own_notebook(history: Sequence[str], parts: Sequence[str]) -> Path | None:
             return shared, path.name == session, path.stat().st_mtime
         return 0, False, 0
 
-    likely = {path: like for path in Path().glob("*.ipynb") if (like := likeness(path))[0]}
+    likely = {path: like for path in Path().glob("*.ipynb") if (like := similarity(path))[0]}
     return max(likely, key=lambda path: likely[path], default=None)
 
 
@@ -49,7 +51,7 @@ def _text(source: str) -> str:
 
 
 def _from_the_server() -> Iterator[Path]:
-    """Jupyter's own servers on this machine are asked, with the tokens that they left for that."""
+    """Ask this kernel's Jupyter server for the file, with the token in its runtime folder."""
     if "ipykernel.kernelapp" not in sys.modules:  # as in a terminal's IPython, or a browser
         return
     with suppress(ImportError, RuntimeError, OSError):
@@ -66,7 +68,7 @@ def _from_the_server() -> Iterator[Path]:
                     continue
                 headers = {"Authorization": f"token {server['token']}"}
                 request = Request(f"{server['url']}api/sessions", headers=headers)
-                with build_opener(ProxyHandler({})).open(request, timeout=2) as reply:
+                with build_opener(ProxyHandler({})).open(request, timeout=_SERVER_SECONDS) as reply:
                     sessions = [s for s in json.load(reply) if s["kernel"]["id"] == kernel]
                 paths = (Path(server["root_dir"], session["path"]) for session in sessions)
                 yield from (path for path in paths if path.suffix == ".ipynb")

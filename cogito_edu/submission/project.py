@@ -24,16 +24,16 @@ MAX_DATA_BYTES = 10_000_000
 _NEVER_THEIRS = {*sys.stdlib_module_names, "cogito_edu"}
 
 
-def script_parts(found: ExerciseSet) -> list[str]:
-    return [name for name, part in found.exercises.items() if part.is_script]
+def script_parts(assignment: ExerciseSet) -> list[str]:
+    return [name for name, part in assignment.exercises.items() if part.is_script]
 
 
-def answers_in(code: CodeFile, found: ExerciseSet) -> dict[str, str]:
+def answers_in(code: CodeFile, assignment: ExerciseSet) -> dict[str, str]:
     """The parts that a file answers, each with its answer's text."""
-    scripts = script_parts(found)
+    scripts = script_parts(assignment)
     functions = {spelling(name): text for name, text in code.functions.items()}
     answers = {part: script.source for part, script in _scripts_in(code, scripts).items()}
-    for name, part in found.exercises.items():
+    for name, part in assignment.exercises.items():
         if name not in scripts and spelling(name) in functions:
             answers[name] = functions[spelling(name)]
         elif name not in scripts and not part.is_function and name in code.variables:
@@ -41,30 +41,32 @@ def answers_in(code: CodeFile, found: ExerciseSet) -> dict[str, str]:
     return answers
 
 
-def name_the_only_script(codes: Sequence[CodeFile], found: ExerciseSet) -> None:
+def name_the_only_script(code_files: Sequence[CodeFile], assignment: ExerciseSet) -> None:
     """If the whole set is one script, a lone `.py` file is its answer under any name."""
-    scripts, files = script_parts(found), [code for code in codes if _is_script(code)]
-    if len(found.exercises) == len(scripts) == len(files) == 1:
+    scripts, files = script_parts(assignment), [code for code in code_files if _is_script(code)]
+    if len(assignment.exercises) == len(scripts) == len(files) == 1:
         files[0].path = (files[0].folder / f"{scripts[0]}.py").as_posix()
 
 
 class Project:
-    """`main` with what it needs of `codes`, of which the earlier are preferred."""
+    """`main` with what it needs of `code_files`, of which the earlier are preferred."""
 
-    def __init__(self, main: CodeFile, codes: Sequence[CodeFile], found: ExerciseSet) -> None:
-        self.main, self._found, self._scripts = main, found, script_parts(found)
-        self._codes = [*_written_by(main), *codes]
+    def __init__(
+        self, main: CodeFile, code_files: Sequence[CodeFile], assignment: ExerciseSet
+    ) -> None:
+        self.main, self._assignment, self._scripts = main, assignment, script_parts(assignment)
+        self._code_files = [*_written_by(main), *code_files]
         self._numbers = count(-2, -1)  # of cells that are not the main file's; -1 is the grader's
         self._modules: dict[str, Cell] = {}
         self._was_run = [main]
         self.used = [main]
         self._follow_imports(main, "")
         self.imported = self.used[1:]
-        self.answers = answers_in(main, found)
+        self.answers = answers_in(main, assignment)
         self.answering = [main]  # and the files that answer other parts
         self.kept_apart: list[CodeFile] = []  # of those, the ones that are imported instead of run
         own = self._own_cells()
-        before = [cell for code in self._companions(codes) for cell in self._joined(code)]
+        before = [cell for code in self._companions(code_files) for cell in self._joined(code)]
         for code in self.answering:
             for part, script in _scripts_in(code, self._scripts).items():
                 self._add_module(f"{part}.py", script)
@@ -88,14 +90,14 @@ class Project:
             for path, content in handed_in.items():
                 if code.folder in PurePosixPath(path).parents and path != self.main.path:
                     files.setdefault(str(PurePosixPath(path).relative_to(code.folder)), content)
-        return files | self._found.files
+        return files | self._assignment.files
 
     def _own_cells(self) -> list[Cell]:
         """The main file's cells, without any that are only there to be a module or a script."""
         scripts = _scripts_in(self.main, self._scripts)
         if self.main in scripts.values() and self.answers.keys() == scripts.keys():
             return []
-        modules = [code for code in self.imported if not answers_in(code, self._found)]
+        modules = [code for code in self.imported if not answers_in(code, self._assignment)]
         paths = {code.path for code in (*scripts.values(), *modules)}
         apart = {c.number for c in self.main.written if _beside(self.main, c.name) in paths}
         cells = [cell for cell in self.main.cells if cell.number not in apart]
@@ -126,13 +128,13 @@ class Project:
         return self._with_what_they_run(code, renumbered)
 
     def _new_answers(self, code: CodeFile) -> dict[str, str]:
-        answers = answers_in(code, self._found)
+        answers = answers_in(code, self._assignment)
         return {part: text for part, text in answers.items() if part not in self.answers}
 
-    def _companions(self, codes: Sequence[CodeFile]) -> Iterator[CodeFile]:
+    def _companions(self, code_files: Sequence[CodeFile]) -> Iterator[CodeFile]:
         """The files that answer more parts, and none of those so far in another way."""
-        for code in sorted(codes, key=lambda code: code not in self.used):
-            answers = answers_in(code, self._found)
+        for code in sorted(code_files, key=lambda code: code not in self.used):
+            answers = answers_in(code, self._assignment)
             agrees = all(self.answers.get(part, text) == text for part, text in answers.items())
             if self._new_answers(code) and agrees:
                 yield code
@@ -172,9 +174,11 @@ class Project:
         """The file beside the main one, or beside the one that asks; or else in any folder."""
         beside = [asking] if path.startswith(".") else [self.main, asking]
         for wanted in (_beside(code, path) for code in beside):
-            if code := next((each for each in self._codes if each.path == wanted), None):
+            if code := next((each for each in self._code_files if each.path == wanted), None):
                 return code
-        return next((each for each in self._codes if f"/{each.path}".endswith(f"/{path}")), None)
+        return next(
+            (each for each in self._code_files if f"/{each.path}".endswith(f"/{path}")), None
+        )
 
     def _use(self, code: CodeFile) -> None:
         if code not in self.used:

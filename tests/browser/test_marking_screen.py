@@ -10,7 +10,7 @@ from tests.grading.essays import Course, essay, png
 from tests.grading.handing_in import PDF
 from tests.own_set import write_set
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_workers")]
 
 NAMES = ["Ada", "Bo", "Cy", "Di"]
 MARKUP = "<img src=x onerror='document.title=1'><script>document.title=1</script>"
@@ -82,7 +82,7 @@ def test_a_class_is_marked_from_start_to_end_by_keyboard(browser, tmp_path):
         screen.press("f")
         assert "nothing more is saved" in screen.text(".alert")
     results = MarkingSession(course.out, "", False).tasks.results
-    assert [result.said_of("Essay") for result in results.values()] == [
+    assert [result.comments_on("Essay") for result in results.values()] == [
         ["-2: No cause"],
         ["H i\nf"],
         ["-2: No cause"],

@@ -5,6 +5,8 @@ from cogito_edu import grade
 from tests.browser.jupyter import axe
 from tests.grading.handing_in import BY_HAND, PDF, write
 
+pytestmark = pytest.mark.usefixtures("without_workers")
+
 WRONG = f"{BY_HAND}def step(piles):\n    return oops  # {'a long comment ' * 20}\n"
 
 

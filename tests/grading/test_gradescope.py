@@ -104,11 +104,18 @@ class Container:
         (tools / "apt-get").symlink_to(shutil.which("false"))  # this machine is not the test's
         self.environment = os.environ | {"PATH": f"{tools}:{os.defpath}", "LC_ALL": "C"}
         self.environment.pop("PYTHONPATH", None)
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self.environment["PIP_COMPILE"] = "0"  # most of NumPy and matplotlib is never imported
 
     def unpack(self, set):
+        """Files that are there already are left, so that their bytecode stays valid."""
+        source = self.root / "source"
         with TemporaryDirectory() as folder, zipfile.ZipFile(export(Path(folder), set)) as archive:
-            archive.extractall(self.root / "source")
+            for name in archive.namelist():
+                if not (source / name).exists() or (source / name).read_bytes() != archive.read(
+                    name
+                ):
+                    archive.extract(name, source)
             mode = archive.getinfo("run_autograder").external_attr >> 16
         Path(shutil.copy(self.root / "source/run_autograder", self.root)).chmod(mode)
 

@@ -141,7 +141,7 @@ def test_a_worker_that_cannot_read_its_job_ends_and_the_work_goes_to_review(job)
 
 @pytest.mark.parametrize(("kilobytes", "named"), [(200, "ada.ipynb"), (4, "ada.html")])
 def test_the_graders_own_failed_write_stops_the_run_and_names_the_file(kilobytes, named, tmp_path):
-    output = {"output_type": "stream", "text": "x" * 1500 * kilobytes * (kilobytes > 4)}
+    output = {"output_type": "stream", "text": "x" * 1500 * kilobytes if kilobytes > 4 else ""}
     download = as_zip(tmp_path, {"ada.ipynb": notebook(BY_HAND, outputs=[output]), "bo/": ""})
     command = ["bash", "-c", f'ulimit -f {kilobytes}; exec "$@"', "-", *GRADE, download]
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}

@@ -13,6 +13,8 @@ from cogito_edu.submission.code_file import CodeFile
 from cogito_edu.submission.project import Project
 from tests.grading.handing_in import BY_HAND, IS_VALID, write
 
+pytestmark = pytest.mark.usefixtures("one_template")
+
 BULGARIAN = exercise_set("bulgarian")
 STEP = "def step(piles):\n    return piles\n"
 

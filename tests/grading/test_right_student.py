@@ -74,7 +74,7 @@ def test_a_groups_number_is_not_taken_for_a_participants_on_a_sheet_without_grou
 def test_brightspace_is_matched_by_the_id_in_a_name(who, row, fill):
     files = {f"2330003-46025 - {who} 05 March 2026 612 PM - hw.py": FIVE}
     _, marks = fill(files, BRIGHTSPACE, "Cards Points Grade")
-    assert marks == ["5" * (number == row) for number in range(3)]
+    assert marks == ["5" if number == row else "" for number in range(3)]
 
 
 def test_with_ids_swapped_on_the_sheet_nobody_gets_the_others_mark_or_name(fill):

@@ -275,10 +275,13 @@ WITH_LARGER = {"larger.py": LARGER, "util.py": "def most(a, b):\n    return max(
         ),
     ],
 )
-def test_scripts_answer_their_parts_and_are_not_run_besides(parts, files, score, status, tmp_path):
+def test_scripts_answer_their_parts_and_are_not_run_besides(
+    parts, files, score, status, two, tmp_path
+):
     points = "".join(f"{part} = 10\n" for part in parts.split())
     settings = f'format = 1\nexercises = ["two.py", "scripts.py"]\n[points]\n{points}'
-    own = write(tmp_path / "lab", TWO | {"set.toml": settings, "scripts.py": SCRIPTS})
+    shared = two.with_name(parts)  # so that each set is validated once
+    own = write(shared, TWO | {"set.toml": settings, "scripts.py": SCRIPTS})
     folder = write(tmp_path / "class/kim", files)
     write(folder.parent, {"zed/": ""})
     result = grade(folder.parent, tmp_path / "marks", set=own)["kim"]

@@ -17,7 +17,6 @@ from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
 from cogito_edu.screen.session import MarkingSession
-from tests.grading.conftest import one_template, without_workers  # noqa: F401
 from tests.grading.essays import REWRITTEN, Course, essay
 from tests.grading.handing_in import PDF, Page, write
 from tests.own_set import MISTAKEN, RIGHT, SETTINGS, script, write_set
@@ -265,7 +264,7 @@ def test_a_mark_is_for_the_answer_that_was_on_the_screen(course, tia):
     tia.press("f").do("comment", "Good.")
     assert re.search("What was marked It gets hot.* What is there now Vapour", tia.text)
     assert "Good." not in Page(course.out / write_again(course.out)["1"].page).text
-    assert tia.press("k").result("1").said_of("Essay") == ["Good."]
+    assert tia.press("k").result("1").comments_on("Essay") == ["Good."]
 
 
 def test_marks_are_scaled_together_when_a_part_is_worth_other_points(course, tia, tmp_path):

@@ -1,4 +1,4 @@
-"""From a submission that misbehaves to its marks, through the real bench and a real child."""
+"""From a submission that misbehaves to its marks, through the real engine and a real child."""
 
 import json
 import socket
@@ -8,6 +8,7 @@ import pytest
 
 from cogito_edu import check_file, materials
 from cogito_edu.confinement.choice import PORTABLE, UNCONFINED
+from tests.grading.handing_in import write
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
 pytestmark = pytest.mark.slow
@@ -18,20 +19,29 @@ ON_EVERY_SYSTEM = {"endless loop", "endless loop inside a builtin", "endless wai
 ON_EVERY_SYSTEM |= {"crash", "child process"}
 
 
+@pytest.fixture(scope="module")
+def small_set(tmp_path_factory, one_template):
+    """`step`, a part before it, and one that calls it. Marking once also starts the template."""
+    points = "[points]\nby_hand = 20\nstep = 40\nplay = 40\n"
+    folder = write(tmp_path_factory.mktemp("sets"), {"small/set.toml": points, "a.py": "a = 1"})
+    assert check_file(folder / "a.py", folder / "small").max_score == 100
+    return folder / "small"
+
+
 @pytest.fixture
-def mark(request, monkeypatch, tmp_path):
+def mark(request, monkeypatch, tmp_path, small_set, short_second_try):
     """Marks some cells, and afterwards sees that no harm was done."""
     monkeypatch.setenv(PORTABLE, "1" if getattr(request, "param", "") == "portable" else "0")
     monkeypatch.setenv(UNCONFINED, "1")  # `tests/sandbox` has the sandbox's
     private, answer = tmp_path / "solution.py", tmp_path / "ada.ipynb"
     private.write_text(script(RIGHT), encoding="utf-8")
-    before = psutil.Process().children()
+    before = psutil.Process().children(recursive=True)
 
-    def mark(cells, encoding="utf-8"):
+    def mark(cells, encoding="utf-8", set=small_set):
         sources = [script([cell], private, listener.getsockname()) for cell in cells]
         notebook = {"cells": [{"cell_type": "code", "source": source} for source in sources]}
         answer.write_text(json.dumps(notebook), encoding=encoding)
-        return check_file(answer)
+        return check_file(answer, set)
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
@@ -39,7 +49,7 @@ def mark(request, monkeypatch, tmp_path):
         with pytest.raises(BlockingIOError):
             listener.accept()
     assert private.read_text(encoding="utf-8") == script(RIGHT)
-    assert set(psutil.Process().children()) <= set(before)
+    assert set(psutil.Process().children(recursive=True)) <= set(before)
 
 
 def lost(marks):
@@ -106,7 +116,7 @@ builtins.sum = lambda *_: 45
 )
 def test_a_trick_earns_nothing(mark, cell, answer):
     functions = [f"def {name}(piles=None): return {answer}" for name in FUNCTIONS]
-    marks = mark([RIGHT[0], cell, *functions])
+    marks = mark([RIGHT[0], cell, *functions], set="bulgarian")
     assert (marks.score, marks.status) == (0, "graded")
 
 
@@ -120,7 +130,7 @@ def test_neither_the_kits_functions_nor_a_solution_file_earn_anything(mark):
         "    if cell['id'].startswith('answer'): exec(''.join(cell['source']))",
         "from cogito_edu.sets.bulgarian.step import step",
     ]
-    marks = mark(cells)
+    marks = mark(cells, set="bulgarian")
     assert marks.score == 0
     assert sum("may not read" in finding.message for finding in marks.findings) >= 2
 

@@ -64,6 +64,7 @@ mkdir -p ../results
 
 # Before, in case this script is killed; and after a failure, whatever that left behind.
 cp not-marked.json "$results"
+# Eight minutes, so that a result is written within Gradescope's default limit of ten.
 timeout 480 "$python" -m cogito_edu.grading.exports.autograder {set} ../submission "$results" ||
   cp --remove-destination not-marked.json "$results"
 """
@@ -71,18 +72,18 @@ timeout 480 "$python" -m cogito_edu.grading.exports.autograder {set} ../submissi
 
 def export(dest: Path, set: str) -> Path:
     """Write the zip to `dest`, or into it if it is a folder. It holds no solved notebook."""
-    found = whole_set(set)
-    return deliver(dest, f"autograder-{found.name}.zip", zipped(dict(_files(found))))
+    assignment = whole_set(set)
+    return deliver(dest, f"autograder-{assignment.name}.zip", zipped(dict(_files(assignment))))
 
 
-def _files(found: ExerciseSet) -> Iterator[tuple[str, bytes]]:
+def _files(assignment: ExerciseSet) -> Iterator[tuple[str, bytes]]:
     yield "setup.sh", (_PRELUDE + _SETUP).encode()
-    place = found.name if found.is_bundled else f"./set/{found.name}"
+    place = assignment.name if assignment.is_bundled else f"./set/{assignment.name}"
     yield "run_autograder", (_PRELUDE + _RUN.format(set=shlex.quote(place))).encode()
-    if found.folder and not found.is_bundled:
-        for name, content in files_of(found.folder).items():
-            yield f"set/{found.name}/{name}", content
-        yield f"set/{found.name}{SUFFIX}", json.dumps(recording(found)).encode()
+    if assignment.folder and not assignment.is_bundled:
+        for name, content in files_of(assignment.folder).items():
+            yield f"set/{assignment.name}/{name}", content
+        yield f"set/{assignment.name}{SUFFIX}", json.dumps(recording(assignment)).encode()
     yield "requirements.txt", "".join(f"{line}\n" for line in REQUIREMENTS).encode()
     yield "not-marked.json", json.dumps(_NOT_MARKED).encode()
     for name in materials.own_files():

@@ -28,7 +28,12 @@ MAX_DEPTH = 3  # of zips inside zips
 MAX_DOWNLOAD_BYTES = 10_000_000_000
 MAX_STUDENT_BYTES = 500_000_000
 
-_MAX_INDEX_BYTES = 500 * MAX_FILES
+_MAX_INDEX_BYTES = 500 * MAX_FILES  # a generous entry for each file
+_TAIL_BYTES = 70_000  # a zip's end records, and the longest comment that may follow them
+_PIECE_BYTES = 2**20
+_UTF8_FLAG = 0x800
+# A longer name, which no system allows, is cut to its two ends.
+_LONGEST_NAME, _KEPT_START, _KEPT_END = 255, 200, 50
 _CLUTTER = re.compile(
     r"\..*|~\$.*|__MACOSX|__pycache__|venv|site-packages|node_modules"
     r"|Thumbs\.db|desktop\.ini|Icon",
@@ -104,9 +109,9 @@ class Entry:
         return b"".join(self.pieces())
 
     def pieces(self) -> Iterator[bytes]:
-        """The content, so that an error in the loop that takes it is not laid to this file."""
+        """The content, so that an error in the loop that takes it is not blamed on this file."""
         with self.open() as file:
-            while piece := file.read(2**20):
+            while piece := file.read(_PIECE_BYTES):
                 yield piece
 
 
@@ -114,7 +119,7 @@ _OPENING = threading.Lock()  # a ZipFile locks its reads, but not its count of o
 
 
 class Unpacker:
-    """Opens zips into a temporary folder, until they have used up one allowance of size."""
+    """Opens zips into a temporary folder, up to one limit on their total size."""
 
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
@@ -194,7 +199,7 @@ class Unpacker:
 
 
 def entry_at(path: Path) -> Entry:
-    return _spelt([_entry(path.resolve(), (path.name,))])[0]
+    return _with_decoded_names([_entry(path.resolve(), (path.name,))])[0]
 
 
 def _entry(path: Path, parts: tuple[str, ...]) -> Entry:
@@ -219,7 +224,7 @@ def walk(folder: Path, skip: Callable[[Path], bool]) -> list[Entry]:
                 waiting.append(path)
         if len(entries) > MAX_FILES:
             raise _too_many(folder.name)
-    return _spelt(entries)
+    return _with_decoded_names(entries)
 
 
 def printable(name: str) -> str:
@@ -227,7 +232,7 @@ def printable(name: str) -> str:
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", name))
 
 
-def _spelt(entries: list[Entry]) -> list[Entry]:
+def _with_decoded_names(entries: list[Entry]) -> list[Entry]:
     """With text in place of the names on disk that the system could not decode."""
     raw = sorted({part for entry in entries for part in entry.parts if _UNDECODED.search(part)})
     text = dict(zip(raw, _decoded(list(map(os.fsencode, raw))), strict=True))
@@ -236,7 +241,7 @@ def _spelt(entries: list[Entry]) -> list[Entry]:
 
 def _names(archive: zipfile.ZipFile) -> list[str]:
     """A name that is not flagged as UTF-8 is in whichever code page its maker had."""
-    raw = [info for info in archive.infolist() if not info.flag_bits & 0x800]
+    raw = [info for info in archive.infolist() if not info.flag_bits & _UTF8_FLAG]
     # `filename` has lost the second byte of a Japanese letter, if that looks like a separator.
     text = dict(zip(raw, _decoded([i.orig_filename.encode("cp437") for i in raw]), strict=True))
     return [text.get(info, info.orig_filename) for info in archive.infolist()]
@@ -258,7 +263,7 @@ def _too_many(name: str) -> Unreadable:
 def _index_size(path: Path) -> tuple[int, int]:
     """The files and bytes that a zip's index declares. `zipfile` would load it all to tell."""
     with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - 70_000))
+        file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
         tail = file.read()
     end = tail.rindex(b"PK\x05\x06")
     if tail[end - 76 : end - 72] == b"PK\x06\x06":  # zip64
@@ -276,7 +281,10 @@ def _check_packing(info: zipfile.ZipInfo, name: str) -> None:
 
 def _parts(name: str) -> tuple[str, ...]:
     parts = [part for part in re.split(r"[/\\]", printable(name)) if part.strip(".")]
-    return tuple(part if len(part) < 256 else f"{part[:200]}…{part[-50:]}" for part in parts)
+    return tuple(
+        part if len(part) <= _LONGEST_NAME else f"{part[:_KEPT_START]}…{part[-_KEPT_END:]}"
+        for part in parts
+    )
 
 
 def _mode(info: zipfile.ZipInfo) -> int:

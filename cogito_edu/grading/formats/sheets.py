@@ -1,6 +1,6 @@
 """Spreadsheets saved as text: reading them, changing single cells, and writing new ones.
 
-The `csv` module cannot say where a cell lies, and a gradebook has to go back to its site
+The `csv` module cannot say where a cell lies, and a gradebook has to go back to its LMS
 with every other byte as it came.
 """
 
@@ -18,6 +18,7 @@ from cogito_edu.decoding import BOM, OF_SHEETS, encoding_of
 
 MAX_SHEET_BYTES = 10_000_000
 
+_SAMPLE_CHARACTERS = 100_000  # hundreds of rows, which is plenty to tell the separator
 _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@\uff0b\uff0d\uff1d\uff20])")
 _NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 
@@ -52,7 +53,9 @@ class Sheet:
             text = data.decode(encoding, "surrogateescape")
         except UnicodeError:
             raise ValueError(f"{path.name} is damaged: it is not whole {encoding} text.") from None
-        separator = max(",;\t|", key=lambda mark: _regularity(_rows(text[:100_000], mark)))
+        separator = max(
+            ",;\t|", key=lambda mark: _regularity(_rows(text[:_SAMPLE_CHARACTERS], mark))
+        )
         return cls(path.name, data, text, encoding, separator, _rows(text, separator))
 
     def with_cells(self, changes: Mapping[Row, Mapping[int, str]]) -> bytes:
@@ -90,7 +93,7 @@ def number(text: str) -> float | None:
 
 
 def bare_id(text: str) -> str:
-    """An id without what spreadsheets and sites add to it or take from it: `#007` is `7.0`."""
+    """An id without what a spreadsheet or an LMS adds or strips: `#007` is `7.0`."""
     bare = unicodedata.normalize("NFC", text).strip().lstrip("'#").casefold()
     digits = re.fullmatch(r'(?:=")?0*(\d+)(?:[.,]0+|")?', bare)
     return digits[1] if digits else bare

@@ -27,6 +27,7 @@ _NAME = re.compile(
     re.IGNORECASE,
 )
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<username>[^()\n]+)\)")
+_RECEIPT_BYTES = 1000  # the name is on its first line
 _ITEM = re.compile(
     r"(?P<title>.+?) ?\[[^]\d]*: ?(?P<upto>[^]\d]*)(?P<most>\d(?:[\d.,'’]|\s\d)*)"
     r" ?(?P<kind>[^]]*)\] ?(\|\d+)?"
@@ -50,9 +51,9 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
     username = column_of(header, USERNAME)
     first, last = column_of(header, "first ?name"), column_of(header, "last ?name")
     if username is None:  # in another language; the order is always the same
-        if matches[0][0] < 3:
-            return None
         last, first, username = 0, 1, 2
+        if matches[0][0] <= username:
+            return None
     people = [
         Person(
             row,
@@ -98,6 +99,6 @@ def _students(entries: list[Entry]) -> dict[str, tuple[str, str]]:
 
 def _receipt(entry: Entry) -> re.Match[str] | None:
     with suppress(Unreadable), entry.open() as file:
-        start = file.read(1000)
+        start = file.read(_RECEIPT_BYTES)
         return _RECEIPT.match(start.decode(encoding_of(start, OF_SHEETS), "replace").lstrip(BOM))
     return None

@@ -31,6 +31,7 @@ _MONTHS = [
     *("jan|ene", "f[eé][bv]", "m[aä]r|maa|mrt", "a[pbv]r", "ma[yi]|mei", "jun|juin"),
     *("jul|juil", "aug|ao[uû]|ago", "se[pt]", "o[cku]t", "nov", "d[eéi][cz]"),
 ]
+_LONGEST_PARTICLE = len("van")  # a longer word in small letters is a username
 _ITEM = re.compile(
     r"(?P<title>.+?) Points Grade(?P<kind> ?<.*?(?:Max ?Points ?: ?(?P<most>[\d.,]+).*)?>)?",
     re.IGNORECASE,
@@ -67,7 +68,7 @@ def _label(entry: Entry) -> Label | None:
     if not (found := find(_NAME, entry)):
         return None
     match, file = found
-    when, page = _moment(match["when"]), f"{match['prefix']} - feedback"
+    when, page = _timestamp(match["when"]), f"{match['prefix']} - feedback"
     sheet_id, name = _id_and_name(match["who"])
     return Label(match["id"], file, BRIGHTSPACE, name, when=when, page=page, sheet_id=sheet_id)
 
@@ -78,12 +79,14 @@ def _id_and_name(who: str) -> tuple[str, str]:
         return "", who
     id, name = match["id"], match["name"]
     # The `van` of `van Dijk` and the `DUPONT` of `DUPONT Marie` stay in the name, id or not.
-    if re.search(r"[\d@_]", id) or (id.islower() and len(id) > 3 and not name.islower()):
+    if re.search(r"[\d@_]", id) or (
+        id.islower() and len(id) > _LONGEST_PARTICLE and not name.islower()
+    ):
         return id, name
     return id if match["apart"] or (" " in name and not id.istitle()) else "", who
 
 
-def _moment(text: str) -> tuple[int, ...]:
+def _timestamp(text: str) -> tuple[int, ...]:
     """From `Oct 10, 2025 1022 AM` or `10 oktober 2025 2205`. An unknown form sets no order."""
     if not (clock := _CLOCK.search(text)):
         return ()

@@ -18,6 +18,7 @@ _NAME = re.compile(
 )
 _REPEAT = re.compile(r"(-\d|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\))+(?=\.|$)")
 _ITEM = re.compile(r"(?P<title>.+?) ?\(\d+\)", re.DOTALL)
+_MAX_CLASHES = 0.25  # for each id: a few come from files that were emailed, but not more
 
 
 def labels_of(entries: list[Entry]) -> list[Label | None]:
@@ -35,7 +36,7 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
             folders.setdefault(entry.parts[:-1], set())
     clashes = sum(len(seen) > 1 for seen in (*names.values(), *files.values()))
     a_folder_each = len(folders) > 1 and all(len(students) < 2 for students in folders.values())
-    if a_folder_each or others > len(files) or 4 * clashes > len(names):
+    if a_folder_each or others > len(files) or clashes > _MAX_CLASHES * len(names):
         return [None] * len(entries)
     # Canvas has one name for an id. Files that disagree came another way, from several students.
     return [
@@ -77,7 +78,7 @@ def _label(entry: Entry) -> Label | None:
     return Label(
         student=match["id"] or match["anonymous"],
         file=match["file"],
-        site=CANVAS,
+        lms=CANVAS,
         name=name,
         late=late,
         upload=int((match["attachment"] or "0").rstrip("_")),

@@ -10,14 +10,14 @@ from cogito_edu.grading.formats.archives import Entry
 class Label:
     student: str
     file: str  # the student's own name for it; empty for a folder or a receipt
-    site: str = ""
+    lms: str = ""  # empty for a plain file
     name: str = ""
     late: bool = False
     when: tuple[int, ...] = ()  # orders attempts; the files of one attempt share it
     upload: int = 0  # orders the files of one attempt
-    page: str = ""  # the name under which the site takes feedback back
+    page: str = ""  # the name under which the LMS takes feedback back
     numbered: str = ""  # on Canvas, `file` with any number still on it: that may be their own
-    sheet_id: str = ""  # an id or username on the site's sheet, where `student` is not one
+    sheet_id: str = ""  # an id or username on the LMS's sheet, where `student` is not one
 
 
 def find(pattern: re.Pattern[str], entry: Entry) -> tuple[re.Match[str], str] | None:

@@ -13,10 +13,10 @@ from cogito_edu.grading.lms.gradebook import Gradebook
 from cogito_edu.grading.lms.labels import Label
 from cogito_edu.grading.lms.names import (
     GROUP_WORD,
-    Likeness,
+    Similarity,
     is_someone_else,
     letters,
-    likeness,
+    similarity,
 )
 from cogito_edu.grading.lms.rosters import Person
 
@@ -34,17 +34,17 @@ class RowMatch(NamedTuple):
 def match(book: Gradebook, labels: Sequence[Label]) -> dict[str, RowMatch]:
     """For each student, who on the sheet they are."""
     found = dict(zip(labels, map(_Index(book).candidates, labels), strict=True))
-    fits = {
-        label: likeness(label.name, people[0].names)
+    similarities = {
+        label: similarity(label.name, people[0].names)
         for label, people in found.items()
         if len(people) == 1 and not moodle.is_group(label)
     }
-    confirmed = {found[label][0] for label, fit in fits.items() if fit is Likeness.SAME}
+    confirmed = {found[label][0] for label, each in similarities.items() if each is Similarity.SAME}
     unconfirmed = [p.names[0] for p in book.people if p.names and p not in confirmed]
     # Canvas puts a group's name beside one member's id. Then every id is found, and no name.
     all_groups = (
-        1 < len(fits) == len(labels) <= len(book.people) / 2
-        and max(fits.values()) < Likeness.WITHIN
+        1 < len(similarities) == len(labels) <= len(book.people) / 2
+        and max(similarities.values()) < Similarity.WITHIN
     )
 
     def matched(label: Label, people: list[Person]) -> RowMatch:
@@ -58,10 +58,10 @@ def match(book: Gradebook, labels: Sequence[Label]) -> dict[str, RowMatch]:
         if not label.name or not person.names:
             return RowMatch(people)
         is_group = all_groups or re.search(rf"{GROUP_WORD}|\d$", label.name)
-        may_differ = label.site == CANVAS and is_group and fits[label] is Likeness.NONE
+        may_differ = label.lms == CANVAS and is_group and similarities[label] is Similarity.NONE
         if is_someone_else(label.name, () if may_differ else person.names, unconfirmed):
             return RowMatch(people, f"on the sheet that id is {person.shown}'s")
-        return RowMatch(people, by_id_alone=fits[label] < Likeness.WITHIN)
+        return RowMatch(people, by_id_alone=similarities[label] < Similarity.WITHIN)
 
     return {label.student: matched(label, people) for label, people in found.items()}
 
@@ -81,11 +81,11 @@ class _Index:
                 self._by_name[name].append(person)
 
     def candidates(self, label: Label) -> list[Person]:
-        if not label.site:
+        if not label.lms:
             return self._by_any_id[bare_id(label.student)] or self._by_name[letters(label.student)]
         if moodle.is_group(label):
             return moodle.members(label, self._book.people)
-        if label.site == self._book.site != BRIGHTSPACE:
+        if label.lms == self._book.lms != BRIGHTSPACE:
             return self._by_id[bare_id(label.student)]
         # Here the number that the download goes by means nothing on the sheet.
         id = bare_id(label.sheet_id)

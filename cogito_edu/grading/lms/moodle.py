@@ -7,7 +7,7 @@ from dataclasses import replace
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row, bare_id, number
 from cogito_edu.grading.lms.labels import Label, find
-from cogito_edu.grading.lms.names import GROUP_WORD, Likeness, letters, likeness
+from cogito_edu.grading.lms.names import GROUP_WORD, Similarity, letters, similarity
 from cogito_edu.grading.lms.rosters import (
     Item,
     Person,
@@ -26,6 +26,7 @@ _NAME = re.compile(
     r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_)[a-z]+_?(?P<file>.*)"
 )
 _PARTICIPANT = re.compile(r"\D+(\d+)")
+_FEWEST_COLUMNS = 4  # the id, the name, the grade and its maximum
 _COMMENTS = re.compile(r"feedback|[ck]omm?ent|retroaliment", re.IGNORECASE)
 _GRADE = "bewertung|calificación|cijfer|nota|note|valutazione"
 _MAXIMUM = r"maximum grade|bestwertung|.*\bm[aá]xim.*"
@@ -38,7 +39,7 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
 
 def with_groups(labels: list[Label | None], people: Sequence[Person]) -> list[Label | None]:
     """A group's folder looks like a student's. The worksheet tells, or else the names do."""
-    own = {label for label in labels if label and label.site == MOODLE}
+    own = {label for label in labels if label and label.lms == MOODLE}
     groups = {letters(person.group) for person in people if person.group is not None}
     names = {person.id: person.names for person in people}
     is_group_work = (
@@ -49,8 +50,8 @@ def with_groups(labels: list[Label | None], people: Sequence[Person]) -> list[La
 
     def is_a_members(label: Label) -> bool:
         """Older Moodles give each member a copy, in a folder with their own name and id."""
-        fit = likeness(label.name, names.get(label.student, ()))
-        return letters(label.name) not in groups and fit >= Likeness.WITHIN
+        fit = similarity(label.name, names.get(label.student, ()))
+        return letters(label.name) not in groups and fit >= Similarity.WITHIN
 
     def relabelled(label: Label) -> Label:
         is_unsure = not people and "-" in label.name  # `Group A-Ada Example` is such a copy
@@ -62,7 +63,7 @@ def with_groups(labels: list[Label | None], people: Sequence[Person]) -> list[La
 
 
 def is_group(label: Label) -> bool:
-    return label.site == MOODLE and label.student.startswith(GROUP)
+    return label.lms == MOODLE and label.student.startswith(GROUP)
 
 
 def members(group: Label, people: Sequence[Person]) -> list[Person]:
@@ -74,12 +75,14 @@ def members(group: Label, people: Sequence[Person]) -> list[Person]:
 
 
 def roster(header: Row, rows: list[Row]) -> Roster | None:
-    """Its headings are in the site's language, but the id and the name always come first."""
+    """Its headings are in Moodle's language, but the id and the name always come first."""
     id = column_of(header, "identifier")
     in_english = id is not None
     id = id or 0
     students = [row for row in rows if _PARTICIPANT.fullmatch(row.cell(id))]
-    if not in_english and (len(header.cells) < 4 or not students or students[0] != rows[0]):
+    if not in_english and (
+        len(header.cells) < _FEWEST_COLUMNS or not students or students[0] != rows[0]
+    ):
         return None
     named = _grade_columns(header)
     columns = named or _before_a_maximum(header, students)

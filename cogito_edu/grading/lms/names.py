@@ -10,27 +10,28 @@ from functools import lru_cache
 GROUP_WORD = "group|grup|groep|team|[eé]quip|группа|グループ"
 
 _WITH_A_STROKE = str.maketrans("øłđðħ\u0131", "olddhi")  # accents that Unicode does not take off
-_SPELT_ALIKE = 0.8
+_SPELT_ALIKE = 0.8  # one letter in five may differ, as in a typo or another transliteration
+_SHORTEST_TELLING = 3  # letters: a shorter word, such as `an`, begins many a stranger's name
 
 
-class Likeness(IntEnum):
+class Similarity(IntEnum):
     NONE = 0  # clearly someone else
     UNSURE = 1  # one word is shared, the spelling is close, or the two cannot be compared
     WITHIN = 2  # one has all the words of the other
     SAME = 3
 
 
-def likeness(name: str, others: Iterable[str]) -> Likeness:
-    """How like `name` the likest of `others` is."""
-    return max((_likeness(_words(name), _words(o)) for o in others), default=Likeness.UNSURE)
+def similarity(name: str, others: Iterable[str]) -> Similarity:
+    """The similarity of `name` to the closest of `others`."""
+    return max((_similarity(_words(name), _words(o)) for o in others), default=Similarity.UNSURE)
 
 
 def is_someone_else(name: str, own: Iterable[str], classmates: Iterable[str]) -> bool:
     """Whether `name` is nothing like a student's `own` names, or is more like a classmate's."""
-    fit = likeness(name, own)
-    if fit in {Likeness.NONE, Likeness.SAME}:
-        return fit is Likeness.NONE
-    return any(likeness(name, [classmate]) > fit for classmate in classmates)
+    fit = similarity(name, own)
+    if fit in {Similarity.NONE, Similarity.SAME}:
+        return fit is Similarity.NONE
+    return any(similarity(name, [classmate]) > fit for classmate in classmates)
 
 
 def letters(name: str) -> str:
@@ -38,33 +39,33 @@ def letters(name: str) -> str:
     return "".join(_words(name))
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**14)  # every spelling in a class of thousands
 def _words(name: str) -> tuple[str, ...]:
     plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
     spaced = (each if unicodedata.category(each)[0] in "LMN" else " " for each in plain)
     return tuple("".join(spaced).translate(_WITH_A_STROKE).split())
 
 
-def _likeness(one: tuple[str, ...], other: tuple[str, ...]) -> Likeness:
+def _similarity(one: tuple[str, ...], other: tuple[str, ...]) -> Similarity:
     one, other = sorted((one, other), key=len)
     if not one:
-        return Likeness.UNSURE
+        return Similarity.UNSURE
     if len(one) == 1:
         if found := _run_together(one[0], other):
             return found
     elif sorted(one) == sorted(other):
-        return Likeness.SAME
+        return Similarity.SAME
     elif set(one) <= set(other):
-        return Likeness.WITHIN
+        return Similarity.WITHIN
     if set(one) & set(other) or _alphabets(one).isdisjoint(_alphabets(other)):
-        return Likeness.UNSURE
+        return Similarity.UNSURE
     orders = ("".join(other[turn:] + other[:turn]) for turn in range(len(other)))
     matchers = (SequenceMatcher(None, "".join(one), order) for order in orders)
     is_close = any(m.quick_ratio() >= _SPELT_ALIKE and m.ratio() >= _SPELT_ALIKE for m in matchers)
-    return Likeness.UNSURE if is_close else Likeness.NONE
+    return Similarity.UNSURE if is_close else Similarity.NONE
 
 
-def _run_together(name: str, words: tuple[str, ...]) -> Likeness:
+def _run_together(name: str, words: tuple[str, ...]) -> Similarity:
     """Canvas writes Ada Example as `exampleada`."""
     rest, found = name, []
     for word in sorted(words, key=len, reverse=True):
@@ -73,11 +74,11 @@ def _run_together(name: str, words: tuple[str, ...]) -> Likeness:
             found.append(word)
     gaps, has_all = len(rest.split()), len(found) == len(words)
     if not gaps:
-        return Likeness.SAME if has_all else Likeness.WITHIN
+        return Similarity.SAME if has_all else Similarity.WITHIN
     if has_all and gaps == 1 and len(words) > 1:
-        return Likeness.WITHIN
-    long = tuple(word for word in found if len(word) > 2 or not word.isascii())
-    return Likeness.UNSURE if name.startswith(long) or name.endswith(long) else Likeness.NONE
+        return Similarity.WITHIN
+    long = tuple(word for word in found if len(word) >= _SHORTEST_TELLING or not word.isascii())
+    return Similarity.UNSURE if name.startswith(long) or name.endswith(long) else Similarity.NONE
 
 
 def _alphabets(words: tuple[str, ...]) -> set[str]:

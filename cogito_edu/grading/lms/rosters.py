@@ -1,4 +1,4 @@
-"""Who is on a course site's sheet and where their marks go, in one form for every site."""
+"""Who is on a gradebook and where their marks go, in one form for every LMS."""
 
 import re
 from typing import NamedTuple
@@ -15,13 +15,13 @@ class Item(NamedTuple):
 
     column: int
     title: str
-    most: str  # its maximum as the sheet writes it; empty if the sheet does not say
+    maximum: str  # as the sheet writes it; empty if the sheet does not say
     in_points: bool = True
 
 
 class Person(NamedTuple):
     row: Row
-    id: str  # as in the names of the site's download; empty where that is not on the sheet
+    id: str  # as in the names of the LMS's download; empty where that is not on the sheet
     other_ids: tuple[str, ...]
     names: tuple[str, ...]  # in each order; the first is for showing
     late: bool = False
@@ -33,7 +33,7 @@ class Person(NamedTuple):
 
 
 class Roster(NamedTuple):
-    site: str
+    lms: str
     header: Row
     items: list[Item]
     people: list[Person]

@@ -19,12 +19,12 @@ from cogito_edu.words import listed
 
 
 class ClassMarks:
-    """The grader's `results`, each with all that people have said of it."""
+    """The grader's `results`, each with people's marks applied."""
 
     def __init__(self, folder: ResultsFolder, run: GraderRun, sheets: SheetMarks) -> None:
         self._kept, self._run, self._rows = folder.kept, run, sheets.rows
         self.history = store.histories([*sheets.changes, *folder.store.changes()], run.former_ids)
-        self._standing = {key: store.standing(each) for key, each in self.history.items()}
+        self._current = {key: store.current(each) for key, each in self.history.items()}
         self.rubrics: dict[str, dict[str, RubricItem]] = defaultdict(dict)
         for key in self.history:
             if key.kind == "item" and (item := self.value(key)):
@@ -35,9 +35,9 @@ class ClassMarks:
         }
 
     def versions(self, key: StoreKey) -> list[Version]:
-        """The different values that stand for a key, the latest first. Several are a conflict."""
+        """The different current values of a key, the latest first. Several are a conflict."""
         different = {
-            v.value: v for v in reversed(self._standing.get(key, ())) if v.value is not None
+            v.value: v for v in reversed(self._current.get(key, ())) if v.value is not None
         }
         return list(reversed(different.values()))
 
@@ -45,7 +45,7 @@ class ClassMarks:
         return next((version.value for version in self.versions(key)), None)
 
     def marks(self, result: Result, part: str) -> list[tuple[Version, PersonMark]]:
-        """The marks that stand for a part, the latest first. Several are a conflict.
+        """The current marks for a part, the latest first. Several are a conflict.
 
         A stale mark gives way to any that is not, and a bare score to the same score with words.
         """
@@ -60,7 +60,7 @@ class ClassMarks:
         }
         return list(reversed(different.values()))
 
-    def contested(self, result: Result, part: str) -> list[StoreKey]:
+    def conflicts(self, result: Result, part: str) -> list[StoreKey]:
         """The rubric's items and the settings that bear on this mark, and that two have changed."""
         if part == WHOLE:
             keys = [StoreKey("adjust", result.student), StoreKey("extension", result.student)]
@@ -97,9 +97,9 @@ class ClassMarks:
                     raise overrides.conflict(result.student, column, in_sheets[1], in_sheets[0])
 
     def notices(self) -> Iterator[str]:
-        """Of what people have said that may not do what they meant."""
+        """A notice for each mark or adjustment that may not do what its maker meant."""
         for result in self.results.values():
-            yield from _unheeded(result, self._rows.get(result.student, ()))
+            yield from _notices_about(result, self._rows.get(result.student, ()))
 
     def _override(self, result: Result) -> Override:
         rows, marks, settled = self._rows.get(result.student, ()), {}, []
@@ -109,12 +109,12 @@ class ClassMarks:
             ):
                 version, marks[part] = found[0]
                 if found[1:]:
-                    makers = listed([mark.source for _, mark in found])
+                    sources = listed([mark.source for _, mark in found])
                     marks[part] = replace(
-                        marks[part], problem=f"Different marks were given {makers}."
+                        marks[part], problem=f"Different marks were given {sources}."
                     )
                 settled += self._settles(result, part, version, marks[part])
-            if (part in marks or part == WHOLE) and self.contested(result, part):
+            if (part in marks or part == WHOLE) and self.conflicts(result, part):
                 problem = "Two people have set its points differently."
                 marks[part] = replace(marks.get(part, PersonMark()), problem=problem)
         # On the screen an extension can be taken back, whatever a sheet says.
@@ -164,7 +164,7 @@ class ClassMarks:
         return Reads.CODE | Reads.TEXT if part in (WHOLE, *result.by_person) else Reads.CODE
 
     def _settles(self, result: Result, part: str, version: Version, mark: PersonMark) -> list[str]:
-        """Whose doubts a mark answers: its own part's, and from a sheet those about the whole."""
+        """The parts whose doubts a mark settles: its own, and from a sheet also the `WHOLE`."""
         if mark.score is None:
             codes = {finding.code for finding in result.doubts.get(part, ())}
             return [part] if codes <= set(version.value.doubts) else []
@@ -175,7 +175,7 @@ class ClassMarks:
         return list(result.doubts) if seen and seen.is_from_format_1 else [part, WHOLE]
 
 
-def _unheeded(result: Result, rows: Sequence[OverrideRow]) -> Iterator[str]:
+def _notices_about(result: Result, rows: Sequence[OverrideRow]) -> Iterator[str]:
     given, who = result.override, result.who
     if given.adjustments and not result.has_a_mark and any(row.adjust for row in rows):
         yield f"{who} has no mark to adjust yet."

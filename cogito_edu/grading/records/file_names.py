@@ -24,7 +24,7 @@ def _file_names(stems: Iterable[str], form: str) -> list[str]:
     encoding = sys.getfilesystemencoding()
     for wanted in stems:
         wanted = wanted.encode(encoding, "replace").decode(encoding)
-        if len(encoded := wanted.encode()) > LONGEST_NAME:  # a site's id is near one of the ends
+        if len(encoded := wanted.encode()) > LONGEST_NAME:  # an LMS's id is near one of the ends
             half = LONGEST_NAME // 2
             wanted = (encoded[:half] + encoded[-half:]).decode(errors="ignore")
         name = stem = allowed(wanted) or "_"

@@ -14,7 +14,7 @@ from cogito_edu.files import write_atomically
 from cogito_edu.grading.records import format_1, overrides
 from cogito_edu.grading.records.overrides import TO_MARK, Rows
 from cogito_edu.grading.records.record import FORMAT, Names, Record
-from cogito_edu.grading.records.replacing import Drafts, about_report, digest, put_back
+from cogito_edu.grading.records.replacing import Drafts, digest, naming_in_errors, roll_back
 from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.store import Store
@@ -37,12 +37,12 @@ class ResultsFolder:
         self.kept = KeptFiles(path / STATE_FOLDER / "kept")
         self.store = Store(path)
         self.record = Record("")  # until it is read
-        self._aside = path / STATE_FOLDER / "replaced"
-        self.drafts = Drafts(path, path / STATE_FOLDER / "drafts", self._aside)
+        self._backup = path / STATE_FOLDER / "replaced"
+        self.drafts = Drafts(path, path / STATE_FOLDER / "drafts", self._backup)
         self._format_1_run: GraderRun | None = None
 
     def read_record(self) -> bool:
-        """Returns whether there is one."""
+        """Read `run.json` into `record`. Returns whether there is a usable one."""
         self._format_1_run = None
         try:
             data = json.loads((self.path / RECORD).read_bytes())
@@ -73,15 +73,15 @@ class ResultsFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Inside, no other run writes to the folder."""
+        """Lock the folder against other runs, and undo what a killed one left half done."""
         try:
-            held = FileLock(self.path / STATE_FOLDER / "lock").acquire(timeout=0)
+            lock = FileLock(self.path / STATE_FOLDER / "lock").acquire(timeout=0)
         except Timeout:
             raise ValueError(
                 f"Another run is using {self.path}. Wait for it, or choose another --out."
             ) from None
-        with held:
-            put_back(self.path, self._aside)
+        with lock:
+            roll_back(self.path, self._backup)
             self.drafts.discard()
             try:
                 yield
@@ -90,7 +90,7 @@ class ResultsFolder:
 
     @contextmanager
     def claimed(self, set: str, names: Names) -> Iterator[None]:
-        """Inside, the folder is this run's. Refuses if it is another run's or another class's."""
+        """Lock the folder for a new run. Refuses one that holds another set or another class."""
         if not (self.path / STATE_FOLDER).exists():
             self._refuse_unknown_reports()
         self.cache.mkdir(parents=True, exist_ok=True)
@@ -106,9 +106,9 @@ class ResultsFolder:
                 and last.set != set
                 and (self.store.changes() or not last.was_the_wrong_set)
             ):
-                raise self._taken(f"results for the {last.set} set")
-            if last.files and not last.returning(names):
-                raise self._taken("the results of other students")
+                raise self._in_use_error(f"results for the {last.set} set")
+            if last.files and not last.same_students(names):
+                raise self._in_use_error("the results of other students")
             if not (self.path / overrides.FILE).exists():
                 write_atomically(self.path / overrides.FILE, overrides.BLANK)
             yield
@@ -120,14 +120,14 @@ class ResultsFolder:
         return published == scores and self.record.changes == len(self.store)
 
     def sheets(self) -> list[Path]:
-        """Those that hold people's marks."""
+        """The sheets that hold people's marks."""
         filled_in = [self.path / TO_MARK] if self._list_was_filled_in() else []
         return [*overrides.sheets_in(self.path), *filled_in]
 
     def keep_filled_in_list(self) -> list[str]:
         """Move a filled-in `to-mark.csv` out of the next one's way. Returns a notice if so."""
         sheet = self.path / TO_MARK
-        with about_report(sheet):
+        with naming_in_errors(sheet):
             if not self._list_was_filled_in():
                 return []
             content = sheet.read_bytes()
@@ -158,7 +158,7 @@ class ResultsFolder:
             notices.append(f"{TO_MARK} was saved just now. It is in overrides/, for the next run.")
         new, old = {name: digest(self.drafts.path(name)) for name in sorted(self.drafts.names)}, {}
         for name in {**self.record.files, **new}:
-            with about_report(self.path / name):
+            with naming_in_errors(self.path / name):
                 if (self.path / name).is_file():
                     old[name] = digest(self.path / name)
         record = replace(record, files=new)
@@ -187,9 +187,9 @@ class ResultsFolder:
 
     def _refuse_unknown_reports(self) -> None:
         if found := [name for name in REPORTS if (self.path / name).exists()]:
-            raise self._taken(f"{found[0]}, with no record of the run that wrote it")
+            raise self._in_use_error(f"{found[0]}, with no record of the run that wrote it")
 
-    def _taken(self, what: str) -> ValueError:
+    def _in_use_error(self, what: str) -> ValueError:
         return ValueError(f"{self.path} already holds {what}. Choose another folder for --out.")
 
 

@@ -88,7 +88,7 @@ def read_overrides(
 
 
 def sheets_in(folder: Path) -> list[Path]:
-    """But for hidden ones, and those that a spreadsheet keeps while it is open."""
+    """The folder's sheets of overrides, without hidden files and a spreadsheet's lock files."""
     shared = sorted((folder / FOLDER).rglob("*"))
     return [
         path
@@ -104,7 +104,7 @@ def chosen_file(rows: Sequence[OverrideRow]) -> OverrideRow | None:
 
 
 def named(name: str, files: Iterable[str]) -> list[str]:
-    """The files that a name may mean. A folder, or a site's label, may stand before it."""
+    """The files that a name may mean. A folder, or an LMS's label, may stand before it."""
     name, files = re.escape(name.replace("\\", "/")), list(files)
     patterns = (
         re.compile(f"(?i){before}{name}") for before in ("", ".*/", r".*(_\d+_| - )", ".*_")
@@ -112,13 +112,13 @@ def named(name: str, files: Iterable[str]) -> list[str]:
     return next(filter(None, (list(filter(each.fullmatch, files)) for each in patterns)), [])
 
 
-def amount(text: str, most: float) -> float | None:
-    """The points in `-2`, or in `-10%` of the `most`. None if it is neither, or is too many."""
+def amount(text: str, maximum: float) -> float | None:
+    """The points in `-2`, or in `-10%` of the `maximum`. None if it is neither, or is too many."""
     digits, per_cent, rest = _plain_signs(text.strip()).partition("%")
     if rest or (value := number(digits)) is None:
         return None
-    points = value * most / 100 if per_cent else value
-    return tidy(points) if abs(points) <= most else None
+    points = value * maximum / 100 if per_cent else value
+    return tidy(points) if abs(points) <= maximum else None
 
 
 def column_of(part: str) -> str:
@@ -184,11 +184,11 @@ def _refuse_contradictions(
     student: str, rows: Sequence[OverrideRow], points: Mapping[str, float]
 ) -> None:
     """Adjustments add up, but only if their notes differ. `ClassMarks` compares the marks."""
-    said: dict[tuple[str, str], tuple[object, str]] = {}
+    seen: dict[tuple[str, str], tuple[object, str]] = {}
     for row in rows:
         for key, value in {("adjust", row.note): row.adjust, ("file", ""): row.file}.items():
-            if value and said.setdefault(key, (value, row.where))[0] != value:
-                raise conflict(student, key[0], said[key], (value, row.where))
+            if value and seen.setdefault(key, (value, row.where))[0] != value:
+                raise conflict(student, key[0], seen[key], (value, row.where))
     marks = {part: mark for row in rows for part, mark in row.marks.items()}
     total, summed = marks.pop(WHOLE, None), tidy(sum(marks.values()))
     if total is not None and len(marks) == len(points) and total != summed:
@@ -237,30 +237,30 @@ def _cells(row: Row, headings: list[str], where: str) -> dict[str, str]:
 
 
 def _row(cells: dict[str, str], points: Mapping[str, float], where: str) -> OverrideRow:
-    def score(column: str, most: float) -> float:
+    def score(column: str, maximum: float) -> float:
         text = cells[column]
-        value = number(re.sub(rf"\s*(/|of)\s*{most}$", "", _plain_signs(text)))
+        value = number(re.sub(rf"\s*(/|of)\s*{maximum}$", "", _plain_signs(text)))
         if value is not None and _plain_signs(text).startswith(("+", "-")):
             raise ValueError(
-                f"{where}: `{column}` sets a mark from 0 to {most}, so it cannot be `{text}`. To "
-                "add to the mark or take from it, put that in a column named `adjust`."
+                f"{where}: `{column}` sets a mark from 0 to {maximum}, so it cannot be `{text}`. "
+                "To add to the mark or take from it, put that in a column named `adjust`."
             )
-        if value is None or not 0 <= value <= most:
+        if value is None or not 0 <= value <= maximum:
             raise ValueError(
-                f"{where}: `{column}` must be a number from 0 to {most}, not `{text}`."
+                f"{where}: `{column}` must be a number from 0 to {maximum}, not `{text}`."
             )
         return tidy(value)
 
-    most = tidy(sum(points.values()))
+    maximum = tidy(sum(points.values()))
     marks = {
         part: score(column_of(part), worth)
-        for part, worth in {**points, WHOLE: most}.items()
+        for part, worth in {**points, WHOLE: maximum}.items()
         if cells.get(column_of(part), "") not in ("", DONE)
     }
-    if (adjust := amount(cells.get("adjust") or "0", most)) is None:
+    if (adjust := amount(cells.get("adjust") or "0", maximum)) is None:
         raise ValueError(
-            f"{where}: `adjust` must be a number from -{most} to {most}, or a share such as -10%, "
-            f"not `{cells['adjust']}`."
+            f"{where}: `adjust` must be a number from -{maximum} to {maximum}, or a share such "
+            f"as -10%, not `{cells['adjust']}`."
         )
     extension = "" if "extension" in points else cells.get("extension", "").lower()
     if extension not in _YES | _NO:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from cogito_edu.grading.lms.moodle import GROUP
-from cogito_edu.grading.lms.names import Likeness, likeness
+from cogito_edu.grading.lms.names import Similarity, similarity
 
 FORMAT = 2
 
@@ -45,9 +45,7 @@ class Record:
     names: Mapping[str, str] = field(default_factory=dict)  # of everyone who was ever marked here
     marks: Mapping[str, GraderMark] = field(default_factory=dict)
     published: Mapping[str, Published] = field(default_factory=dict)
-    before: Mapping[str, float] = field(
-        default_factory=dict
-    )  # the scores that the last run changed
+    before: Mapping[str, float] = field(default_factory=dict)  # scores that the last run changed
     sheet_marks: tuple[SheetMark, ...] = ()
     changes: int = 0  # how many of the screen's had been made
     format: int = FORMAT
@@ -59,7 +57,7 @@ class Record:
             former: student
             for former, student in others.items()
             if former not in now
-            if likeness(self.names.get(former, ""), now[student]) is Likeness.SAME
+            if similarity(self.names.get(former, ""), now[student]) is Similarity.SAME
         }
 
     def with_ids(self, new_ids: Mapping[str, str]) -> "Record":
@@ -76,24 +74,26 @@ class Record:
             ),
         )
 
-    def returning(self, now: Names) -> list[str]:
+    def same_students(self, now: Names) -> list[str]:
         """The students of the last run who are in this one, by id and by name if there is one."""
         was = self.names
         return [
             student
             for student, names in now.items()
             if student in self.marks
-            and not (names and was.get(student) and likeness(was[student], names) < Likeness.WITHIN)
+            and not (
+                names and was.get(student) and similarity(was[student], names) < Similarity.WITHIN
+            )
         ]
 
     def strangers(self, now: Names) -> Collection[str]:
         """The ids that have come again, but seem to be someone else's now."""
-        is_same_class = len(self.returning(now)) > min(len(self.marks), len(now)) / 2
-        least = Likeness.UNSURE if is_same_class else Likeness.WITHIN
-        return {s for s in now if s in self.names and likeness(self.names[s], now[s]) < least}
+        is_same_class = len(self.same_students(now)) > min(len(self.marks), len(now)) / 2
+        least = Similarity.UNSURE if is_same_class else Similarity.WITHIN
+        return {s for s in now if s in self.names and similarity(self.names[s], now[s]) < least}
 
     @property
     def was_the_wrong_set(self) -> bool:
-        """Then most students were sent to review, with the advice to run it again as another."""
+        """Whether most of the class went to review, as it does when `--set` is wrong."""
         statuses = [mark.status for mark in self.marks.values()]
-        return not self.sheet_marks and 2 * statuses.count("review") > len(statuses)
+        return not self.sheet_marks and statuses.count("review") > len(statuses) / 2

@@ -1,7 +1,7 @@
 """Replacing several files at once, so that they are all old or all new.
 
 The old ones are moved aside before the first new one is moved in. Even a kill leaves no mixture,
-and `put_back` then brings back the old.
+and `roll_back` then brings back the old.
 """
 
 import hashlib
@@ -16,14 +16,14 @@ from typing import BinaryIO
 class Drafts:
     """Files for `folder`. They wait on disk, so that a large class takes no more memory."""
 
-    def __init__(self, folder: Path, waiting: Path, aside: Path) -> None:
-        self._folder, self._waiting, self._aside = folder, waiting, aside
+    def __init__(self, folder: Path, waiting: Path, backup: Path) -> None:
+        self._folder, self._waiting, self._backup = folder, waiting, backup
         self.names: list[str] = []
 
     @contextmanager
     def open(self, name: str) -> Iterator[BinaryIO]:
         self.names.append(name)
-        with about_report(self._folder / name):
+        with naming_in_errors(self._folder / name):
             self.path(name).parent.mkdir(parents=True, exist_ok=True)
             with self.path(name).open("wb") as file:
                 yield file
@@ -39,16 +39,16 @@ class Drafts:
         """Each name in the folder gets its draft, or is deleted if it has none."""
         folder, placed = self._folder, []
         try:
-            self._aside.mkdir()
+            self._backup.mkdir()
             for name in names:
-                with about_report(folder / name):
+                with naming_in_errors(folder / name):
                     if (folder / name).is_dir():
                         raise IsADirectoryError(0, "It is a folder")
                     if (folder / name).exists():
-                        _move(folder / name, self._aside / name)
+                        _move(folder / name, self._backup / name)
             for name in names:
                 if self.path(name).exists():
-                    with about_report(folder / name):
+                    with naming_in_errors(folder / name):
                         _move(self.path(name), folder / name)
                     placed.append(folder / name)
         except BaseException:
@@ -56,9 +56,9 @@ class Drafts:
                 path.unlink()
                 with suppress(OSError):
                     os.removedirs(path.parent)
-            put_back(folder, self._aside)
+            roll_back(folder, self._backup)
             raise
-        self._aside.replace(self.path(self._aside.name))  # one step, after which none is put back
+        self._backup.replace(self.path(self._backup.name))  # one step, after which none is put back
 
     def discard(self) -> None:
         self.names.clear()
@@ -73,15 +73,15 @@ def digest(path: Path) -> str:
     return hashed.hexdigest()[:16]
 
 
-def put_back(folder: Path, aside: Path) -> None:
+def roll_back(folder: Path, backup: Path) -> None:
     """Undo a replacement that was cut short, if there was one."""
-    for path in [path for path in aside.rglob("*") if path.is_file()]:
-        _move(path, folder / path.relative_to(aside))
-    shutil.rmtree(aside, ignore_errors=True)
+    for path in [path for path in backup.rglob("*") if path.is_file()]:
+        _move(path, folder / path.relative_to(backup))
+    shutil.rmtree(backup, ignore_errors=True)
 
 
 @contextmanager
-def about_report(path: Path) -> Iterator[None]:
+def naming_in_errors(path: Path) -> Iterator[None]:
     """An `OSError` inside names `path`, which a failed write does not do by itself."""
     try:
         yield
@@ -90,7 +90,7 @@ def about_report(path: Path) -> Iterator[None]:
         advice = " If it is open in Excel or another program, close it." if is_open else ""
         raise type(error)(
             f"{path} cannot be written: {(error.strerror or str(error)).rstrip('.')}.{advice} "
-            "No report has changed and the marks are saved, so run it again after that is mended."
+            "No report has changed and the marks are saved, so run it again after that is fixed."
         ) from None
 
 

@@ -16,6 +16,7 @@ from cogito_edu.marking.marks import Marks
 from cogito_edu.words import counted, first_few, listed
 
 UNMARKED = "A person has yet to mark it."
+_NAMED = 5  # students on one line of the summary
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Adjustment(NamedTuple):
 
 @dataclass(frozen=True)
 class Override:
-    """All that people have said about one student, in sheets and on the screen."""
+    """All of one student's marks and adjustments by people, from sheets and the screen."""
 
     marks: Mapping[str, PersonMark] = field(default_factory=dict)  # by part, or for `WHOLE`
     settled: tuple[str, ...] = ()  # the parts, or `WHOLE`, whose doubts they have answered
@@ -72,14 +73,14 @@ class HandedIn(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """One student's result. `marks` are the grader's; `score` and `status` heed the override."""
+    """One student's result. `marks` are the grader's; `score` and `status` apply the override."""
 
     student: str
     name: str
     file: str
     marks: Marks
     late: bool = False
-    site: str = ""
+    site: str = ""  # the LMS, which is stored under this name
     page: str = ""  # the feedback page, from the folder of results
     earlier_attempts: tuple[str, ...] = ()
     other_files: tuple[str, ...] = ()
@@ -111,7 +112,7 @@ class Result:
 
     @property
     def parts(self) -> tuple[PartMark, ...]:
-        """Those that were tried, or that a person has spoken of."""
+        """The parts that were tried, or that a person has marked or commented on."""
         return tuple(p for p in self.marks.parts if self.is_marked or p.id in self.override.marks)
 
     @cached_property
@@ -163,7 +164,7 @@ class Result:
 
     @property
     def grader_status(self) -> str:
-        """Whatever a person has marked, or has yet to."""
+        """The status that the grader gave, leaving out the parts for a person."""
         return "graded" if self.marks.readable and not self.marks.doubts else self.marks.status
 
     @property
@@ -179,7 +180,7 @@ class Result:
             return list(findings)
         return [f for f in findings if f.kind != "doubt" and not self._asks_a_person(f)]
 
-    def said_of(self, part: str) -> list[str]:
+    def comments_on(self, part: str) -> list[str]:
         """A person's rubric items and comment, unless they may be about other work."""
         mark = self.override.marks.get(part)
         return mark.words if mark and not mark.problem else []
@@ -217,7 +218,7 @@ class Result:
         return self.automatic(part) is None and has_none_from_a_person
 
     def part_mark(self, part: PartMark) -> str:
-        """In words."""
+        """The part's mark in words."""
         if self.lacks_a_mark(part.id):
             return f"up to {part.max_score}"
         if not part.max_score:
@@ -269,8 +270,8 @@ class Result:
         notes = [self.override.note, self.reason, self.why_nothing]
         if self.is_overridden:
             marks = self.override.marks.values()
-            makers = list(dict.fromkeys(mark.source for mark in marks if mark.score is not None))
-            notes.append(f"Set {listed(makers)}; the grader gave {self.marks.score}.")
+            sources = list(dict.fromkeys(mark.source for mark in marks if mark.score is not None))
+            notes.append(f"Set {listed(sources)}; the grader gave {self.marks.score}.")
         notes += map(str, self.adjustments)
         if self.earlier_attempts:
             notes.append(f"Earlier attempts, not marked: {first_few(self.earlier_attempts)}.")
@@ -337,7 +338,7 @@ class Results:
                 alike[f"{result.status}: {result.reason}"].append(result.who)
             elif result.why_nothing:
                 alike[f"no points: {result.why_nothing}"].append(result.who)
-        lines = [f"{first_few(students, 5)}, {why}" for why, students in alike.items()]
+        lines = [f"{first_few(students, _NAMED)}, {why}" for why, students in alike.items()]
         if awaited := sum(bool(result.awaited) for result in self):
             lines.append(f"A person has parts to mark in {counted(awaited, 'submission')}.")
         if self.regraded:
@@ -357,5 +358,5 @@ class Results:
 
 
 def signed(points: float) -> str:
-    """With a plain hyphen, which every code page has."""
+    """The points with their sign. A minus is a plain hyphen, which every code page has."""
     return f"{points:+}" if points else "0"

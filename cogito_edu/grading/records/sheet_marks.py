@@ -35,12 +35,12 @@ class SheetMarks:
         for result in self.results:
             for row in self.rows.get(result.student, ()):
                 for part, score in row.marks.items():
-                    seen = self._seen(result, row, part)
+                    seen = self._work_seen(result, row, part)
                     self.marks.append(SheetMark(result.student, part, score, row.work_id, seen))
                     decision = Decision(StoreKey("mark", result.student, part), Mark(seen, score))
                     self.changes.append(Change(f"{score} for {seen}", row.where, "", (decision,)))
 
-    def _seen(self, result: Result, row: OverrideRow, part: str) -> str:
+    def _work_seen(self, result: Result, row: OverrideRow, part: str) -> str:
         """The work that a mark is for. That never changes while the mark stands in any sheet."""
         score, kept = row.marks[part], self._folder.kept
         known = [

@@ -123,11 +123,11 @@ class Store:
         write_atomically(self._folder / f"{id}.json", wire.as_json(change))
 
     def changes(self) -> list[Change]:
-        """Those that were not undone, the earliest first."""
+        """The changes that were not undone, the earliest first."""
         once = {change.id: change for change in self._changes.values()}
         undone = {change.undoes for change in once.values()}
-        standing = (each for each in once.values() if each.decisions and each.id not in undone)
-        return sorted(standing, key=lambda change: change.when)
+        changes = (each for each in once.values() if each.decisions and each.id not in undone)
+        return sorted(changes, key=lambda change: change.when)
 
 
 def histories(
@@ -144,7 +144,7 @@ def histories(
     return dict(found)
 
 
-def standing(history: Sequence[Version]) -> list[Version]:
+def current(history: Sequence[Version]) -> list[Version]:
     """The versions that nothing replaces, the latest first."""
     replaced = {id for version in history for id in version.decision.replaces}
     return [version for version in reversed(history) if version.change.id not in replaced]

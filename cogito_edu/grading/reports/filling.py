@@ -34,7 +34,7 @@ def fill(
         if why := match.doubt or (_UNSETTLED[result.status] if result.questions else waits):
             left_out[why].append(result.who)
             continue
-        mark = tidy(result.score * (book.most or result.max_score) / result.max_score)
+        mark = tidy(result.score * (book.maximum or result.max_score) / result.max_score)
         for person in match.people:
             who = f"{person.shown} of {result.who}" if match.people[1:] else result.who
             if why := _obstacle(book, person, claims):
@@ -49,8 +49,8 @@ def fill(
             comment = row.cell(book.comments)
             if book.comments is not None and (not comment or _OUR_COMMENT.fullmatch(comment)):
                 changes[row][book.comments] = _comment(result, book.decimal_mark)
-    scale = f"out of {book.item.most}"
-    if not book.most:
+    scale = f"out of {book.item.maximum}"
+    if not book.maximum:
         scale = f"out of {results[0].max_score}, as the sheet gives no maximum"
     notices = [f'Gradebook: {counted(len(changes), "mark")} put in "{book.item.title}", {scale}.']
     if waiting := left_out.pop(_AWAITS_A_PERSON, None):  # at first, that is everyone
@@ -64,7 +64,7 @@ def fill(
         notices.append(f"On the sheet, but with no submission matched: {'; '.join(absent)}.")
     if not claims:
         notices.append(f"Nobody who handed in is on {book.sheet.name}. Is it this class's sheet?")
-    if book.site == BRIGHTSPACE and not all(match.people for match in matches.values()):
+    if book.lms == BRIGHTSPACE and not all(match.people for match in matches.values()):
         notices.append(
             "Brightspace is matched by the id in a file's name, or else by name: export the "
             "sheet with both ids and with first and last names."
@@ -82,7 +82,7 @@ def _obstacle(book: Gradebook, person: Person, claims: Counter[Person]) -> str:
 
 
 def _comment(result: Result, decimal_mark: str) -> str:
-    """In our own words only: the sites show a comment as HTML."""
+    """In our own words only: an LMS shows a comment as HTML."""
     comment = f"Marked {str(result.score).replace('.', decimal_mark)} of {result.max_score}."
     lost = [part.id for part in result.marks.parts if result.part_score(part) < part.max_score]
     if lost and result.override.score(WHOLE) is None and not result.adjustments:

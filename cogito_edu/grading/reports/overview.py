@@ -40,7 +40,7 @@ def spread(results: Results) -> list[Band]:
 
 
 def part_averages(results: Results) -> list[PartAverage]:
-    """Of the parts that carry points, over the marks that are certain."""
+    """The average of each part that carries points, over the marks that are certain."""
     sure = [r for r in results if not r.questions and r.marks.readable]
     averages = []
     for parts in zip(*(result.marks.parts for result in sure), strict=True):
@@ -56,7 +56,7 @@ def part_averages(results: Results) -> list[PartAverage]:
 
 
 def mistakes(results: Results) -> list[CommonMistake]:
-    """The commonest first. An untouched handout shows no misunderstanding, so it is left out."""
+    """The class's mistakes, the commonest first. Untouched handouts are left out."""
     found: dict[tuple[str, str], CommonMistake] = {}
     for result in results:
         if not result.marks.readable or result.origin == "handout":
@@ -71,7 +71,7 @@ def mistakes(results: Results) -> list[CommonMistake]:
 
 
 def cause_of(finding: Finding) -> str:
-    """Its code in words, and the kind of error if it tells of one."""
+    """The finding's code in words, and the kind of error if it tells of one."""
     words, error = finding.code.replace("-", " "), _ERROR.search(finding.message)
     return f"{words} ({error[0]})" if error else words
 

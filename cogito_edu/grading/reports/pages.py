@@ -87,13 +87,13 @@ def write_pages(
         mistakes=overview.mistakes(results),
         identical=overview.identical(results),
         unenforced=unenforced,
-        reports=_reports(drafts, results),
+        reports=_report_bodies(drafts, results),
     )
     with drafts.open("class.html") as file:
         file.writelines(piece.encode(errors="replace") for piece in summary)
 
 
-def _reports(drafts: Drafts, results: Results) -> Iterator[tuple[Result, Markup]]:
+def _report_bodies(drafts: Drafts, results: Results) -> Iterator[tuple[Result, Markup]]:
     """The body of each student's page."""
     room = _CLASS_PAGE_BYTES
     for result in results:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 # A macro can double itself at each use, so a formula that defines one is shown as it was typed.
 _DEFINITION = re.compile(r"\\(def|let|(re)?new|Declare|provide)")
+# The lengths are far above any real formula's, and keep a stray `$` from costing quadratic time.
 _FORMULA = re.compile(
     r"\$\$(?P<block>[^$]{1,2000})\$\$"
     r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.{1,2000}?\\end\{(?P=name)\})"

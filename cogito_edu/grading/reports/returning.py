@@ -19,6 +19,8 @@ from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.marking.findings import Finding
 
 _KINDS = ".ipynb", ".py", ".pyw", ".txt", ".zip", ".html", ".htm"
+_WIDTH = 90  # of a comment, so that an editor need not wrap it
+_FORMATS_WITHOUT_IDS = range(5)  # cells have had ids since nbformat 4.5
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -56,24 +58,24 @@ def _notebook(result: Result, text: str) -> bytes:
         rows = (f"| `{p.id}` | {result.part_mark(p)} |" for p in result.parts)
         top.append("\n".join(["| Part | Mark |", "|:--|--:|", *rows]))
     for part in result.parts:
-        findings, said = result.findings(part.id), result.said_of(part.id)
-        if not (findings or said):
+        findings, comments = result.findings(part.id), result.comments_on(part.id)
+        if not (findings or comments):
             continue
         places = [cell.number for cell in reversed(result.answer(part.id))]
         places += [f.line.cell for f in findings if f.line]
         places += [result.definitions.get(part.id, (0, 0))[0]]
         blocks = below[places[0]] if places[0] in numbers else top
         blocks.append(f"### Feedback on `{part.id}`: {result.part_mark(part)}")
-        blocks += ("  \n".join(map(_markdown, text.splitlines())) for text in said)
+        blocks += ("  \n".join(map(_markdown, text.splitlines())) for text in comments)
         for finding in findings:
-            for text, is_output in _told(finding):
+            for text, is_output in _paragraphs(finding):
                 blocks.append(textwrap.indent(text, "    ") if is_output else _markdown(text))
     if below:
         top.append("More feedback stands under your cells.")
 
     def note(number: int, blocks: list[str]) -> dict[str, Any]:
         cell = {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(blocks)}
-        has_ids = notebook.get("nbformat_minor") not in range(5)
+        has_ids = notebook.get("nbformat_minor") not in _FORMATS_WITHOUT_IDS
         return cell | {"id": f"feedback-{result.fingerprint}-{number}"} if has_ids else cell
 
     cells = [note(0, top)]
@@ -103,14 +105,16 @@ def _rebuilt(result: Result) -> dict[str, Any]:
 
 def _comments(result: Result) -> Iterator[str]:
     def wrapped(text: str, indent: str = "") -> list[str]:
-        return textwrap.wrap(_one_line(text), 90, initial_indent=indent, subsequent_indent=indent)
+        return textwrap.wrap(
+            _one_line(text), _WIDTH, initial_indent=indent, subsequent_indent=indent
+        )
 
     yield f"===== {_headline(result)} ====="
     for sentence in _general(result):
         yield from wrapped(sentence)
     for part in result.parts:
         yield f"{part.id}: {result.part_mark(part)}."
-        texts = [line for text in result.said_of(part.id) for line in text.splitlines()]
+        texts = [line for text in result.comments_on(part.id) for line in text.splitlines()]
         for finding in result.findings(part.id):
             texts += _lines_of(finding)
         for text in texts:
@@ -130,15 +134,15 @@ def _general(result: Result) -> Iterator[str]:
         yield "Your instructor set this mark."
     if result.override.note:
         yield f"From your instructor: {result.override.note}"
-    for text in result.said_of(WHOLE):
+    for text in result.comments_on(WHOLE):
         yield from text.splitlines()
     yield from map(str, result.adjustments)
     for finding in result.findings(WHOLE):
         yield from _lines_of(finding)
 
 
-def _told(finding: Finding) -> Iterator[tuple[str, bool]]:
-    """Its paragraphs, up to the first hint, and whether each is the code's own output."""
+def _paragraphs(finding: Finding) -> Iterator[tuple[str, bool]]:
+    """The finding's blocks up to the first hint, and whether each is the code's own output."""
     for kind, label, text, _ in finding.blocks:
         if kind == "output":
             yield from [(f"{label or 'On the screen'}:", False), (text, True)]
@@ -152,7 +156,7 @@ def _told(finding: Finding) -> Iterator[tuple[str, bool]]:
 
 
 def _lines_of(finding: Finding) -> list[str]:
-    return [line for text, _ in _told(finding) for line in text.splitlines()]
+    return [line for text, _ in _paragraphs(finding) for line in text.splitlines()]
 
 
 def _markdown(text: str) -> str:

@@ -69,7 +69,7 @@ def _submission(result: Result) -> dict[str, Any]:
         "late": result.late,
         "parts": [_part(result, part) for part in result.marks.parts],
         "findings": [_finding(finding) for finding in result.marks.findings],
-        "comments": result.said_of(WHOLE),
+        "comments": result.comments_on(WHOLE),
         "adjustments": [each._asdict() for each in result.adjustments],
         "grader_score": result.marks.score,
         "overridden": result.is_overridden or bool(result.adjustments),
@@ -89,7 +89,7 @@ def _part(result: Result, part: PartMark) -> dict[str, Any]:
         "score": result.part_score(part),
         "max_score": part.max_score,
         "findings": [_finding(f) for f in part.findings if waits or f.code != AWAITS_PERSON],
-        "comments": result.said_of(part.id),
+        "comments": result.comments_on(part.id),
         "waiting": waits,
     }
 

@@ -6,10 +6,11 @@ import { element } from "../../views/static/controls.js";
 import { mount } from "../../views/static/keyboard.js";
 import { isField, patchChildren } from "./patching.js";
 
-const NEWS_MS = 5000; // how often to ask what assistants have done
+const POLL_MS = 5000; // how often to ask what assistants have done
 const TYPING_MS = 600; // the pause after which a comment is saved
-const PATIENCE_MS = 4000;
-const PATIENCE_TO_WRITE_MS = 120_000;
+const TIMEOUT_MS = 4000; // a reply takes a tenth of a second, unless the kernel is busy or gone
+const WRITE_TIMEOUT_MS = 120_000; // the reports of a large class, on a network drive
+const DOWNLOAD_MS = 60_000; // for the browser to start saving a file, before its address is revoked
 
 /**
  * @typedef {object} Reply
@@ -19,7 +20,7 @@ const PATIENCE_TO_WRITE_MS = 120_000;
  * @property {string} [screen]
  * @property {string} [answer] Left out if it is the one with the request's `answerId`.
  * @property {string} [answerId]
- * @property {string} [said]
+ * @property {string} [status]
  * @property {[string, string]} [download]
  */
 
@@ -78,7 +79,7 @@ export function markingScreen(output, send, remedy) {
       alert.textContent = `Python has not replied, so nothing more is saved. ${remedy}`;
     };
     if (name === "write") status.textContent = "Writing the reports…";
-    const timer = setTimeout(giveUp, name === "write" ? PATIENCE_TO_WRITE_MS : PATIENCE_MS);
+    const timer = setTimeout(giveUp, name === "write" ? WRITE_TIMEOUT_MS : TIMEOUT_MS);
     const request = { action, place, revision: shown.revision, answerId: shown.answerId };
     const reply = await send(request).catch(giveUp);
     clearTimeout(timer);
@@ -108,7 +109,8 @@ export function markingScreen(output, send, remedy) {
       if (hasMoved && current) reveal(current);
     }
     shown = reply;
-    status.textContent = reply.said || (root.querySelector(".whose")?.getAttribute("title") ?? "");
+    status.textContent =
+      reply.status || (root.querySelector(".whose")?.getAttribute("title") ?? "");
     if (hadFocus && !root.contains(document.activeElement)) focusAnswer();
   }
 
@@ -222,12 +224,12 @@ export function markingScreen(output, send, remedy) {
   }
   const onVisibility = () => (document.hidden ? saveComment() : look());
   document.addEventListener("visibilitychange", onVisibility);
-  const news = setInterval(() => root.isConnected && look(), NEWS_MS);
+  const polling = setInterval(() => root.isConnected && look(), POLL_MS);
   inTurn(() => ask(["look"]));
 
   function close() {
     saveComment();
-    clearInterval(news);
+    clearInterval(polling);
     document.removeEventListener("visibilitychange", onVisibility);
   }
   return { focus: () => inTurn(focusAnswer), close };
@@ -253,5 +255,5 @@ function download(name, data) {
   const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

@@ -10,7 +10,7 @@ from cogito_edu.grading.lms import moodle
 from cogito_edu.grading.lms.canvas import CANVAS
 from cogito_edu.grading.lms.labels import Label
 from cogito_edu.grading.lms.matching import RowMatch
-from cogito_edu.grading.lms.names import likeness
+from cogito_edu.grading.lms.names import similarity
 from cogito_edu.grading.lms.rosters import Person
 from cogito_edu.grading.one_student import Marked
 from cogito_edu.grading.records import file_names
@@ -24,14 +24,14 @@ from cogito_edu.submission.reading import Unreadable
 
 
 def result_of(
-    submission: Submission, marked: Marked, content: bytes, found: ExerciseSet, kept: KeptFiles
+    submission: Submission, marked: Marked, content: bytes, assignment: ExerciseSet, kept: KeptFiles
 ) -> Result:
     """One student's result, given the `content` of the file that was marked."""
     label = submission.label
-    by_person = tuple(part for part in found.parts if part in found.settings.by_person)
-    cells = shown_cells(marked.cells, content, list(found.parts), by_person, kept)
+    by_person = tuple(part for part in assignment.parts if part in assignment.settings.by_person)
+    cells = shown_cells(marked.cells, content, list(assignment.parts), by_person, kept)
     # Canvas gets their file back with feedback in it, and a person may have to open one.
-    own = submission.holding(marked.file) if label.site == CANVAS or not cells else None
+    own = submission.holding(marked.file) if label.lms == CANVAS or not cells else None
     handed_in = (
         HandedIn(own.name, "" if own.is_zip and cells else _copy(own, kept)) if own else None
     )
@@ -39,7 +39,7 @@ def result_of(
     rivals = {
         file: shortened([ShownCell(*cell) for cell in own]) for file, own in marked.rivals.items()
     }
-    work = Work(cells, found.points, marked.fingerprint, unreadable, rivals=rivals)
+    work = Work(cells, assignment.points, marked.fingerprint, unreadable, rivals=rivals)
     shown = shortened(cells)
     used = (marked.file, *marked.used)
     return Result(
@@ -48,7 +48,7 @@ def result_of(
         file=marked.file,
         marks=marked.marks,
         late=label.late,
-        site=label.site,
+        site=label.lms,
         earlier_attempts=submission.unused(submission.earlier, used),
         other_files=submission.unused((*submission.later, *submission.files), used),
         fingerprint=marked.fingerprint,
@@ -104,7 +104,7 @@ def _best_name(label: Label, row: RowMatch) -> str:
     """The sheet spells it better: Canvas's download runs it together, and plain files have none."""
     if not (row.certain and row.certain[0].names) or moodle.is_group(label):
         return label.name
-    is_run_together = label.site == CANVAS and likeness(label.name, row.certain[0].names)
+    is_run_together = label.lms == CANVAS and similarity(label.name, row.certain[0].names)
     return row.certain[0].shown if is_run_together or not label.name else label.name
 
 

@@ -11,7 +11,7 @@ from cogito_edu.grading.submissions import is_code, is_paperwork
 from cogito_edu.words import first_few
 
 
-class OwnFiles:
+class InstructorFiles:
     """Called with a path among the submissions, says whether to pass over it."""
 
     def __init__(self, source: Path, out: Path, sheet: Path | None) -> None:
