@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from html import escape
 
 
 def counted(number: int, thing: str) -> str:
@@ -22,6 +21,8 @@ def quotable(text: str, most: int | None = None) -> str:
 
 def marked_up(text: str, opening: str = "<code>") -> str:
     """Plain text as HTML, with what stands between backticks as code."""
+    from html import escape  # which the student's side, in the sandbox, would be slow to load
+
     return re.sub("`([^`]+)`", lambda code: f"{opening}{code[1]}</code>", escape(text))
 
 

@@ -3,15 +3,16 @@
 import builtins
 import io
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cogito_edu.running.swapping import swapped
+
+if TYPE_CHECKING:  # few cases have files, and the sandbox compiles each library that it loads
+    from pathlib import Path
 
 MAX_WRITTEN_FILES = 50
 MAX_WRITTEN_BYTES = 100_000  # of each file, that are compared
@@ -20,7 +21,7 @@ MAX_WRITTEN_BYTES = 100_000  # of each file, that are compared
 class CaseFolder:
     """Files travel as text in which each character stands for a byte."""
 
-    def __init__(self, path: Path | None, shared: Mapping[str, str]) -> None:
+    def __init__(self, path: "Path | None", shared: Mapping[str, str]) -> None:
         self._path, self._shared = path, shared
         self._given: dict[str, bytes] = {}
 
@@ -28,6 +29,8 @@ class CaseFolder:
         """Leave in it only the files of the set and of this case."""
         if not self._path:
             return
+        import shutil
+
         os.chdir(self._path)
         for entry in list(os.scandir(self._path)):
             shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else os.unlink(entry)
@@ -60,6 +63,7 @@ def case_folder(shared: Mapping[str, str] | None) -> Iterator[CaseFolder]:
     if shared is None:
         yield CaseFolder(None, {})
         return
+    from pathlib import Path
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as path, working_in(path):
