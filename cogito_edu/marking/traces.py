@@ -35,7 +35,7 @@ _ACCOUNTS = {
         ("Leave the list that you go through as it is, and build a second list.",),
     ),
     "stands-still": Account(
-        "The loop on line {line} was followed for {turns} turns, and {values}."
+        "The loop on line {line} was followed for many turns, and {values}."
     ),
     "uses-none": Account(
         "Line {line} set `{name}` to `None`, which is what `{call}` gave back.",

@@ -155,7 +155,7 @@ def _stands_still(recording: _Recording) -> Iterator[Observation]:
             still = [n for n in names if all(each.get(n) == turns[0][n] for each in turns)]
             if still and (still == names or all(type(turns[0][n]) is int for n in still)):
                 values = listed([f"`{name}` stayed `{_text(turns[0][name])}`" for name in still])
-                yield recording.seen("stands-still", loop, turns=f"{len(turns):,}", values=values)
+                yield recording.seen("stands-still", loop, values=values)
 
 
 def _sets_none(recording: _Recording) -> Iterator[Observation]:
