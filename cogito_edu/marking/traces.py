@@ -34,9 +34,7 @@ _ACCOUNTS = {
         "adds-while-looping",
         ("Leave the list that you go through as it is, and build a second list.",),
     ),
-    "stands-still": Account(
-        "The loop on line {line} was followed for many turns, and {values}."
-    ),
+    "stands-still": Account("The loop on line {line} was followed for many turns, and {values}."),
     "uses-none": Account(
         "Line {line} set `{name}` to `None`, which is what `{call}` gave back.",
         "uses-none",

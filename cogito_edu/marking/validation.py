@@ -10,6 +10,7 @@ import linecache
 import os
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from inspect import signature
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
@@ -71,7 +72,7 @@ class Validation:
             self._check_answers(exercise, calls := self._run(exercise, exercise.solution, cases))
             self._check_mistakes(exercise, cases)
             self._check_batches(exercise)
-            self._timed(place_of(exercise), "An example", lambda e=exercise: examples.check(e))  # type: ignore[misc]
+            self._timed(place_of(exercise), "An example", partial(examples.check, exercise))
             found.append(
                 {"shown": self._record(exercise, True), "whole": self._record(exercise, False)}
             )
@@ -182,9 +183,10 @@ class Validation:
                 raise fault_in(function, text)
 
     def _check_batches(self, exercise: Exercise) -> None:
-        place, subject = place_of(exercise), f"`{exercise.name}`"
+        assert exercise.solution.function
         for batch in exercise.cases.drawn(self._seed).batches:
-            self._timed(place, subject, lambda b=batch: [*answers(exercise, b)])  # type: ignore[misc]
+            run = partial(list, answers(exercise.solution.function, batch))
+            self._timed(place_of(exercise), f"`{exercise.name}`", run)
 
     def _record(self, exercise: Exercise, is_for_students: bool) -> dict[str, Any]:
         def cases_of(part: Exercise) -> list[Case]:
