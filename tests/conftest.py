@@ -8,6 +8,7 @@ from cogito_edu.confinement.choice import UNCONFINED, Confinement, best_confinem
 from cogito_edu.confinement.starting import keeping_templates
 from cogito_edu.grading import workers
 from cogito_edu.grading.one_student import mark_files
+from cogito_edu.marking import student_code
 from cogito_edu.running import time_budget
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -61,9 +62,13 @@ def without_workers(monkeypatch, one_template):
 
 
 @pytest.fixture
-def short_second_try(monkeypatch):
-    """Endless code is called that seconds sooner, here and in workers."""
-    monkeypatch.setattr(time_budget, "SECOND_TRY", 0.3)
-    serve = f"from {workers.__name__}"
-    shorten = f"import {time_budget.__name__} as budget; budget.SECOND_TRY = 0.3;"
-    monkeypatch.setattr(workers, "_START", workers._START.replace(serve, shorten + serve))
+def short_limits(monkeypatch):
+    """The grader gives up seconds sooner on endless and on slow code, here and in workers."""
+    serve = start = f"from {workers.__name__}"
+    for module, name, value in [
+        (time_budget, "SECOND_TRY", 0.3),
+        (student_code, "_REQUESTS_FOR_BATCHES", 2),
+    ]:
+        monkeypatch.setattr(module, name, value)
+        start = f"import {module.__name__} as module; module.{name} = {value}; {start}"
+    monkeypatch.setattr(workers, "_START", workers._START.replace(serve, start))

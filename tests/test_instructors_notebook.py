@@ -10,7 +10,7 @@ from tests.grading.handing_in import rows
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("without_workers", "short_second_try")
+@pytest.mark.usefixtures("without_workers", "short_limits")
 def test_it_prints_what_is_saved_and_every_cell_can_be_run_again(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     notebook = nbformat.read(materials.ROOT / materials.INSTRUCTORS_NOTEBOOK, 4)

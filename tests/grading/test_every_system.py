@@ -58,7 +58,7 @@ def test_the_made_up_class_from_its_zip_to_its_filled_sheet(tmp_path):
     assert "Åsa Berg, José Castillo, Mira Gupta, Sam Jones 04-lists-and-functions" in page
 
 
-def test_slow_endless_and_odd_submissions_on_a_crowded_machine(tmp_path, short_second_try):
+def test_slow_endless_and_odd_submissions_on_a_crowded_machine(tmp_path, short_limits):
     files = {f"{name}.py": script(cells) for name, (cells, _, _) in ODD_ONES.items()}
     results = grade(as_zip(tmp_path, files), tmp_path / "marks", jobs=6, unconfined=True)
     for name, (_, score, findings) in ODD_ONES.items():

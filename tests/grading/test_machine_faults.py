@@ -27,7 +27,7 @@ GRADE = [sys.executable, "-m", "cogito_edu", "grade"]
 
 
 @pytest.fixture
-def job(tmp_path):
+def job(tmp_path, one_template):
     file = write(tmp_path, {"ada.py": BY_HAND + IS_VALID}) / "ada.py"
     return Job(Unpacked((("ada.py", file),)), "bulgarian", 0, tmp_path)
 

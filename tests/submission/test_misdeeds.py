@@ -29,7 +29,7 @@ def small_set(tmp_path_factory, one_template):
 
 
 @pytest.fixture
-def mark(request, monkeypatch, tmp_path, small_set, short_second_try):
+def mark(request, monkeypatch, tmp_path, small_set, short_limits):
     """Marks some cells, and afterwards sees that no harm was done."""
     monkeypatch.setenv(PORTABLE, "1" if getattr(request, "param", "") == "portable" else "0")
     monkeypatch.setenv(UNCONFINED, "1")  # `tests/sandbox` has the sandbox's
