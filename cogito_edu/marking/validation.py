@@ -185,7 +185,7 @@ class Validation:
     def _check_batches(self, exercise: Exercise) -> None:
         assert exercise.solution.function
         for batch in exercise.cases.drawn(self._seed).batches:
-            run = partial(list, answers(exercise.solution.function, batch))
+            run = partial(list[Any], answers(exercise.solution.function, batch))
             self._timed(place_of(exercise), f"`{exercise.name}`", run)
 
     def _record(self, exercise: Exercise, is_for_students: bool) -> dict[str, Any]:
