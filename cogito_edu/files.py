@@ -43,6 +43,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write each file at its path from `folder`, making the folders on the way."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
 def zipped(files: Mapping[str, bytes]) -> bytes:
     write_zip(packed := io.BytesIO(), files.items())
     return packed.getvalue()

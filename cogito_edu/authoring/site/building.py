@@ -7,31 +7,28 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from importlib import import_module, metadata
+from collections.abc import Mapping
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from jupyter_core.paths import jupyter_path
 
 from cogito_edu import materials
 from cogito_edu.authoring.handout import README, Assignment, assignment, handout_files
+from cogito_edu.authoring.site import building_python
 from cogito_edu.authoring.site.building_pages import for_the_site, runner_of
-from cogito_edu.authoring.site.imports import IMPORTED_LATE
+from cogito_edu.authoring.site.building_python import EXTENSION, WASM
 from cogito_edu.authoring.wheel import files_in
-from cogito_edu.files import zipped
+from cogito_edu.files import write_files, zipped
 
 STATIC = Path(__file__).parent / "static"
 MANIFEST = ".cogito-edu-site.json"
 
-_EXTENSION = "extensions/cogito-edu"
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _LAB_EXTENSIONS = (_KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 # What the kit needs in a browser and Pyodide lacks.
 _WIDGETS = ("anywidget", "comm", "ipywidgets", "psygnal", "typing_extensions")
-_WASM = "pyodide.asm.wasm"
-_PYODIDE_CORE = ("pyodide.mjs", "pyodide.asm.mjs", _WASM, "python_stdlib.zip", "pyodide-lock.json")
 _STARTING = "Python is starting in your browser. The first visit takes a few seconds."
 
 
@@ -39,23 +36,30 @@ def write_site(dest: Path, set: str, pyodide: Path | None = None) -> list[str]:
     """Write the site to `dest`, in place of an earlier one. Returns warnings."""
     _require_tools()
     earlier = _earlier_site(dest)
-    warnings = _check_pyodide(pyodide) if pyodide else []
+    warnings = building_python.check_folder(pyodide) if pyodide else []
     files = _site_files(assignment(set), pyodide)
+    try:
+        bytecode = building_python.bytecode(files, pyodide)
+    except OSError as error:
+        bytecode = b""
+        warnings.append(f"The site will start more slowly: Python was not precompiled. {error}")
+    files[f"{EXTENSION}/bytecode.deflate"] = zlib.compress(bytecode)
     for name in files.keys() - earlier:
         if (dest / name).exists() and (dest / name).read_bytes() != files[name]:
             raise ValueError(f"{dest / name} is not the site's, and is in its way. Move it away.")
     # Every file is listed before it is written, so that a build cut short can be done again.
-    _write(dest, {MANIFEST: _json({"format": 1, "files": sorted(earlier | files.keys())})})
+    write_files(dest, {MANIFEST: _json({"format": 1, "files": sorted(earlier | files.keys())})})
     for name in earlier - files.keys():
         (dest / name).unlink()
-    _write(dest, {**files, MANIFEST: _json({"format": 1, "files": sorted(files)})})
+    write_files(dest, {**files, MANIFEST: _json({"format": 1, "files": sorted(files)})})
     return warnings
 
 
 def _require_tools() -> None:
     if sys.version_info < (3, 11):
         raise ValueError("JupyterLite, which builds the site, needs Python 3.11 or later.")
-    if not find_spec("jupyterlite_pyodide_kernel") or metadata.version("ipywidgets")[:2] == "7.":
+    has_tools = find_spec("jupyterlite_pyodide_kernel") and find_spec("deno")
+    if not has_tools or metadata.version("ipywidgets")[:2] == "7.":
         raise ValueError(
             "Building a site needs the kit's extra `site`. In the kit's folder, run:\n"
             'python -m pip install ".[site]"'
@@ -75,33 +79,6 @@ def _earlier_site(dest: Path) -> set[str]:
     return set()
 
 
-def _check_pyodide(folder: Path) -> list[str]:
-    for name in _PYODIDE_CORE:
-        if not (folder / name).is_file():
-            raise ValueError(f"{folder} is not a Pyodide folder: it lacks {name}.")
-    lock = json.loads((folder / "pyodide-lock.json").read_bytes())
-    if not lock["info"]["python"].startswith(f"{_lite().PYODIDE_PYTHON_VERSION}."):
-        raise ValueError(
-            f"{folder} holds Python {lock['info']['python']}. "
-            f"The site needs Pyodide {_lite().PYODIDE_VERSION}."
-        )
-
-    def lacking(name: str) -> Iterator[str]:
-        package = lock["packages"].get(name.replace("_", "-"))
-        if not package or not (folder / package["file_name"]).is_file():
-            yield name
-        else:
-            yield from (each for needed in package["depends"] for each in lacking(needed))
-
-    if missing := sorted(set(lacking("ipython"))):
-        raise ValueError(f"{folder} lacks {', '.join(missing)}. Use Pyodide's full distribution.")
-    return [
-        f"{folder} lacks {', '.join(missing)}, so whatever needs {name} will not run."
-        for name in IMPORTED_LATE
-        if (missing := list(lacking(name)))
-    ]
-
-
 def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes]:
     pages = handout_files(assignment)
     del pages[README]
@@ -112,20 +89,20 @@ def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes
     files = _jupyterlite(pages)
     ours = files_in(STATIC)
     files["index.html"] = ours.pop("index.html")
-    head = f'<link rel="stylesheet" href="../{_EXTENSION}/page.css">'
-    head += f'<script type="module" src="../{_EXTENSION}/starting.js"></script></head>'
+    head = f'<link rel="stylesheet" href="../{EXTENSION}/page.css">'
+    head += f'<script type="module" src="../{EXTENSION}/starting.js"></script></head>'
     page = files["lab/index.html"].replace(b"</head>", head.encode())
     files["lab/index.html"] = page.replace(b"Loading JupyterLite...", _STARTING.encode())
     files["service-worker.js"] = ours.pop("offline.js") + files["service-worker.js"]
     files[".nojekyll"] = b""  # or GitHub Pages leaves out names that start with an underscore
-    source = "pyodide/" if pyodide else f"{_lite().PYODIDE_CDN_URL}/"
+    source = "pyodide/" if pyodide else building_python.cdn()
     ours["kernel.json"] = _json({"pyodide": source, "wheels": list(wheels)})
     worker = next(name for name in files if re.search(r"/comlink\.worker\.\w+\.js$", name))
     ours["worker.js"] = f'import "./kernel.js";\nimport "../../{worker}";\n'.encode()
-    files |= {f"{_EXTENSION}/{name}": content for name, content in (ours | wheels).items()}
+    files |= {f"{EXTENSION}/{name}": content for name, content in (ours | wheels).items()}
     if pyodide:
         files |= {f"pyodide/{name}": content for name, content in files_in(pyodide).items()}
-        files[f"pyodide/{_WASM}.deflate"] = zlib.compress(files[f"pyodide/{_WASM}"])
+        files[f"pyodide/{WASM}.deflate"] = zlib.compress(files[f"pyodide/{WASM}"])
 
     settings = json.loads(files["jupyter-lite.json"])
     config = settings["jupyter-config-data"]
@@ -169,8 +146,8 @@ def _jupyterlite(pages: Mapping[str, bytes]) -> dict[str, bytes]:
     }
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        _write(folder / "files", pages)
-        _write(folder, {"jupyter_lite_config.json": _json({"LiteBuildConfig": build})})
+        write_files(folder / "files", pages)
+        write_files(folder, {"jupyter_lite_config.json": _json({"LiteBuildConfig": build})})
         command = [sys.executable, "-m", "jupyterlite_core", "build"]
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if run.returncode:
@@ -185,15 +162,5 @@ def _lab_extension(name: str) -> Path:
     raise ValueError(f"The JupyterLab extension {name} is missing. Install the kit again.")
 
 
-def _lite() -> Any:
-    return import_module("jupyterlite_pyodide_kernel.constants")
-
-
 def _json(value: object) -> bytes:
     return json.dumps(value, indent=1).encode()
-
-
-def _write(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)

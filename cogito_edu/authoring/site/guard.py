@@ -16,8 +16,9 @@ from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from cogito_edu.authoring.site.loops import SLOW, Loop, loops_in
+from cogito_edu.running.frames import outwards
 
-PATIENCE = 10.0  # seconds
+PATIENCE = 10.0  # seconds; longer than any lesson's loop takes
 SHORT_PATIENCE = 3.0  # for a cell that has printed all that it may
 
 _MEASURES_KEPT = 20  # about five seconds of them, so that a loop is judged by its recent trend
@@ -103,10 +104,7 @@ def is_in_students_code(frame: FrameType | None) -> bool:
 
 
 def _students_frames(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        if frame.f_code.co_filename.startswith(_STUDENTS_FILES):
-            yield frame
-        frame = frame.f_back
+    return (each for each in outwards(frame) if each.f_code.co_filename.startswith(_STUDENTS_FILES))
 
 
 def _loops_around(innermost: FrameType | None) -> Iterator[tuple[FrameType, Loop]]:

@@ -33,7 +33,7 @@ class LateImports:
         if name not in IMPORTED_LATE:
             return None
         for package in self._browser.missing(name):
-            wheel = self._browser.download(package)
+            wheel = self._browser.download(package.file_name)
             if not wheel:
                 raise ImportError(
                     f"This needs {name}, which could not be downloaded. Either the connection "
@@ -41,7 +41,7 @@ class LateImports:
                 )
             with zipfile.ZipFile(io.BytesIO(wheel.to_bytes())) as archive:
                 archive.extractall(sysconfig.get_path("purelib"))
-            self._browser.markLoaded(package)
+            self._browser.markLoaded(package.name)
         importlib.invalidate_caches()
         return PathFinder.find_spec(name)
 

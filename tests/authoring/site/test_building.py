@@ -1,11 +1,14 @@
 """What `cogito-edu site` refuses and writes. tests/browser/test_site.py uses the site."""
 
 import json
+import re
+import zlib
+from urllib.error import URLError
 
 import pytest
 from click.testing import CliRunner
 
-from cogito_edu.authoring.site import building
+from cogito_edu.authoring.site import building, building_python
 from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
 
@@ -48,12 +51,22 @@ def test_a_faulty_pyodide_folder_is_refused_with_the_cause(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_site_replaces_only_an_earlier_sites_files_and_by_default_names_the_cdn(tmp_path):
+def test_a_site_replaces_only_an_earlier_sites_files_and_names_the_cdn_even_if_that_is_down(
+    tmp_path, monkeypatch
+):
+    def unreachable(url, timeout):
+        raise URLError("no route")
+
+    monkeypatch.setattr(building_python, "urlopen", unreachable)
     (tmp_path / "old.js").touch()
     (tmp_path / "CNAME").write_bytes(b"mine")
     manifest = {"format": 1, "files": ["old.js", "../not-the-sites"]}
     (tmp_path / building.MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-    assert site(tmp_path, "--set", "further").exit_code == 0
+    result = site(tmp_path, "--set", "further")
+    assert result.exit_code == 0
+    assert re.search(
+        r"start more slowly.*pyodide\.mjs could not be fetched.*no route", result.output
+    )
 
     files = files_in(tmp_path)
     assert files["CNAME"] == b"mine"
@@ -62,6 +75,7 @@ def test_a_site_replaces_only_an_earlier_sites_files_and_by_default_names_the_cd
     exercises = [name for name in files if name.startswith("files/exercises/")]
     assert exercises == ["files/exercises/further.cases.json", "files/exercises/further.ipynb"]
     assert not [name for name in files if "instructor" in name or name.startswith("pyodide/")]
+    assert zlib.decompress(files["extensions/cogito-edu/bytecode.deflate"]) == b""
     source = json.loads(files["extensions/cogito-edu/kernel.json"])["pyodide"]
     assert source.startswith("https://cdn.jsdelivr.net/pyodide/v")
     assert source.endswith("/full/")

@@ -1,18 +1,29 @@
 // JupyterLite's worker takes this module for Pyodide. It loads the real one, with the kit in it.
 
 const SIGNAL_MS = 250;
-// The first two are for terminals. Of Pygments' 340 files a few are used, so it stays zipped.
-const NOT_UNPACKED = /^(prompt.toolkit|wcwidth|pygments)$/;
-// Python compiles each module of its zipped library twice, which is a quarter of the start.
-const COMPILE_ONCE =
-  "import functools, zipimport as z; z._get_module_code = functools.lru_cache(1)(z._get_module_code)";
+const FOR_TERMINALS = /^(prompt.toolkit|wcwidth)$/;
 const SITE = new URL("../..", import.meta.url);
 
-/** @param {string} path */
+/** @param {string | URL} path */
 async function fresh(path) {
   const response = await fetch(new URL(path, import.meta.url), { cache: "no-cache" });
   if (!response.ok) throw new Error(`The site lacks ${response.url}.`);
   return response;
+}
+
+/** Not every host compresses what it sends, so the largest files are published compressed.
+ * @param {Response} response */
+const inflated = ({ body }) => body?.pipeThrough(new DecompressionStream("deflate"));
+
+/** @param {Response} response */
+const bytesOf = async (response) => new Uint8Array(await response.arrayBuffer());
+
+/** The package and all that it needs, itself last.
+ * @param {any} lock @param {string} name @returns {any[]} */
+function withDependencies(lock, name) {
+  const found = lock.packages[name.toLowerCase().replaceAll("_", "-")];
+  const needs = (/** @type {string} */ each) => withDependencies(lock, each);
+  return found ? [...new Set([...found.depends.flatMap(needs), found])] : [];
 }
 
 /** Python cannot wait for a promise in an import or a signal handler, so this blocks.
@@ -33,17 +44,8 @@ function request(url, type, question) {
 
 /** What `kernel.py` needs of the browser. @param {any} pyodide @param {URL} folder */
 function browserFor(pyodide, folder) {
-  /** @param {string} name */
-  const entry = (name) => pyodide.lockfile.packages[name.toLowerCase().replaceAll("_", "-")];
   let lastSignal = 0;
   let hasServiceWorker = true;
-
-  /** The package and all that it needs, itself last. @param {string} name @returns {string[]} */
-  function missing(name) {
-    const found = entry(name);
-    if (!found || found.name in pyodide.loadedPackages) return [];
-    return [...new Set([...found.depends.flatMap(missing), found.name])];
-  }
 
   // Not by `performance.now`, which is slow enough to be felt in every loop.
   function isSignalDue() {
@@ -53,9 +55,11 @@ function browserFor(pyodide, folder) {
   }
 
   return {
-    missing,
     /** @param {string} name */
-    download: (name) => request(new URL(entry(name).file_name, folder), "arraybuffer"),
+    missing: (name) =>
+      withDependencies(pyodide.lockfile, name).filter((p) => !pyodide.loadedPackages[p.name]),
+    /** @param {string} file */
+    download: (file) => request(new URL(file, folder), "arraybuffer"),
     /** @param {string} name */
     markLoaded(name) {
       pyodide.loadedPackages[name] = "default channel";
@@ -82,49 +86,55 @@ function browserFor(pyodide, folder) {
   };
 }
 
-/** Not every host compresses what it sends, so a site's own Pyodide comes with its largest file
- * compressed. @param {URL} folder */
+/** A site's own Pyodide has a compressed copy of its largest file. @param {URL} folder */
 function inflateWasm(folder) {
   const plain = fetch;
   const wasm = new URL("pyodide.asm.wasm", folder).href;
   const deflated = plain(`${wasm}.deflate`);
   self.fetch = async (url, options) => {
     if (`${url}` !== wasm) return plain(url, options);
-    const body = (await deflated).body?.pipeThrough(new DecompressionStream("deflate"));
-    return new Response(body, { headers: { "Content-Type": "application/wasm" } });
+    const headers = { "Content-Type": "application/wasm" };
+    return new Response(inflated(await deflated), { headers });
   };
 }
 
 async function start() {
   /** @type {{pyodide: string, wheels: string[]}} */
   const settings = await (await fresh("kernel.json")).json();
-  const wheels = Promise.all(settings.wheels.map(async (w) => (await fresh(w)).arrayBuffer()));
   const folder = new URL(settings.pyodide, SITE);
   if (folder.href.startsWith(SITE.href)) inflateWasm(folder);
   const [real, lock] = await Promise.all([
     import(new URL("pyodide.mjs", folder).href),
-    fresh(new URL("pyodide-lock.json", folder).href).then((response) => response.json()),
+    fresh(new URL("pyodide-lock.json", folder)).then((response) => response.json()),
   ]);
   const { ipython, pygments } = lock.packages;
-  const zipped = fetch(new URL(pygments.file_name, folder)).then((reply) => reply.arrayBuffer());
-  ipython.depends = ipython.depends.filter((/** @type {string} */ n) => !NOT_UNPACKED.test(n));
-  const pyodide = await real.loadPyodide({
-    indexURL: folder.href,
+  ipython.depends = ipython.depends.filter((/** @type {string} */ n) => !FOR_TERMINALS.test(n));
+  const packages = withDependencies(lock, "ipython");
+  const wheels = packages.filter((p) => p !== pygments).map((p) => new URL(p.file_name, folder));
+  const archives = Promise.all([...wheels, ...settings.wheels].map((w) => fresh(w).then(bytesOf)));
+  const firstFiles = {
+    "site.pth": "import bytecode\npygments.zip",
+    "bytecode.py": fresh("bytecode.py").then(bytesOf),
+    "bytecode.bin": fresh("bytecode.deflate").then((r) => bytesOf(new Response(inflated(r)))),
+    // Of its 340 files a few are used, so it stays zipped.
+    "pygments.zip": fresh(new URL(pygments.file_name, folder)).then(bytesOf),
+  };
+  const loading = real.loadPyodide({
     packageBaseUrl: folder.href,
     lockFileContents: lock,
-    packages: ["ipython"],
     /** @param {any} files @param {{sitePackages: string}} paths */
     async fsInit(files, { sitePackages }) {
-      files.mkdirTree(sitePackages);
-      files.writeFile(`${sitePackages}/pygments.zip`, new Uint8Array(await zipped));
-      files.writeFile(`${sitePackages}/site.pth`, `${COMPILE_ONCE}\npygments.zip`);
+      for (const [name, content] of Object.entries(firstFiles))
+        files.writeFile(`${sitePackages}/${name}`, await content);
     },
   });
-  pyodide.loadedPackages[pygments.name] = "default channel";
+  const [pyodide] = await Promise.all([loading, archives, ...Object.values(firstFiles)]);
   // Not by an installer, which would look for all that the kit needs on a computer.
-  const extractDir = pyodide.runPython("import sysconfig; sysconfig.get_path('purelib')");
-  for (const wheel of await wheels) pyodide.unpackArchive(wheel, "zip", { extractDir });
-  pyodide.pyimport("cogito_edu.authoring.site.kernel").start(browserFor(pyodide, folder));
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const archive of await archives) pyodide.unpackArchive(archive, "zip", { extractDir });
+  const browser = browserFor(pyodide, folder);
+  for (const { name } of packages) browser.markLoaded(name);
+  pyodide.pyimport("cogito_edu.authoring.site.kernel").start(browser);
   return pyodide;
 }
 
