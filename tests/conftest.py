@@ -31,11 +31,16 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_make_scheduler(config, log):
-    """Keep a file on one worker, except for the program corpus, which takes minutes."""
+    """Keep a file on one worker, except for the program corpus, which takes minutes.
+
+    The browser tests all stay together, as they share a browser, a server and a built site.
+    """
     from xdist.scheduler import LoadFileScheduling  # the tests on Windows run without it
 
     class Scheduling(LoadFileScheduling):
         def _split_scope(self, nodeid):
+            if nodeid.startswith("tests/browser/"):
+                return "tests/browser"
             is_corpus = nodeid.startswith("tests/sets/program/test_corpus.py")
             return nodeid if is_corpus else super()._split_scope(nodeid)
 

@@ -45,6 +45,23 @@ class Board:
     def play(self, *moves, start):
         self.expect_layout(self.click_through(*moves, start=start))
 
+    def press_through(self, moves, layout):
+        """Play by keys alone, from the top left corner."""
+        self.place((0, 0)).focus()
+        row = column = 0
+        for move in moves:
+            for (to_row, to_column), key in [
+                (layout.place_of(move.card), "Enter"),
+                (move.to, "Space"),
+            ]:
+                down, right = to_row - row, to_column - column
+                steps = ["ArrowDown"] * down + ["ArrowUp"] * -down
+                for step in [*steps, *["ArrowRight"] * right, *["ArrowLeft"] * -right, key]:
+                    self.page.keyboard.press(step)
+                row, column = to_row, to_column
+            layout = layout.after(move)
+        self.expect_layout(layout)
+
     def expect_layout(self, layout):
         """Wait until every place is labelled with its card, and that card is drawn there."""
         cards = [layout[place] for place in PLACES]

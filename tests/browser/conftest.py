@@ -15,16 +15,9 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def lab(browser):
     with jupyter_lab(browser) as lab:
         yield lab
-
-
-@pytest.fixture
-def lab(server):
-    """The session's JupyterLab. What a test opens is closed after it, kernels included."""
-    yield server
-    server.close_notebooks()
 
 
 @pytest.fixture(scope="session")

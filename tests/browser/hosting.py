@@ -32,7 +32,7 @@ class Handler(SimpleHTTPRequestHandler):
         elif self.server.withholds_python and "/pyodide/" in self.path:
             self.send_error(403)
         else:
-            if "/pyodide/" in self.path and self.server.python_may_come:
+            if "/pyodide/" in self.path:
                 self.server.python_may_come.wait()
             super().do_GET()
 
@@ -51,11 +51,12 @@ class Host(ThreadingHTTPServer):
     request_queue_size = 128
     withholds_python = is_down = False
     added_to_head = ""
-    python_may_come = None  # or an event to wait for
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=folder))
         self.folder, self.sent, self.asked = folder, [], []
+        self.python_may_come = threading.Event()
+        self.python_may_come.set()
         self.url = f"http://127.0.0.1:{self.server_port}/"
 
     def handle_error(self, *_):
@@ -84,8 +85,8 @@ class Tab(Notebook):
         script = f"path => {context}?.isReady && {context}.path === path"
         self.page.wait_for_function(script, arg=path, polling=100)
 
-    def open(self, path):
-        self.command("docmanager:open", path=path)
+    def open(self, path, **options):
+        self.command("docmanager:open", path=path, **options)
         self.wait_for(path)
 
     def wait_until_saved(self):

@@ -35,6 +35,7 @@ SETTINGS = {
 # anywidget says this when a widget takes over two seconds to load, and then draws it all the same.
 # That times the machine. A widget that fails is caught by the tests' looking for it.
 SLOW_TO_LOAD = "[anywidget] Failed to initialize model."
+VIEWPORT = {"width": 1280, "height": 1000}
 PANEL = "window.jupyterapp.shell.currentWidget"
 
 
@@ -115,50 +116,61 @@ def _wait_for(server, home):
 
 
 class Lab:
-    """Opens notebooks, each in a fresh browser profile. `folder` is where their kernels run."""
+    """Opens notebooks, each with a new kernel. `folder` is where the kernels run.
+
+    Loading JupyterLab costs many times what a kernel does, so each takes the last one's page.
+    """
 
     def __init__(self, browser, home, server):
         self.browser, self.folder = browser, home / "work"
-        self._saved_theme = _settings_file(home, "apputils-extension/themes")
         self.url, self.token = server["url"], server["token"]
-        self.notebooks = []
+        self._notebook = None
         self._numbers = itertools.count(1)
 
-    def open(self, *cells, run=True, **options):
-        """A new notebook with these code cells, already run. Options are as for `open_file`."""
+    def write(self, *cells):
+        """A new notebook with these code cells. Returns its name."""
         path = self.folder / f"test-{next(self._numbers)}.ipynb"
         cells = [nbformat.v4.new_code_cell(source) for source in cells]
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), path)
-        return self.open_file(path, run=run, **options)
+        return path.name
 
-    def open_file(self, path, *, run=False, app="lab", mac=False, **profile):
-        """A notebook file, or a copy if it lies outside `folder`.
-
-        `app="notebook"` is Notebook 7, and with `mac` its shortcuts are a Mac's. Other options go
-        to Playwright's `new_context`, such as `has_touch`, `reduced_motion` and `viewport`.
-        """
-        if self.folder not in Path(path).parents:
-            path = shutil.copy(path, self.folder)
-        self._saved_theme.unlink(missing_ok=True)  # every notebook opens in the light theme
-        name = Path(path).relative_to(self.folder).as_posix()
-        route = f"lab/workspaces/w{next(self._numbers)}/tree" if app == "lab" else "notebooks"
-        profile = {"viewport": {"width": 1280, "height": 1000}} | profile
-        notebook = Notebook(self.browser.new_context(**profile).new_page())
-        self.notebooks.append(notebook)
-        if mac:
-            platform = "Object.defineProperty(navigator, 'platform', {value: 'MacIntel'})"
-            notebook.page.add_init_script(platform)
-        notebook.page.goto(f"{self.url}{route}/{name}?token={self.token}")
-        notebook.wait_for_kernel()
-        if app == "lab":
-            notebook.page.evaluate("window.jupyterapp.shell.collapseLeft()")
+    def open(self, *cells, run=True, **options):
+        """A new notebook with these code cells, already run. Options are as for `open_file`."""
+        notebook = self.open_file(self.write(*cells), **options)
         if run:
             notebook.run_all()
         return notebook
 
-    def close_notebooks(self):
-        while self.notebooks:
-            self.notebooks.pop().close()
+    def open_file(self, name, *, viewport=VIEWPORT, reduced_motion="no-preference"):
+        """A notebook in `folder`, in the light theme."""
+        if self._notebook:
+            self._notebook.turn_to(name)
+        else:
+            self._notebook = self._load(f"lab/tree/{name}", self.browser.new_page(has_touch=True))
+        notebook, page = self._notebook, self._notebook.page
+        page.set_viewport_size(viewport)
+        page.emulate_media(reduced_motion=reduced_motion)
+        page.evaluate("jupyterapp.shell.collapseLeft(); window.narrowing?.remove()")
+        if page.locator("body[data-jp-theme-name='JupyterLab Dark']").count():
+            notebook.theme("Light")
+        return notebook
+
+    @contextmanager
+    def notebook_7(self, *cells):
+        """Like `open`, but in Notebook 7 with a Mac's shortcuts, on a page of its own."""
+        with self.browser.new_context(viewport=VIEWPORT) as profile:
+            mac = "Object.defineProperty(navigator, 'platform', {value: 'MacIntel'})"
+            profile.add_init_script(mac)
+            notebook = self._load(f"notebooks/{self.write(*cells)}", profile.new_page())
+            notebook.run_all()
+            yield notebook
+            notebook.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+
+    def _load(self, route, page):
+        notebook = Notebook(page)
+        page.goto(f"{self.url}{route}?token={self.token}")
+        notebook.wait_for_kernel()
+        return notebook
 
 
 class Notebook:
@@ -180,10 +192,21 @@ class Notebook:
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
         self.errors.clear()  # Jupyter's own, from starting up
 
+    def close_files(self):
+        """Unsaved, and with their kernels."""
+        self.page.evaluate(
+            """async () => {
+                const files = [...jupyterapp.shell.widgets("main")].filter((each) => each.context);
+                for (const panel of files) {
+                    await panel.sessionContext?.shutdown();
+                    panel.dispose();
+                }
+            }"""
+        )
+
     def turn_to(self, name):
-        """Close this notebook unsaved and open another of the lab's, which spares a page load."""
-        self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
-        self.page.evaluate(f"{PANEL}.dispose()")
+        """Close what is open, and open this notebook with a new kernel."""
+        self.close_files()
         self.command("docmanager:open", path=name)
         self.wait_for_kernel()
 
@@ -245,14 +268,11 @@ class Notebook:
     def narrow(self, pixels=380):
         """Make every output this wide."""
         rule = f"flex: none !important; display: block !important; width: {pixels}px !important"
-        self.page.add_style_tag(content=f".jp-OutputArea-output {{ {rule} }}")
+        style = self.page.add_style_tag(content=f".jp-OutputArea-output {{ {rule} }}")
+        style.evaluate("style => { window.narrowing = style }")
 
     def axe(self, selector=".cogito-widget"):
         return axe(self.page, selector)
-
-    def close(self):
-        self.page.evaluate(f"{PANEL}?.sessionContext?.shutdown()")
-        self.page.context.close()
 
 
 def axe(page, selector="html"):

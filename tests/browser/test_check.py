@@ -38,8 +38,7 @@ def test_feedback_on_an_endless_loop_and_an_exception(lab):
 def test_the_last_cell_marks_the_notebook_that_it_is_in(lab):
     right, wrong = "by_hand = [18, 3, 7, 8, 4, 5]", "by_hand = [45]"
     imports = "from cogito_edu import check_file"
-    original = lab.open(imports, right, "check_file()", run=False).page.url.rpartition("/")[2]
-    original = original.partition("?")[0]
+    original = lab.write(imports, right, "check_file()")
     calls = "check_file()", f"check_file({original!r})"
     notebook = lab.open(imports, wrong, *calls)
     expect(notebook.output(2)).to_contain_text("Marked test-")

@@ -2,9 +2,7 @@
 
 import re
 
-import nbformat
 import pytest
-from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from cogito_edu import cogito
@@ -21,13 +19,10 @@ SHOW = f"from cogito_edu import CogitoBoard, cogito\nboard = CogitoBoard({DEAL})
 
 
 @pytest.fixture(scope="module")
-def notebook(server):
-    """Shared by the tests that leave the page and the kernel as they found them."""
+def notebook(lab):
+    """Shared by all the tests, which leave the page and the kernel as they found them."""
     screen = {"viewport": {"width": 1100, "height": 1600}, "reduced_motion": "reduce"}
-    notebook = server.open(SHOW, "board", has_touch=True, **screen)
-    server.notebooks.remove(notebook)
-    yield notebook
-    notebook.close()
+    return lab.open(SHOW, "board", **screen)
 
 
 @pytest.fixture
@@ -135,24 +130,9 @@ def test_pointing_at_a_gap_shows_its_card_and_at_a_card_its_place(board):
     expect(partner).to_have_css("outline-style", "solid")
 
 
-def press_through(board, moves, layout):
-    """Play by keys alone, from the top left corner."""
-    board.place((0, 0)).focus()
-    row = column = 0
-    for move in moves:
-        for (to_row, to_column), key in [(layout.place_of(move.card), "Enter"), (move.to, "Space")]:
-            down, right = to_row - row, to_column - column
-            steps = ["ArrowDown"] * down + ["ArrowUp"] * -down
-            for step in [*steps, *["ArrowRight"] * right, *["ArrowLeft"] * -right, key]:
-                board.page.keyboard.press(step)
-            row, column = to_row, to_column
-        layout = layout.after(move)
-    board.expect_layout(layout)
-
-
 def test_a_game_is_played_by_keys(board_from):
     board = board_from(f"{DEAL}, {at(REDEAL - 2)}")
-    press_through(board, MOVES[REDEAL - 2 : REDEAL], LAYOUTS[REDEAL - 2])
+    board.press_through(MOVES[REDEAL - 2 : REDEAL], LAYOUTS[REDEAL - 2])
     board.page.keyboard.type("uur")
     board.expect_layout(LAYOUTS[REDEAL - 1])
     board.page.keyboard.type("rn")
@@ -256,6 +236,24 @@ def test_a_lost_round_is_reviewed_and_the_game_is_kept(notebook, board_from):
     board.button("Go on from here in my game").click()
     expect(board.remark).to_contain_text("You won in 1 round!")
     assert notebook.python("print(board.solved)") == "True"
+
+
+def test_a_review_knows_the_win_that_thinking_harder_found(notebook, board_from):
+    board = board_from(1)
+    notebook.python(
+        "from cogito_edu.cogito.coach import rounds\n"
+        "usual, rounds.SEARCHES = rounds.SEARCHES, [(1, 220)] * 4 + [(1000, 220)]"
+    )
+    board.button("Hint").click()
+    expect(board.remark).to_contain_text("found no win")
+    board.button("Think harder").click()
+    expect(board.remark).to_contain_text("sees a win")
+    board.button("Play it").click()
+    expect(board.button("Undo")).to_be_enabled()
+    board.root.locator("summary").click()
+    board.button("Review round 1").click()
+    expect(board.remark).to_contain_text("Round 1 can still be won")
+    notebook.python("rounds.SEARCHES = usual")
 
 
 def test_any_move_is_jumped_to_and_a_restart_is_undone_in_one_step(board):
@@ -419,22 +417,34 @@ def test_two_views_and_python_agree(notebook, board):
     other.expect_layout(LAYOUTS[1])
 
 
-def test_a_busy_kernel_is_noticed_and_no_move_is_lost(notebook, board):
+def waiting_for(file):
+    """Code that keeps the kernel busy until the file is there."""
+    return f"""import os, time
+def wait():
+    while not os.path.exists({str(file)!r}): time.sleep(0.05)
+"""
+
+
+def test_a_busy_kernel_is_noticed_and_no_move_is_lost(notebook, board, tmp_path):
     # Some versions of Jupyter serve widgets beside a running cell, so hold up the board itself.
-    notebook.python(
-        "import threading\nfree = threading.Event()\nboard.game.observe(lambda: free.wait(8))"
-    )
-    layout = board.click_through(*MOVES[:5], start=START)
-    board.card(MOVES[5].card).click()
-    expect(board.warning).to_contain_text("If the kernel is busy")
-    notebook.python("free.set()")
+    notebook.python(waiting_for(tmp_path / "free") + "board.game.observe(wait)")
+    try:
+        layout = board.click_through(*MOVES[:5], start=START)
+        board.card(MOVES[5].card).click()
+        expect(board.warning).to_contain_text("If the kernel is busy")
+    finally:
+        (tmp_path / "free").touch()
     board.expect_layout(layout)
     expect(board.warning).to_be_empty()
 
 
-def test_moves_made_while_a_cell_runs_are_played(notebook, board):
-    notebook.python("import time; time.sleep(4)", wait=False)
-    board.play(*MOVES[:5], start=START)
+def test_moves_made_while_a_cell_runs_are_played(notebook, board, tmp_path):
+    notebook.python(waiting_for(tmp_path / "free") + "wait()", wait=False)
+    try:
+        layout = board.click_through(*MOVES[:5], start=START)
+    finally:
+        (tmp_path / "free").touch()
+    board.expect_layout(layout)
     assert notebook.python("print(len(board.game.history))") == "6"
 
 
@@ -468,58 +478,3 @@ def test_cards_glide_unless_motion_is_reduced(notebook, board_from, motion):
     ]
     notebook.page.emulate_media(reduced_motion="reduce")
     assert counts == ([0, 0] if motion == "reduce" else [1, 48 - sum(STUCK.sorted_counts)])
-
-
-def test_it_fits_380_pixels_fetches_nothing_and_passes_axe_in_both_themes(lab):
-    puzzle = f"CogitoBoard({at(-2)}, goal=('Play the 2♣.', lambda layout: layout.is_won))"
-    notebook = lab.open(SHOW, puzzle, run=False, viewport={"width": 1100, "height": 1800})
-    fetched = []
-    notebook.page.on("request", lambda request: fetched.append(request.url))
-    notebook.run_all()
-    board = Board(notebook.output(0))
-    Board(notebook.output(1)).play(MOVES[-1], start=LAYOUTS[-2])
-    board.root.locator("summary").click()
-    board.button("Why?").click()
-    board.card(MOVE.card).click()
-    expect(board.button("Play the chain")).to_be_visible()
-    assert notebook.axe() == []
-    notebook.theme("Dark")
-    notebook.narrow(380)
-    assert notebook.axe() == []
-    assert board.root.evaluate("root => root.scrollWidth") <= 380
-    assert board.place((0, 0)).bounding_box()["width"] >= 24
-    assert [url for url in fetched if lab.url not in url] == []
-
-
-def test_a_reload_keeps_the_game_and_a_restarted_kernel_is_noticed(lab):
-    notebook = lab.open(SHOW.replace(f"({DEAL})", f"({DEAL}, save='kept.json')"))
-    Board(notebook.output(0)).play(KING_MOVE, start=START)
-    notebook.reload()
-    board = Board(notebook.output(0))
-    board.play(MOVE, start=LAYOUTS[1])
-
-    notebook.restart_kernel()
-    board.click_through(MOVES[2], start=LAYOUTS[2])
-    expect(board.warning).to_contain_text("If it was restarted, run this cell again.")
-    notebook.run(0)
-    expect(board.remark).to_contain_text("Resumed the game in kept.json.")
-    board.expect_layout(LAYOUTS[2])
-
-
-def test_an_untrusted_or_exported_copy_shows_a_still_picture(lab, notebook, board, tmp_path):
-    board.play(KING_MOVE, start=START)
-    copy = notebook.contents()
-    assert f'alt="{START}"' in HTMLExporter().from_notebook_node(copy)[0]
-    nbformat.write(copy, tmp_path / "untrusted.ipynb")
-    output = lab.open_file(tmp_path / "untrusted.ipynb").output(0)
-    expect(output.locator("img")).to_have_attribute("alt", str(START))
-    assert output.locator("img").evaluate("image => image.naturalWidth") > 0
-
-
-def test_it_plays_in_notebook_7(lab):
-    notebook = lab.open(SHOW, app="notebook")
-    board, before = Board(notebook.output(0)), notebook.contents().cells
-    board.play(KING_MOVE, start=START)
-    notebook.page.keyboard.type("ddax")
-    press_through(board, [MOVE], LAYOUTS[1])
-    assert notebook.contents().cells == before

@@ -4,7 +4,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.board import Board
 from tests.browser.jupyter import PANEL
+from tests.views.cogito.deal import DEAL, LAYOUTS, MOVES
 
 pytestmark = pytest.mark.slow
 
@@ -19,9 +21,24 @@ def wait_for_cell(notebook, index):
     notebook.page.wait_for_function(f"{PANEL}.content.activeCellIndex === {index}")
 
 
-@pytest.mark.parametrize(("app", "save"), [("lab", "Control+s"), ("notebook", "Meta+s")])
-def test_a_widget_keeps_its_keys_but_saves_and_moves_on(lab, app, save):
-    notebook = lab.open(*WIDGETS, "edited = 0", app=app, mac=save == "Meta+s")
+def test_in_jupyterlab(lab):
+    expect_widgets_to_keep_their_keys(lab, lab.open(*WIDGETS, "edited = 0"), save="Control+s")
+
+
+def test_in_notebook_7_on_a_mac_and_cogito_plays_there_too(lab):
+    with lab.notebook_7(*WIDGETS, "edited = 0") as notebook:
+        expect_widgets_to_keep_their_keys(lab, notebook, save="Meta+s")
+        notebook.edit(0, f"CogitoBoard({DEAL})")
+        notebook.run(0)
+        board, before = Board(notebook.output(0)), notebook.contents().cells
+        board.play(MOVES[0], start=LAYOUTS[0])
+        notebook.page.keyboard.type("ddax")
+        board.press_through([MOVES[1]], LAYOUTS[1])
+        assert notebook.contents().cells == before
+
+
+def expect_widgets_to_keep_their_keys(lab, notebook, save):
+    """All but the key that saves, Shift+Enter and Escape."""
     page = notebook.page
     path = lab.folder / page.evaluate(f"{PANEL}.context.path")
     for index in range(len(WIDGETS)):

@@ -1,5 +1,7 @@
 """Every lesson in a real JupyterLab: as a reader first sees it, and after it is run."""
 
+from functools import partial
+
 import nbformat
 import pytest
 from playwright.sync_api import expect
@@ -21,20 +23,18 @@ FAULTS = ", ".join(
 
 
 @pytest.fixture(scope="module")
-def notebook(server):
-    """One page for them all."""
-    copy_missing(server.folder)
-    yield server.open("", run=False, viewport={"width": 1366, "height": 768})
-    server.close_notebooks()
+def open_lesson(lab):
+    copy_missing(lab.folder)
+    return partial(lab.open_file, viewport={"width": 1366, "height": 768})
 
 
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("0*.ipynb")), ids=lambda path: path.stem)
-def test_a_lesson_reads_untrusted_and_runs_without_an_error(notebook, path):
+def test_a_lesson_reads_untrusted_and_runs_without_an_error(open_lesson, path):
     cells = nbformat.read(path, 4).cells
     shown = [cell for cell in cells if not cell.metadata.get("jupyter", {}).get("outputs_hidden")]
     saved = [output.get("data", {}) for cell in shown for output in cell.get("outputs", [])]
     stills = [data["text/html"] for data in saved if "text/html" in data]
-    notebook.turn_to(f"notebooks/{path.name}")
+    notebook = open_lesson(f"notebooks/{path.name}")
     page = notebook.page
 
     pictures = page.locator(".jp-OutputArea-output img")
@@ -54,8 +54,8 @@ def test_a_lesson_reads_untrusted_and_runs_without_an_error(notebook, path):
     assert notebook.errors == []
 
 
-def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(notebook):
-    notebook.turn_to(START_PAGE)
+def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(open_lesson):
+    notebook = open_lesson(START_PAGE)
     page = notebook.page
     expect(page.locator(".jp-OutputArea-output img").first).to_be_in_viewport(ratio=0.9)
 
@@ -69,8 +69,8 @@ def test_the_start_page_shows_the_board_at_once_and_answers_a_prediction(noteboo
     assert notebook.errors == []
 
 
-def test_a_task_is_typed_checked_and_mended(notebook):
-    notebook.turn_to("notebooks/05-iteration.ipynb")
+def test_a_task_is_typed_checked_and_mended(open_lesson):
+    notebook = open_lesson("notebooks/05-iteration.ipynb")
     sources = [cell.source for cell in notebook.contents().cells]
     index = sources.index('check(count_even, set="practice")')
     card, keyboard = notebook.output(index), notebook.page.keyboard

@@ -5,19 +5,17 @@ A kernel takes seconds to start, so the tests share one browser profile and few 
 
 import json
 import re
-import shutil
-import threading
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from cogito_edu import cogito, grade, materials
-from cogito_edu.authoring.site import building
+from cogito_edu.authoring.site import building, building_python
 from tests.browser import other_browsers
 from tests.browser.board import Board, expect_first_screen
-from tests.browser.hosting import DATA, EXERCISE, OWN_EXERCISE, PYODIDE, Tab
-from tests.browser.jupyter import PANEL, PATIENCE
+from tests.browser.hosting import DATA, EXERCISE, OWN_EXERCISE, Tab
+from tests.browser.jupyter import PATIENCE
 
 pytestmark = pytest.mark.slow
 
@@ -29,11 +27,27 @@ WAIT = {"timeout": PATIENCE * 1000}
 
 
 @pytest.fixture(scope="class")
-def tab(profile, host):
+def starting(profile, host):
+    """A first visit, whose Python the host holds back."""
+    host.python_may_come.clear()
     tab = Tab(profile, host.site)
-    Board(tab.output(1))  # which waits for Python
     yield tab
+    host.python_may_come.set()
     tab.page.close()
+
+
+@pytest.fixture(scope="class")
+def tab(starting, host):
+    host.python_may_come.set()
+    Board(starting.output(1))  # which waits for Python
+    return starting
+
+
+@pytest.fixture
+def connection_down(tab, profile, host, monkeypatch):
+    tab.page.locator("body[data-works-offline]").wait_for(state="attached")
+    profile.new_cdp_session(tab.page).send("Network.clearBrowserCache")
+    monkeypatch.setattr(host, "is_down", True)
 
 
 def after_one_move():
@@ -41,17 +55,12 @@ def after_one_move():
     return layout.after(layout.moves()[0])
 
 
-class TestPlaying:
-    def test_while_python_starts_the_page_says_so_and_gives_no_order(
-        self, profile, host, monkeypatch
-    ):
-        monkeypatch.setattr(host, "python_may_come", threading.Event())
-        page = Tab(profile, host.site).page
+class TestOneTab:
+    def test_while_python_starts_the_page_says_so_and_gives_no_order(self, starting):
+        page = starting.page
         expect(page.get_by_text("Python is starting. You can play")).to_be_in_viewport(**WAIT)
         expect(page.locator(".jp-OutputArea img").first).to_be_in_viewport()
         expect(page.get_by_text("Run the cell to play").first).to_be_hidden()
-        page.close()
-        host.python_may_come.set()
 
     def test_the_first_screen_is_the_aim_the_board_and_hint(self, tab):
         for size in [{"width": 390, "height": 664}, {"width": 1280, "height": 800}]:
@@ -59,6 +68,13 @@ class TestPlaying:
             expect_first_screen(Board(tab.output(1)))
             expect(tab.page.get_by_role("button", name="Download")).to_be_hidden()
         assert [error for error in tab.errors if "404" not in error] == []
+
+    def test_the_start_found_its_byte_code_ready(self, tab):
+        counting = """import bytecode, marshal, pathlib
+published = marshal.loads(pathlib.Path(bytecode.__file__).with_suffix(".bin").read_bytes())
+print(len(published), len(marshal.loads(bytecode.gathered())) - len(published))"""
+        published, compiled_here = map(int, tab.python(counting).split())
+        assert compiled_here < published / 20
 
     def test_the_link_leads_to_a_board_and_numpy_waits_for_the_first_hint(self, tab, host):
         board = Board(tab.output(1))
@@ -69,7 +85,8 @@ class TestPlaying:
         expect(board.remark).to_contain_text("Put the", **WAIT)
         assert "numpy" in " ".join(dict(host.sent))
 
-    def test_a_game_played_on_a_phone_survives_a_reload(self, tab):
+    @pytest.mark.usefixtures("connection_down")
+    def test_a_game_played_on_a_phone_is_there_next_time_with_the_connection_down(self, tab, host):
         tab.page.set_viewport_size({"width": 390, "height": 800})
         board, layout = Board(tab.output(1)), cogito.Game(7).layout
         move = layout.moves()[0]
@@ -79,7 +96,7 @@ class TestPlaying:
         assert all(0 < x < 390 for x, _ in board.centres().values())
         tab.python("pass")  # which waits until the move has been dealt with
         tab.page.set_viewport_size({"width": 1280, "height": 1000})
-        tab.page.reload()
+        tab.page.goto(host.site)
         Board(tab.output(1)).expect_layout(layout.after(move))
 
     def test_a_download_carries_the_game_and_its_upload_can_be_undone(self, tab, tmp_path):
@@ -182,84 +199,66 @@ print("finished")"""
         ] == []
         expect(tab.page.locator(".jp-NotebookPanel:visible .cogito-widget").first).to_be_visible()
 
-
-def test_answers_are_checked_kept_and_downloaded_for_the_same_marks(
-    visit, host, tmp_path, monkeypatch
-):
-    tab = visit(EXERCISE)
-    tab.wait_for_kernel()
-    tab.run(tab.index("imports"))
-    answer, check = tab.index("answer-step"), tab.index("check-step")
-    for source, verdict in [
-        (WRONG_STEP, "empty pile"),
-        ("def step(piles):\n    while True:\n        pass", "never ends"),
-        (SOLVED["answer-step"], "25 of 25"),
-    ]:
-        tab.edit(answer, source)
-        tab.run(answer)
-        assert verdict in tab.shown_by(check)
-    assert tab.python("print('still heard')") == "still heard"
-    program = (materials.SOLUTIONS / "program.py").read_text(encoding="utf-8")
-    tab.python(f"import pathlib; pathlib.Path('program.py').write_text({program!r})")
-    assert tab.python("print(check_file('program.py', set='program').score)") == "100"
-
-    tab.edit(tab.index("answer-by_hand"), SOLVED["answer-by_hand"])
-    tab.edit(answer, WRONG_STEP)
-    tab.wait_until_saved()
-    last_cell = tab.shown_by(tab.index("hand-in"))
-    tab.page.close()
-
-    monkeypatch.setattr(host, "withholds_python", True)
-    assert visit(EXERCISE).download(tmp_path / "class/ada.ipynb") == "bulgarian.ipynb"
-    nbformat.validate(nbformat.read(tmp_path / "class/ada.ipynb", 4))
-    grade(tmp_path / "class", tmp_path / "marks")
-    [marks] = json.loads((tmp_path / "marks/results.json").read_bytes())["submissions"]
-    assert 5 < marks["score"] < 30
-    assert f"Total: {marks['score']} of 100" in last_cell
-
-
-def test_a_script_a_file_and_a_class_of_an_own_set_are_checked_and_handed_in(visit):
-    tab = visit(OWN_EXERCISE)
-    tab.wait_for_kernel()
-    tab.run(tab.index("imports"))
-    answers = {
-        "add_two": "%%writefile add_two.py\nprint(int(input('a? ')) - int(input('b? ')))",
-        "shout": "def shout(path):\n    open('out.txt', 'w').write(open(path).read().upper())",
-        "Account": "class Account:\n    def __init__(self, n):\n        self.balance = n\n"
-        "    def deposit(self, n):\n        self.balance += n",
-    }
-    told = {}
-    for part, answer in answers.items():
-        tab.edit(tab.index(f"answer-{part}"), answer)
-        tab.run(tab.index(f"answer-{part}"))
-        told[part] = tab.shown_by(tab.index(f"check-{part}"))
-    assert re.search(r"add_two: 0 of 5.*Your screen:\s+a\? \d+", told["add_two"], re.DOTALL)
-    assert ("5 of 5" in told["shout"], "5 of 5" in told["Account"]) == (True, True)
-    tab.wait_until_saved()
-    assert "Total: 10 of" in tab.shown_by(tab.index("hand-in"))
-
-
-def test_with_the_connection_down_the_site_reloads_and_checks_an_own_set(
-    browser, host, monkeypatch
-):
-    with browser.new_context() as profile:
-        tab = Tab(profile, f"{host.site}?path={OWN_EXERCISE}")
-        tab.page.locator("body[data-works-offline]").wait_for(state="attached")
-        profile.new_cdp_session(tab.page).send("Network.clearBrowserCache")
-        tab.page.close()
-        monkeypatch.setattr(host, "is_down", True)
-        tab = Tab(profile, f"{host.site}?path={OWN_EXERCISE}")
-        tab.wait_for(OWN_EXERCISE)
-        tab.wait_for_kernel()
+    @pytest.mark.usefixtures("connection_down")
+    def test_with_the_connection_down_an_own_sets_script_file_and_class_are_checked(self, tab):
+        tab.turn_to(OWN_EXERCISE)
         tab.run(tab.index("imports"))
         assert re.search(r"Total: 0 of [1-9]", tab.shown_by(tab.index("progress")))
-        tab.open("notebooks/03-bulgarian-solitaire.ipynb")
+        answers = {
+            "add_two": "%%writefile add_two.py\nprint(int(input('a? ')) - int(input('b? ')))",
+            "shout": "def shout(path):\n    open('out.txt', 'w').write(open(path).read().upper())",
+            "Account": "class Account:\n    def __init__(self, n):\n        self.balance = n\n"
+            "    def deposit(self, n):\n        self.balance += n",
+        }
+        told = {}
+        for part, answer in answers.items():
+            tab.edit(tab.index(f"answer-{part}"), answer)
+            tab.run(tab.index(f"answer-{part}"))
+            told[part] = tab.shown_by(tab.index(f"check-{part}"))
+        assert re.search(r"add_two: 0 of 5.*Your screen:\s+a\? \d+", told["add_two"], re.DOTALL)
+        assert ("5 of 5" in told["shout"], "5 of 5" in told["Account"]) == (True, True)
+        tab.wait_until_saved()
+        assert "Total: 10 of" in tab.shown_by(tab.index("hand-in"))
+        tab.open("notebooks/03-bulgarian-solitaire.ipynb", kernelPreference={"shouldStart": False})
+
+    def test_answers_are_checked_kept_and_downloaded_for_the_same_marks(self, tab, tmp_path):
+        tab.turn_to(EXERCISE)
+        tab.run(tab.index("imports"))
+        answer, check = tab.index("answer-step"), tab.index("check-step")
+        for source, verdict in [
+            (WRONG_STEP, "empty pile"),
+            ("def step(piles):\n    while True:\n        pass", "never ends"),
+            (SOLVED["answer-step"], "25 of 25"),
+        ]:
+            tab.edit(answer, source)
+            tab.run(answer)
+            assert verdict in tab.shown_by(check)
+        assert tab.python("print('still heard')") == "still heard"
+        program = (materials.SOLUTIONS / "program.py").read_text(encoding="utf-8")
+        tab.python(f"import pathlib; pathlib.Path('program.py').write_text({program!r})")
+        assert tab.python("print(check_file('program.py', set='program').score)") == "100"
+
+        tab.edit(tab.index("answer-by_hand"), SOLVED["answer-by_hand"])
+        tab.edit(answer, WRONG_STEP)
+        tab.wait_until_saved()
+        last_cell = tab.shown_by(tab.index("hand-in"))
+
+        tab.close_files()
+        tab.open(EXERCISE, kernelPreference={"shouldStart": False})
+        assert tab.download(tmp_path / "class/ada.ipynb") == "bulgarian.ipynb"
+        nbformat.validate(nbformat.read(tmp_path / "class/ada.ipynb", 4))
+        grade(tmp_path / "class", tmp_path / "marks")
+        [marks] = json.loads((tmp_path / "marks/results.json").read_bytes())["submissions"]
+        assert 5 < marks["score"] < 30
+        assert f"Total: {marks['score']} of 100" in last_cell
 
 
 def test_the_whole_programs_site_opens_on_it_and_on_what_runs_and_checks_it(
-    profile, host, tmp_path
+    profile, host, tmp_path, monkeypatch
 ):
-    building.write_site(host.folder / "program", "program", PYODIDE)
+    """Built with the default options, but for a CDN that is on the tests' own host."""
+    monkeypatch.setattr(building_python, "cdn", lambda: f"{host.site}pyodide/")
+    assert building.write_site(host.folder / "program", "program") == []
     tab = Tab(profile, f"{host.url}program/")
     tab.wait_for("exercises/run-program.ipynb")
     editor = tab.page.locator(".jp-FileEditor .cm-content")
@@ -284,41 +283,3 @@ def test_in_firefox_a_move_is_played_and_saved(host):
     _, seen = other_browsers.first_visit("firefox", host.folder / "course/week 1")
     [move] = [move for move in cogito.Game(7).layout.moves() if move.to == (1, 4)]
     assert seen == f"{move}; Your work is kept in this browser only.DownloadUpload"
-
-
-@pytest.mark.usefixtures("without_python")
-def test_every_page_reads_as_it_does_in_jupyterlab(visit, host, lab):
-    """With cells that are out of sight drawn too, and no kernel to wait for."""
-    folder = host.folder / "course/week-2"
-    shutil.copytree(host.folder / "course/week 1", folder)
-    shutil.copytree(folder / "files", lab.folder / "site")
-    tab, notebook = visit(EXERCISE, f"{host.url}course/week-2/"), lab.open("", run=False)
-    settings = ["@jupyterlab/notebook-extension:tracker", '{"windowingMode": "none"}']
-    tab.page.evaluate("given => jupyterapp.serviceManager.settings.save(...given)", settings)
-    tab.page.reload()
-    tab.wait_for(EXERCISE)
-    paths = sorted(path.relative_to(folder / "files") for path in folder.glob("files/*/*.ipynb"))
-    assert len(paths) > len(materials.lessons())
-    for path in paths:
-        here, there = text_of(tab, path.as_posix()), text_of(notebook, f"site/{path.as_posix()}")
-        assert here == there
-        assert len(here) > 3
-
-
-def text_of(notebook, path):
-    """Of each piece of prose and each saved output, once all are drawn."""
-    notebook.command("docmanager:open", path=path, kernelPreference={"shouldStart": False})
-    drawn = f"""() => {{
-        const {{ content, context }} = {PANEL};
-        const parts = content.widgets.flatMap((cell) => {{
-            const found = [...cell.node.querySelectorAll("[data-mime-type]")];
-            const wanted = cell.model.outputs?.length ?? 1;
-            return found.length === wanted ? found.map((part) => part.innerHTML && part) : [null];
-        }});
-        // A heading gets its ¶ a moment later.
-        const text = (part) => part.textContent.replaceAll("¶", "");
-        return context.isReady && parts.every(Boolean) && parts.map(text);
-    }}"""
-    text = notebook.page.wait_for_function(drawn, polling=100).json_value()
-    notebook.page.evaluate(f"{PANEL}.dispose()")
-    return text

@@ -1,4 +1,4 @@
-"""No work is lost on the site: to a correction, a second tab or an upload. No cell is run."""
+"""The site's files, with no cell run. No work is lost to a correction, a tab or an upload."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from cogito_edu import materials
 from tests.browser.hosting import EXERCISE, OWN_EXERCISE
 from tests.browser.jupyter import PANEL, PATIENCE
 
@@ -42,12 +43,40 @@ def test_a_correction_arrives_and_no_answer_is_lost(visit, host):
     assert sources[tab.index("answer-random_piles")].endswith("# corrected")
     note, mine = sources[tab.index("answer-is_valid") - 1 :][:2]
     assert ("# corrected" in note, mine) == (True, "# my is_valid")
-    tab.page.close()
-    assert [cell.source for cell in visit(EXERCISE).contents().cells] == sources
+    tab.close_files()
+    tab.open(EXERCISE)
+    assert [cell.source for cell in tab.contents().cells] == sources
 
 
 def test_two_tabs_merge_by_cell_and_keep_the_losing_text(visit):
     a, b = visit(EXERCISE), visit(EXERCISE)
+    count = len(a.contents().cells)
+
+    # Both at the same moment, several times.
+    for turn in range(3):
+        for tab, part in (a, "play"), (b, "main"):
+            tab.edit(tab.index(f"answer-{part}"), f"# {part} {turn}")
+        for tab in a, b:
+            tab.page.evaluate(f"void {PANEL}.context.save()")
+    for tab in a, b, a:
+        tab.command("docmanager:save")
+    for tab in a, b:
+        assert [tab.source("answer-play"), tab.source("answer-main")] == ["# play 2", "# main 2"]
+        assert len(tab.contents().cells) == count
+
+    # A script has no cells, so the other tab's is kept as a file.
+    for tab in a, b:
+        tab.open("exercises/names.csv")
+    for tab, text in (b, "from B"), (a, "from A"):
+        tab.page.evaluate(f"text => {PANEL}.context.model.fromString(text)", text)
+        tab.command("docmanager:save")
+    expect(a.bar).to_contain_text("That version is kept as earlier/")
+    a.open(a.bar.inner_text().partition("kept as ")[2].strip(". "))
+    expect(a.page.locator(".jp-FileEditor:visible .cm-content")).to_have_text("from B")
+
+    # One after the other, while a student types.
+    for tab in a, b:
+        tab.open(EXERCISE)
     b.edit(b.index("answer-step"), "# only in B")
     b.edit(b.index("answer-is_final"), "# B's is_final")
     b.add("# B's own cell")
@@ -70,29 +99,6 @@ def test_two_tabs_merge_by_cell_and_keep_the_losing_text(visit):
     note = cells[a.index("answer-is_final") - 1]
     assert (note.cell_type, "# B's is_final" in note.source) == ("markdown", True)
     assert cells[-1].source == "# B's own cell"
-
-    # Both at the same moment, several times.
-    c = visit(EXERCISE)
-    for turn in range(3):
-        for tab, part in (a, "play"), (c, "main"):
-            tab.edit(tab.index(f"answer-{part}"), f"# {part} {turn}")
-        for tab in a, c:
-            tab.page.evaluate(f"void {PANEL}.context.save()")
-    for tab in a, c, a:
-        tab.command("docmanager:save")
-    for tab in a, c:
-        assert [tab.source("answer-play"), tab.source("answer-main")] == ["# play 2", "# main 2"]
-        assert len(tab.contents().cells) == len(cells)
-
-    # A script has no cells, so the other tab's is kept as a file.
-    for tab in a, c:
-        tab.open("exercises/names.csv")
-    for tab, text in (c, "from C"), (a, "from A"):
-        tab.page.evaluate(f"text => {PANEL}.context.model.fromString(text)", text)
-        tab.command("docmanager:save")
-    expect(a.bar).to_contain_text("That version is kept as earlier/")
-    a.open(a.bar.inner_text().partition("kept as ")[2].strip(". "))
-    expect(a.page.locator(".jp-FileEditor:visible .cm-content")).to_have_text("from C")
 
 
 def test_an_upload_must_be_this_notebook_and_can_be_undone(visit, host, tmp_path):
@@ -155,3 +161,39 @@ def test_an_upload_must_be_this_notebook_and_can_be_undone(visit, host, tmp_path
     while len(kept := tab.page.evaluate(listing)["content"]) < 4:
         assert time.monotonic() < deadline
     assert "# from week 1" in str(max(kept, key=lambda file: file["name"])["content"])
+
+
+def test_every_page_reads_as_it_does_in_jupyterlab(visit, host, lab):
+    """With cells that are out of sight drawn too, and no kernel to wait for."""
+    folder = host.folder / "course/untouched"
+    folder.symlink_to("week 1")
+    shutil.copytree(folder / "files", lab.folder / "site")
+    tab, notebook = visit(EXERCISE, f"{host.url}course/untouched/"), lab.open("", run=False)
+    tab.close_files()
+    paths = sorted(path.relative_to(folder / "files") for path in folder.glob("files/*/*.ipynb"))
+    assert len(paths) > len(materials.lessons())
+    for path in paths:
+        here, there = text_of(tab, path.as_posix()), text_of(notebook, f"site/{path.as_posix()}")
+        assert here == there
+        assert len(here) > 3
+
+
+def text_of(notebook, path):
+    """Of each piece of prose and each saved output, once all are drawn."""
+    notebook.command("docmanager:open", path=path, kernelPreference={"shouldStart": False})
+    settings = f"{PANEL}.content.notebookConfig"
+    notebook.page.evaluate(f"void ({settings} = {{ ...{settings}, windowingMode: 'none' }})")
+    drawn = f"""() => {{
+        const {{ content, context }} = {PANEL};
+        const parts = content.widgets.flatMap((cell) => {{
+            const found = [...cell.node.querySelectorAll("[data-mime-type]")];
+            const wanted = cell.model.outputs?.length ?? 1;
+            return found.length === wanted ? found.map((part) => part.innerHTML && part) : [null];
+        }});
+        // A heading gets its ¶ a moment later.
+        const text = (part) => part.textContent.replaceAll("¶", "");
+        return context.isReady && parts.every(Boolean) && parts.map(text);
+    }}"""
+    text = notebook.page.wait_for_function(drawn, polling=100).json_value()
+    notebook.page.evaluate(f"{PANEL}.dispose()")
+    return text

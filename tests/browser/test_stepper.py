@@ -25,9 +25,8 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def notebook(server):
-    yield server.open(ROUND, WATCH, *OTHERS)
-    server.close_notebooks()
+def notebook(lab):
+    return lab.open(ROUND, WATCH, *OTHERS)
 
 
 def press(stepper, name):
