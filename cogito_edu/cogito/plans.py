@@ -12,7 +12,8 @@ from cogito_edu.cogito.rules.layouts import Layout, Move, layouts_along
 from cogito_edu.words import counted
 
 EFFORTS = range(1, 9)
-DEFAULT_EFFORT = 4
+DEFAULT_EFFORT = 4  # a few seconds at worst, which a player will wait for a hint
+QUICK_EFFORT = 2  # for a winnable deal: another deal is cheaper than a longer search
 
 Verdict = Literal["win", "no win found", "impossible"]
 
@@ -109,11 +110,11 @@ def par_in_slices(deal: int | Game, effort: int, scatter: bool) -> Slices[int]:
 def winnable_deal_in_slices(start: int | None = None) -> Slices[int]:
     first = deal = Game(start).deal
     # A higher effort begins with the same searches, so the default coach wins this deal too.
-    while not (
-        yield from _as_attempt(plan_in_slices(Game(deal).layout, 2, False), deal - first)
-    ).wins:
+    while True:
+        planning = plan_in_slices(Game(deal).layout, QUICK_EFFORT, scatter=False)
+        if (yield from _as_attempt(planning, deal - first)).wins:
+            return deal
         deal += 1
-    return deal
 
 
 def checked_effort(effort: int) -> int:

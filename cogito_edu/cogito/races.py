@@ -20,8 +20,8 @@ from cogito_edu.running.steps import within_steps
 from cogito_edu.running.stopping import Stopped
 
 MAX_GAMES = 10_000
-MAX_ROUNDS = 100
-MAX_MOVES = 2000  # in one round
+MAX_ROUNDS = 100  # far more than random play needs
+MAX_MOVES = 2000  # in one round; only kings that go back and forth reach it
 MAX_STEPS = 5_000_000  # of Python for one move, leaving aside the coach's
 _UNCOUNTED = ("cogito_edu.cogito.coach", "numpy")
 

@@ -8,7 +8,8 @@ from cogito_edu.explain.playthrough import Playthrough, staircase, steps_in
 from cogito_edu.explain.spread import Pile, Spread, listed, numbered
 from cogito_edu.words import counted
 
-MOST_TAKEN_SINGLY = 10
+MOST_TAKEN_SINGLY = 10  # piles; more would be a dull run of like frames
+FIRST_TAKEN_SINGLY = 3  # of more than that, which is enough to show the idea
 
 
 def one_round(piles: Iterable[int]) -> Explainer:
@@ -27,7 +28,7 @@ def one_round(piles: Iterable[int]) -> Explainer:
         Frame(start, Spread(tuple(map(Pile, cards)), room)),
         Frame("A round takes one card from every pile to make a new pile.", after_taking(0)),
     ]
-    singly = count if count <= MOST_TAKEN_SINGLY else 3
+    singly = count if count <= MOST_TAKEN_SINGLY else FIRST_TAKEN_SINGLY
     for number, size in enumerate(sizes[:singly], 1):
         left = f"{size} becomes {size - 1}" if size > 1 else "it was the only one, so 1 becomes 0"
         frames.append(Frame(f"Take a card from pile {number}: {left}.", after_taking(number)))
@@ -38,10 +39,8 @@ def one_round(piles: Iterable[int]) -> Explainer:
     half_done = f"{listed(size - 1 for size in sizes)} and a new pile of {count}"
     frames.append(Frame(f"That leaves {half_done}: one card for each old pile.", all_taken))
 
-    empty = sizes.count(1)
-    vanish = {0: "No pile is empty", 1: "The empty pile vanishes"}.get(
-        empty, "The empty piles vanish"
-    )
+    endings = {0: "No pile is empty", 1: "The empty pile vanishes"}
+    vanish = endings.get(sizes.count(1), "The empty piles vanish")
     result = f"{vanish}, so the round ends with {listed(rules.step(sizes))}."
     kept = Spread(tuple(pile for pile in all_taken.piles if pile.cards), room)
     frames.append(Frame(f"{result} No card was lost: they still add up to {sum(sizes):,}.", kept))

@@ -27,7 +27,7 @@ def move(layout: Layout | Game, card: Card | str, to: Place) -> Explainer:
     if layout[to] is None:
         left = ((row, column - 1),) if column else ()
         frames.append(
-            Frame(f"That place is a gap. {_wish(layout, to)}", Table(layout, (*left, to)))
+            Frame(f"That place is a gap. {_what_gap_takes(layout, to)}", Table(layout, (*left, to)))
         )
 
     if refusal := layout.why_not(Move(card, to)):
@@ -38,7 +38,7 @@ def move(layout: Layout | Game, card: Card | str, to: Place) -> Explainer:
         f"The {card.face} {fits}, so the move is legal.", Table(layout, (at,), (Arrow(at, to),))
     )
     after = layout.after(Move(card, to))
-    opened = Frame(f"The card leaves a new gap. {_wish(after, at)}", Table(after, (at,)))
+    opened = Frame(f"The card leaves a new gap. {_what_gap_takes(after, at)}", Table(after, (at,)))
     return Explainer(question, (*frames, still, opened), still)
 
 
@@ -53,7 +53,9 @@ def sorted_cards(layout: Layout | Game) -> Explainer:
         stop = (row, count)
         frames.append(Frame(f"Row {row + 1}: {_run(layout, row)}", Table(layout, (stop,))))
     frames.append(
-        Frame(f"{_tally(layout)} Only those stay in a redeal.", Table(layout, _sorted(layout)))
+        Frame(
+            f"{_sorted_total(layout)} Only those stay in a redeal.", Table(layout, _sorted(layout))
+        )
     )
     return Explainer("Which cards are sorted?", tuple(frames), frames[-1])
 
@@ -70,7 +72,10 @@ def redeal(layout: Layout | Game) -> Explainer:
     frames = [Frame(rule, Table(layout, layout.gaps))]
     for gap in layout.gaps:
         frames.append(
-            Frame(f"{place_name(gap).capitalize()}: {_wish(layout, gap)}", Table(layout, (gap,)))
+            Frame(
+                f"{place_name(gap).capitalize()}: {_what_gap_takes(layout, gap)}",
+                Table(layout, (gap,)),
+            )
         )
     when = (
         "Stuck, so it is time to redeal."
@@ -78,7 +83,7 @@ def redeal(layout: Layout | Game) -> Explainer:
         else "Not stuck yet, but suppose it were."
     )
     frames.append(
-        Frame(f"{when} {_tally(layout)} Sorted cards stay.", Table(layout, _sorted(layout)))
+        Frame(f"{when} {_sorted_total(layout)} Sorted cards stay.", Table(layout, _sorted(layout)))
     )
 
     after = redealt(layout, game.deal, game.round + 1, game.scatter)
@@ -103,8 +108,7 @@ def layout_of(position: Layout | Game) -> Layout:
     return position.layout if isinstance(position, Game) else position
 
 
-def _wish(layout: Layout, gap: Place) -> str:
-    """What a gap takes, and why."""
+def _what_gap_takes(layout: Layout, gap: Place) -> str:
     row, column = gap
     if column == 0:
         return "It is leftmost in its row, so it takes any king."
@@ -132,7 +136,7 @@ def _run(layout: Layout, row: int) -> str:
     return f"{run} sorted. The run stops at {found}, where the {wanted.face} belongs."
 
 
-def _tally(layout: Layout) -> str:
+def _sorted_total(layout: Layout) -> str:
     counts = layout.sorted_counts
     return f"The rows have {' + '.join(map(str, counts))} = {counted(sum(counts), 'sorted card')}."
 

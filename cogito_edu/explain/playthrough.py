@@ -8,7 +8,7 @@ from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.spread import MOST_FOLLOWED, Cards, Pile, Spread, listed, numbered
 from cogito_edu.words import counted
 
-MOST_ROUNDS_SHOWN = 240
+MOST_ROUNDS_SHOWN = 240  # the browser is sent every frame at once
 
 
 class Playthrough:

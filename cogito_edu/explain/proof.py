@@ -44,10 +44,10 @@ def diagonals(piles: Iterable[int]) -> Explainer:
             cards = numbered(tallest_first(game.positions[round - 1]))
         turned = _turned(cards)
         cards = _slid(turned)
-        told = list(_round(round, turned, cards))
-        if len(told) > 1:
-            last_slide = told[0].scene
-        frames += told
+        round_frames = list(_round(round, turned, cards))
+        if len(round_frames) > 1:
+            last_slide = round_frames[0].scene
+        frames += round_frames
 
     frames.append(Frame(_conclusion(game), Diagonals(cards)))
     why = "A round moves each card one place round its diagonal."

@@ -12,7 +12,8 @@ from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.table import Arrow, Table, link_arrows, move_arrows
 from cogito_edu.words import counted
 
-MOST_DEAD_ENDS = 3
+MOST_DEAD_ENDS = 3  # enough to make the point
+FIRST_MOVES = 3  # of a plan, drawn in its still; more arrows would hide the cards
 LINKS_TOLD = 3  # in the caption of a still, which has room for no more
 
 
@@ -81,7 +82,7 @@ def plan(layout: Layout | Game, plan: cogito.Plan | None = None) -> Explainer:
     elif not isinstance(plan, cogito.Plan) or plan.layout != layout:
         raise ValueError("That is not a plan for this layout. Make one with cogito.plan(layout).")
 
-    opening = Table(layout, (), move_arrows(layout, plan.moves[:3]))
+    opening = Table(layout, (), move_arrows(layout, plan.moves[:FIRST_MOVES]))
     frames = [Frame(plan.summary, Table(layout))]
     for number, move in enumerate(plan.moves):
         caption = f"Move {number + 1}. {cogito.reason(layout, plan.moves[number:])}"

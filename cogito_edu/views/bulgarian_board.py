@@ -83,11 +83,11 @@ class BulgarianBoard(Widget):
         """Every request is answered, and a refusal appears on the board."""
         with self.hold_sync():
             try:
-                self._redraw(self._obey(request["control"], *request["values"]), request["id"])
+                self._redraw(self._carry_out(request["control"], *request["values"]), request["id"])
             except ValueError as refusal:
                 self._redraw(str(refusal), request["id"], refused=True)
 
-    def _obey(self, control: str, value: Any = None) -> str:
+    def _carry_out(self, control: str, value: Any = None) -> str:
         match control:
             case "go":
                 self.round = min(value, self._game.rounds)

@@ -12,6 +12,7 @@ WIDTH, HEIGHT, MARGIN = 512, 300, 14
 CARD_WIDTH, CARD_HEIGHT = 26, 36
 PILES_IN_A_ROW, MOST_ROWS = 16, 3
 LABEL = 24  # the height of the size written under a pile
+LIFT = 8  # how far a card rises before it leaves its pile
 
 AMBER, SKY = "#c96a00", "#7cc4f0"
 _COLOURS = {"new": AMBER, "in hand": "#6b4fa3", "right": "#1f9d63", "wrong": cards.RED}
@@ -64,7 +65,7 @@ def _pile(
     for height, card in enumerate(pile.cards):
         leaving = pile.lifted and height == size - 1
         colour = AMBER if leaving else _COLOURS.get(pile.mark, cards.BLUE)
-        y = round(floor - CARD_HEIGHT - height * fan - 8 * leaving, 1)
+        y = round(floor - CARD_HEIGHT - height * fan - (LIFT if leaving else 0), 1)
         yield Sprite(str(card), cards.back(CARD_WIDTH, CARD_HEIGHT, colour), x, y)
     # A label is keyed by its pile's bottom card, so the two glide together.
     key = f"size {pile.cards[0]}" if size and pile.mark != "in hand" else f"place {place}"

@@ -16,13 +16,15 @@ from tqdm import tqdm
 
 from cogito_edu.cogito import Game, Layout, redeals
 from cogito_edu.cogito.coach import positions, weights
-from cogito_edu.cogito.coach.features import FAMILIES, by_kind, features
+from cogito_edu.cogito.coach.features import by_kind, features
 from cogito_edu.cogito.coach.judging import Score, ending_cost, tables
 from cogito_edu.cogito.coach.positions import GAP, SPOTS, TWO, WALL
 from cogito_edu.cogito.coach.search import WON, search
 from cogito_edu.cogito.coach.slices import finished
 from cogito_edu.cogito.rules.dealing import redeal
 
+# As `features` yields them.
+FAMILIES = ("neighbours", "blocker", "wanted", "links", "at home", "next gap", "gap")
 FIRST_DEAL = 10**9  # far above the deals that people play and the benchmark uses
 UNIT = 100  # a stored weight of 100 multiplies the odds of being chosen by e
 RIVALS = 7  # losers that each position of a good game is compared with

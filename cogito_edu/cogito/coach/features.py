@@ -25,7 +25,6 @@ from cogito_edu.cogito.rules.layouts import FULL_ROW
 
 Features = NDArray[np.uint16]
 
-FAMILIES = ("neighbours", "blocker", "wanted", "links", "at home", "next gap", "gap")
 FOLLOWS = 12  # stands for a kind: the card that follows its left neighbour
 
 SPOT_STARTS = np.arange(SPOTS, dtype=np.uint16) * SPOTS

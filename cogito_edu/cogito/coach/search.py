@@ -19,7 +19,7 @@ NO_ENDING = 2**31
 MAX_MOVES = 220
 USUAL_MOVES = 70  # only to guess how far a search has come
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, for Fibonacci hashing
 
 
 class Ending(NamedTuple):

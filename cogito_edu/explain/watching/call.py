@@ -10,9 +10,11 @@ from cogito_edu.explain.watching.snapshot import Variable, variable
 from cogito_edu.running.listing import Listing, Statement
 from cogito_edu.running.tracer import TracedCall
 
-_OUTCOMES: dict[type[ast.AST], tuple[str, str]] = {
-    ast.If: ("its block is skipped", "its block runs"),
-    ast.While: ("the loop ends", "the loop goes on"),
+LONGEST_IN_CAPTION = 60  # characters of a value; the picture has room for more
+
+_OUTCOMES: dict[type[ast.AST], dict[bool, str]] = {
+    ast.If: {True: "its block runs", False: "its block is skipped"},
+    ast.While: {True: "the loop goes on", False: "the loop ends"},
 }
 _QUIET_EFFECTS: dict[type[ast.AST], str] = {
     ast.Break: "breaks out of the loop",
@@ -26,10 +28,10 @@ _QUIET_EFFECTS: dict[type[ast.AST], str] = {
 }
 
 
-class Seen(NamedTuple):
+class VariableState(NamedTuple):
     text: str
     contents: bytes | None
-    which_list: int
+    list_id: int | None
 
 
 class WatchedCall(TracedCall):
@@ -38,7 +40,7 @@ class WatchedCall(TracedCall):
         self.shown = shown
         self.error: str | None = None  # the kind of error that the statement raised
         self.is_seen_in_full = True  # whatever the statement changed shows in the variables
-        self._last_seen: dict[str, Seen] = {}
+        self._last_seen: dict[str, VariableState] = {}
         self._seen_before = self._last_seen
 
     def start(self, statement: Statement, step: int) -> None:
@@ -68,12 +70,13 @@ class WatchedCall(TracedCall):
         variables = []
         for name, value in values.items():
             shown, is_list = variable(name, value), isinstance(value, list)
-            now = self._last_seen[name] = Seen(shown.text, contents(value), is_list and id(value))
+            now = VariableState(shown.text, contents(value), id(value) if is_list else None)
+            self._last_seen[name] = now
             before = self._seen_before.get(name)
             changed = now != before
             if is_list and first_names.setdefault(id(value), name) != name:
                 shown = Variable(name, f"the same list as {first_names[id(value)]}")
-                changed = before is None or now.which_list != before.which_list
+                changed = before is None or now.list_id != before.list_id
             variables.append(shown._replace(changed=changed, cursor=cursors.get(id(value))))
         if any(seen.contents is None for seen in self._last_seen.values()):
             self.is_seen_in_full = False
@@ -143,4 +146,5 @@ def _stores_in(statement: Statement) -> set[str]:
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= 60 else f"{text[:56].rpartition(' ')[0] or text[:56]} ..."
+    start = text[: LONGEST_IN_CAPTION - len(" ...")]
+    return text if len(text) <= LONGEST_IN_CAPTION else f"{start.rpartition(' ')[0] or start} ..."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-MOST_BYTES = 200_000
+MOST_BYTES = 200_000  # each value is pickled at every step, so a larger one would be slow
 
 
 def contents(value: object) -> bytes | None:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from cogito_edu.explain.frames import Explainer, Frame
+from cogito_edu.explain.watching.arguments import restored_afterwards
 from cogito_edu.explain.watching.console import NarratingConsole
-from cogito_edu.explain.watching.lending import lent
 from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, variable, written
 from cogito_edu.explain.watching.story import FRAMES_IN_FULL, Story, with_article
 from cogito_edu.running.swapping import swapped
@@ -46,13 +46,13 @@ def run(
 
     story = Story(getattr(inner, "__code__", None), NarratingConsole(typed))
     originals = [*args, *kwargs.values()]
-    with lent(originals) as values:
+    with restored_afterwards(originals) as values:
         pairs = zip(originals, values, strict=True)
         story.copied = [
             type(original).__name__ for original, value in pairs if value is not original
         ]
         named = dict(zip(kwargs, values[len(args) :], strict=True))
-        return _followed(call, partial(function, *values[: len(args)], **named), story)
+        return _traced(call, partial(function, *values[: len(args)], **named), story)
 
 
 def _run_script(path: Path, typed: Iterable[object], argv: Any) -> Explainer:
@@ -69,10 +69,10 @@ def _run_script(path: Path, typed: Iterable[object], argv: Any) -> Explainer:
         exec(code, {"__name__": "__main__", "__file__": filename})
 
     with swapped(sys, argv=command, path=[str(path.resolve().parent), *sys.path]):
-        return _followed(printable(" ".join(command)), script, story)
+        return _traced(printable(" ".join(command)), script, story)
 
 
-def _followed(call: str, function: Callable[[], object], story: Story) -> Explainer:
+def _traced(call: str, function: Callable[[], object], story: Story) -> Explainer:
     try:
         with story.console.connected():
             value = story.run(function)
@@ -83,14 +83,14 @@ def _followed(call: str, function: Callable[[], object], story: Story) -> Explai
             return _failed(call, story, error)
     if story.stop:
         story.keep_only(FRAMES_IN_FULL)
-        return _told(f"{call} {story.outcome}", story, story.stop, story.stop)
+        return _explainer(f"{call} {story.outcome}", story, story.stop, story.stop)
     if story.last_return and story.last_return[0] is value:
         last = story.last_return[1]
     else:
         scene = story.blank()._replace(variables=(variable("returned", value),))
         unseen = "" if story.frames else " It has no lines of yours to show."
         last = Frame(f"The call returns {written(value)}.{unseen}", scene)
-    return _told(call, story, last, last)
+    return _explainer(call, story, last, last)
 
 
 def _failed(call: str, story: Story, error: BaseException) -> Explainer:
@@ -105,16 +105,16 @@ def _failed(call: str, story: Story, error: BaseException) -> Explainer:
         scene, where = story.blank(), "The call"
     if isinstance(error, SystemExit):
         last = Frame(f"{where} ends the program.", scene._replace(failed=False))
-        return _told(call, story, last, last)
+        return _explainer(call, story, last, last)
     # Pythons word their errors differently, and a saved notebook should not depend on which.
     kind = with_article(type(error).__name__)
     still = Frame(f"{where} fails with {kind}.", scene)
     message = printable(" ".join(str(error)[:LONGEST_VALUE].split()))
     last = Frame(f"{where} fails with {kind}: {message}", scene) if message else still
-    return _told(f"{call} fails with {kind}", story, last, still)
+    return _explainer(f"{call} fails with {kind}", story, last, still)
 
 
-def _told(title: str, story: Story, last: Frame, still: Frame) -> Explainer:
+def _explainer(title: str, story: Story, last: Frame, still: Frame) -> Explainer:
     frames = [frame for frame in story.frames if frame is not last]
     if story.is_cut_short:
         frames.append(

@@ -7,8 +7,9 @@ from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
 
-MOST_PILES_DRAWN = 45
-LONGEST_VALUE = 200
+MOST_PILES_DRAWN = 45  # as many as the game's cards can make
+MOST_PAIRS = 12  # of a dictionary's items or an object's attributes, to fit a few lines
+LONGEST_VALUE = 200  # characters, or about four lines of the picture
 
 
 class Variable(NamedTuple):
@@ -51,13 +52,13 @@ class _Brief(reprlib.Repr):
         has_own = any("__repr__" in vars(kind) for kind in type(x).__mro__[:-1])
         if has_own or not getattr(x, "__dict__", None):
             return super().repr_instance(x, level)
-        pairs = islice(vars(x).items(), 12 if level > 0 else 0)
+        pairs = islice(vars(x).items(), MOST_PAIRS if level > 0 else 0)
         shown = ", ".join(f"{name}={self.repr1(value, level - 1)}" for name, value in pairs)
         return f"<{type(x).__name__} {shown or '...'}>"
 
     def repr_dict(self, x: dict[Any, Any], level: int) -> str:
         """Unlike reprlib's, in the order that `print` shows."""
-        pairs = islice(x.items(), 12 if level > 0 else 0)
+        pairs = islice(x.items(), MOST_PAIRS if level > 0 else 0)
         shown = [": ".join(self.repr1(half, level - 1) for half in pair) for pair in pairs]
         return "{" + ", ".join([*shown, "..."] if len(x) > len(shown) else shown) + "}"
 

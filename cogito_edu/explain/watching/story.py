@@ -12,8 +12,8 @@ from cogito_edu.running.tracer import Tracer
 
 # Past the first number, a function that has been shown before runs in one step.
 FRAMES_IN_FULL = 200
-MAX_FRAMES = 1000
-FEW_TURNS = 10
+MAX_FRAMES = 1000  # the browser is sent them all at once
+FEW_TURNS = 10  # a loop with no more is not blamed for a run that did not end
 
 
 class Story(Tracer[WatchedCall]):

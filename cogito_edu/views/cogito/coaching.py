@@ -19,7 +19,7 @@ from cogito_edu.views.cogito.remarks import Offer, Remark
 from cogito_edu.views.cogito.session import BoardSession, Retry
 from cogito_edu.words import counted
 
-MOST_ADVICE = 5000  # positions
+MOST_ADVICE = 5000  # positions, or some fifty plans; more are forgotten, to bound the memory
 
 
 class Advice(NamedTuple):

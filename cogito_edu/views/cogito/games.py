@@ -8,7 +8,7 @@ from cogito_edu.cogito.saves import Save
 from cogito_edu.views.cogito.autosave import Autosave
 from cogito_edu.words import counted
 
-MOST_SET_ASIDE = 20
+MOST_SET_ASIDE = 20  # each is a button, and is written again at every move
 WORTH_KEEPING = 10  # undone turns; a move that does away with fewer is only a second thought
 
 

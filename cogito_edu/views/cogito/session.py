@@ -11,7 +11,7 @@ from cogito_edu.views.cogito.games import PlayerGames, deal_number, title
 from cogito_edu.views.cogito.remarks import Offer, Remark
 from cogito_edu.words import counted
 
-MAX_DEAL_DIGITS = 18
+MAX_DEAL_DIGITS = 18  # so that a pasted text cannot make a number that is slow to deal
 
 
 class Goal(NamedTuple):
@@ -217,7 +217,8 @@ class BoardSession:
 
     def _follow_table(self) -> None:
         game = self.on_table
-        self.shuffles += game.round > self._round
+        if game.round > self._round:
+            self.shuffles += 1
         self._changed(remarks.last_turn(game, went_back=len(game.history) < self._turns))
 
     def _changed(self, note: str) -> None:

@@ -1,4 +1,4 @@
-"""Lending a watched function its arguments, and leaving the caller's as they were.
+"""Giving a watched function its arguments, and then restoring them for the caller.
 
 A copy would not be the list that a global name holds too, and the call could then end differently.
 """
@@ -14,7 +14,7 @@ _CONTAINERS = (*CHANGEABLE, tuple, frozenset)
 
 
 @contextmanager
-def lent(arguments: list[object]) -> Iterator[list[object]]:
+def restored_afterwards(arguments: list[object]) -> Iterator[list[object]]:
     """The arguments themselves, put back afterwards. One that cannot be put back is copied."""
     parts = [_parts(argument) for argument in arguments]
     kept = [own for own in parts if all(map(_can_be_put_back, own.values()))]
