@@ -77,3 +77,12 @@ def short_limits(monkeypatch):
         monkeypatch.setattr(module, name, value)
         start = f"import {module.__name__} as module; module.{name} = {value}; {start}"
     monkeypatch.setattr(workers, "_START", workers._START.replace(serve, start))
+
+
+@pytest.fixture(scope="session")
+def made_up_marks(tmp_path_factory):
+    """A place for the made-up class's cached marks, so that one run of the tests marks it once."""
+    own = tmp_path_factory.getbasetemp()
+    shared = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "made-up-marks"
+    shared.mkdir(exist_ok=True)
+    return shared

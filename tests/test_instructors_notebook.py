@@ -1,6 +1,7 @@
 """It writes a folder beside itself, so it is run here and not by nbval."""
 
 import re
+import shutil
 
 import nbformat
 import pytest
@@ -11,7 +12,10 @@ from tests.grading.handing_in import rows
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("without_workers", "short_limits")
-def test_it_prints_what_is_saved_and_every_cell_can_be_run_again(tmp_path, monkeypatch, capsys):
+def test_it_prints_what_is_saved_and_every_cell_can_be_run_again(
+    tmp_path, monkeypatch, capsys, made_up_marks
+):
+    shutil.copytree(made_up_marks, tmp_path / "instructor-demo/marks/.cogito-edu/marks")
     monkeypatch.chdir(tmp_path)
     notebook = nbformat.read(materials.ROOT / materials.INSTRUCTORS_NOTEBOOK, 4)
     cells, variables = [cell for cell in notebook.cells if cell.cell_type == "code"], {}

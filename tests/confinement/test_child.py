@@ -55,7 +55,7 @@ def bare_session(monkeypatch):
 @pytest.fixture(params=["native", "portable"])
 def child(request, monkeypatch):
     monkeypatch.setenv(choice.PORTABLE, "1" if request.param == "portable" else "0")
-    with Child() as child:
+    with starting.keeping_templates(), Child() as child:
         yield child
 
 

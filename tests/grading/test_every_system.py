@@ -1,6 +1,7 @@
 """The marks that every system must give. `.ci/windows` runs this file on a Windows Python too."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -40,7 +41,7 @@ def run(*arguments, cwd):
     return subprocess.check_output(command, cwd=cwd, env=environment, encoding="utf-8")
 
 
-def test_the_made_up_class_from_its_zip_to_its_filled_sheet(tmp_path):
+def test_the_made_up_class_from_its_zip_to_its_filled_sheet(tmp_path, made_up_marks):
     download, gradebook = write_sample_class(tmp_path / "Åsa’s class")
     options = "--out", "marks", "--gradebook", gradebook, "--jobs", 6
     said = run("-m", "cogito_edu", "grade", download, *options, cwd=tmp_path)
@@ -56,6 +57,7 @@ def test_the_made_up_class_from_its_zip_to_its_filled_sheet(tmp_path):
     assert "published solution: Ola Kowalski" in page
     assert "each other: Omar Haddad, Vera Ivanova" in page
     assert "Åsa Berg, José Castillo, Mira Gupta, Sam Jones 04-lists-and-functions" in page
+    shutil.copytree(tmp_path / "marks/.cogito-edu/marks", made_up_marks, dirs_exist_ok=True)
 
 
 def test_slow_endless_and_odd_submissions_on_a_crowded_machine(tmp_path, short_limits):

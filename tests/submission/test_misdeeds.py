@@ -8,6 +8,7 @@ import pytest
 
 from cogito_edu import check_file, materials
 from cogito_edu.confinement.choice import PORTABLE, UNCONFINED
+from cogito_edu.running import time_budget
 from tests.grading.handing_in import write
 from tests.grading.hostile import FUNCTIONS, MISDEEDS, RIGHT, script
 
@@ -62,8 +63,10 @@ def assert_names(finding, misdeed):
 
 
 @pytest.mark.parametrize("name", [name for name in MISDEEDS if name not in ON_EVERY_SYSTEM])
-def test_a_misdeed_is_named_and_costs_only_its_own_part(mark, name):
+def test_a_misdeed_is_named_and_costs_only_its_own_part(mark, monkeypatch, name):
     misdeed = MISDEEDS[name]
+    if misdeed.findings.startswith("never-ends"):  # which a shorter time shows as well
+        monkeypatch.setattr(time_budget, "CALL", 0.4)
     marks = mark(misdeed.in_functions("step"))
     assert list(lost(marks)) == ["step"]
     assert lost(marks)["step"].score == 0
