@@ -7,12 +7,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from pathlib import Path  # Python 3.10 keeps `io.open` in it, so it loads before that is swapped
+from typing import Any
 
 from cogito_edu.running.swapping import swapped
-
-if TYPE_CHECKING:  # few cases have files, and the sandbox compiles each library that it loads
-    from pathlib import Path
 
 MAX_WRITTEN_FILES = 50
 MAX_WRITTEN_BYTES = 100_000  # of each file, that are compared
@@ -21,7 +19,7 @@ MAX_WRITTEN_BYTES = 100_000  # of each file, that are compared
 class CaseFolder:
     """Files travel as text in which each character stands for a byte."""
 
-    def __init__(self, path: "Path | None", shared: Mapping[str, str]) -> None:
+    def __init__(self, path: Path | None, shared: Mapping[str, str]) -> None:
         self._path, self._shared = path, shared
         self._given: dict[str, bytes] = {}
 
@@ -29,7 +27,7 @@ class CaseFolder:
         """Leave in it only the files of the set and of this case."""
         if not self._path:
             return
-        import shutil
+        import shutil  # few cases have files, and the sandbox compiles each library that it loads
 
         os.chdir(self._path)
         for entry in list(os.scandir(self._path)):
@@ -63,7 +61,6 @@ def case_folder(shared: Mapping[str, str] | None) -> Iterator[CaseFolder]:
     if shared is None:
         yield CaseFolder(None, {})
         return
-    from pathlib import Path
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as path, working_in(path):
