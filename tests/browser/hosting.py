@@ -96,7 +96,7 @@ class Tab(Notebook):
         return self.page.locator(".jp-NotebookPanel:visible .jp-Notebook .jp-Cell").nth(index)
 
     def index(self, id):
-        return [cell.id for cell in self.contents().cells].index(id)
+        return self.page.evaluate(f"[...{PANEL}.model.cells].map((cell) => cell.id)").index(id)
 
     def add(self, source):
         """A new last cell. Returns its index."""

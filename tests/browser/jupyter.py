@@ -227,7 +227,8 @@ class Notebook:
 
     def contents(self):
         """The notebook as it would be saved."""
-        return nbformat.from_dict(self.page.evaluate(f"{PANEL}.model.toJSON()"))
+        # Playwright is far slower to carry a large object than its text.
+        return nbformat.from_dict(json.loads(self.page.evaluate(f"{PANEL}.model.toString()")))
 
     def run(self, index):
         self.page.evaluate(f"{PANEL}.content.activeCellIndex = {index}")

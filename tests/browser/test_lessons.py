@@ -11,6 +11,8 @@ from cogito_edu.materials import NOTEBOOKS, START_PAGE, WIDGET_VIEW, copy_missin
 pytestmark = pytest.mark.slow
 
 LIVE = ".jp-OutputArea-output .cogito-widget"
+# What these lessons open by asking, which is folded away until the reader has guessed.
+ANSWERS = {"03-bulgarian-solitaire": "one card from every pile", "09-why-it-ends": "never ends"}
 FAULTS = ", ".join(
     [
         ".jp-OutputArea-output[data-mime-type='application/vnd.jupyter.stderr']",
@@ -43,6 +45,10 @@ def test_a_lesson_reads_untrusted_and_runs_without_an_error(open_lesson, path):
     )
     for picture in pictures.all():
         expect(picture).not_to_have_js_property("naturalWidth", 0)
+    if answer := ANSWERS.get(path.stem):
+        prose = page.locator(".jp-MarkdownOutput", has_text=answer).first
+        expect(prose).to_be_visible()
+        assert answer not in prose.inner_text()
 
     notebook.run_all()
     run = [cell for cell in notebook.contents().cells if cell.cell_type == "code"]

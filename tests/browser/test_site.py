@@ -183,8 +183,15 @@ print("finished")"""
         expect(tab.cell(index)).to_contain_text("Stopped at line 3")
         assert tab.shown_by(tab.add("print(said)")).strip() == "['one']"
 
-    def test_a_link_leads_to_a_lesson_that_runs_from_the_middle_and_from_the_top(self, tab):
-        tab.page.get_by_role("link", name="5. Iteration").click()
+    def test_links_lead_to_files_and_a_lesson_runs_from_the_middle_and_the_top(self, tab, host):
+        lesson = tab.page.get_by_role("link", name="5. Iteration")
+        published = f"{host.site}files/"
+        expect(lesson).to_have_attribute("href", f"{published}notebooks/05-iteration.ipynb")
+        links = tab.page.locator(".jp-MarkdownOutput a:not(.jp-InternalAnchorLink)").all()
+        paths = {link.get_attribute("href").removeprefix(published) for link in links}
+        assert EXERCISE in paths
+        assert [p for p in paths if not (host.folder / "course/week 1/files" / p).is_file()] == []
+        lesson.click()
         tab.wait_for("notebooks/05-iteration.ipynb")
         tab.wait_for_kernel()
         middle = next(n for n, c in enumerate(tab.contents().cells) if "def doubled" in c.source)
