@@ -23,7 +23,7 @@ def start(browser: Any) -> None:
     sys.meta_path.append(LateImports(browser))
     gc.disable()  # importing makes many objects and no garbage
     lite = import_kernel()
-    importlib.import_module("anywidget")  # now, while the page is still busy
+    importlib.import_module("cogito_edu.views.cogito.board")  # now, while the page is still busy
     gc.freeze()
     gc.enable()
     lite.ipython_shell.Completer.use_jedi = False  # jedi is not downloaded

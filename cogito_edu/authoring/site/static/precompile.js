@@ -3,7 +3,6 @@
 import { loadPyodide } from "./kernel.js";
 
 const pyodide = await loadPyodide();
-pyodide.runPython("from cogito_edu import CogitoBoard");
 const { Deno } = /** @type {any} */ (globalThis);
 Deno.writeFileSync("bytecode.bin", pyodide.pyimport("bytecode").gathered().toJs());
 Deno.exit();
