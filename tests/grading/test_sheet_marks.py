@@ -71,22 +71,16 @@ def test_marks_do_not_go_to_code_that_came_after_the_sheet_was_made(place, cours
     course.hand_in("Ada", essay("It gets hot.", REWRITTEN))
     if place != "to-mark.csv":
         course.grade()  # while the assistant still has the old list
-    assert list(course.grade({place: sheet})["1"].questions) == ["style"]
+    assert list(course.grade({place: sheet})["1"].questions) == ["style", "Essay"]
     assert not course.uploaded()
 
 
-def test_a_written_answer_keeps_its_mark_when_only_the_code_changes(course):
-    """Ada also wrote under `style`, which is still about the code. Cy's answer may be anywhere."""
-    course.hand_in("Ada", essay("It gets hot.", style="See my code."))
-    course.hand_in("Cy", essay(""))
-    course.grade(BOTH | {"overrides.csv": "student,style,Essay\n3,1,0"})
+def test_new_code_is_looked_at_again_even_if_everyone_wrote_under_the_part(course):
+    for name in ("Ada", "Bo", "Cy"):
+        course.hand_in(name, essay("It gets hot.", style="See my code."))
+    course.grade(BOTH)
     course.hand_in("Ada", essay("It gets hot.", REWRITTEN, style="See my code."))
-    course.hand_in("Cy", essay("", REWRITTEN))
-    assert [list(result.waiting) for result in course.grade()] == [
-        ["style"],
-        [],
-        ["style", "Essay"],
-    ]
+    assert "style" in next(iter(course.grade())).waiting
 
 
 def test_a_stale_mark_stays_stale_when_its_row_changes_or_moves(course):

@@ -158,9 +158,7 @@ class ClassMarks:
         return replace(priced, problem=problem)
 
     def _reads(self, result: Result, part: str) -> Reads:
-        """A written answer stands by itself. If its cell is blank, it may be anywhere."""
-        if part in self._run.written_parts and result.answer(part):
-            return Reads.TEXT
+        """Nothing tells an essay from a mark for style, so a person's part covers the code too."""
         return Reads.CODE | Reads.TEXT if part in (WHOLE, *result.by_person) else Reads.CODE
 
     def _settles(self, result: Result, part: str, version: Version, mark: PersonMark) -> list[str]:
