@@ -193,12 +193,14 @@ class Notebook:
         self.errors.clear()  # Jupyter's own, from starting up
 
     def close_files(self):
-        """Unsaved, and with their kernels."""
+        """With their kernels. Only the site saves them, as it would have done by itself."""
         self.page.evaluate(
             """async () => {
                 const files = [...jupyterapp.shell.widgets("main")].filter((each) => each.context);
                 for (const panel of files) {
                     await panel.sessionContext?.shutdown();
+                    // Closing in the middle of one of the site's saves would open a dialog.
+                    if (panel.node.querySelector(".cogito-site-bar")) await panel.context.save();
                     panel.dispose();
                 }
             }"""

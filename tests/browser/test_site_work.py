@@ -149,7 +149,7 @@ def test_an_upload_must_be_this_notebook_and_can_be_undone(visit, host, tmp_path
     assert "# from week 1" in str(tab.contents())
 
     # The file browser's own button asks first, and keeps what it replaces.
-    tab.page.evaluate(f"{PANEL}.dispose()")
+    tab.close_files()
     tab.command("filebrowser:go-to-path", path="exercises")
     shutil.copy(other / "files" / OWN_EXERCISE, tmp_path / "bulgarian.ipynb")
     with tab.page.expect_file_chooser() as chooser:
@@ -195,5 +195,5 @@ def text_of(notebook, path):
         return context.isReady && parts.every(Boolean) && parts.map(text);
     }}"""
     text = notebook.page.wait_for_function(drawn, polling=100).json_value()
-    notebook.page.evaluate(f"{PANEL}.dispose()")
+    notebook.close_files()
     return text
