@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from cogito_edu.marking.calls import Call
+from cogito_edu.marking.comparing import PRINTED
 from cogito_edu.marking.exercise import Mistake
 from cogito_edu.running.serialising import Opaque
 
@@ -20,8 +21,8 @@ def _returns_text(call: Call) -> bool:
 
 def _returns_instead_of_printing(call: Call) -> bool:
     """It returned a value and printed nothing, but this task is about what is printed."""
-    should_only_print = call.reference.printed and call.expected is None
-    return bool(should_only_print and call.value is not None and not call.printed)
+    prints_too_little = call.difference and call.difference.aspect == PRINTED and not call.printed
+    return bool(prints_too_little and call.expected is None and call.value is not None)
 
 
 def _gives_the_method(call: Call) -> bool:
