@@ -18,7 +18,7 @@ from tests.browser.hosting import hosting
 from tests.browser.jupyter import PATIENCE
 
 SCRIPT = """<script type="module">
-const report = (text) => fetch(`/report?${encodeURIComponent(text)}`);
+const report = (name, text = "") => fetch(`/report/${name}?${encodeURIComponent(text)}`);
 async function until(find) {
   while (!find()) await new Promise((resolve) => setTimeout(resolve, 50));
   return find();
@@ -35,7 +35,8 @@ let printed = "";
 run.onIOPub = ({ content }) => { printed += content.text ?? content.evalue ?? "" };
 await run.done;
 await panel.context.save();
-await report(`${printed.trim()}; ${document.querySelector(".cogito-site-bar").textContent}`);
+const bar = document.querySelector(".cogito-site-bar");
+await report("saved", `${printed.trim()}; ${bar.textContent}`);
 </script></head>"""
 
 
@@ -58,11 +59,17 @@ def first_visit(name, site):
         with subprocess.Popen(command, env=os.environ | homes, **quiet) as browser:
             try:
                 deadline = time.monotonic() + 4 * PATIENCE
-                while len(reports := [r for r in host.asked if "/report?" in r[0]]) < 2:
+                while not (saved := _report(host, "saved")):
                     assert time.monotonic() < deadline, host.asked[-3:]
                     time.sleep(0.1)
             finally:
                 for process in [*psutil.Process(browser.pid).children(recursive=True), browser]:
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
-        return reports[0][1] - host.asked[0][1], unquote(reports[1][0].partition("?")[2])
+        seconds = _report(host, "playable")[1] - host.asked[0][1]
+        return seconds, unquote(saved[0].partition("?")[2])
+
+
+def _report(host, name):
+    """The first request of that name. A browser may send one more than once."""
+    return next((asked for asked in host.asked if f"/report/{name}?" in asked[0]), None)
