@@ -57,7 +57,9 @@ def test_the_made_up_class_from_its_zip_to_its_filled_sheet(tmp_path, made_up_ma
     assert "published solution: Ola Kowalski" in page
     assert "each other: Omar Haddad, Vera Ivanova" in page
     assert "Åsa Berg, José Castillo, Mira Gupta, Sam Jones 04-lists-and-functions" in page
-    shutil.copytree(tmp_path / "marks/.cogito-edu/marks", made_up_marks, dirs_exist_ok=True)
+    # Wine 8 lacks `CopyFile2`, which the usual copy function needs.
+    cache = tmp_path / "marks/.cogito-edu/marks"
+    shutil.copytree(cache, made_up_marks, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
 
 def test_slow_endless_and_odd_submissions_on_a_crowded_machine(tmp_path, short_limits):
