@@ -14,6 +14,7 @@ from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import SetName, exercise_set
 from cogito_edu.running.messages import Cell
 from cogito_edu.running.session import StudentSession
+from cogito_edu.words import quotable
 
 if TYPE_CHECKING:  # a browser's Python lacks psutil
     from cogito_edu.confinement.child import Child
@@ -76,7 +77,7 @@ def _allowing_for_the_machine(marks: Marks, child: "Child", set: SetName) -> Mar
     if shortage := child.shortage(of_memory_too=ran_out):
         return grader_fault(set, shortage)
     if child.lacks:
-        error = child.lacks[0].replace("`", "'")
+        error = quotable(child.lacks[0])
         doubt = Finding(SANDBOX_LACKS, _LACKING.format(error), "doubt")
     elif module := _NO_MODULE.search(" ".join(f.message for p in wrong for f in p.findings)):
         text = f"No module `{module[1]}` was found. If answers may use it, install it."
