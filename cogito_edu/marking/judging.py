@@ -38,7 +38,7 @@ _IS_THE_STARTER = Finding(
     "starter-code", "It still does just what the starter code does.", "remark"
 )
 _NEVER_VARIES = Finding(
-    "never-varies", "It gave the same answer every time. Should that be left to chance?", "doubt"
+    "never-varies", "The same call always gave the same answer. Should it be random?", "doubt"
 )
 
 
