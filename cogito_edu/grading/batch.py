@@ -3,47 +3,38 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from tqdm.auto import tqdm
 
 from cogito_edu import temporary
 from cogito_edu.confinement.choice import Confinement, best_confinement
-from cogito_edu.files import typed_path
-from cogito_edu.grading import making_results
+from cogito_edu.files import typed_path, write_files
 from cogito_edu.grading.child import not_enforced, required_confinement
 from cogito_edu.grading.downloads import read_download
-from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, MAX_STUDENT_BYTES, Unpacker
+from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, Unpacker
 from cogito_edu.grading.instructor_files import InstructorFiles
 from cogito_edu.grading.lms.gradebook import read_gradebook
-from cogito_edu.grading.lms.matching import RowMatch, match
-from cogito_edu.grading.one_student import Job, mark_files, with_doubt
-from cogito_edu.grading.records import overrides
+from cogito_edu.grading.lms.labels import Label
+from cogito_edu.grading.lms.matching import RowMatch, absent, match
+from cogito_edu.grading.one_student import Job
+from cogito_edu.grading.records import file_names, overrides
 from cogito_edu.grading.records.folder import ResultsFolder
-from cogito_edu.grading.records.overrides import OverrideRow
+from cogito_edu.grading.records.grader_run import GradebookCopy, GraderRun
 from cogito_edu.grading.records.results import Result, Results
-from cogito_edu.grading.records.run import GradebookCopy, GraderRun
-from cogito_edu.grading.records.work import KeptFiles
 from cogito_edu.grading.reports.writing import write_reports
-from cogito_edu.grading.submissions import Submission, Unpacked, unpack
+from cogito_edu.grading.student_result import Outcome, mark_submission
+from cogito_edu.grading.submissions import Submission, Unpacked
 from cogito_edu.grading.workers import Workers, usable_cores
 from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, files_of
 from cogito_edu.marking.validated_sets import whole_set
-from cogito_edu.words import first_few
 
 __all__ = ["grade"]
-
-
-class _Outcome(NamedTuple):
-    result: Result
-    notice: str
-    was_cached: bool
 
 
 def grade(
@@ -96,9 +87,9 @@ def grade(
         submissions, notices = read_download(source, unpacker, assignment, instructor_files, people)
         labels = [submission.label for submission in submissions]
         rows = match(book, labels) if book else {label.student: RowMatch() for label in labels}
-        names = {each.student: making_results.names_of(each, rows[each.student]) for each in labels}
+        names = {each.student: rows[each.student].known_names(each) for each in labels}
         stack.enter_context(folder.claimed(assignment.name, names))
-        former_ids = folder.record.former_ids(names)
+        former_ids = folder.manifest.former_ids(names)
         # They are read again after marking. Now a faulty sheet stops the run before it takes time.
         overridden, _ = overrides.read_overrides(
             folder.path, folder.sheets(), names, assignment.points, former_ids
@@ -109,22 +100,22 @@ def grade(
         cache = folder.cache.resolve()
         job = Job(Unpacked(), place, seed, cache, confinement=confinement, hidden=assignment.folder)
 
-        def mark(submission: Submission, workers: Workers) -> _Outcome:
+        def mark(submission: Submission, workers: Workers) -> Outcome:
             choice = overrides.chosen_file(overridden.get(submission.label.student, ()))
-            return _mark(submission, choice, job, workers, assignment, folder.kept)
+            return mark_submission(submission, choice, job, workers, assignment, folder.kept)
 
         outcomes = _mark_all(submissions, mark, jobs or usable_cores(), quiet)
         notices += [outcome.notice for outcome in outcomes if outcome.notice]
         run = GraderRun(
             assignment.name,
             seed,
-            making_results.in_class([outcome.result for outcome in outcomes], labels, rows),
+            _with_class_details([outcome.result for outcome in outcomes], labels, rows),
             names,
             title="" if assignment.is_bundled else assignment.title,
             statements={name: part.statement for name, part in assignment.parts.items()},
             late=abs(penalty),
             gradebook=GradebookCopy.of(book.sheet, column, rows, folder.kept) if book else None,
-            absent=making_results.absent(people, rows, former_ids),
+            absent=absent(people, rows, former_ids),
             former_ids=former_ids,
             notices=tuple(notices),
             unenforced=tuple(unenforced),
@@ -155,9 +146,7 @@ def _snapshot(assignment: ExerciseSet) -> Iterator[str]:
         return
     with closing(temporary.TemporaryFolder()) as folder:
         copy = folder.path / assignment.name
-        for name, content in files_of(assignment.folder).items():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            (copy / name).write_bytes(content)
+        write_files(copy, files_of(assignment.folder))
         # Loaded now, as loading changes the working folder, which the threads to come all share.
         if exercise_set(copy).version != assignment.version:
             raise ValueError(f"{assignment.folder} was changed as the run began. Run it again.")
@@ -166,10 +155,10 @@ def _snapshot(assignment: ExerciseSet) -> Iterator[str]:
 
 def _mark_all(
     submissions: Sequence[Submission],
-    mark: Callable[[Submission, Workers], _Outcome],
+    mark: Callable[[Submission, Workers], Outcome],
     jobs: int,
     quiet: bool,
-) -> list[_Outcome]:
+) -> list[Outcome]:
     workers, threads = Workers(), ThreadPoolExecutor(jobs)
     # tqdm's own lock can start a Python in the current folder, which may hold a student's json.py.
     tqdm.set_lock(threading.RLock())
@@ -189,42 +178,19 @@ def _mark_all(
         bar.close()
 
 
-def _mark(
-    submission: Submission,
-    choice: OverrideRow | None,
-    job: Job,
-    workers: Workers,
-    assignment: ExerciseSet,
-    kept: KeptFiles,
-) -> _Outcome:
-    with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
-        handed_in, chosen, notice = _files_to_mark(submission, choice, unpacker, assignment.name)
-        job = replace(job, handed_in=handed_in, chosen=chosen)
-        marked = workers.mark(job) if handed_in.files else mark_files(job)
-        path = dict(handed_in.files).get(marked.file)
-        content = path.read_bytes() if marked.cells and isinstance(path, Path) else b""
-    if submission.later and marked.marks.readable and not chosen:
-        message = (
-            f"The latest attempt, `{submission.later[0].name}`, holds no code, "
-            "so the one before it was marked."
+def _with_class_details(
+    results: Sequence[Result], labels: Sequence[Label], rows: Mapping[str, RowMatch]
+) -> tuple[Result, ...]:
+    """The results with the gradebook's names and late flags, and file names that do not clash."""
+    pages = file_names.page_files(label.page or label.student for label in labels)
+    scripts = file_names.code_files(label.student for label in labels)
+    return tuple(
+        replace(
+            result,
+            name=rows[label.student].display_name(label),
+            late=label.late or any(person.late for person in rows[label.student].certain),
+            page=page,
+            code_file=script if result.cells else "",
         )
-        marked = replace(marked, marks=with_doubt(marked.marks, "earlier-attempt", message))
-    result = making_results.result_of(submission, marked, content, assignment, kept)
-    return _Outcome(result, notice, marked.cached)
-
-
-def _files_to_mark(
-    submission: Submission, choice: OverrideRow | None, unpacker: Unpacker, set: str
-) -> tuple[Unpacked, str, str]:
-    """The attempt that counts, the file in it that a sheet's row names, and any notice of that."""
-    attempt = latest = unpack(submission, unpacker, set)
-    if not choice:
-        return latest, "", ""
-    about, notice = f"{choice.where} chooses `{choice.file}` for {submission.label.student}", ""
-    if submission.earlier and not overrides.named(choice.file, dict(latest.files)):
-        attempt = unpack(replace(submission, files=submission.earlier, earlier=()), unpacker, set)
-        notice = f"{about}, which is not their latest attempt."
-    if len(meant := overrides.named(choice.file, dict(attempt.files))) == 1:
-        return attempt, meant[0], notice
-    theirs = first_few(meant or list(dict(latest.files + attempt.files))) or "none"
-    return latest, "", f"{about}. That is not used: name one of their files ({theirs})."
+        for result, label, page, script in zip(results, labels, pages, scripts, strict=True)
+    )

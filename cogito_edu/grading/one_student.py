@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from cogito_edu.confinement.choice import Confinement
 from cogito_edu.grading import cache
-from cogito_edu.grading.choosing import choose, origin
+from cogito_edu.grading.main_file import choose, origin
 from cogito_edu.grading.submissions import NamedFiles, Unpacked
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.marks import Marks

@@ -59,7 +59,7 @@ class Submission:
         labels = {entry.path: label for label, entry in pairs}
         return cls(replace(latest, name=name), tuple(files), tuple(earlier), tuple(later), labels)
 
-    def holding(self, file: str) -> Entry | None:
+    def upload_holding(self, file: str) -> Entry | None:
         """What they handed in that is `file` or has it inside, or else their first file."""
         holders = [entry for entry in self.files if f"{file}/".startswith(f"{entry.path}/")]
         return next(iter(holders or self.files), None)

@@ -12,7 +12,7 @@ from cogito_edu.grading.records.folder import ResultsFolder
 from cogito_edu.grading.records.results import UNMARKED, Result, Results
 from cogito_edu.grading.records.store import StoreKey
 from cogito_edu.grading.reports import pages
-from cogito_edu.screen.places import Place
+from cogito_edu.screen.navigation import Place
 from cogito_edu.screen.tasks import Tasks
 
 ITEM_KEYS = "123456789bdgijlortvxyz"  # the other letters are commands

@@ -11,12 +11,12 @@ from typing import Any
 
 from cogito_edu.files import typed_path
 from cogito_edu.grading.records.class_marks import ClassMarks
-from cogito_edu.grading.records.folder import RECORD, ResultsFolder
+from cogito_edu.grading.records.folder import MANIFEST, ResultsFolder
 from cogito_edu.grading.records.results import Results
 from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.screen.actions import Actions
-from cogito_edu.screen.places import MOVES, Place, nearest
+from cogito_edu.screen.navigation import MOVES, Place, nearest
 from cogito_edu.screen.rendering import Renderer
 from cogito_edu.screen.tasks import Task, Tasks
 
@@ -110,7 +110,7 @@ class MarkingSession:
     def _file(self, place: Place, report: str = "") -> tuple[str, str]:
         """The name of a report, or else of the student's own file, and its content in base 64."""
         own = self.tasks.results[place.student].handed_in
-        if report in self.folder.record.files:
+        if report in self.folder.manifest.files:
             name, content = report, (self.folder.path / report).read_bytes()
         elif own and not report:
             alias = self.tasks.aliases[place.student] + Path(own.name).suffix
@@ -142,7 +142,7 @@ class MarkingSession:
         self.folder.store.refresh()
 
     def _mtimes(self) -> list[tuple[Path, int]]:
-        files = [self.folder.path / RECORD, *self.folder.sheets()]
+        files = [self.folder.path / MANIFEST, *self.folder.sheets()]
         return [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
 
     def _add_revision(self) -> None:

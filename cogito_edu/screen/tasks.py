@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cogito_edu.grading.records.class_marks import ClassMarks
+from cogito_edu.grading.records.grader_run import GraderRun
 from cogito_edu.grading.records.results import Result
-from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.work import WHOLE, Reads, answer_key
 from cogito_edu.grading.reports.overview import cause_of
 

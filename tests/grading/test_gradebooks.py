@@ -11,7 +11,7 @@ from cogito_edu.grading.lms.gradebook import read_gradebook
 from cogito_edu.grading.lms.labels import Label
 from cogito_edu.grading.lms.matching import match
 from cogito_edu.grading.records.results import Result
-from cogito_edu.grading.reports.filling import fill
+from cogito_edu.grading.reports.filled_gradebook import fill
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
 from tests.grading.handing_in import worksheet

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cogito_edu import materials
-from cogito_edu.grading.choosing import choose, origin
+from cogito_edu.grading.main_file import choose, origin
 from cogito_edu.grading.one_student import Job, mark_files
 from cogito_edu.grading.submissions import Unpacked
 from cogito_edu.marking.sets import exercise_set

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cogito_edu import grade
-from cogito_edu.grading.records import replacing
+from cogito_edu.grading.records import drafts
 from tests.grading.handing_in import BY_HAND, PDF, as_zip, rows, write
 
 pytestmark = pytest.mark.usefixtures("without_workers")
@@ -45,7 +45,7 @@ def test_a_run_that_ends_while_it_replaces_leaves_no_mixture(
     moves, is_killed, overridden, monkeypatch
 ):
     download, out = overridden
-    before, move, count = reports(out), replacing._move, iter(range(100))
+    before, move, count = reports(out), drafts._move, iter(range(100))
 
     def moving(source, target):
         if next(count) == moves:
@@ -53,9 +53,9 @@ def test_a_run_that_ends_while_it_replaces_leaves_no_mixture(
         move(source, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(replacing, "_move", moving)
+        patch.setattr(drafts, "_move", moving)
         if is_killed:
-            patch.setattr(replacing, "roll_back", lambda *_: None)
+            patch.setattr(drafts, "roll_back", lambda *_: None)
         with pytest.raises(KeyboardInterrupt):
             grade(download, out)
     assert reports(out).items() <= before.items() if is_killed else reports(out) == before

@@ -309,7 +309,7 @@ def test_one_version_of_the_set_marks_the_whole_run(tmp_path, monkeypatch):
         write(own, {"set.toml": TWO["set.toml"].replace("10", "25")})
         return unpack(*arguments)
 
-    monkeypatch.setattr("cogito_edu.grading.batch.unpack", saving_the_set)
+    monkeypatch.setattr("cogito_edu.grading.student_result.unpack", saving_the_set)
     download = as_zip(tmp_path, {"ada.py": DOUBLE, "bo.py": TOTAL})
     for points in (10, 25):
         results = grade(download, tmp_path / "marks", set=own, jobs=1)

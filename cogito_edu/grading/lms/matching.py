@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cogito_edu.grading.formats.sheets import bare_id
@@ -29,6 +29,18 @@ class RowMatch(NamedTuple):
     @property
     def certain(self) -> Sequence[Person]:
         return () if self.doubt else self.people
+
+    def known_names(self, label: Label) -> list[str]:
+        """The student's name in the download, and then on the sheet."""
+        on_the_sheet = (person.names[0] for person in self.certain if person.names)
+        return list(filter(None, [label.name, *on_the_sheet]))
+
+    def display_name(self, label: Label) -> str:
+        """The download's name, or the sheet's if Canvas ran that together or a file has none."""
+        if not (self.certain and self.certain[0].names) or moodle.is_group(label):
+            return label.name
+        is_run_together = label.lms == CANVAS and similarity(label.name, self.certain[0].names)
+        return self.certain[0].shown if is_run_together or not label.name else label.name
 
 
 def match(book: Gradebook, labels: Sequence[Label]) -> dict[str, RowMatch]:
@@ -64,6 +76,20 @@ def match(book: Gradebook, labels: Sequence[Label]) -> dict[str, RowMatch]:
         return RowMatch(people, by_id_alone=similarities[label] < Similarity.WITHIN)
 
     return {label.student: matched(label, people) for label, people in found.items()}
+
+
+def absent(
+    people: Sequence[Person], rows: Mapping[str, RowMatch], former_ids: Mapping[str, str]
+) -> dict[str, Person]:
+    """The people on the gradebook who have no submission, by an id that is nobody else's."""
+    present = {person for row in rows.values() for person in row.people}
+    taken = {"", *map(bare_id, (*rows, *former_ids))}
+    ids = [person.id or next(iter(person.other_ids), "") for person in people]
+    return {
+        id: person
+        for id, person in zip(ids, people, strict=True)
+        if person not in present and id not in taken and ids.count(id) == 1
+    }
 
 
 class _Index:

@@ -8,9 +8,9 @@ from typing import Any
 
 from cogito_edu.grading.records import overrides, store
 from cogito_edu.grading.records.folder import ResultsFolder
+from cogito_edu.grading.records.grader_run import GraderRun
 from cogito_edu.grading.records.overrides import OverrideRow
 from cogito_edu.grading.records.results import Adjustment, Override, PersonMark, Result, signed
-from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.records.store import Mark, RubricItem, StoreKey, Version
 from cogito_edu.grading.records.work import WHOLE, Reads

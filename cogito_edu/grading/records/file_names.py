@@ -27,7 +27,7 @@ def _file_names(stems: Iterable[str], form: str) -> list[str]:
         if len(encoded := wanted.encode()) > LONGEST_NAME:  # an LMS's id is near one of the ends
             half = LONGEST_NAME // 2
             wanted = (encoded[:half] + encoded[-half:]).decode(errors="ignore")
-        name = stem = allowed(wanted) or "_"
+        name = stem = sanitised(wanted) or "_"
         copies = 1
         while name.casefold() in names:
             copies += 1
@@ -36,6 +36,6 @@ def _file_names(stems: Iterable[str], form: str) -> list[str]:
     return list(names.values())
 
 
-def allowed(name: str) -> str:
+def sanitised(name: str) -> str:
     handler = ReservedNameHandler.add_leading_underscore
     return sanitize_filename(name, "_", "universal", reserved_name_handler=handler)

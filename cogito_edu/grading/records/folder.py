@@ -12,11 +12,11 @@ from filelock import FileLock, Timeout
 
 from cogito_edu.files import write_atomically
 from cogito_edu.grading.records import format_1, overrides
+from cogito_edu.grading.records.drafts import Drafts, digest, naming_in_errors, roll_back
+from cogito_edu.grading.records.grader_run import GraderRun
+from cogito_edu.grading.records.manifest import FORMAT, Manifest, Names
 from cogito_edu.grading.records.overrides import TO_MARK, Rows
-from cogito_edu.grading.records.record import FORMAT, Names, Record
-from cogito_edu.grading.records.replacing import Drafts, digest, naming_in_errors, roll_back
 from cogito_edu.grading.records.results import Result
-from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.store import Store
 from cogito_edu.grading.records.work import KeptFiles
 from cogito_edu.running import wire
@@ -25,7 +25,7 @@ from cogito_edu.words import first_few
 STATE_FOLDER = ".cogito-edu"
 EARLIER = "earlier"
 REPORTS = "results.json", "grades.csv", "class.html", "feedback", "feedback.zip"
-RECORD = f"{STATE_FOLDER}/run.json"
+MANIFEST = f"{STATE_FOLDER}/run.json"
 
 _RUN = f"{STATE_FOLDER}/graded.json"
 
@@ -36,32 +36,32 @@ class ResultsFolder:
         self.cache = path / STATE_FOLDER / "marks"
         self.kept = KeptFiles(path / STATE_FOLDER / "kept")
         self.store = Store(path)
-        self.record = Record("")  # until it is read
+        self.manifest = Manifest("")  # until it is read
         self._backup = path / STATE_FOLDER / "replaced"
         self.drafts = Drafts(path, path / STATE_FOLDER / "drafts", self._backup)
         self._format_1_run: GraderRun | None = None
 
-    def read_record(self) -> bool:
-        """Read `run.json` into `record`. Returns whether there is a usable one."""
+    def read_manifest(self) -> bool:
+        """Read `run.json` into `manifest`. Returns whether there is a usable one."""
         self._format_1_run = None
         try:
-            data = json.loads((self.path / RECORD).read_bytes())
+            data = json.loads((self.path / MANIFEST).read_bytes())
             if not (is_later := data["format"] > FORMAT):
-                record = wire.read(Record, data)
-                if record.format == 1:
-                    record, self._format_1_run = format_1.upgraded(self.path, data, self.kept)
+                manifest = wire.read(Manifest, data)
+                if manifest.format == 1:
+                    manifest, self._format_1_run = format_1.upgraded(self.path, data, self.kept)
         except (FileNotFoundError, *wire.WRONG_SHAPE):
             return False
         if is_later:
             raise ValueError(f"{self.path} was written by a later version of the kit. Install it.")
-        if any(Path(name).anchor or ".." in Path(name).parts for name in record.files):
+        if any(Path(name).anchor or ".." in Path(name).parts for name in manifest.files):
             return False
-        self.record = record
+        self.manifest = manifest
         return True
 
     def last_run(self) -> GraderRun:
-        """What the grader last made of the class. This reads the record too."""
-        if self.read_record():
+        """What the grader last made of the class. This reads the manifest too."""
+        if self.read_manifest():
             with suppress(FileNotFoundError, *wire.WRONG_SHAPE):
                 return self._format_1_run or wire.read(
                     GraderRun, json.loads((self.path / _RUN).read_bytes())
@@ -95,11 +95,11 @@ class ResultsFolder:
             self._refuse_unknown_reports()
         self.cache.mkdir(parents=True, exist_ok=True)
         with self.locked():
-            if not self.read_record():
+            if not self.read_manifest():
                 self._refuse_unknown_reports()
-                self.record = Record(set)
-                write_atomically(self.path / RECORD, wire.as_json(self.record))
-            self.record = last = self.record.with_ids(self.record.former_ids(names))
+                self.manifest = Manifest(set)
+                write_atomically(self.path / MANIFEST, wire.as_json(self.manifest))
+            self.manifest = last = self.manifest.with_ids(self.manifest.former_ids(names))
             self.store.refresh()
             if (
                 last.files
@@ -115,9 +115,9 @@ class ResultsFolder:
 
     def is_up_to_date(self, results: Iterable[Result]) -> bool:
         """Whether the reports hold these scores, and every change from the screen."""
-        published = {student: each.score for student, each in self.record.published.items()}
+        published = {student: each.score for student, each in self.manifest.published.items()}
         scores = {result.student: result.score for result in results}
-        return published == scores and self.record.changes == len(self.store)
+        return published == scores and self.manifest.changes == len(self.store)
 
     def sheets(self) -> list[Path]:
         """The sheets that hold people's marks."""
@@ -141,42 +141,44 @@ class ResultsFolder:
 
     def refuse_inherited(self, rows: Rows, names: Names) -> None:
         """An id can come again in another class, and must not bring its override with it."""
-        strangers = self.record.strangers(names)
+        strangers = self.manifest.strangers(names)
         for student, own in rows.items():
             if student in strangers:
                 raise ValueError(
                     f"In {self.path}, {own[0].where} is for {student}, who was "
-                    f"{self.record.names[student] or 'in another class'} when this folder was last "
-                    "used. For another class, choose another folder for --out. Or else run it once "
-                    "without that row."
+                    f"{self.manifest.names[student] or 'in another class'} when this folder was "
+                    "last used. For another class, choose another folder for --out. Or else run it "
+                    "once without that row."
                 )
 
-    def publish(self, record: Record, run: GraderRun) -> list[str]:
+    def publish(self, manifest: Manifest, run: GraderRun) -> list[str]:
         """Put all the drafts in place of the last reports, or none. Returns any notices."""
         notices = []
         if self.keep_filled_in_list():
             notices.append(f"{TO_MARK} was saved just now. It is in overrides/, for the next run.")
         new, old = {name: digest(self.drafts.path(name)) for name in sorted(self.drafts.names)}, {}
-        for name in {**self.record.files, **new}:
+        for name in {**self.manifest.files, **new}:
             with naming_in_errors(self.path / name):
                 if (self.path / name).is_file():
                     old[name] = digest(self.path / name)
-        record = replace(record, files=new)
+        manifest = replace(manifest, files=new)
         self.drafts.write(_RUN, wire.as_json(run))
-        self.drafts.write(RECORD, wire.as_json(record))
-        why = _changed_marks(self.record, record) or _changed_files(self.record.files, old, new)
+        self.drafts.write(MANIFEST, wire.as_json(manifest))
+        why = _changed_marks(self.manifest, manifest) or _changed_files(
+            self.manifest.files, old, new
+        )
         place = self._unused(f"{EARLIER}/{{}}")
         copies = {f"{place}/{name}": self.path / name for name in old if why}
         for name, source in copies.items():
             with self.drafts.open(name) as copy, source.open("rb") as original:
                 shutil.copyfileobj(original, copy)
         changed = [name for name in old | new if old.get(name) != new.get(name)]
-        self.drafts.put_in_place([*copies, *changed, _RUN, RECORD])
-        self.record = record
+        self.drafts.put_in_place([*copies, *changed, _RUN, MANIFEST])
+        self.manifest = manifest
         return [*notices, f"{why}, so the last reports are kept in {place}."] if why else notices
 
     def _list_was_filled_in(self) -> bool:
-        sheet, written = self.path / TO_MARK, self.record.files.get(TO_MARK)
+        sheet, written = self.path / TO_MARK, self.manifest.files.get(TO_MARK)
         return bool(
             written and sheet.is_file() and sheet.stat().st_size and digest(sheet) != written
         )
@@ -193,7 +195,7 @@ class ResultsFolder:
         return ValueError(f"{self.path} already holds {what}. Choose another folder for --out.")
 
 
-def _changed_marks(last: Record, new: Record) -> str:
+def _changed_marks(last: Manifest, new: Manifest) -> str:
     if last.files and last.set != new.set:
         return f"The last run was for the {last.set} set"
     if last.seed not in (None, new.seed):

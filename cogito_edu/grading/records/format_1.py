@@ -14,10 +14,10 @@ from typing import Any
 
 from cogito_edu.grading.formats.sheets import Sheet
 from cogito_edu.grading.records.file_names import code_files
+from cogito_edu.grading.records.grader_run import GraderRun
+from cogito_edu.grading.records.manifest import FORMAT, Manifest, Published, SheetMark
 from cogito_edu.grading.records.overrides import TO_MARK, column_of
-from cogito_edu.grading.records.record import FORMAT, Published, Record, SheetMark
 from cogito_edu.grading.records.results import Result
-from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.work import WHOLE, KeptFiles, ShownCell, Work, shortened
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
@@ -26,29 +26,31 @@ from cogito_edu.running import wire
 _OVERRIDE = re.compile(r"Override\(score=(.*?), parts=(\{.*?\}), note=")
 
 
-def upgraded(folder: Path, old: dict[str, Any], kept: KeptFiles) -> tuple[Record, GraderRun | None]:
-    """The record in today's format, and the last run if its `results.json` is still whole."""
-    record, run, published = replace(wire.read(Record, old), format=FORMAT), None, {}
+def upgraded(
+    folder: Path, old: dict[str, Any], kept: KeptFiles
+) -> tuple[Manifest, GraderRun | None]:
+    """The manifest in today's format, and the last run if its `results.json` is still whole."""
+    manifest, run, published = replace(wire.read(Manifest, old), format=FORMAT), None, {}
     with suppress(OSError, *wire.WRONG_SHAPE):
         saved = json.loads((folder / "results.json").read_bytes())["submissions"]
-        results = tuple(_results(folder, record.set, saved, kept))
+        results = tuple(_results(folder, manifest.set, saved, kept))
         names = {r.student: [r.name] if r.name else [] for r in results}
-        run = GraderRun(record.set, record.seed or 0, results, names, is_from_format_1=True)
+        run = GraderRun(manifest.set, manifest.seed or 0, results, names, is_from_format_1=True)
         published = {
             r.student: Published(each["score"], each["status"] == "graded", r.work, r.file)
             for r, each in zip(results, saved, strict=True)
         }
-        record = replace(record, names=record.names or {r.student: r.name for r in results})
+        manifest = replace(manifest, names=manifest.names or {r.student: r.name for r in results})
     marks = []
     for student, (override, fingerprint) in old["overrides"].items():
-        if student in published and fingerprint == record.marks[student].fingerprint:
+        if student in published and fingerprint == manifest.marks[student].fingerprint:
             seen = published[student].work
         else:
             seen = kept.keep_work(Work((), {}, fingerprint, is_from_format_1=True))
         total, parts = map(ast.literal_eval, _OVERRIDE.findall(override)[0])
         scores = parts if total is None else parts | {WHOLE: total}
         marks += [SheetMark(student, part, score, "", seen) for part, score in scores.items()]
-    return replace(record, published=published, sheet_marks=tuple(marks)), run
+    return replace(manifest, published=published, sheet_marks=tuple(marks)), run
 
 
 def _results(folder: Path, set: str, saved: list[Any], kept: KeptFiles) -> Iterator[Result]:

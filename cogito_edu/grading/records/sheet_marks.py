@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from cogito_edu.grading.records import file_names, overrides
 from cogito_edu.grading.records.folder import ResultsFolder
+from cogito_edu.grading.records.grader_run import GraderRun
+from cogito_edu.grading.records.manifest import SheetMark
 from cogito_edu.grading.records.overrides import OverrideRow
-from cogito_edu.grading.records.record import SheetMark
 from cogito_edu.grading.records.results import Result
-from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.store import Change, Decision, Mark, StoreKey
 from cogito_edu.grading.records.work import Work
 from cogito_edu.marking.findings import Finding, PartMark
@@ -28,7 +28,7 @@ class SheetMarks:
         )
         self.results = [*run.results, *self._absent_with_a_mark()]
         self._known = defaultdict(list)
-        for mark in folder.record.sheet_marks:
+        for mark in folder.manifest.sheet_marks:
             self._known[mark.student, mark.part].append(mark)
         self.marks: list[SheetMark] = []
         self.changes: list[Change] = []
@@ -53,7 +53,7 @@ class SheetMarks:
         if row.work_id and not was_changed:
             return row.work_id
         # A new or changed mark was typed before this run, with the last reports in view.
-        last = self._folder.record.published.get(result.student)
+        last = self._folder.manifest.published.get(result.student)
         if not last or (row.file and last.file != result.file):
             return result.work
         then = kept.work(last.work) if last.work != result.work else None

@@ -2,9 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from pathlib import PurePosixPath
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,14 +14,11 @@ from pygments.lexers.special import TextLexer
 from pygments.style import Style
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from cogito_edu.files import write_zip
-from cogito_edu.grading.lms.canvas import CANVAS
-from cogito_edu.grading.records.file_names import LONGEST_NAME, allowed
-from cogito_edu.grading.records.replacing import Drafts
+from cogito_edu.grading.records.drafts import Drafts
 from cogito_edu.grading.records.results import Result, Results, signed
 from cogito_edu.grading.records.work import KeptFiles
-from cogito_edu.grading.reports import overview, returning
-from cogito_edu.words import counted, first_few, marked_up
+from cogito_edu.grading.reports import overview
+from cogito_edu.words import counted, marked_up
 
 _CLASS_PAGE_BYTES = 30_000_000  # past this, the reports inside it go without their pictures
 _COLOURED_CHARACTERS = 10_000  # the lexer can take quadratic time
@@ -77,8 +73,6 @@ def write_pages(
             result=result, title=results.title, anchor=_anchor(result), kept=kept
         )
         drafts.write(result.page, page.encode(errors="replace"))
-    with drafts.open("feedback.zip") as file:
-        write_zip(file, _returned(drafts, results, kept))
     summary = environment.get_template("class.html").generate(
         results=results,
         kept=kept,
@@ -105,41 +99,14 @@ def _report_bodies(drafts: Drafts, results: Results) -> Iterator[tuple[Result, M
         yield result, Markup(report)
 
 
-def _returned(drafts: Drafts, results: Results, kept: KeptFiles) -> Iterator[tuple[str, bytes]]:
-    """The members of `feedback.zip`. Canvas takes back only the student's own kind of file."""
-    for result in results:
-        name, page = PurePosixPath(result.page), drafts.path(result.page).read_bytes()
-        if result.site != CANVAS or not (own := result.handed_in):
-            yield name.name, page
-        elif returning.can_return(result, own.name):
-            is_short = len(own.name.encode()) <= LONGEST_NAME
-            member = own.name if is_short else name.stem + PurePosixPath(own.name).suffix[:10]
-            content = kept.read(own.copy) if result.marks.readable else b""
-            yield allowed(member), returning.in_kind(result, own.name, content, page)
-
-
-def not_returned(results: Iterable[Result]) -> Iterator[str]:
-    """A notice of the students whom `feedback.zip` holds nothing for, if there are any."""
-    left = [
-        r.who
-        for r in results
-        if r.site == CANVAS and r.handed_in and not returning.can_return(r, r.handed_in.name)
-    ]
-    if left:
-        yield (
-            f"Not in feedback.zip, as their kind of file cannot hold feedback: {first_few(left)}. "
-            "Attach the page from feedback/ yourself."
-        )
-
-
 def _anchor(result: Result) -> str:
     return "s" + hashlib.sha256(result.student.encode()).hexdigest()[:10]
 
 
 def _markdown(text: str) -> Markup:
-    from cogito_edu.grading.reports import prose  # slow to load, and most sets have no use for it
+    from cogito_edu.grading.reports import safe_markdown  # slow to load, and seldom needed
 
-    return prose.as_html(text)
+    return safe_markdown.as_html(text)
 
 
 @lru_cache(maxsize=256)  # a class shares many of its cells

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cogito_edu.files import write_zip
 from cogito_edu.grading.lms.gradebook import read_gradebook
 from cogito_edu.grading.lms.matching import RowMatch
 from cogito_edu.grading.records.class_marks import ClassMarks
 from cogito_edu.grading.records.folder import ResultsFolder
+from cogito_edu.grading.records.grader_run import GraderRun
+from cogito_edu.grading.records.manifest import GraderMark, Manifest, Published
 from cogito_edu.grading.records.overrides import TO_MARK
-from cogito_edu.grading.records.record import GraderMark, Published, Record
 from cogito_edu.grading.records.results import Regraded, Result, Results
-from cogito_edu.grading.records.run import GraderRun
 from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.records.work import as_script
-from cogito_edu.grading.reports import filling, pages, tables
+from cogito_edu.grading.reports import feedback_zip, filled_gradebook, pages, tables
 
 
 def write_again(path: Path) -> Results:
@@ -41,11 +42,11 @@ def write_reports(folder: ResultsFolder, run: GraderRun, is_new_run: bool) -> Re
     each = tuple(marks.results.values())
     notices += [*sheets.notices, *marks.notices(), *run.notices]
     filled = _fill_gradebook(folder, run, each, notices)
-    notices += pages.not_returned(each)
+    notices += feedback_zip.notices(each)
 
     # The class page goes on listing a run's changes until the next run.
-    before = _scores_before(folder.record, each) | (
-        {} if is_new_run else dict(folder.record.before)
+    before = _scores_before(folder.manifest, each) | (
+        {} if is_new_run else dict(folder.manifest.before)
     )
     regraded = [
         Regraded(r, before[r.student]) for r in each if before.get(r.student, r.score) != r.score
@@ -55,8 +56,8 @@ def write_reports(folder: ResultsFolder, run: GraderRun, is_new_run: bool) -> Re
     results = replace(results, title=run.title, regraded=tuple(regraded))
     _draft(folder, run, results)
 
-    names = dict.fromkeys(run.names, "") | dict(folder.record.names)
-    record = Record(
+    names = dict.fromkeys(run.names, "") | dict(folder.manifest.names)
+    manifest = Manifest(
         run.set,
         run.seed,
         names=names | {student: own[0] for student, own in run.names.items() if own},
@@ -69,10 +70,10 @@ def write_reports(folder: ResultsFolder, run: GraderRun, is_new_run: bool) -> Re
         changes=len(folder.store),
         sheet_marks=tuple(dict.fromkeys(sheets.marks)),
     )
-    return replace(results, notices=(*notices, *folder.publish(record, run)))
+    return replace(results, notices=(*notices, *folder.publish(manifest, run)))
 
 
-def _scores_before(last: Record, results: Sequence[Result]) -> dict[str, float]:
+def _scores_before(last: Manifest, results: Sequence[Result]) -> dict[str, float]:
     """The scores that have changed, but for those that a person has merely gone on marking."""
     return {
         r.student: was.score
@@ -93,7 +94,7 @@ def _fill_gradebook(
     absent = {
         r.student: RowMatch([run.absent[r.student]]) for r in results if r.student in run.absent
     }
-    content, remarks = filling.fill(book, results, {**given.rows, **absent})
+    content, remarks = filled_gradebook.fill(book, results, {**given.rows, **absent})
     name = f"{Path(given.name).stem}-filled{Path(given.name).suffix}"
     folder.drafts.write(name, content)
     notices += remarks
@@ -112,3 +113,5 @@ def _draft(folder: ResultsFolder, run: GraderRun, results: Results) -> None:
             work = folder.kept.work(result.work) if result.shortened else None
             drafts.write(result.code_file, as_script((work or result).cells).encode())
     pages.write_pages(drafts, results, folder.kept, run.unenforced)
+    with drafts.open("feedback.zip") as file:
+        write_zip(file, feedback_zip.members(drafts, results, folder.kept))

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cogito_edu.grading.reports.prose import as_html
+from cogito_edu.grading.reports.safe_markdown import as_html
 
 
 def tags(markdown):

@@ -7,7 +7,7 @@ from functools import cached_property
 from cogito_edu.grading.formats.sheets import Sheet
 from cogito_edu.grading.lms.matching import RowMatch
 from cogito_edu.grading.lms.rosters import Person
-from cogito_edu.grading.records.record import Names
+from cogito_edu.grading.records.manifest import Names
 from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.records.work import KeptFiles
 

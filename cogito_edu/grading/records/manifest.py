@@ -38,7 +38,7 @@ class SheetMark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class Manifest:
     set: str
     seed: int | None = None
     files: Mapping[str, str] = field(default_factory=dict)  # each report's digest
@@ -60,7 +60,7 @@ class Record:
             if similarity(self.names.get(former, ""), now[student]) is Similarity.SAME
         }
 
-    def with_ids(self, new_ids: Mapping[str, str]) -> "Record":
+    def with_ids(self, new_ids: Mapping[str, str]) -> "Manifest":
         def renamed(table: Mapping[str, Any]) -> dict[str, Any]:
             return {new_ids.get(student, student): value for student, value in table.items()}
 

@@ -1,35 +1,66 @@
-"""Feedback in a file of the kind that was handed in.
+"""`feedback.zip`, which is uploaded to the LMS: a page for each student, except on Canvas.
 
-Canvas gives a returned file the name of the student's own, so a web page would not open.
+Canvas gives a returned file the name of the student's own, so a web page would not open. There the
+feedback is written into a copy of the student's notebook or script.
 """
 
 import json
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
 from cogito_edu.decoding import BOM, OF_CODE, encoding_of
 from cogito_edu.files import zipped
-from cogito_edu.grading.records.results import Result
-from cogito_edu.grading.records.work import WHOLE
+from cogito_edu.grading.lms.canvas import CANVAS
+from cogito_edu.grading.records.drafts import Drafts
+from cogito_edu.grading.records.file_names import LONGEST_NAME, sanitised
+from cogito_edu.grading.records.results import Result, Results
+from cogito_edu.grading.records.work import WHOLE, KeptFiles
 from cogito_edu.marking.findings import Finding
+from cogito_edu.words import first_few
 
 _KINDS = ".ipynb", ".py", ".pyw", ".txt", ".zip", ".html", ".htm"
+_LONGEST_SUFFIX = 10  # a longer one is not a kind of file, but the rest of a name with a dot in it
 _WIDTH = 90  # of a comment, so that an editor need not wrap it
 _FORMATS_WITHOUT_IDS = range(5)  # cells have had ids since nbformat 4.5
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def can_return(result: Result, name: str) -> bool:
-    """Whether a file of this kind can hold feedback, as a PDF or a picture cannot."""
-    return result.marks.readable or name.lower().endswith(_KINDS)
+def members(drafts: Drafts, results: Results, kept: KeptFiles) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file in the zip. The feedback pages must be drafted first."""
+    for result in results:
+        name, page = PurePosixPath(result.page), drafts.path(result.page).read_bytes()
+        if result.site != CANVAS or not (own := result.handed_in):
+            yield name.name, page
+        elif not _is_left_out(result):
+            is_short = len(own.name.encode()) <= LONGEST_NAME
+            suffix = PurePosixPath(own.name).suffix[:_LONGEST_SUFFIX]
+            member = sanitised(own.name if is_short else name.stem + suffix)
+            content = kept.read(own.copy) if result.marks.readable else b""
+            yield member, _with_feedback(result, own.name, content, page)
 
 
-def in_kind(result: Result, name: str, data: bytes, page: bytes) -> bytes:
+def notices(results: Iterable[Result]) -> Iterator[str]:
+    """A notice that names the students who are left out of the zip, if there are any."""
+    if left := [result.who for result in results if _is_left_out(result)]:
+        yield (
+            f"Not in feedback.zip, as their kind of file cannot hold feedback: {first_few(left)}. "
+            "Attach the page from feedback/ yourself."
+        )
+
+
+def _is_left_out(result: Result) -> bool:
+    """Whether Canvas would need a kind of file that cannot hold feedback, such as a PDF."""
+    if result.site != CANVAS or not result.handed_in or result.marks.readable:
+        return False
+    return not result.handed_in.name.lower().endswith(_KINDS)
+
+
+def _with_feedback(result: Result, name: str, data: bytes, page: bytes) -> bytes:
     """What goes back in place of the student's file, which has this name and held this data."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix in {".html", ".htm"}:
