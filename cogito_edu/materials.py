@@ -66,6 +66,11 @@ def copy_missing(folder: Path) -> list[Path]:
     return [folder / name for name in missing]
 
 
+def files_in(folder: Path) -> dict[str, bytes]:
+    """Read each file, by its path from `folder`, leaving out hidden ones and Python's caches."""
+    return {name: (folder / name).read_bytes() for name in _names_in(folder)}
+
+
 def _names_in(folder: Path) -> list[str]:
     paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     names = (path.as_posix() for path in paths if "__pycache__" not in path.parts)

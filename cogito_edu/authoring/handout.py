@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
 from pathvalidate import sanitize_filename
 
 from cogito_edu import materials
-from cogito_edu.authoring import links, worksheet
-from cogito_edu.authoring.wheel import files_in, kit_wheel
+from cogito_edu.authoring import links, notebooks, worksheet
+from cogito_edu.authoring.wheel import kit_wheel
 from cogito_edu.files import write_atomically, zipped
 from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.validated_sets import recording, whole_set
@@ -22,7 +21,6 @@ README = "README.txt"
 class Assignment:
     """What a set gives to a handout."""
 
-    name: str
     title: str
     lessons: Sequence[str]  # such as "05-iteration"
     hand_in: str  # the path of the file that students fill in
@@ -43,12 +41,12 @@ def assignment(set: str) -> Assignment:
         content = worksheet.script(content.decode(), found, stem + SUFFIX).encode()
     else:
         path = f"exercises/{stem}.ipynb"
-        content = f"{nbformat.writes(worksheet.notebook(found, stem + SUFFIX))}\n".encode()
+        content = notebooks.to_bytes(worksheet.notebook(found, stem + SUFFIX))
     if path in data:
         raise ValueError(
             f"{path} is the file that students fill in. Rename that of the set's files."
         )
-    return Assignment(found.name, found.title, lessons, path, {path: content} | data)
+    return Assignment(found.title, lessons, path, {path: content} | data)
 
 
 def handout_files(assignment: Assignment) -> dict[str, bytes]:
@@ -69,7 +67,7 @@ def write_handout(dest: Path, set: str) -> None:
     else:
         # Whatever else lay in the folder would be handed out with it.
         folder = dest
-        is_taken = dest.is_file() or not files_in(dest).items() <= files.items()
+        is_taken = dest.is_file() or not materials.files_in(dest).items() <= files.items()
     if is_taken:
         raise ValueError(
             f"{dest} exists and is not this handout. Move it away, or choose another name."
@@ -84,7 +82,7 @@ def _pages(assignment: Assignment) -> dict[str, bytes]:
     pages = {path: (materials.ROOT / path).read_bytes() for path in paths} | {**assignment.files}
     start, hand_in, title = pages[materials.START_PAGE], assignment.hand_in, assignment.title
     pages[materials.START_PAGE] = (
-        links.start_page(start, pages, {hand_in: title})
+        links.start_page(start, pages, hand_in, title)
         if assignment.lessons
         else links.bare_start_page(start, hand_in, title)
     )

@@ -14,7 +14,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from cogito_edu import materials
-from cogito_edu.authoring.worksheet import ANY_PYTHON
+from cogito_edu.authoring.notebooks import ANY_PYTHON, from_bytes, to_bytes
 from cogito_edu.files import write_atomically
 
 CELL_SECONDS = 300
@@ -66,14 +66,14 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
 def refresh(path: Path) -> None:
     """Run the notebook and save it with its new outputs. If a cell fails, the file is untouched."""
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
+        notebook = from_bytes(path.read_bytes())
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ValueError("It is not a notebook.") from None
     with tempfile.TemporaryDirectory() as empty:
         # The instructor's notebook goes on from the folder that it left, so it must find none.
         is_instructors = path.name == Path(materials.INSTRUCTORS_NOTEBOOK).name
-        text = nbformat.writes(executed(notebook, Path(empty) if is_instructors else path.parent))
-    write_atomically(path, text + "\n")
+        notebook = executed(notebook, Path(empty) if is_instructors else path.parent)
+    write_atomically(path, to_bytes(notebook))
 
 
 @click.command()

@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from urllib.parse import quote, unquote
 
-import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
+from cogito_edu.authoring import notebooks
 from cogito_edu.authoring.markdown import as_words
 from cogito_edu.materials import START_PAGE
 
@@ -36,7 +36,7 @@ def without_dead_links(path: str, content: bytes, present: Collection[str]) -> b
     def is_dead(match: re.Match[str]) -> bool:
         return bool(match["target"]) and _resolved(match["target"], path) not in present
 
-    notebook = _read(content)
+    notebook = notebooks.from_bytes(content)
     for cell in _prose(notebook):
         if cell.id.startswith("statement-"):
             text = _CODE_OR_LINK.sub(lambda m: m["text"] if is_dead(m) else m[0], cell.source)
@@ -46,7 +46,7 @@ def without_dead_links(path: str, content: bytes, present: Collection[str]) -> b
                 text = _without_sentence(text, *dead.span())
         cell.source = text
     notebook.cells = [c for c in notebook.cells if c.cell_type != "markdown" or c.source.strip()]
-    return _written(notebook)
+    return notebooks.to_bytes(notebook)
 
 
 def _without_sentence(text: str, start: int, end: int) -> str:
@@ -59,17 +59,14 @@ def _without_sentence(text: str, start: int, end: int) -> str:
     return _EMPTY_LABEL.sub("", text[: before.start()] + rest)
 
 
-def start_page(content: bytes, present: Collection[str], exercises: Mapping[str, str]) -> bytes:
-    """The kit's start page, which now lists the lessons that are `present`, and `exercises`.
-
-    `exercises` gives each file's title by its path.
-    """
+def start_page(content: bytes, present: Collection[str], hand_in: str, title: str) -> bytes:
+    """Make the start page list only the lessons that are `present`, and the file to hand in."""
 
     def is_alive(text: str) -> bool:
         targets = filter(None, (match["target"] for match in _CODE_OR_LINK.finditer(text)))
         return all(_resolved(target, START_PAGE) in present for target in targets)
 
-    notebook = _read(content)
+    notebook = notebooks.from_bytes(content)
     for cell in _prose(notebook):
         before, heading, contents = cell.source.partition(CONTENTS_HEADING)
         blocks = [before.strip()]
@@ -79,26 +76,25 @@ def start_page(content: bytes, present: Collection[str], exercises: Mapping[str,
                 introduction = contents.strip().split("\n\n")[0]
                 table = "\n".join(["| Lesson | You will |", "|:--|:--|", *lessons])
                 blocks += [heading, introduction, table]
-            blocks += ["## What you hand in", *map(_link, exercises, exercises.values())]
+            blocks.append(_hand_in_section(hand_in, title))
         cell.source = "\n\n".join(filter(None, blocks))
     notebook.cells = [cell for cell in notebook.cells if cell.source]
-    return _written(notebook)
+    return notebooks.to_bytes(notebook)
 
 
-def bare_start_page(content: bytes, path: str, title: str) -> bytes:
+def bare_start_page(content: bytes, hand_in: str, title: str) -> bytes:
     """For a handout with no lessons: of the kit's start page, only how a notebook works."""
-    notebook = _read(content)
+    notebook = notebooks.from_bytes(content)
     keys = re.search(r"^\| To \|.*(\n\|.*)+", "\n".join(c.source for c in _prose(notebook)), re.M)
     assert keys
-    blocks = [f"# {as_words(title)}", "## What you hand in", _link(path, title), _NOTEBOOK, keys[0]]
-    notebook.cells = [nbformat.v4.new_markdown_cell("\n\n".join(blocks), id="start")]
-    return _written(notebook)
+    blocks = [f"# {as_words(title)}", _hand_in_section(hand_in, title), _NOTEBOOK, keys[0]]
+    notebook.cells = [v4.new_markdown_cell("\n\n".join(blocks), id="start")]
+    return notebooks.to_bytes(notebook)
 
 
-def _link(path: str, title: str) -> str:
-    return (
-        f"[**{as_words(title)}**]({quote(posixpath.relpath(path, posixpath.dirname(START_PAGE)))})"
-    )
+def _hand_in_section(path: str, title: str) -> str:
+    target = quote(posixpath.relpath(path, posixpath.dirname(START_PAGE)))
+    return f"## What you hand in\n\n[**{as_words(title)}**]({target})"
 
 
 def _resolved(target: str, page: str) -> str:
@@ -107,12 +103,3 @@ def _resolved(target: str, page: str) -> str:
 
 def _prose(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "markdown"]
-
-
-def _read(content: bytes) -> NotebookNode:
-    notebook: NotebookNode = nbformat.reads(content.decode(), as_version=4)
-    return notebook
-
-
-def _written(notebook: NotebookNode) -> bytes:
-    return f"{nbformat.writes(notebook)}\n".encode()

@@ -11,15 +11,13 @@ import nbformat
 from nbformat import NotebookNode
 
 from cogito_edu import materials
-from cogito_edu.authoring import worksheet
+from cogito_edu.authoring import notebooks, worksheet
 from cogito_edu.files import deliver
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.own_code import is_own
 from cogito_edu.marking.sets import ExerciseSet, public_parts
 from cogito_edu.marking.sources import Source
 from cogito_edu.marking.validated_sets import recording, whole_set
-
-__all__ = ["export"]
 
 # nbgrader has its own way to hand in, and would wait half a minute for a `main()` that never ends.
 _LEFT_OUT = {"run-text", "run", "hand-in-text", "hand-in", "next"}
@@ -85,16 +83,14 @@ def export(dest: Path, set: str) -> Path:
             cell.source = f"check(set={named})"
     if not exercises.is_bundled:
         notebook.cells.insert(1, _data_cell(exercises))
-    text = nbformat.writes(notebook)
-    return deliver(dest, f"{exercises.name}.ipynb", f"{text}\n".encode())
+    return deliver(dest, f"{exercises.name}.ipynb", notebooks.to_bytes(notebook))
 
 
 def _solved(exercises: ExerciseSet) -> NotebookNode:
     if exercises.is_bundled and exercises.name in public_parts():
-        return _read(materials.SOLUTIONS / f"{exercises.name}.ipynb")
+        return notebooks.from_bytes((materials.SOLUTIONS / f"{exercises.name}.ipynb").read_bytes())
     notebook = worksheet.notebook(exercises, "")
-    # A kit that came in a handout has no solved notebook, and leaves its own parts as stubs.
-    published = map(_read, materials.SOLUTIONS.glob("*.ipynb"))
+    published = (nbformat.read(path, 4) for path in materials.SOLUTIONS.glob("*.ipynb"))
     answers = {cell.id: cell.source for solved in published for cell in solved.cells}
     for name, exercise in exercises.exercises.items():
         if is_own(exercise):
@@ -146,13 +142,6 @@ def _data_cell(exercises: ExerciseSet) -> NotebookNode:
     metadata = {"nbgrader": _flags("the-cases", locked=True), "jupyter": {"source_hidden": True}}
     cell: NotebookNode = nbformat.v4.new_code_cell(source, id="the-cases", metadata=metadata)
     return cell
-
-
-def _read(path: Path) -> NotebookNode:
-    if not path.is_file():
-        raise ValueError("This copy of the kit came in a handout. Install the whole kit.")
-    notebook: NotebookNode = nbformat.read(path, as_version=4)
-    return notebook
 
 
 def _flags(name: str, **flags: float) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from cogito_edu.authoring.wheel import files_in
 from cogito_edu.files import write_atomically
 from cogito_edu.marking.sets import BUNDLED, files_of, public_parts
 from cogito_edu.marking.settings import suggestion
+from cogito_edu.materials import files_in
 
 EXAMPLE = Path(__file__).with_name("example")
 
@@ -19,8 +19,6 @@ def write_new_set(folder: Path, original: str | None = None) -> list[Path]:
         )
     contents = files_of(BUNDLED / original) if original else files_in(EXAMPLE)
     files = {folder / name: content for name, content in contents.items()}
-    if not files:
-        raise ValueError("This copy of the kit came in a handout. Install the whole kit.")
     if taken := [path for path in files if os.path.lexists(path)]:
         raise ValueError(f"{taken[0]} exists already. Choose another folder for the new set.")
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Wheels made from what is installed, with no build tool and no network."""
+"""The students' wheel, made from the installed kit with no build tool and no network."""
 
 import base64
 import csv
@@ -7,49 +7,34 @@ import io
 import re
 from collections.abc import Mapping
 from importlib import metadata
-from pathlib import Path
 
 from cogito_edu import materials
 from cogito_edu.files import zipped
 
-KIT = "cogito-edu"
-# The rest marks a class or makes its materials, and holds worked answers: the made-up class's, and
-# that of the example, which an instructor may keep.
+# Students do not get the code that marks a class or makes its materials. It holds worked answers:
+# the made-up class's, and those of the example set, which an instructor may keep.
 _FOR_STUDENTS = re.compile(
     r"(?!authoring/|grading/|screen/).*|authoring/(__init__|site/(?!building)\w+)\.py"
 )
+# Students run only their own code, so they need not install the sandbox.
 _SANDBOX = re.compile(r"^Requires-Dist: pyeryx\b(?!.*\bextra\b).*\n", re.MULTILINE)
 _PURE = "Wheel-Version: 1.0\nGenerator: cogito-edu\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
 def kit_wheel(bundled: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """The file name and content of the students' wheel, with `bundled` as its only notebooks."""
+    """Return the wheel's file name and content. `bundled` are its only notebooks."""
     names = filter(_FOR_STUDENTS.fullmatch, materials.own_files())
     files = {f"cogito_edu/{name}": (materials.PACKAGE / name).read_bytes() for name in names}
     files |= {f"cogito_edu/bundled/{name}": content for name, content in bundled.items()}
-    return _wheel(metadata.distribution(KIT), files)
 
-
-def files_in(folder: Path) -> dict[str, bytes]:
-    """Each file by its path from `folder`, but for hidden ones and Python's caches."""
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        path.as_posix(): (folder / path).read_bytes()
-        for path in paths
-        if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
-    }
-
-
-def _wheel(installed: metadata.Distribution, code: Mapping[str, bytes]) -> tuple[str, bytes]:
-    stem = f"{re.sub(r'[-_.]+', '_', installed.name).lower()}-{installed.version}"
+    installed = metadata.distribution("cogito-edu")
+    stem = f"cogito_edu-{installed.version}"
     info = f"{stem}.dist-info"
-    files = {**code, f"{info}/WHEEL": _PURE.encode()}
+    files[f"{info}/WHEEL"] = _PURE.encode()
     licences = (f"licenses/{name}" for name in installed.metadata.get_all("License-File", []))
     for name in ("METADATA", "entry_points.txt", *licences):
         if text := installed.read_text(name):
-            files[f"{info}/{name}"] = _SANDBOX.sub(
-                "", text
-            ).encode()  # they run only their own code
+            files[f"{info}/{name}"] = _SANDBOX.sub("", text).encode()
     record = io.StringIO()
     rows = [(name, _digest(content), len(content)) for name, content in files.items()]
     csv.writer(record, lineterminator="\n").writerows([*rows, (f"{info}/RECORD", "", "")])

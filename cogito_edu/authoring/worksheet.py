@@ -9,6 +9,7 @@ from nbformat import NotebookNode, v4
 
 from cogito_edu import materials
 from cogito_edu.authoring.markdown import as_prose, as_words
+from cogito_edu.authoring.notebooks import ANY_PYTHON
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.findings import tidy
 from cogito_edu.marking.own_code import is_own
@@ -16,10 +17,6 @@ from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.stand_ins import given_code
 from cogito_edu.words import counted, first_few, listed
 
-ANY_PYTHON = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
 _HOW = """\
 1. Write each answer in its cell, and run that cell with **Shift+Enter**. In a function, replace \
 `pass`, and keep its indent.
@@ -47,7 +44,8 @@ _TRIES_MORE = "# The grader tries more cases than these checks do, so be right f
 
 def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
     """Its checks read `data_file`, which lies beside it."""
-    named, total = f"set={json.dumps(data_file, ensure_ascii=False)}", _total(exercises)
+    named = f"set={json.dumps(data_file, ensure_ascii=False)}"
+    total = tidy(sum(exercises.points.values()))
     size = f"{counted(len(exercises.parts), 'part')}{f', {total} points in all' if total else ''}."
     imports = "from cogito_edu import check, check_file, watch"
     if any("`random." in part.statement for part in exercises.parts.values()):
@@ -139,10 +137,6 @@ def id_of(exercises: ExerciseSet, name: str) -> str:
     """The part in the ids of its cells, which allow few characters."""
     is_allowed = re.fullmatch(r"[\w-]{1,50}", name, re.ASCII)
     return name if is_allowed else f"part-{list(exercises.parts).index(name) + 1}"
-
-
-def _total(exercises: ExerciseSet) -> float:
-    return tidy(sum(exercises.points.values()))
 
 
 def _where_to_look(exercises: ExerciseSet, part: Exercise) -> str:

@@ -102,8 +102,7 @@ def par_in_slices(deal: int | Game, effort: int, scatter: bool) -> Slices[int]:
         planned = yield from _as_attempt(planning, game.round - 1)
         if planned.wins:
             return game.round
-        for move in planned.moves:
-            game.play(move)
+        game.play_all(planned.moves)
         game.new_round()
 
 

@@ -1,20 +1,14 @@
 """What every explainer returns: captioned frames, as plain data."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from cogito_edu.words import counted
 
 
-class Scene(Protocol):
-    """What one frame shows. Its text form stands in for the picture."""
-
-    def __str__(self) -> str: ...
-
-
 class Frame(NamedTuple):
     caption: str
-    scene: Scene
+    scene: object  # what `views/` draws; `str` gives it as text
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import TypedDict
 
-from cogito_edu.explain.frames import Frame, Scene
+from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.spread import Diagonals, Spread
 from cogito_edu.explain.table import Table
 from cogito_edu.explain.watching.snapshot import Snapshot
@@ -25,7 +25,7 @@ class Film(TypedDict):
     frames: list[tuple[str, str, list[tuple[float, float, list[int]]]]]
 
 
-def panels(scene: Scene) -> tuple[Picture, ...]:
+def panels(scene: object) -> tuple[Picture, ...]:
     """A scene's pictures. They lie side by side where there is room."""
     match scene:
         case Spread():

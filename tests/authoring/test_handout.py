@@ -13,9 +13,8 @@ from click.testing import CliRunner
 
 from cogito_edu import materials
 from cogito_edu.authoring.handout import README, assignment, handout_files
-from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
-from cogito_edu.materials import lessons
+from cogito_edu.materials import files_in, lessons
 from tests.test_imports import TREES, imported_by
 
 WHEEL = re.compile(r"cogito_edu-[\w.]+-py3-none-any\.whl")

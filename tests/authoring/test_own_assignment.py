@@ -18,10 +18,10 @@ from nbgrader.api import Gradebook
 from cogito_edu import check_file, grade, materials
 from cogito_edu.authoring import worksheet
 from cogito_edu.authoring.markdown import as_prose
-from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
 from cogito_edu.grading.child import not_enforced
 from cogito_edu.marking.sets import BUNDLED, exercise_set, public_parts
+from cogito_edu.materials import files_in
 from tests.grading.handing_in import write
 from tests.own_set import MISTAKEN, RIGHT, script, write_set
 from tests.sets.corpus import solved

@@ -185,7 +185,8 @@ def main(arguments=None):
     options = parser.parse_args(arguments)
     tune = tune_score if options.part == "score" else tune_endings
     deals, rng = count(FIRST_DEAL * (1 + options.seed)), np.random.default_rng(options.seed)
-    weights.save(tune(weights.load(), options, deals, rng), options.out)
+    tuned = tune(weights.load(), options, deals, rng)
+    np.savez_compressed(options.out, format=weights.FORMAT, **tuned._asdict())
 
 
 if __name__ == "__main__":

@@ -19,8 +19,8 @@ from cogito_edu.authoring.handout import README, Assignment, assignment, handout
 from cogito_edu.authoring.site import building_python
 from cogito_edu.authoring.site.building_pages import for_the_site, runner_of
 from cogito_edu.authoring.site.building_python import EXTENSION, WASM
-from cogito_edu.authoring.wheel import files_in
 from cogito_edu.files import write_files, zipped
+from cogito_edu.materials import files_in
 
 STATIC = Path(__file__).parent / "static"
 MANIFEST = ".cogito-edu-site.json"

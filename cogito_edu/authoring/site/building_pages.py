@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-import nbformat
 from nbformat import v4
 
-from cogito_edu.authoring.worksheet import ANY_PYTHON
+from cogito_edu.authoring.notebooks import ANY_PYTHON, from_bytes, to_bytes
 from cogito_edu.materials import START_PAGE
 
 _WHERE_WORK_IS_KEPT = """\
@@ -34,30 +33,31 @@ def runner_of(hand_in: str) -> str | None:
 
 
 def for_the_site(pages: Mapping[str, bytes], hand_in: str) -> dict[str, bytes]:
-    # The rules come straight after the board.
-    changed = {START_PAGE: _with_storage_note(pages[START_PAGE].decode(), "game", after=2)}
+    """Return the pages with advice that fits the site, and a notebook that runs a script."""
+    # The rules come straight after the board, so the note follows those.
+    changed = {**pages, START_PAGE: _with_storage_note(pages[START_PAGE], "game", after=2)}
     text = pages[hand_in].decode()
     if runner := runner_of(hand_in):
         advice = f"go to {PurePosixPath(runner).name}"
-        changed[hand_in] = text.replace("make a new notebook in this folder", advice)
+        changed[hand_in] = text.replace("make a new notebook in this folder", advice).encode()
         changed[runner] = _runner(PurePosixPath(hand_in).name, text)
     else:
         text = text.replace("choose **File → Download**", "press **Download**, above")
-        changed[hand_in] = _with_storage_note(text, "work", after=1)
-    return {**pages, **{path: text.encode() for path, text in changed.items()}}
+        changed[hand_in] = _with_storage_note(text.encode(), "work", after=1)
+    return changed
 
 
-def _with_storage_note(text: str, work: str, after: int) -> str:
+def _with_storage_note(content: bytes, work: str, after: int) -> bytes:
     """The notebook, with a note on storage that many cells `after` its first code cell."""
-    notebook = nbformat.reads(text, as_version=4)
+    notebook = from_bytes(content)
     kinds = [cell.cell_type for cell in notebook.cells]
     if "code" in kinds:
         cell = v4.new_markdown_cell(_WHERE_WORK_IS_KEPT.format(work=work), id="where-work-is-kept")
         notebook.cells.insert(kinds.index("code") + after, cell)
-    return f"{nbformat.writes(notebook)}\n"
+    return to_bytes(notebook)
 
 
-def _runner(name: str, script: str) -> str:
+def _runner(name: str, script: str) -> bytes:
     [checking] = re.findall(r"check_file\(.*\)", script)
     cells = [
         v4.new_markdown_cell(_RUN.format(name=name), id="run-text"),
@@ -66,4 +66,4 @@ def _runner(name: str, script: str) -> str:
         v4.new_code_cell(f"from cogito_edu import check_file\n\n{checking}", id="check"),
         v4.new_markdown_cell(_HAND_IN.format(name=name, start=START_PAGE), id="hand-in-text"),
     ]
-    return f"{nbformat.writes(v4.new_notebook(cells=cells, metadata=ANY_PYTHON))}\n"
+    return to_bytes(v4.new_notebook(cells=cells, metadata=ANY_PYTHON))

@@ -27,7 +27,3 @@ def load(path: Path = PATH) -> Weights:
         if stored["format"] != FORMAT:
             raise ValueError(f"{path} has format {stored['format']}; this coach reads {FORMAT}.")
         return Weights(stored["pairs"], stored["further_rounds"])
-
-
-def save(weights: Weights, path: Path = PATH) -> None:
-    np.savez_compressed(path, format=FORMAT, **weights._asdict())

@@ -1,6 +1,6 @@
 // Everything round the table: the score above it, and the buttons and remarks below.
 
-import { button, element, enable } from "../static/controls.js";
+import { button, element, enable, onEnter, row } from "../static/controls.js";
 
 /** @import { Offer, View } from "./board.js" */
 
@@ -50,9 +50,7 @@ export function cogitoPanel(view, player) {
   const deal = element("input", { class: "cogito-field", inputmode: "numeric" });
   deal.value = view.deal;
   deal.addEventListener("focus", () => deal.select());
-  deal.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.defaultPrevented) player.request("new deal", deal.value);
-  });
+  onEnter(deal, () => player.request("new deal", deal.value));
   const newDeal = button("New deal", () => {
     const isTyped = deal.value !== view.deal && deal.value.trim() !== "";
     player.request("new deal", isTyped ? deal.value : null);
@@ -119,11 +117,6 @@ export function cogitoPanel(view, player) {
     isPuzzle ? "" : more,
   );
   let silent = false;
-
-  /** @param {Node[]} children */
-  function row(...children) {
-    return element("div", { class: "cogito-row" }, ...children);
-  }
 
   /**
    * Text in which each card looks like a card and is read out by its name, and `code` is code.

@@ -1,6 +1,6 @@
 // The Bulgarian board (bulgarian_board.py). Python plays the rounds and judges the predictions.
 
-import { button, element } from "./controls.js";
+import { button, element, onEnter, row } from "./controls.js";
 import { kernelLine } from "./kernel_line.js";
 import { mount } from "./keyboard.js";
 import { canvas } from "./picture.js";
@@ -88,12 +88,7 @@ function render({ model, el }) {
     guess.node,
     element("div", {}, remark, silence),
     start.node,
-    element(
-      "div",
-      { class: "cogito-row" },
-      total.node,
-      element("div", { class: "cogito-row" }, order, predict),
-    ),
+    row(total.node, row(order, predict)),
   );
   root.addEventListener("keydown", controls.onKey);
   mount(el, root);
@@ -142,9 +137,7 @@ function render({ model, el }) {
  */
 function entry(label, action, submit) {
   const field = element("input", { class: "cogito-field", autocomplete: "off" });
-  field.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.defaultPrevented) submit(field.value);
-  });
+  onEnter(field, () => submit(field.value));
   const go = button(action, () => submit(field.value));
   const node = element("div", { class: "cogito-entry" }, element("label", {}, label, field), go);
   return { node, field };

@@ -28,6 +28,19 @@ export function button(label, press, attributes = {}) {
   return node;
 }
 
+/** @param {Node[]} children */
+export const row = (...children) => element("div", { class: "cogito-row" }, ...children);
+
+/**
+ * Calls `submit` when Enter is pressed in a field, unless that key was meant for the notebook.
+ * @param {HTMLInputElement} field @param {() => void} submit
+ */
+export function onEnter(field, submit) {
+  field.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.defaultPrevented) submit();
+  });
+}
+
 /**
  * Turns a button on or off. A `disabled` one would drop the focus, and the next key would then
  * reach the notebook.

@@ -1,6 +1,6 @@
 // A question (quiz/question.py). Python has escaped all the HTML that it is given.
 
-import { button, element } from "./controls.js";
+import { button, element, onEnter, row } from "./controls.js";
 import { mount } from "./keyboard.js";
 
 /** @typedef {[label: string, reply: string]} Option */
@@ -57,13 +57,9 @@ function guesser({ upTo, least, most, right, wrong }, say) {
     else say(`${wrong} It is ${number < least ? "higher" : "lower"} than ${number}. Guess again.`);
   }
 
-  for (const input of [slider, field]) {
-    input.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && !event.defaultPrevented) judge();
-    });
-  }
+  for (const input of [slider, field]) onEnter(input, judge);
   const label = element("label", {}, "My guess", field);
-  return element("div", { class: "cogito-row" }, label, slider, button("Check my guess", judge));
+  return row(label, slider, button("Check my guess", judge));
 }
 
 export default { render };

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from cogito_edu.authoring.site import building, building_python
-from cogito_edu.authoring.wheel import files_in
 from cogito_edu.cli import main
+from cogito_edu.materials import files_in
 
 pytest.importorskip("jupyterlite_pyodide_kernel")
 
