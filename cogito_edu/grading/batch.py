@@ -34,8 +34,6 @@ from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, files_of
 from cogito_edu.marking.validated_sets import whole_set
 
-__all__ = ["grade"]
-
 
 def grade(
     path: str | os.PathLike[str],
@@ -73,7 +71,7 @@ def grade(
     if column is not None and gradebook is None:
         raise ValueError("--column names a column of the gradebook, so give --gradebook too.")
     sheet = None if gradebook is None else typed_path(gradebook)
-    instructor_files = InstructorFiles(source, folder.path, sheet)
+    own_files = InstructorFiles(source, folder.path, sheet)
     book = read_gradebook(sheet, column) if sheet else None
     confinement = _confinement_for(source, unconfined)
     unenforced = not_enforced(confinement)
@@ -82,9 +80,9 @@ def grade(
     with ExitStack() as stack:
         stack.enter_context(temporary.tidying_up_when_ended())
         place = stack.enter_context(_snapshot(assignment))
-        unpacker = stack.enter_context(closing(Unpacker(MAX_DOWNLOAD_BYTES)))
+        unpacker = stack.enter_context(Unpacker(MAX_DOWNLOAD_BYTES))
         people = book.people if book else ()
-        submissions, notices = read_download(source, unpacker, assignment, instructor_files, people)
+        submissions, notices = read_download(source, unpacker, assignment, own_files.skips, people)
         labels = [submission.label for submission in submissions]
         rows = match(book, labels) if book else {label.student: RowMatch() for label in labels}
         names = {each.student: rows[each.student].known_names(each) for each in labels}
@@ -106,6 +104,10 @@ def grade(
 
         outcomes = _mark_all(submissions, mark, jobs or usable_cores(), quiet)
         notices += [outcome.notice for outcome in outcomes if outcome.notice]
+        book_copy = None
+        if book:
+            sheet_copy = folder.kept.keep("sheet", book.sheet.data)
+            book_copy = GradebookCopy(book.sheet.name, sheet_copy, column, rows)
         run = GraderRun(
             assignment.name,
             seed,
@@ -114,7 +116,7 @@ def grade(
             title="" if assignment.is_bundled else assignment.title,
             statements={name: part.statement for name, part in assignment.parts.items()},
             late=abs(penalty),
-            gradebook=GradebookCopy.of(book.sheet, column, rows, folder.kept) if book else None,
+            gradebook=book_copy,
             absent=absent(people, rows, former_ids),
             former_ids=former_ids,
             notices=tuple(notices),
@@ -123,7 +125,7 @@ def grade(
         results = write_reports(folder, run, is_new_run=True)
     return replace(
         results,
-        notices=(*results.notices, *instructor_files.notices()),
+        notices=(*results.notices, *own_files.notices()),
         unchanged=sum(outcome.was_cached for outcome in outcomes),
     )
 

@@ -15,7 +15,6 @@ from cogito_edu.materials import PACKAGE
 from cogito_edu.running import wire
 from cogito_edu.running.messages import Cell
 
-_FORMAT = 1
 _DIGITS = 32  # of a digest: no two clash, and the path stays short enough for Windows
 
 
@@ -25,9 +24,7 @@ def path_for(
     """Where the marks for this code are cached, or will be."""
     assignment = exercise_set(set)
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    key = json.dumps(
-        [_FORMAT, _version(), assignment.name, assignment.version, seed, cells, digests]
-    )
+    key = json.dumps([_version(), assignment.name, assignment.version, seed, cells, digests])
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:_DIGITS]}.json"
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from cogito_edu.grading.formats.archives import MAX_DOWNLOAD_BYTES, Entry, Unpacker, entry_at, walk
@@ -70,7 +70,7 @@ def _as_a_class_or_one_student(
     entries: list[Entry], depth: int, assignment: ExerciseSet
 ) -> tuple[int, list[str]]:
     """The students' depth, and a notice. Only its code tells what a lone folder or zip holds."""
-    files = [e for e in entries if len(e.parts) > depth and not e.is_folder and not is_paperwork(e)]
+    files = _files_below(entries, depth)
     name = files[0].parts[depth - 1] if files else "submitted"
     if name == "submitted" or len({file.parts[depth] for file in files}) < 2:
         return depth, []
@@ -88,9 +88,8 @@ def _are_one_students(files: list[Entry], assignment: ExerciseSet) -> bool:
         return False
     with suppress(Unreadable):
         code_files = [CodeFile.read(file.path, file.read()) for file in code]
-        stems = {
-            _stem(each.file) for each in code_files
-        }  # so that a notebook's export counts as it
+        # By stem, so that a notebook and the script exported from it count as one.
+        stems = {_stem(each.file) for each in code_files}
         projects = (Project(main, code_files, assignment) for main in code_files)
         return any(stems <= {_stem(each.file) for each in project.used} for project in projects)
     return False
@@ -104,10 +103,8 @@ def _unwrapped(entries: list[Entry], unpacker: Unpacker, set: str) -> tuple[list
         inner = [e for e in entries if len(e.parts) > depth and not is_paperwork(e)]
         tops = {entry.parts[depth] for entry in inner}
         submitted = [e for e in entries if e.parts[depth : depth + 1] == ("submitted",)]
-        if any(
-            len(entry.parts) > depth + _NBGRADER_FOLDERS for entry in submitted
-        ):  # an nbgrader course
-            return submitted, depth + 1
+        if any(len(entry.parts) > depth + _NBGRADER_FOLDERS for entry in submitted):
+            return submitted, depth + 1  # an nbgrader course
         if len(inner) == 1 and inner[0].is_zip and not any(lms_labels(inner)):
             with suppress(Unreadable):  # then it is one student's, and is reported as theirs
                 opened = unpacker.unzip(inner[0], inner[0].parts)
@@ -122,7 +119,7 @@ def _unwrapped(entries: list[Entry], unpacker: Unpacker, set: str) -> tuple[list
 
 def _wraps_a_class(entries: list[Entry], depth: int, set: str, lone_file: bool) -> bool:
     """Whether the only folder may hold a class, going by the names of its files."""
-    files = [e for e in entries if len(e.parts) > depth and not e.is_folder and not is_paperwork(e)]
+    files = _files_below(entries, depth)
     answers = [(*e.parts[depth:-1], _stem(e.name)) for e in files if is_code(e) or e.is_zip]
     own_work = ("exercises", set) in answers or (answers and all(a == (set,) for a in answers))
     nested = any(len(entry.parts) > depth + 1 for entry in files)
@@ -142,7 +139,7 @@ def _with_downloads_opened(entries: list[Entry], unpacker: Unpacker) -> list[Ent
 
 
 def _is_download(entry: Entry) -> bool:
-    with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as unpacker, suppress(Unreadable):
+    with Unpacker(MAX_DOWNLOAD_BYTES) as unpacker, suppress(Unreadable):
         labels = lms_labels(unpacker.unzip(entry, ()))
         return any(labels) if entry.name.startswith("submissions") else _is_from_an_lms(labels)
     return False
@@ -165,6 +162,10 @@ def _plain_label(entry: Entry, depth: int, lms_tops: Collection[tuple[str, ...]]
     if rest and entry.parts[: depth + 1] not in lms_tops:
         return Label(student, "/".join(rest))
     return None if is_paperwork(entry) else Label(_stem(entry.name), entry.name)
+
+
+def _files_below(entries: list[Entry], depth: int) -> list[Entry]:
+    return [e for e in entries if len(e.parts) > depth and not e.is_folder and not is_paperwork(e)]
 
 
 def _stem(name: str) -> str:

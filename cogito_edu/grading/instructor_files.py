@@ -10,6 +10,8 @@ from cogito_edu.grading.records.folder import EARLIER, REPORTS, STATE_FOLDER
 from cogito_edu.grading.submissions import is_code, is_paperwork
 from cogito_edu.words import first_few
 
+_NAMED_FILES = 3  # enough to recognise whose folder it is
+
 
 class InstructorFiles:
     """Called with a path among the submissions, says whether to pass over it."""
@@ -24,10 +26,11 @@ class InstructorFiles:
         if is_among and (work := [e.path for e in self._files(self._out) if not is_paperwork(e)]):
             raise ValueError(
                 f"--out is {out}, which lies among the submissions and holds "
-                f"{first_few(work, 3)}. That may be a student's: give the reports their own."
+                f"{first_few(work, _NAMED_FILES)}. That may be a student's: give the reports "
+                "their own folder."
             )
 
-    def __call__(self, path: Path) -> bool:
+    def skips(self, path: Path) -> bool:
         if path == self._sheet or _is_report(path):
             return True
         if path.is_symlink() or not (path == self._out or _has_results(path)):

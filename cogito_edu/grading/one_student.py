@@ -63,8 +63,9 @@ def mark_files(job: Job) -> Marked:
     project, rivals = choose(code_files, assignment, job.chosen, superseded)
     data = _data(job, project)
     marks, cached = _marks_for(project, data, job)
-    in_doubt = rivals[:_NAMED_RIVALS] if marks.score < marks.max_score else []
-    if marks.score < marks.max_score:
+    if marks.score >= marks.max_score:
+        rivals = []  # no other file could do better
+    else:
         others = [rival.main.file for rival in rivals]
         others += [name for name, refusal in refusals if _may_hold_an_answer(name, refusal)]
         if others:
@@ -84,7 +85,7 @@ def mark_files(job: Job) -> Marked:
         origin=origin(project.used, assignment),
         cached=cached,
         used=(*(code.file for code in project.used), *sorted(project.named_paths & data.keys())),
-        rivals={rival.main.file: rival.main.cells for rival in in_doubt},
+        rivals={rival.main.file: rival.main.cells for rival in rivals[:_NAMED_RIVALS]},
     )
 
 

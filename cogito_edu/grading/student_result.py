@@ -1,6 +1,6 @@
 """One student's `Result`: a worker marks their files, and a copy of the work is kept."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -36,7 +36,7 @@ def mark_submission(
     kept: KeptFiles,
 ) -> Outcome:
     """Unpack and mark one submission. `choice` is a sheet's row that names the file to mark."""
-    with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker:
+    with Unpacker(MAX_STUDENT_BYTES) as unpacker:
         handed_in, chosen, notice = _files_to_mark(submission, choice, unpacker, assignment.name)
         job = replace(job, handed_in=handed_in, chosen=chosen)
         marked = workers.mark(job) if handed_in.files else mark_files(job)

@@ -19,48 +19,48 @@ ITEM_KEYS = "123456789bdgijlortvxyz"  # the other letters are commands
 _SHORTEST_ID = 3  # that is hidden: a shorter one would hide the numbers in their code
 
 
-class Renderer:
-    def __init__(self, folder: ResultsFolder) -> None:
-        self._folder = folder
-        self._templates = pages.templates(__package__)
-        self._templates.filters["when"] = _local_time
-        self._templates.globals |= {"ITEM_KEYS": ITEM_KEYS, "UNMARKED": UNMARKED}
-
-    def render(
-        self, tasks: Tasks, place: Place, written: Results | None, answer_id: str | None
-    ) -> dict[str, Any]:
-        """The `screen`, and the `answer` that goes in it unless the browser has that already."""
-        result, part, marks = tasks.results[place.student], place.part, tasks.marks
-        key = StoreKey("mark", *place.task)
-        current = marks.marks(result, part)
-        everyone = tasks.results.values()
-        context = {
-            "folder": self._folder,
-            "kept": self._folder.kept,
-            "tasks": tasks,
-            "place": place,
-            "result": result,
-            "part": part,
-            "names": tasks.aliases
-            if place.hides_names
-            else {r.student: r.name or r.student for r in everyone},
-            "listed": place.listed(tasks),
-            "left": Counter(part for each in everyone for part in each.waiting),
-            "mark": result.override.marks.get(part),
-            "applied": current[0][0].value.items if current else (),
-            "conflicting": current if current[1:] else (),
-            "history": marks.history.get(key, ()),
-            "uses": marks.uses(part),
-            "counts_up": marks.value(StoreKey("counts-up", part)),
-            "adjust": marks.value(StoreKey("adjust", place.student)) or "",
-            "is_written": self._folder.is_up_to_date(everyone),
-            "written": written,
-        }
-        answer = self._templates.get_template("answer.html").render(context)
-        answer = _without_names(answer, result) if place.hides_names else answer
-        id = hashlib.sha256(ascii((place.task, answer)).encode()).hexdigest()
-        screen = self._templates.get_template("screen.html").render(context)
-        return {"screen": screen, "answerId": id} | ({} if id == answer_id else {"answer": answer})
+def render(
+    folder: ResultsFolder,
+    tasks: Tasks,
+    place: Place,
+    written: Results | None,
+    answer_id: str | None,
+) -> dict[str, Any]:
+    """The `screen`, and the `answer` that goes in it unless the browser has that already."""
+    result, part, marks = tasks.results[place.student], place.part, tasks.marks
+    key = StoreKey("mark", *place.task)
+    current = marks.marks(result, part)
+    everyone = tasks.results.values()
+    names = {each.student: each.name or each.student for each in everyone}
+    context = {
+        "folder": folder,
+        "kept": folder.kept,
+        "tasks": tasks,
+        "place": place,
+        "result": result,
+        "part": part,
+        "names": tasks.aliases if place.hides_names else names,
+        "listed": place.listed(tasks),
+        "left": Counter(part for each in everyone for part in each.waiting),
+        "mark": result.override.marks.get(part),
+        "applied": current[0][0].value.items if current else (),
+        "conflicting": current if current[1:] else (),
+        "history": marks.history.get(key, ()),
+        "uses": marks.uses(part),
+        "counts_up": marks.value(StoreKey("counts-up", part)),
+        "adjust": marks.value(StoreKey("adjust", place.student)) or "",
+        "is_written": folder.is_up_to_date(everyone),
+        "written": written,
+        "local_time": _local_time,
+        "ITEM_KEYS": ITEM_KEYS,
+        "UNMARKED": UNMARKED,
+    }
+    templates = pages.templates(__package__)
+    answer = templates.get_template("answer.html").render(context)
+    answer = _without_names(answer, result) if place.hides_names else answer
+    id = hashlib.sha256(ascii((place.task, answer)).encode()).hexdigest()
+    screen = templates.get_template("screen.html").render(context)
+    return {"screen": screen, "answerId": id} | ({} if id == answer_id else {"answer": answer})
 
 
 def _without_names(html: str, result: Result) -> str:
@@ -72,9 +72,9 @@ def _without_names(html: str, result: Result) -> str:
         for name in (file, file.rpartition("/")[2])
     }
     # In small letters, a name such as Max would hide code.
-    words = re.findall(r"\w\w+", result.name) + (
-        [result.student] if len(result.student) >= _SHORTEST_ID else []
-    )
+    words = re.findall(r"\w\w+", result.name)
+    if len(result.student) >= _SHORTEST_ID:
+        words.append(result.student)
     forms = {form for word in words for form in (word, word.title(), word.upper())}
     hidden = dict.fromkeys(map(escape, forms), "…") | hidden
     names = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True))) or "(?!)"

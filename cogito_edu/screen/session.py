@@ -4,7 +4,6 @@ import base64
 import getpass
 import os
 import time
-from collections import OrderedDict
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from cogito_edu.grading.records.sheet_marks import SheetMarks
 from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.screen.actions import Actions
 from cogito_edu.screen.navigation import MOVES, Place, nearest
-from cogito_edu.screen.rendering import Renderer
+from cogito_edu.screen.rendering import render
 from cogito_edu.screen.tasks import Task, Tasks
 
 _KEPT_REVISIONS = 32  # a screen polls every few seconds, so it is seldom further behind
@@ -35,9 +34,7 @@ class MarkingSession:
         self, folder: str | os.PathLike[str], marker: str | None, hide_names: bool
     ) -> None:
         self.folder = ResultsFolder(typed_path(folder).absolute())
-        self._renderer = Renderer(self.folder)
-        self._revisions: OrderedDict[int, Tasks] = OrderedDict()
-        self._first_revision = time.time_ns() // 1000  # so that no older page has one of ours
+        self._revisions: dict[int, Tasks] = {}
         self._read_files()
         self._add_revision()
         self._start = Place(marker=marker or getpass.getuser(), hides_names=hide_names)
@@ -69,7 +66,7 @@ class MarkingSession:
         if name == "look" and reply["revision"] == request.get("revision"):
             return reply
         place = nearest(self.tasks, outcome.place)
-        shown = self._renderer.render(self.tasks, place, outcome.written, request.get("answerId"))
+        shown = render(self.folder, self.tasks, place, outcome.written, request.get("answerId"))
         return reply | shown | {"place": asdict(place), "status": outcome.status}
 
     def _act(self, outcome: _ActionOutcome, name: str, values: list[Any], revision: int) -> None:
@@ -89,7 +86,7 @@ class MarkingSession:
             outcome.status = "The reports are written."
         elif revision not in self._revisions:
             raise ValueError("This screen was out of date, so that was not saved. Do it again.")
-        elif decisions := _public(Actions(self._revisions[revision], place.task), name)(*values):
+        elif decisions := _action(Actions(self._revisions[revision], place.task), name)(*values):
             store.add(place.marker, decisions)
             outcome.status = (
                 "Saved." if name not in ("share", "scale") else f"Saved for {len(decisions)}."
@@ -147,12 +144,13 @@ class MarkingSession:
 
     def _add_revision(self) -> None:
         tasks = Tasks(self._run, ClassMarks(self.folder, self._run, self._sheets))
-        self._revisions[max(self._revisions, default=self._first_revision) + 1] = tasks
-        if len(self._revisions) > _KEPT_REVISIONS:
-            self._revisions.popitem(last=False)
+        # Numbers start from the clock, so that a page from an earlier session has none of them.
+        revision = max(self._revisions, default=time.time_ns() // 1000) + 1
+        self._revisions[revision] = tasks
+        self._revisions.pop(revision - _KEPT_REVISIONS, None)
 
 
-def _public(actions: Actions, name: str) -> Any:
+def _action(actions: Actions, name: str) -> Any:
     if name.startswith("_") or not hasattr(actions, name):
         raise ValueError(f"There is no action called {name}.")
     return getattr(actions, name)

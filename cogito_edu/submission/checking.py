@@ -105,10 +105,7 @@ def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]
 
 
 def _holds_answers(path: Path, assignment: ExerciseSet) -> bool:
-    own = (
-        [assignment.folder / name for name in assignment.settings.exercises]
-        if assignment.folder
-        else []
-    )
-    secrets = [*own, materials.SOLUTIONS, materials.PACKAGE]
+    secrets = [materials.SOLUTIONS, materials.PACKAGE]
+    if assignment.folder:
+        secrets += [assignment.folder / name for name in assignment.settings.exercises]
     return any(path.is_relative_to(secret.resolve()) for secret in secrets)

@@ -13,6 +13,7 @@ from cogito_edu.submission.magics import RUN, written_files
 from cogito_edu.submission.reading import as_python, saved_cells
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_MAY_HAVE_A_DOCSTRING = (ast.Module, *_DEFINITIONS)
 _PARSED_CHARACTERS = 50_000  # past this, code is compared by its words, which is far quicker
 _QUOTED = re.compile(r"""(["'])([^"'\n]{1,200})\1""")
 
@@ -129,10 +130,7 @@ def _standard_forms(source: str) -> list[tuple[ast.stmt, str]] | None:
     try:
         tree = parsed(source)
         for node in ast.walk(tree):
-            if (
-                isinstance(node, (ast.Module, *_DEFINITIONS))
-                and ast.get_docstring(node) is not None
-            ):
+            if isinstance(node, _MAY_HAVE_A_DOCSTRING) and ast.get_docstring(node) is not None:
                 del node.body[0]
         return [(node, ast.dump(node)) for node in tree.body]
     except CANNOT_COMPILE:

@@ -98,7 +98,7 @@ def can_confine() -> bool:
 
 def grader_fault(set: SetName, cause: str) -> Marks:
     message = f"The grader failed, through no fault of this work, which is not yet marked. {cause}"
-    return replace(unmarked(set), findings=(Finding(GRADER_FAULT, message, "doubt"),))
+    return _no_points(set, Finding(GRADER_FAULT, message, "doubt"))
 
 
 def is_marked(marks: Marks) -> bool:
@@ -113,11 +113,10 @@ def is_cacheable(marks: Marks) -> bool:
 
 
 def unreadable(set: SetName, code: str, message: str) -> Marks:
-    return replace(unmarked(set), findings=(Finding(code, message),), readable=False)
+    return replace(_no_points(set, Finding(code, message)), readable=False)
 
 
-def unmarked(set: SetName) -> Marks:
+def _no_points(set: SetName, reason: Finding) -> Marks:
     assignment = exercise_set(set)
-    return Marks(
-        assignment.name, tuple(PartMark(part, 0, most) for part, most in assignment.points.items())
-    )
+    parts = tuple(PartMark(part, 0, most) for part, most in assignment.points.items())
+    return Marks(assignment.name, parts, (reason,))

@@ -5,7 +5,6 @@ import io
 import json
 import os
 import zipfile
-from contextlib import closing
 from html.parser import HTMLParser
 
 from cogito_edu.grading.downloads import read_download
@@ -76,7 +75,7 @@ class Page(HTMLParser):
 
 
 def submissions(path):
-    with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as unpacker:
+    with Unpacker(MAX_DOWNLOAD_BYTES) as unpacker:
         return {
             s.label.student: s
             for s in read_download(path, unpacker, exercise_set("bulgarian"), lambda _: False, ())[
@@ -88,11 +87,11 @@ def submissions(path):
 def unpacked(path):
     """For each student, each possible answer's content, or the code of its refusal."""
     found = {}
-    with closing(Unpacker(MAX_DOWNLOAD_BYTES)) as download:
+    with Unpacker(MAX_DOWNLOAD_BYTES) as download:
         for submission in read_download(
             path, download, exercise_set("bulgarian"), lambda _: False, ()
         )[0]:
-            with closing(Unpacker(MAX_STUDENT_BYTES)) as own:
+            with Unpacker(MAX_STUDENT_BYTES) as own:
                 found[submission.label.student] = [
                     getattr(place, "code", None) or place.read_text(encoding="utf-8")
                     for _, place in unpack(submission, own, "bulgarian").files

@@ -55,7 +55,7 @@ def test_a_run_that_ends_while_it_replaces_leaves_no_mixture(
     with monkeypatch.context() as patch:
         patch.setattr(drafts, "_move", moving)
         if is_killed:
-            patch.setattr(drafts, "roll_back", lambda *_: None)
+            patch.setattr(drafts.Drafts, "roll_back", lambda *_: None)
         with pytest.raises(KeyboardInterrupt):
             grade(download, out)
     assert reports(out).items() <= before.items() if is_killed else reports(out) == before

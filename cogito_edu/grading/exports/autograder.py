@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ from cogito_edu.words import listed
 
 def mark_upload(folder: Path, set: str, confinement: Confinement | None = None) -> Marked:
     """Mark the answer among the files that one student uploaded."""
-    with closing(Unpacker(MAX_STUDENT_BYTES)) as unpacker, tempfile.TemporaryDirectory() as cache:
+    with Unpacker(MAX_STUDENT_BYTES) as unpacker, tempfile.TemporaryDirectory() as cache:
         try:
             entries = walk(folder, lambda path: (path / "pyvenv.cfg").exists())
         except Unreadable as refusal:

@@ -11,8 +11,6 @@ from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import ExerciseSet, files_of
 from cogito_edu.marking.validated_sets import recording, whole_set
 
-__all__ = ["export"]
-
 # What the grader needs, and what answers may import.
 REQUIREMENTS = (
     "chardet>=7.8",

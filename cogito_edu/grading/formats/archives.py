@@ -13,7 +13,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -118,21 +118,15 @@ class Entry:
 _OPENING = threading.Lock()  # a ZipFile locks its reads, but not its count of open members
 
 
-class Unpacker:
+class Unpacker(ExitStack):
     """Opens zips into a temporary folder, up to one limit on their total size."""
 
     def __init__(self, max_bytes: int) -> None:
+        super().__init__()
         self._max_bytes = max_bytes
         self._bytes = self._files = 0
-        self._zips: list[zipfile.ZipFile] = []
         self._folder: TemporaryFolder | None = None
         self._copies = 0
-
-    def close(self) -> None:
-        for archive in self._zips:
-            archive.close()
-        if self._folder:
-            self._folder.close()
 
     def on_disk(self, entry: Entry) -> Path:
         """Where another process can read this file."""
@@ -143,7 +137,7 @@ class Unpacker:
         if isinstance(entry.source, Path):
             with entry.open():
                 return entry.source
-        self._folder = self._folder or TemporaryFolder()
+        self._folder = self._folder or self.enter_context(closing(TemporaryFolder()))
         self._copies += 1
         copy = self._folder.path / str(self._copies)
         try:
@@ -170,7 +164,7 @@ class Unpacker:
             raise Unreadable("damaged-zip", message) from None
         if archive is None:
             raise _too_many(entry.name)
-        self._zips.append(archive)
+        self.enter_context(archive)
         self._files += len(archive.infolist())
         entries = []
         for info, name in zip(archive.infolist(), _names(archive), strict=True):

@@ -66,7 +66,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
     ]
     # The feedback column of a download of several columns would belong to none of them.
     comments = column_of(header, "feedback to (learner|user)") if len(items) == 1 else None
-    return Roster(BLACKBOARD, header, items, people, comments)
+    return Roster(BLACKBOARD, items, people, comments)
 
 
 def _label(entry: Entry, students: dict[str, tuple[str, str]]) -> Label | None:

@@ -61,7 +61,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
         for row in rows
         if other_ids(header, row)
     ]
-    return Roster(BRIGHTSPACE, header, items, people)
+    return Roster(BRIGHTSPACE, items, people)
 
 
 def _label(entry: Entry) -> Label | None:

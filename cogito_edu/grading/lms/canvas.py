@@ -67,7 +67,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
         for row in rows
         if bare_id(row.cell(id)).isdigit()
     ]
-    return Roster(CANVAS, header, items, people)
+    return Roster(CANVAS, items, people)
 
 
 def _label(entry: Entry) -> Label | None:

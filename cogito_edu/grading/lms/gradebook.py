@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from cogito_edu.grading.formats.sheets import Sheet, number
+from cogito_edu.grading.formats.sheets import Row, Sheet, number
 from cogito_edu.grading.lms import lms_roster
 from cogito_edu.grading.lms.moodle import MOODLE
 from cogito_edu.grading.lms.rosters import Item, Person, Roster, plain_heading
@@ -27,7 +27,7 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
     sheet = Sheet.read(path)
     for index, header in enumerate(sheet.rows[:_TITLE_ROWS]):
         if roster := lms_roster(header, list(sheet.rows[index + 1 :])):
-            item = _chosen(roster, column, sheet.name)
+            item = _chosen(roster, header, column, sheet.name)
             mark = _decimal_mark(sheet, item, roster.people)
             maximum = _maximum(item, roster.lms, mark, sheet.name)
             return Gradebook(sheet, roster.lms, item, maximum, mark, roster.people, roster.comments)
@@ -38,9 +38,9 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
     )
 
 
-def _chosen(roster: Roster, wanted: str | None, name: str) -> Item:
+def _chosen(roster: Roster, header: Row, wanted: str | None, name: str) -> Item:
     items = roster.items
-    titles = ", ".join(f'"{roster.header.cell(item.column)}"' for item in items)
+    titles = ", ".join(f'"{header.cell(item.column)}"' for item in items)
     if not items:
         raise ValueError(
             f"{name} has no column for marks. Make the assignment in {roster.lms}, "
@@ -49,9 +49,9 @@ def _chosen(roster: Roster, wanted: str | None, name: str) -> Item:
     if wanted is not None:
         text = plain_heading(wanted)
         items = (
-            [item for item in items if text == plain_heading(roster.header.cell(item.column))]
+            [item for item in items if text == plain_heading(header.cell(item.column))]
             or [item for item in items if text == plain_heading(item.title)]
-            or [item for item in items if text in plain_heading(roster.header.cell(item.column))]
+            or [item for item in items if text in plain_heading(header.cell(item.column))]
         )
     if not items:
         raise ValueError(f'{name} has no column for marks named "{wanted}". It has {titles}.')

@@ -110,7 +110,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
         if _COMMENTS.search(heading) and "submission" not in heading.lower()
     ]
     people = list(map(person, students))
-    return Roster(MOODLE, header, items, people, comments[-1] if comments else None, bool(named))
+    return Roster(MOODLE, items, people, comments[-1] if comments else None, bool(named))
 
 
 def _label(entry: Entry) -> Label | None:

@@ -34,7 +34,6 @@ class Person(NamedTuple):
 
 class Roster(NamedTuple):
     lms: str
-    header: Row
     items: list[Item]
     people: list[Person]
     comments: int | None = None

@@ -104,9 +104,8 @@ class ClassMarks:
     def _override(self, result: Result) -> Override:
         rows, marks, settled = self._rows.get(result.student, ()), {}, []
         for part in result.by_part:
-            if StoreKey("mark", result.student, part) in self.history and (
-                found := self.marks(result, part)
-            ):
+            is_decided = StoreKey("mark", result.student, part) in self.history  # most are not
+            if is_decided and (found := self.marks(result, part)):
                 version, marks[part] = found[0]
                 if found[1:]:
                     sources = listed([mark.source for _, mark in found])
@@ -149,11 +148,8 @@ class ClassMarks:
         if is_same and was_worth != worth:
             problem = f"It was marked out of {was_worth}, and is now out of {worth}."
             return replace(priced, problem=problem, scaled=tidy(score * worth / was_worth))
-        if (
-            is_same
-            and mark.automatic is not None
-            and now not in (None, mark.automatic, priced.score)
-        ):
+        is_override = mark.automatic is not None
+        if is_same and is_override and now not in (None, mark.automatic, priced.score):
             problem = f"The grader gave {mark.automatic} when this was set, and now gives {now}."
         return replace(priced, problem=problem)
 
@@ -184,17 +180,18 @@ def _notices_about(result: Result, rows: Sequence[OverrideRow]) -> Iterator[str]
         each = listed([signed(each.points) for each in result.adjustments])
         yield f"{who} has several adjustments, which add up: {each}."
     parts = [part for part in given.marks if part != WHOLE and given.score(part) is not None]
-    summed = tidy(sum(map(result.part_score, result.marks.parts)))
-    if parts and given.score(WHOLE) not in (None, summed):
+    if parts and given.score(WHOLE) not in (None, result.sum_of_parts):
         yield (
             f"{who} has a total of {given.score(WHOLE)}, set {given.marks[WHOLE].source}, so the "
-            f"marks for {listed(parts)} do not count. Without it the total would be {summed}."
+            f"marks for {listed(parts)} do not count. "
+            f"Without it the total would be {result.sum_of_parts}."
         )
-    for row in rows if not overrides.chosen_file(rows) else ():
+    if overrides.chosen_file(rows):
+        return
+    for row in rows:
         for file in re.findall(r"[\w.-]+\.(?:py|ipynb)\b", row.note):
-            if overrides.named(file, result.other_files) and not overrides.named(
-                file, [result.file]
-            ):
+            was_marked = overrides.named(file, [result.file])
+            if overrides.named(file, result.other_files) and not was_marked:
                 yield (
                     f"{row.where}: the note for {who} names {file}, but their page shows "
                     f"{result.file}. To mark and show {file}, put it in a column named `file`."

@@ -12,12 +12,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+_PIECE_BYTES = 2**16
+_DIGITS = 16  # of a digest, as run.json stores it
+
 
 class Drafts:
     """Files for `folder`. They wait on disk, so that a large class takes no more memory."""
 
-    def __init__(self, folder: Path, waiting: Path, backup: Path) -> None:
-        self._folder, self._waiting, self._backup = folder, waiting, backup
+    def __init__(self, folder: Path, state: Path) -> None:
+        self._folder, self._waiting, self._backup = folder, state / "drafts", state / "replaced"
         self.names: list[str] = []
 
     @contextmanager
@@ -56,9 +59,15 @@ class Drafts:
                 path.unlink()
                 with suppress(OSError):
                     os.removedirs(path.parent)
-            roll_back(folder, self._backup)
+            self.roll_back()
             raise
         self._backup.replace(self.path(self._backup.name))  # one step, after which none is put back
+
+    def roll_back(self) -> None:
+        """Undo a replacement that was cut short, if there was one."""
+        for path in [path for path in self._backup.rglob("*") if path.is_file()]:
+            _move(path, self._folder / path.relative_to(self._backup))
+        shutil.rmtree(self._backup, ignore_errors=True)
 
     def discard(self) -> None:
         self.names.clear()
@@ -68,16 +77,9 @@ class Drafts:
 def digest(path: Path) -> str:
     hashed = hashlib.sha256()
     with path.open("rb") as file:
-        while piece := file.read(2**16):
+        while piece := file.read(_PIECE_BYTES):
             hashed.update(piece)
-    return hashed.hexdigest()[:16]
-
-
-def roll_back(folder: Path, backup: Path) -> None:
-    """Undo a replacement that was cut short, if there was one."""
-    for path in [path for path in backup.rglob("*") if path.is_file()]:
-        _move(path, folder / path.relative_to(backup))
-    shutil.rmtree(backup, ignore_errors=True)
+    return hashed.hexdigest()[:_DIGITS]
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from cogito_edu.files import write_atomically
 from cogito_edu.grading.records import format_1, overrides
-from cogito_edu.grading.records.drafts import Drafts, digest, naming_in_errors, roll_back
+from cogito_edu.grading.records.drafts import Drafts, digest, naming_in_errors
 from cogito_edu.grading.records.grader_run import GraderRun
 from cogito_edu.grading.records.manifest import FORMAT, Manifest, Names
 from cogito_edu.grading.records.overrides import TO_MARK, Rows
@@ -37,8 +37,7 @@ class ResultsFolder:
         self.kept = KeptFiles(path / STATE_FOLDER / "kept")
         self.store = Store(path)
         self.manifest = Manifest("")  # until it is read
-        self._backup = path / STATE_FOLDER / "replaced"
-        self.drafts = Drafts(path, path / STATE_FOLDER / "drafts", self._backup)
+        self.drafts = Drafts(path, path / STATE_FOLDER)
         self._format_1_run: GraderRun | None = None
 
     def read_manifest(self) -> bool:
@@ -81,7 +80,7 @@ class ResultsFolder:
                 f"Another run is using {self.path}. Wait for it, or choose another --out."
             ) from None
         with lock:
-            roll_back(self.path, self._backup)
+            self.drafts.roll_back()
             self.drafts.discard()
             try:
                 yield
@@ -101,11 +100,8 @@ class ResultsFolder:
                 write_atomically(self.path / MANIFEST, wire.as_json(self.manifest))
             self.manifest = last = self.manifest.with_ids(self.manifest.former_ids(names))
             self.store.refresh()
-            if (
-                last.files
-                and last.set != set
-                and (self.store.changes() or not last.was_the_wrong_set)
-            ):
+            may_change_set = last.was_the_wrong_set and not self.store.changes()
+            if last.files and last.set != set and not may_change_set:
                 raise self._in_use_error(f"results for the {last.set} set")
             if last.files and not last.same_students(names):
                 raise self._in_use_error("the results of other students")

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from cogito_edu.grading.formats.sheets import Sheet
 from cogito_edu.grading.lms.matching import RowMatch
 from cogito_edu.grading.lms.rosters import Person
 from cogito_edu.grading.records.manifest import Names
 from cogito_edu.grading.records.results import Result
-from cogito_edu.grading.records.work import KeptFiles
 
 
 @dataclass(frozen=True)
@@ -18,12 +16,6 @@ class GradebookCopy:
     copy: str  # its name among the kept files
     column: str | None
     rows: Mapping[str, RowMatch]  # by student
-
-    @classmethod
-    def of(
-        cls, sheet: Sheet, column: str | None, rows: Mapping[str, RowMatch], kept: KeptFiles
-    ) -> "GradebookCopy":
-        return cls(sheet.name, kept.keep("sheet", sheet.data), column, rows)
 
 
 @dataclass(frozen=True)
@@ -46,6 +38,10 @@ class GraderRun:
     def points(self) -> dict[str, float]:
         return {part.id: part.max_score for part in self.results[0].marks.parts}
 
+    @property
+    def by_person(self) -> tuple[str, ...]:
+        return self.results[0].by_person
+
     @cached_property
     def written_parts(self) -> list[str]:
         """The parts for a person that most of the class answered in the part's own cell.
@@ -55,6 +51,6 @@ class GraderRun:
         marked = [result for result in self.results if result.is_marked]
         return [
             part
-            for part in self.results[0].by_person
+            for part in self.by_person
             if sum(bool(result.answer(part)) for result in marked) > len(marked) / 2
         ]

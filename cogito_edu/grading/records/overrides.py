@@ -265,10 +265,8 @@ def _row(cells: dict[str, str], points: Mapping[str, float], where: str) -> Over
     extension = "" if "extension" in points else cells.get("extension", "").lower()
     if extension not in _YES | _NO:
         raise ValueError(f"{where}: `extension` must be yes or no, not `{cells['extension']}`.")
-    note, file = (
-        printable(" ".join(cells.get("note", "").split())),
-        printable(cells.get("file", "")),
-    )
+    note = printable(" ".join(cells.get("note", "").split()))
+    file = printable(cells.get("file", ""))
     return OverrideRow(
         marks, note, adjust, extension in _YES, file, cells.get("work_id", ""), where
     )

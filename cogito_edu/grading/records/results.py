@@ -200,7 +200,11 @@ class Result:
         }
 
     def score_of(self, part: str) -> float:
-        return self.score if part == WHOLE else self.part_score(self.by_part[part])
+        """The mark that counts for a part, a person's or else the grader's; or the total."""
+        if part == WHOLE:
+            return self.score
+        given = self.override.score(part)
+        return self.by_part[part].score if given is None else given
 
     def automatic(self, part: str) -> float | None:
         """The grader's mark for a part or the `WHOLE`, if it gave one."""
@@ -208,10 +212,6 @@ class Result:
 
     def worth(self, part: str) -> float:
         return self.by_part[part].max_score
-
-    def part_score(self, part: PartMark) -> float:
-        given = self.override.score(part.id)
-        return part.score if given is None else given
 
     def lacks_a_mark(self, part: str) -> bool:
         has_none_from_a_person = part in self.waiting or self.override.score(part) is None
@@ -223,12 +223,16 @@ class Result:
             return f"up to {part.max_score}"
         if not part.max_score:
             return "right" if part.is_right else "not right"
-        return f"{self.part_score(part)} of {part.max_score}"
+        return f"{self.score_of(part.id)} of {part.max_score}"
+
+    @property
+    def sum_of_parts(self) -> float:
+        return tidy(sum(self.score_of(part.id) for part in self.marks.parts))
 
     @property
     def unadjusted(self) -> float:
         total = self.override.score(WHOLE)
-        return tidy(sum(map(self.part_score, self.marks.parts))) if total is None else total
+        return self.sum_of_parts if total is None else total
 
     @property
     def adjustments(self) -> tuple[Adjustment, ...]:

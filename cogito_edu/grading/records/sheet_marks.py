@@ -68,8 +68,8 @@ class SheetMarks:
         stems = [PurePosixPath(result.page).stem for result in run.results]
         parts = tuple(PartMark(part, 0, most) for part, most in run.points.items())
         finding = Finding("no-file", "Nothing was handed in under this name.")
-        nothing = Result("", "", "", Marks(run.set, parts, (finding,), False), is_marked=False)
+        marks = Marks(run.set, parts, (finding,), readable=False)
         work = self._folder.kept.keep_work(Work((), run.points))
-        nothing = replace(nothing, work=work, by_person=run.results[0].by_person)
+        nothing = Result("", "", "", marks, is_marked=False, work=work, by_person=run.by_person)
         for id, page in zip(ids, file_names.page_files([*stems, *ids])[len(stems) :], strict=True):
             yield replace(nothing, student=id, name=run.absent[id].shown, page=page)

@@ -82,9 +82,8 @@ class Work:
 
     def has_same_answer(self, later: "Work", part: str, reads: Reads) -> bool:
         """Whether a person who marked the part in this work has seen all of the `later` answer."""
-        if Reads.CODE in reads and any(
-            r not in self.rivals.values() for r in later.rivals.values()
-        ):
+        has_a_new_rival = any(each not in self.rivals.values() for each in later.rivals.values())
+        if Reads.CODE in reads and has_a_new_rival:
             return False
         if not self.is_from_format_1:
             old, new = (answer_key(work.cells, part, reads) for work in (self, later))

@@ -84,7 +84,7 @@ def _obstacle(book: Gradebook, person: Person, claims: Counter[Person]) -> str:
 def _comment(result: Result, decimal_mark: str) -> str:
     """In our own words only: an LMS shows a comment as HTML."""
     comment = f"Marked {str(result.score).replace('.', decimal_mark)} of {result.max_score}."
-    lost = [part.id for part in result.marks.parts if result.part_score(part) < part.max_score]
+    lost = [part.id for part in result.marks.parts if result.score_of(part.id) < part.max_score]
     if lost and result.override.score(WHOLE) is None and not result.adjustments:
         return f"{comment} Points lost in: {', '.join(lost)}."
     return comment

@@ -43,13 +43,9 @@ def part_averages(results: Results) -> list[PartAverage]:
     """The average of each part that carries points, over the marks that are certain."""
     sure = [r for r in results if not r.questions and r.marks.readable]
     averages = []
-    for parts in zip(*(result.marks.parts for result in sure), strict=True):
-        id, most = parts[0].id, parts[0].max_score
-        scores = [
-            result.part_score(part)
-            for result, part in zip(sure, parts, strict=True)
-            if not result.lacks_a_mark(part.id)
-        ]
+    for part in results.submissions[0].marks.parts:
+        id, most = part.id, part.max_score
+        scores = [result.score_of(id) for result in sure if not result.lacks_a_mark(id)]
         if scores and most:
             averages.append(PartAverage(id, sum(scores) / len(scores), most, scores.count(most)))
     return averages

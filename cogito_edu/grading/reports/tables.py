@@ -23,15 +23,12 @@ def results_json(results: Results) -> Iterator[bytes]:
 
 
 def grades_csv(results: Results) -> bytes:
-    def cell(result: Result, part: PartMark) -> str | float:
-        return "" if result.lacks_a_mark(part.id) else result.part_score(part)
-
     parts = [column_of(part.id) for part in results.submissions[0].marks.parts]
     header = ["student", "name", "score", "max_score", "status", "late", *parts, "file", "note"]
     rows: list[list[str | float]] = [
         [
             *(r.student, r.name, r.score, r.max_score, r.status, "yes" if r.late else ""),
-            *(cell(r, part) for part in r.marks.parts),
+            *("" if r.lacks_a_mark(part.id) else r.score_of(part.id) for part in r.marks.parts),
             *(r.file, r.note),
         ]
         for r in results
@@ -86,7 +83,7 @@ def _part(result: Result, part: PartMark) -> dict[str, Any]:
     waits = part.id in result.waiting
     return {
         "id": part.id,
-        "score": result.part_score(part),
+        "score": result.score_of(part.id),
         "max_score": part.max_score,
         "findings": [_finding(f) for f in part.findings if waits or f.code != AWAITS_PERSON],
         "comments": result.comments_on(part.id),

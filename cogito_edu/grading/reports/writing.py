@@ -45,9 +45,9 @@ def write_reports(folder: ResultsFolder, run: GraderRun, is_new_run: bool) -> Re
     notices += feedback_zip.notices(each)
 
     # The class page goes on listing a run's changes until the next run.
-    before = _scores_before(folder.manifest, each) | (
-        {} if is_new_run else dict(folder.manifest.before)
-    )
+    before = _scores_before(folder.manifest, each)
+    if not is_new_run:
+        before |= folder.manifest.before
     regraded = [
         Regraded(r, before[r.student]) for r in each if before.get(r.student, r.score) != r.score
     ]
@@ -106,7 +106,7 @@ def _draft(folder: ResultsFolder, run: GraderRun, results: Results) -> None:
     with drafts.open("results.json") as file:
         file.writelines(tables.results_json(results))
     drafts.write("grades.csv", tables.grades_csv(results))
-    if results.submissions[0].by_person:
+    if run.by_person:
         drafts.write(TO_MARK, tables.to_mark_csv(results))
     for result in results:
         if result.code_file:
