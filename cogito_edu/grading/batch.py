@@ -62,7 +62,7 @@ def grade(
     assignment = whole_set(set, seed)
     if not (full_marks := sum(assignment.points.values())):
         raise ValueError(f"The {assignment.name} set has no points, so there are no marks to give.")
-    if (penalty := overrides.amount(str(late), full_marks)) is None:
+    if (penalty := overrides.parse_points(str(late), full_marks)) is None:
         raise ValueError(
             f"--late must be up to {full_marks} points, or a share such as 10%, not {late}."
         )
@@ -92,7 +92,7 @@ def grade(
         overridden, _ = overrides.read_overrides(
             folder.path, folder.sheets(), names, assignment.points, former_ids
         )
-        folder.refuse_inherited(overridden, names)
+        folder.refuse_reused_ids(overridden, names)
         if unenforced and not quiet:
             print(*unenforced, sep="\n", file=sys.stderr)
         cache = folder.cache.resolve()
@@ -131,7 +131,7 @@ def grade(
 
 
 def _confinement_for(source: Path, unconfined: bool) -> Confinement:
-    """The made-up class is the kit's own code, so it can be marked on any machine."""
+    """The confinement to use. The made-up class is the kit's own code, so it needs none."""
     confinement = best_confinement(unconfined)
     if confinement is Confinement.NONE:
         from cogito_edu.grading.sample_class import is_sample_class

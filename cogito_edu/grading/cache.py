@@ -33,7 +33,7 @@ def save(path: Path, marks: Marks) -> None:
 
 
 def load(path: Path) -> Marks | None:
-    """The cached marks. If they are missing or damaged, marking again makes them anew."""
+    """The cached marks, or `None` if they are missing or damaged."""
     with suppress(OSError, *wire.WRONG_SHAPE):
         return wire.read(Marks, json.loads(path.read_bytes()))
     return None
@@ -41,7 +41,7 @@ def load(path: Path) -> Marks | None:
 
 @lru_cache
 def _version() -> str:
-    """Changes with the code that marks, also between releases."""
+    """A digest of Python's version and the kit's source, so that any change empties the cache."""
     digest = hashlib.sha256(sys.version.encode())
     for source in sorted(PACKAGE.rglob("*")):
         if source.suffix in (".py", ".toml"):

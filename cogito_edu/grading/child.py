@@ -1,4 +1,7 @@
-"""What an instructor is told about the child process that runs other people's code."""
+"""What the confinement of the child process guarantees, in words for the instructor.
+
+The manual shows `not_enforced` under this module's name, so it stays here.
+"""
 
 import sys
 from importlib.util import find_spec
@@ -14,7 +17,7 @@ _SANDBOX_NEEDS = (3, 12)
 
 
 def required_confinement(unconfined: bool) -> Confinement:
-    """The best that there is. Raises `ValueError` if there is none, unless that is allowed."""
+    """The best confinement there is. Raises `ValueError` for none, unless that is allowed."""
     confinement = best_confinement(unconfined)
     if confinement is Confinement.NONE and not may_be_unconfined(unconfined):
         raise ValueError(
@@ -26,7 +29,7 @@ def required_confinement(unconfined: bool) -> Confinement:
 
 
 def not_enforced(confinement: Confinement | None = None) -> list[str]:
-    """What it does not enforce, as sentences for the instructor. Empty if all holds."""
+    """A sentence for each guard that the confinement lacks. Empty if it has them all."""
     confinement = confinement or best_confinement()
     if confinement is Confinement.SANDBOX:
         return []

@@ -47,7 +47,7 @@ def read_download(
     if path.resolve().name != "submitted":  # nbgrader's, where even a lone folder is a student
         entries, depth = _unwrapped(entries, unpacker, assignment.name)
     if depth and not any(lms_labels(entries)):
-        depth, notices = _as_a_class_or_one_student(entries, depth, assignment)
+        depth, notices = _depth_of_students(entries, depth, assignment)
     labels = moodle.with_groups(lms_labels(entries), people)
     lms_tops = {e.parts[: depth + 1] for e, label in zip(entries, labels, strict=True) if label}
     handed_in, ignored = defaultdict(list), []
@@ -66,23 +66,26 @@ def read_download(
     return [Submission.of(handed_in[student]) for student in students], notices
 
 
-def _as_a_class_or_one_student(
+def _depth_of_students(
     entries: list[Entry], depth: int, assignment: ExerciseSet
 ) -> tuple[int, list[str]]:
-    """The students' depth, and a notice. Only its code tells what a lone folder or zip holds."""
+    """Tell by its code whether a lone folder or zip holds a class or one student's work.
+
+    Returns how many folders lie above the students, and a notice of what was decided.
+    """
     files = _files_below(entries, depth)
     name = files[0].parts[depth - 1] if files else "submitted"
     if name == "submitted" or len({file.parts[depth] for file in files}) < 2:
         return depth, []
-    if _are_one_students(files, assignment):
+    if _is_one_project(files, assignment):
         advice = "If it holds a class, give that folder or zip itself as the path."
         return depth - 1, [f"All the work is in {name}, which was read as one student's. {advice}"]
     advice = "If it is one student's, move it into a folder named `submitted`, and grade that."
     return depth, [f"All the work is in {name}, which was read as a class. {advice}"]
 
 
-def _are_one_students(files: list[Entry], assignment: ExerciseSet) -> bool:
-    """Whether all the code is marked together, as a class's rival answers are not."""
+def _is_one_project(files: list[Entry], assignment: ExerciseSet) -> bool:
+    """Whether all these files would be marked together, which a class's answers would not."""
     code = [file for file in files if is_code(file) and file.size]
     if not code or len(code) > MAX_CANDIDATES or any(file.is_zip for file in files):
         return False
@@ -127,7 +130,7 @@ def _wraps_a_class(entries: list[Entry], depth: int, set: str, lone_file: bool) 
 
 
 def _with_downloads_opened(entries: list[Entry], unpacker: Unpacker) -> list[Entry]:
-    """A zip that is no student's by its name may be an LMS's whole download."""
+    """The entries, with each zip that is an LMS's whole download replaced by its files."""
     opened, labels = [], lms_labels(entries)
     is_from_an_lms = _is_from_an_lms(labels)
     for entry, label in zip(entries, labels, strict=True):
@@ -146,13 +149,14 @@ def _is_download(entry: Entry) -> bool:
 
 
 def _is_from_an_lms(labels: list[Label | None]) -> bool:
-    """One name like Canvas's proves little: `hw_1_2_final.py` and `marks_7_1_all.zip` fit."""
+    """Whether an LMS named the files. One Canvas name is too few: `hw_1_2_final.py` fits too."""
     students = {(label.lms, label.student) for label in labels if label}
     return len(students) > 1 or any(lms != CANVAS for lms, _ in students)
 
 
 def _plain_label(entry: Entry, depth: int, lms_tops: Collection[tuple[str, ...]]) -> Label | None:
-    """A student is a folder or a file's stem. Beside an LMS's files, only code makes one."""
+    """The label of a file that no LMS named: the student is its folder's name, or its stem."""
+    # Beside an LMS's files, only code counts as someone's work.
     if len(entry.parts) <= depth or (lms_tops and not is_code(entry)):
         return None
     first, *rest = entry.parts[depth:]

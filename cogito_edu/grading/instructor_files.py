@@ -14,7 +14,7 @@ _NAMED_FILES = 3  # enough to recognise whose folder it is
 
 
 class InstructorFiles:
-    """Called with a path among the submissions, says whether to pass over it."""
+    """Tells the gradebook and the reports from students' work, and refuses an unsafe `out`."""
 
     def __init__(self, source: Path, out: Path, sheet: Path | None) -> None:
         self._source, self._out = source.resolve(), out.resolve()
@@ -31,6 +31,7 @@ class InstructorFiles:
             )
 
     def skips(self, path: Path) -> bool:
+        """Whether a path among the submissions is the instructor's."""
         if path == self._sheet or _is_report(path):
             return True
         if path.is_symlink() or not (path == self._out or _has_results(path)):
@@ -55,6 +56,6 @@ def _has_results(folder: Path) -> bool:
 
 
 def _is_report(path: Path) -> bool:
-    """`feedback 2` is what unpacking `feedback.zip` makes."""
+    """Whether `grade` wrote this, or it is the `feedback 2` that unpacking its zip makes."""
     is_ours = path.name.startswith((*REPORTS, EARLIER)) or path.name == CODE
     return is_ours and _has_results(path.parent)

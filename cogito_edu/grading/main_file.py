@@ -1,4 +1,4 @@
-"""Which of a student's files is the main answer, and whose code it matches."""
+"""Choosing a student's main file, and recognising the handout and the published solution."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,13 +14,15 @@ from cogito_edu.submission.reading import read_cells
 
 
 def origin(code_files: Sequence[CodeFile], assignment: ExerciseSet) -> str:
-    """`handout` if nothing was added to one, `solution` if all of that is there, or nothing."""
+    """Whether the code is only the `"handout"`, holds the whole `"solution"`, or neither (`""`)."""
     statements = {statement for code in code_files for statement in code.statements}
-    if any(statements <= _published(materials.EXERCISES, each) for each in bundled_sets()):
+    if any(
+        statements <= _published_statements(materials.EXERCISES, each) for each in bundled_sets()
+    ):
         return "handout"
     if not assignment.is_bundled:
-        return "handout" if statements <= _untouched(assignment) else ""
-    solution = _published(materials.SOLUTIONS, assignment.name)
+        return "handout" if statements <= _starter_statements(assignment) else ""
+    solution = _published_statements(materials.SOLUTIONS, assignment.name)
     return "solution" if solution and solution <= statements else ""
 
 
@@ -30,9 +32,10 @@ def choose(
     chosen: str = "",
     superseded: Sequence[CodeFile] = (),
 ) -> tuple[Project, list[Project]]:
-    """The likeliest answer (among equals the first) or the `chosen` file's, and its rivals.
+    """The project to mark, and its rivals: the other files that may hold the answer.
 
-    The `superseded` uploads are neither, but may add parts to them.
+    Its main file is the `chosen` one, or else the likeliest, and among equals the first. A
+    `superseded` upload is never a main file or a rival, but may add parts to one.
     """
     # A student who zips the whole working folder hands in the lessons and untouched sets too.
     lessons = tuple(PurePosixPath(page).name for page in materials.pages() if "notebooks/" in page)
@@ -48,14 +51,14 @@ def choose(
     }
 
     def rank(project: Project) -> tuple[bool, int, int, int, bool, bool]:
-        """No lesson, then the most parts answered, and then the likeliest name."""
+        """A sort key: not being a lesson, then the parts answered, then a likely name."""
         code, name = project.main, PurePosixPath(project.main.file).name
-        borrowed = code.borrowed & assignment.exercises.keys()
+        imported_parts = code.imported_names & assignment.exercises.keys()
         written = answers_in(code, assignment).keys()
         return (
             not code.file.endswith(lessons),
-            len(borrowed | project.answers.keys()),
-            len(borrowed | written),
+            len(imported_parts | project.answers.keys()),
+            len(imported_parts | written),
             len(written),
             code not in imported and "test" not in name,
             assignment.name.lower() in name.lower(),
@@ -74,20 +77,20 @@ def choose(
 
 
 def _is_handout(code: CodeFile, assignment: ExerciseSet) -> bool:
-    """A script of nothing but imports, such as a package's `__init__.py`, is theirs."""
+    """Whether the student added nothing to a file. A script of only imports is their own."""
     only_imports = bool(code.imports) and not code.statements and code.path.endswith(".py")
     return not only_imports and origin([code], assignment) == "handout"
 
 
 @cache
-def _published(folder: Path, set: str) -> set[str]:
+def _published_statements(folder: Path, set: str) -> set[str]:
     paths = [folder / f"{set}.ipynb", folder / f"{set}.py"]
     files = [read_cells(path.read_bytes(), path.name) for path in paths if path.is_file()]
     return CodeFile(set, set, [cell for cells in files for cell in cells]).statements
 
 
 @cache
-def _untouched(assignment: ExerciseSet) -> set[str]:
+def _starter_statements(assignment: ExerciseSet) -> set[str]:
     sources = [given_code(assignment), *(each.stub for each in assignment.exercises.values())]
     return CodeFile(
         assignment.name, assignment.name, [Cell(0, source) for source in sources]

@@ -98,17 +98,17 @@ def with_doubt(marks: Marks, code: str, message: str) -> Marks:
 
 
 def _read(files: NamedFiles, job: Job) -> tuple[list[CodeFile], list[tuple[str, Unreadable]]]:
-    """The files that hold code, and why each of the others does not."""
-    code_files, refusals, room = [], [], MAX_CODE_CHARACTERS
+    """Read the files. Returns those that hold code, and why each of the others does not."""
+    code_files, refusals, characters_left = [], [], MAX_CODE_CHARACTERS
     for file, on_disk in files:
         try:
             if isinstance(on_disk, Unreadable):
                 raise on_disk
-            if room < 0:
+            if characters_left < 0:
                 raise Unreadable("too-large", "Too much code came before this file.")
             own_name = job.handed_in.names.get(file, file)
             code_files.append(CodeFile.read(file, on_disk.read_bytes(), own_name))
-            room -= sum(len(cell.source) for cell in code_files[-1].cells)
+            characters_left -= sum(len(cell.source) for cell in code_files[-1].cells)
         except Unreadable as refusal:
             refusals.append((file, refusal))
     # The set's own modules come back with the work, and the set's copies are the ones to use.
@@ -118,7 +118,8 @@ def _read(files: NamedFiles, job: Job) -> tuple[list[CodeFile], list[tuple[str, 
 
 
 def _data(job: Job, project: Project) -> dict[str, bytes]:
-    """Each name goes to the latest file, unless the code knows that one by its other name."""
+    """The content of each file that the code may open, by the name that it would use."""
+    # A name goes to the latest file that has it, unless the code uses that file's other name too.
     named = project.named_paths
     known = Counter(on_disk for name, on_disk in job.handed_in.data if name in named)
     data: dict[str, bytes] = {}
@@ -135,8 +136,8 @@ def _may_hold_an_answer(file: str, refusal: Unreadable) -> bool:
 def _doubts_about_files(
     project: Project, given: Mapping[str, bytes], marks: Marks, job: Job
 ) -> Iterator[str]:
-    """How marks may have been lost because the files did not lie as they did at home."""
-    for code in project.kept_apart:
+    """A message for each way in which the layout of the files may have cost points."""
+    for code in project.imported_instead:
         if code not in project.imported:
             yield f"`{code.path}` was marked as an import, as its names clash with another file's."
     named = {PurePosixPath(path).name for path in project.named_paths}
@@ -153,7 +154,7 @@ def _doubts_about_files(
 
 
 def _marks_for(project: Project, data: Mapping[str, bytes], job: Job) -> tuple[Marks, bool]:
-    """The marks, and whether they come from the cache."""
+    """Mark the project. Returns the marks, and whether they came from the cache."""
     files = project.files(data)
     entry = cache.path_for(job.cache, project.cells, files, job.set, job.seed)
     if earlier := cache.load(entry):

@@ -67,6 +67,7 @@ _STUDENTS: list[tuple[str, str, list[tuple[str, str, str]]]] = [
 ]
 _LATE = "Dang, Linh"
 _FIRST_ID = 1001
+_UPLOADS_APART = 50  # Canvas numbers each upload, and no two students may share a number
 
 
 def write_sample_class(folder: Path) -> tuple[Path, Path]:
@@ -101,7 +102,7 @@ def _download() -> bytes:
     uploads = {}
     for id, (name, files) in enumerate(_handed_in(), _FIRST_ID):
         prefix = re.sub(r"\W", "", name.lower()) + ("_LATE" if name == _LATE else "")
-        for upload, (file, content) in enumerate(files.items(), 50 * id):
+        for upload, (file, content) in enumerate(files.items(), _UPLOADS_APART * id):
             uploads[f"{prefix}_{id}_{upload}_{file}"] = content.encode()
     return zipped(uploads)
 

@@ -12,7 +12,7 @@ from cogito_edu.running.messages import Cell
 from cogito_edu.submission.reading import (
     MAX_CODE_CHARACTERS,
     Unreadable,
-    joined,
+    clean_text,
     notebook_cells,
     text_of,
     without_outputs,
@@ -35,15 +35,15 @@ def shown_cells(
     by_person: Collection[str],
     kept: KeptFiles,
 ) -> tuple[ShownCell, ...]:
-    """The cells that were `marked`, with what else a person should see of that `file`."""
+    """The cells that were `marked`, with the written answers and pictures of the saved `file`."""
     cells = {cell.number: ShownCell(*cell) for cell in marked}
-    room, text_room = MAX_PICTURE_BYTES, MAX_CODE_CHARACTERS
+    bytes_left, characters_left = MAX_PICTURE_BYTES, MAX_CODE_CHARACTERS
 
     def keep(kind: str, content: bytes) -> str:
-        nonlocal room
-        if len(content) > room:
+        nonlocal bytes_left
+        if len(content) > bytes_left:
             return ""
-        room -= len(content)
+        bytes_left -= len(content)
         return kept.keep(kind, content)
 
     saved = _saved_cells(file) if by_person or b'"image/' in file else []
@@ -55,8 +55,8 @@ def shown_cells(
             cells.pop(number, None)
             if _is_handed_out(cell):
                 continue
-            words = _PASTED.sub("attachment:pasted", cell["source"])[: max(text_room, 0)]
-            text_room -= len(words)
+            words = _PASTED.sub("attachment:pasted", cell["source"])[: max(characters_left, 0)]
+            characters_left -= len(words)
             cells[number] = ShownCell(number, words, cell["cell_type"])
         if number in cells:
             with suppress(AttributeError, KeyError, TypeError, ValueError):  # damaged outputs
@@ -82,7 +82,7 @@ def _is_handed_out(cell: dict[str, Any]) -> bool:
 
 
 def _parts_of(cells: Sequence[dict[str, Any]], parts: Sequence[str]) -> Iterator[str]:
-    """The part that each cell stands under, told by whichever of the handout's signs are left."""
+    """The part that each cell belongs to, told by the handout's cell ids, prompts or headings."""
     numbered = {f"part-{number}": part for number, part in enumerate(parts, 1)}
     ids = {f"answer-{id}": part for id, part in (numbered | {p: p for p in parts}).items()}
     part = ""
@@ -99,13 +99,13 @@ def _parts_of(cells: Sequence[dict[str, Any]], parts: Sequence[str]) -> Iterator
 
 
 def _pictures(cell: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
-    """Those that were pasted into it, attached to it or drawn by it, each with its type."""
+    """The type and content of each picture that was pasted into a cell, attached or drawn."""
     for kind, encoded in _PASTED.findall(cell["source"]):
         yield kind, base64.b64decode(encoded + "==")
     attached = (cell.get("attachments") or {}).values()
     for bundle in (*attached, *(output.get("data", {}) for output in cell.get("outputs", ()))):
         if kind := next((each for each in _PICTURE_TYPES if f"image/{each}" in bundle), ""):
-            text = joined(bundle[f"image/{kind}"])
+            text = clean_text(bundle[f"image/{kind}"])
             yield kind, text.encode() if "<" in text else base64.b64decode(text)
 
 
@@ -114,6 +114,6 @@ def _printed(cell: dict[str, Any]) -> str:
         if "ename" in output:
             return f"{output['ename']}: {output.get('evalue', '')}\n"
         is_result = output.get("output_type") == "execute_result"
-        return joined(output["data"].get("text/plain") if is_result else output.get("text"))
+        return clean_text(output["data"].get("text/plain") if is_result else output.get("text"))
 
     return "".join(map(text, cell.get("outputs", ())))[:_PRINTED_CHARACTERS]

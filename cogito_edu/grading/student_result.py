@@ -54,15 +54,15 @@ def mark_submission(
 def _files_to_mark(
     submission: Submission, choice: OverrideRow | None, unpacker: Unpacker, set: str
 ) -> tuple[Unpacked, str, str]:
-    """The attempt that counts, the file in it that a sheet's row names, and any notice of that."""
+    """The attempt to mark, the file in it that `choice` names, and a notice if one is needed."""
     attempt = latest = unpack(submission, unpacker, set)
     if not choice:
         return latest, "", ""
     about, notice = f"{choice.where} chooses `{choice.file}` for {submission.label.student}", ""
-    if submission.earlier and not overrides.named(choice.file, dict(latest.files)):
+    if submission.earlier and not overrides.files_named(choice.file, dict(latest.files)):
         attempt = unpack(replace(submission, files=submission.earlier, earlier=()), unpacker, set)
         notice = f"{about}, which is not their latest attempt."
-    if len(meant := overrides.named(choice.file, dict(attempt.files))) == 1:
+    if len(meant := overrides.files_named(choice.file, dict(attempt.files))) == 1:
         return attempt, meant[0], notice
     theirs = first_few(meant or list(dict(latest.files + attempt.files))) or "none"
     return latest, "", f"{about}. That is not used: name one of their files ({theirs})."

@@ -60,12 +60,12 @@ class Submission:
         return cls(replace(latest, name=name), tuple(files), tuple(earlier), tuple(later), labels)
 
     def upload_holding(self, file: str) -> Entry | None:
-        """What they handed in that is `file` or has it inside, or else their first file."""
+        """The upload that is `file` or has it inside, or else the student's first."""
         holders = [entry for entry in self.files if f"{file}/".startswith(f"{entry.path}/")]
         return next(iter(holders or self.files), None)
 
     def unused(self, entries: Iterable[Entry], used: Collection[str]) -> tuple[str, ...]:
-        """The paths of those that hold none of `used`, which may also have the files' own names."""
+        """The paths of the `entries` that hold no `used` file, by its path or by its own name."""
         return tuple(
             entry.path
             for entry in entries
@@ -84,7 +84,7 @@ class Unpacked(NamedTuple):
 
 
 def unpack(submission: Submission, unpacker: Unpacker, set: str) -> Unpacked:
-    """Open their zips, and undo the LMS's renaming."""
+    """Open the student's zips, undo the LMS's renaming, and sort the files into code and data."""
     waiting = deque((entry, _own_names(entry, submission)) for entry in submission.files)
     names: dict[Entry, list[str]] = {}
     found: list[tuple[str, FileOrError]] = []
@@ -130,7 +130,7 @@ def _own_names(entry: Entry, submission: Submission) -> list[str]:
 
 
 def _data_among(files: list[Entry]) -> list[tuple[Entry, Unreadable | None]]:
-    """All but the notebooks, with a refusal for the largest ones if there are too many."""
+    """Each file but the notebooks, with an error for the largest ones if a limit is passed."""
     limits = f"{MAX_DATA_FILES} files and {MAX_DATA_BYTES // 10**6} MB"
     refusal = Unreadable("too-large", f"Code is given at most {limits}.")
     data = [entry for entry in files if not entry.name.lower().endswith(".ipynb")]

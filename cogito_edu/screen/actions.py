@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from cogito_edu.grading.formats.sheets import number
-from cogito_edu.grading.records.overrides import amount
+from cogito_edu.grading.formats.sheets import parse_number
+from cogito_edu.grading.records.overrides import parse_points
 from cogito_edu.grading.records.results import PersonMark
 from cogito_edu.grading.records.store import Decision, Mark, RubricItem, StoreKey
 from cogito_edu.grading.records.work import WHOLE
@@ -15,7 +15,7 @@ from cogito_edu.screen.tasks import Task, Tasks
 
 
 class Actions:
-    """Its public methods are the actions, under the names that the screen's controls give."""
+    """Each public method is an action, which a control on the screen names in `data-do`."""
 
     def __init__(self, tasks: Tasks, task: Task) -> None:
         self._tasks, self._task, self._marks = tasks, task, tasks.marks
@@ -24,7 +24,7 @@ class Actions:
         self._automatic = self._result.automatic(task.part)
         self._rubric = dict(self._marks.rubrics[task.part])
         self._current = self._marks.marks(self._result, task.part)
-        self._priced = self._current[0][1] if self._current else PersonMark()
+        self._evaluated = self._current[0][1] if self._current else PersonMark()
         mark = self._current[0][0].value if self._current else Mark(self._result.work)
         self._mark: Mark = replace(mark, items=tuple(id for id in mark.items if id in self._rubric))
 
@@ -37,38 +37,40 @@ class Actions:
             start = None if not items and start == self._automatic else start
         elif items == (id,) and points and start == (self._worth if points > 0 else 0):
             start = None  # or the item could have no effect
-        return self._give(start=start, items=items)
+        return self._set_mark(start=start, items=items)
 
     def score(self, text: str) -> list[Decision]:
-        """Set the mark. The items stay, so that repricing one still moves it."""
+        """Set the mark. Its rubric items stay, so changing an item's points still moves it."""
         if not text.strip():
-            return self._give(start=None, items=())
-        if (value := number(text)) is None or not 0 <= value <= self._worth:
+            return self._set_mark(start=None, items=())
+        if (value := parse_number(text)) is None or not 0 <= value <= self._worth:
             raise ValueError(f"The mark must be a number from 0 to {self._worth}, not {text}.")
-        return self._give(start=tidy(value - sum(item.points for item in self._priced.items)))
+        return self._set_mark(
+            start=tidy(value - sum(item.points for item in self._evaluated.items))
+        )
 
     def full(self) -> list[Decision]:
-        return self._give(start=self._worth, items=())
+        return self._set_mark(start=self._worth, items=())
 
     def zero(self) -> list[Decision]:
-        return self._give(start=0, items=())
+        return self._set_mark(start=0, items=())
 
     def keep(self) -> list[Decision]:
         """Confirm a stale mark, or else the grader's."""
-        if self._priced.score is not None:
-            return self.score(str(self._priced.score))
+        if self._evaluated.score is not None:
+            return self.score(str(self._evaluated.score))
         doubts = self._result.doubts.get(self._part, ())
         if self._part == WHOLE:
-            return self._give(doubts=tuple(f.code for f in doubts if self._result.has_a_mark))
-        return self._give(start=self._automatic if doubts else None)
+            return self._set_mark(doubts=tuple(f.code for f in doubts if self._result.has_a_mark))
+        return self._set_mark(start=self._automatic if doubts else None)
 
     def comment(self, text: str) -> list[Decision]:
-        """A comment does not confirm a stale mark."""
-        if self._current[1:]:
+        """Set the comment. That does not confirm a stale mark."""
+        if len(self._current) > 1:
             raise ValueError("Choose one of the marks first.")
         if (text := text.strip()) == self._mark.comment:
             return []
-        return self._give(comment=text, seen=self._mark.seen, automatic=self._mark.automatic)
+        return self._set_mark(comment=text, seen=self._mark.seen, automatic=self._mark.automatic)
 
     def clear(self) -> list[Decision]:
         return [self._decide(StoreKey("mark", *self._task), None)]
@@ -92,7 +94,7 @@ class Actions:
 
     def add_item(self, text: str, points: str) -> list[Decision]:
         """Add an item to the rubric, and apply it."""
-        id = os.urandom(4).hex()
+        id = os.urandom(4).hex()  # random, as two markers may each add an item at the same moment
         self._rubric[id] = RubricItem("", self._points(points))
         return [*self.reword(id, text), *self.toggle(id)]
 
@@ -111,7 +113,7 @@ class Actions:
         return [self._decide(StoreKey("counts-up", self._part), direction == "up")]
 
     def adjust(self, text: str) -> list[Decision]:
-        if amount(text or "0", self._result.max_score) is None:
+        if parse_points(text or "0", self._result.max_score) is None:
             raise ValueError(f"Adjust by points such as -2, or a share such as -10%, not {text}.")
         return [self._decide(StoreKey("adjust", self._task.student), text.strip() or None)]
 
@@ -126,8 +128,8 @@ class Actions:
         return [self._decide(conflict, values[change])]
 
     def _points(self, text: str) -> float:
-        """Without a sign, they go the way that the rubric counts."""
-        if (points := amount(text.strip() or "0", self._worth)) is None:
+        """Parse an item's points. Without a sign, they go the way that the rubric counts."""
+        if (points := parse_points(text.strip() or "0", self._worth)) is None:
             raise ValueError(
                 f"An item's points go from -{self._worth} to +{self._worth}, not {text}."
             )
@@ -137,7 +139,7 @@ class Actions:
     def _set_item(self, id: str, item: RubricItem | None) -> list[Decision]:
         return [self._decide(StoreKey("item", self._part, id), item)]
 
-    def _give(self, **changes: Any) -> list[Decision]:
+    def _set_mark(self, **changes: Any) -> list[Decision]:
         mark = replace(self._mark, seen=self._result.work, automatic=self._automatic)
         mark = replace(mark, **changes)
         is_empty = mark == Mark(mark.seen, automatic=mark.automatic)

@@ -43,7 +43,7 @@ def _start(tasks: Tasks, place: Place) -> Place:
 
 
 def _next(tasks: Tasks, place: Place) -> Place:
-    """The next task that waits. If no other does, a person is looking through finished marks."""
+    """The next task that waits. If there is none, the next in the list, except in the queue."""
     listed = place.listed(tasks)
     index = listed.index(place.task)
     if waiting := next(filter(tasks.waits, [*listed[index + 1 :], *listed[:index]]), None):
@@ -57,7 +57,7 @@ def _step(tasks: Tasks, place: Place, by: int) -> Place:
 
 
 def _scope(tasks: Tasks, place: Place, chosen: str) -> Place:
-    """Go through the queue, this part or this student, or another, as in `part:step`."""
+    """Switch to the queue, this part or this student, or to a named one such as `part:step`."""
     scope, is_another, name = chosen.partition(":")
     place = replace(place, scope=scope)
     if is_another:

@@ -26,7 +26,7 @@ def render(
     written: Results | None,
     answer_id: str | None,
 ) -> dict[str, Any]:
-    """The `screen`, and the `answer` that goes in it unless the browser has that already."""
+    """The `screen` as HTML, and the `answer` inside it unless the browser has that already."""
     result, part, marks = tasks.results[place.student], place.part, tasks.marks
     key = StoreKey("mark", *place.task)
     current = marks.marks(result, part)
@@ -44,7 +44,7 @@ def render(
         "left": Counter(part for each in everyone for part in each.waiting),
         "mark": result.override.marks.get(part),
         "applied": current[0][0].value.items if current else (),
-        "conflicting": current if current[1:] else (),
+        "conflicting": current if len(current) > 1 else (),
         "history": marks.history.get(key, ()),
         "uses": marks.uses(part),
         "counts_up": marks.value(StoreKey("counts-up", part)),

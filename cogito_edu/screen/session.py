@@ -1,4 +1,4 @@
-"""Answers the browser's requests. The browser remembers its place, and the disk all the marks."""
+"""Answers the browser's requests. The browser keeps the marker's place, and the disk the marks."""
 
 import base64
 import getpass
@@ -118,7 +118,7 @@ class MarkingSession:
         return name, base64.b64encode(content).decode()
 
     def _refresh(self) -> str:
-        """Take in what has changed on disk. Returns why something could not be read, if so."""
+        """Read what has changed on disk. Returns why a file could not be read, if so."""
         has_changed, error = False, ""
         try:
             has_changed = self.folder.store.refresh()

@@ -21,7 +21,7 @@ class Task(NamedTuple):
 
 
 class Tasks:
-    """The class at one moment. An action is read against the moment that its maker saw."""
+    """One revision of the class's marks. An action applies to the revision that its marker saw."""
 
     def __init__(self, run: GraderRun, marks: ClassMarks) -> None:
         self.run, self.marks, self.results = run, marks, marks.results
@@ -39,7 +39,7 @@ class Tasks:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """What stands for each student while names are hidden, in an order that tells nothing."""
+        """A label such as `Student 3` for each student, in a shuffled order, for hiding names."""
         shuffled = sorted(self.results, key=lambda id: hashlib.sha256(ascii(id).encode()).digest())
         return {student: f"Student {number}" for number, student in enumerate(shuffled, 1)}
 
@@ -61,7 +61,7 @@ class Tasks:
         ]
 
     def same_as(self, task: Task) -> list[Result]:
-        """The others who wait for a first look, with the same answer or the same doubt."""
+        """The other students who still wait with the same answer, or the same doubt."""
         part, own = task.part, self._group_key(self.results[task.student], task.part)
         return [
             result
@@ -71,7 +71,7 @@ class Tasks:
         ]
 
     def _group_key(self, result: Result, part: str) -> Hashable:
-        """A value that is equal for those who can be marked together, or else false."""
+        """A value that students share if they can be marked together, or a false one for none."""
         if part not in result.by_person:
             # What stands between backticks is the student's own, such as a file's name.
             doubts = result.doubts.get(part, ())

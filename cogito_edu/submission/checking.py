@@ -59,7 +59,7 @@ def check_file(
     except Unreadable as error:
         return unreadable(assignment.place, error.code, str(error))
     name_the_only_script([code], assignment)
-    code_files, data = _named_by(code, file.parent.resolve(), assignment)
+    code_files, data = _files_used_by(code, file.parent.resolve(), assignment)
     project = Project(code, code_files, assignment)
     confinement = best_confinement(unconfined) if can_confine() else None
     marks = mark_cells(project.cells, assignment.place, seed, project.files(data), confinement)
@@ -74,27 +74,30 @@ def check_file(
     return replace(marks, findings=(*notes, *marks.findings), file=file.name if history else "")
 
 
-def _named_by(
+def _files_used_by(
     main: CodeFile, folder: Path, assignment: ExerciseSet
 ) -> tuple[list[CodeFile], dict[str, bytes]]:
-    """The code and data in `folder` that `main` leads to. The rest may be anybody's."""
-    code_files, data, room = [main], dict[str, bytes](), MAX_DATA_BYTES
+    """The code and data in `folder` that `main` names, itself or through other code.
+
+    The folder's other files may be anybody's, so they are left out.
+    """
+    code_files, data, bytes_left = [main], dict[str, bytes](), MAX_DATA_BYTES
     scripts = [f"{part}.py" for part in script_parts(assignment)]
     for code in code_files:  # which grows
-        for name in _within(folder, code, [*scripts, *sorted(code.named_paths)]):
+        for name in _files_inside(folder, code, [*scripts, *sorted(code.named_paths)]):
             with suppress(OSError, Unreadable):
                 size = (folder / name).stat().st_size
                 is_new = name not in data and name not in (main.file, main.path)
-                fits = size <= room and len(data) < MAX_DATA_FILES
-                if is_new and fits and not _holds_answers(folder / name, assignment):
-                    data[name], room = (folder / name).read_bytes(), room - size
+                fits = size <= bytes_left and len(data) < MAX_DATA_FILES
+                if is_new and fits and not _holds_solutions(folder / name, assignment):
+                    data[name], bytes_left = (folder / name).read_bytes(), bytes_left - size
                     if name.endswith((".py", ".ipynb")):
                         code_files.append(CodeFile.read(name, data[name]))
     return code_files, data
 
 
-def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]:
-    """Those of the paths that lead to a file in `folder`, from there or from the code's own."""
+def _files_inside(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]:
+    """The paths that name a file in `folder`, starting from there or from the code's folder."""
     # On Windows, only looking at `//host/share` would already sign in to that host.
     relative = (path for path in paths if not PureWindowsPath(path).anchor)
     for path in (start / path for path in relative for start in (folder, folder / code.folder)):
@@ -104,7 +107,7 @@ def _within(folder: Path, code: CodeFile, paths: Sequence[str]) -> Iterator[str]
                 yield name.as_posix()
 
 
-def _holds_answers(path: Path, assignment: ExerciseSet) -> bool:
+def _holds_solutions(path: Path, assignment: ExerciseSet) -> bool:
     secrets = [materials.SOLUTIONS, materials.PACKAGE]
     if assignment.folder:
         secrets += [assignment.folder / name for name in assignment.settings.exercises]

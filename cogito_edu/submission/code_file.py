@@ -15,12 +15,12 @@ from cogito_edu.submission.reading import as_python, saved_cells
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _MAY_HAVE_A_DOCSTRING = (ast.Module, *_DEFINITIONS)
 _PARSED_CHARACTERS = 50_000  # past this, code is compared by its words, which is far quicker
-_QUOTED = re.compile(r"""(["'])([^"'\n]{1,200})\1""")
+_QUOTED = re.compile(r"""(["'])([^"'\n]{1,200})\1""")  # a longer string is no file's path
 
 
 @dataclass(eq=False)
 class CodeFile:
-    """Statements are kept in a standard form, without comments, layout or docstrings."""
+    """A file's cells, and its statements in a form without comments, layout or docstrings."""
 
     file: str  # as the download has it
     path: str  # as the student had it
@@ -29,23 +29,23 @@ class CodeFile:
     statements: set[str] = field(default_factory=set)  # but for imports and scratch work
     functions: dict[str, str] = field(default_factory=dict)  # and classes; not the empty ones
     variables: dict[str, str] = field(default_factory=dict)
-    needs: set[str] = field(default_factory=set)  # the global names that its functions use
+    globals_used: set[str] = field(default_factory=set)  # the global names that its functions use
     imports: set[str] = field(default_factory=set)  # such as "lib.util" or ".util"
-    borrowed: set[str] = field(default_factory=set)  # the names that `from … import` gives it
+    imported_names: set[str] = field(default_factory=set)  # the names that `from … import` gives it
 
     @classmethod
     def read(cls, file: str, content: bytes, path: str = "") -> "CodeFile":
-        """Raises `Unreadable` if it holds no Python."""
+        """Read a notebook or a script. Raises `Unreadable` if it holds no Python."""
         cells = saved_cells(content, file.rpartition("/")[2])
         return cls(file, path or file, as_python(cells), written_files(cells))
 
     def __post_init__(self) -> None:
-        nodes, room = [], _PARSED_CHARACTERS
+        nodes, characters_left = [], _PARSED_CHARACTERS
         for cell in (each for each in self.cells if each.kind == "code"):
-            found = _standard_forms(cell.source) if len(cell.source) <= room else None
+            found = _standard_forms(cell.source) if len(cell.source) <= characters_left else None
             if found is not None:
                 nodes += found
-                room -= len(cell.source)
+                characters_left -= len(cell.source)
             else:
                 words = cell.source.replace("(", " (").split()
                 self.statements.add(text := " ".join(words))
@@ -79,7 +79,7 @@ class CodeFile:
 
     @property
     def named_paths(self) -> set[str]:
-        """All that might be the path of a file that it opens, imports or runs."""
+        """Every string that might be the path of a file that the code opens, imports or runs."""
         quoted = (text.replace("\\\\", "/") for _, text in _QUOTED.findall(self.source))
         return {*quoted, *self.module_paths, *(p for cell in self.cells for p in run_paths(cell))}
 
@@ -99,12 +99,12 @@ class CodeFile:
             elif isinstance(node, ast.ImportFrom):
                 package = "." * node.level + (f"{node.module}." if node.module else "")
                 self.imports.update(package + alias.name for alias in node.names)
-                self.borrowed.update(alias.asname or alias.name for alias in node.names)
+                self.imported_names.update(alias.asname or alias.name for alias in node.names)
             elif isinstance(node, ast.FunctionDef | ast.Lambda):
                 arguments = (each.arg for each in ast.walk(node) if isinstance(each, ast.arg))
-                self.needs |= _names(node, ast.Load) - _names(node, ast.Store) - {*arguments}
+                self.globals_used |= _names(node, ast.Load) - _names(node, ast.Store) - {*arguments}
             elif isinstance(node, ast.Global):
-                self.needs.update(node.names)
+                self.globals_used.update(node.names)
 
 
 def run_paths(cell: Cell) -> Iterator[str]:

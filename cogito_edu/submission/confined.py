@@ -23,7 +23,7 @@ GRADER_FAULT = "grader-fault"
 SANDBOX_LACKS = "sandbox-lacks"
 NOT_INSTALLED = "not-installed"
 
-_LACKING = (
+_SANDBOX_ADVICE = (
     "These marks may be too low: the code met `{}` in the sandbox, which has only Python's "
     "standard library, no threads and a small stack. To mark it with all that is installed, use "
     "Linux; or read it first, and then add `--unconfined`."
@@ -60,7 +60,7 @@ def mark_cells(
         except ChildFault as fault:
             cause = str(fault)
             continue
-        marks = _allowing_for_the_machine(marks, child, set)
+        marks = _with_machine_faults(marks, child, set)
         scores = [part.score for part in marks.parts]
         if not (child.halts & _FLAKY_HALTS and is_cacheable(marks)) or scores in seen:
             return marks
@@ -68,8 +68,8 @@ def mark_cells(
     return grader_fault(set, cause)
 
 
-def _allowing_for_the_machine(marks: Marks, child: "Child", set: SetName) -> Marks:
-    """If the machine may have cost any points, the marks gain a doubt or do not count."""
+def _with_machine_faults(marks: Marks, child: "Child", set: SetName) -> Marks:
+    """The marks with a doubt, or else a grader's fault, if the machine may have cost points."""
     wrong = [part for part in marks.parts if not (part.is_right or part.awaits_person)]
     ran_out = any(finding.code == "out-of-memory" for finding in marks.all_findings)
     if not wrong:
@@ -78,7 +78,7 @@ def _allowing_for_the_machine(marks: Marks, child: "Child", set: SetName) -> Mar
         return grader_fault(set, shortage)
     if child.lacks:
         error = quotable(child.lacks[0])
-        doubt = Finding(SANDBOX_LACKS, _LACKING.format(error), "doubt")
+        doubt = Finding(SANDBOX_LACKS, _SANDBOX_ADVICE.format(error), "doubt")
     elif module := _NO_MODULE.search(" ".join(f.message for p in wrong for f in p.findings)):
         text = f"No module `{module[1]}` was found. If answers may use it, install it."
         doubt = Finding(NOT_INSTALLED, text, "doubt")

@@ -51,8 +51,8 @@ def written_files(cells: list[Cell]) -> list[Cell]:
     return list(files.values())
 
 
-def plain_cell(source: str) -> str:
-    """A notebook cell as Python. IPython also forgives pasted prompts and an indented cell."""
+def cell_as_python(source: str) -> str:
+    """A notebook cell as Python. As in IPython, it may be indented or have pasted prompts."""
     magic = _CELL_MAGIC.match(source)
     if magic and not _PYTHON_BODY.match(magic[1]):
         return _commented(source)
@@ -61,10 +61,10 @@ def plain_cell(source: str) -> str:
         source = "\n".join(line.removeprefix(first[1]) for line in source.split("\n"))
     if source.lstrip().startswith(">>>"):
         source = _PROMPT.sub("", source)
-    return plain_lines(source)
+    return lines_as_python(source)
 
 
-def plain_lines(source: str) -> str:
+def lines_as_python(source: str) -> str:
     """`source` with each magic, shell or help line but `%run` made a comment, and no `%time`."""
     if not re.search("[%!?]|install", source):
         return source

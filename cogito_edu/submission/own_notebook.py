@@ -18,15 +18,17 @@ _SERVER_SECONDS = 2  # it is on this machine, and a student is waiting
 
 def own_notebook(history: Sequence[str], parts: Sequence[str]) -> Path | None:
     """This notebook's file: the one that the server names, or else the most like what was run."""
-    if named := next(_from_the_server(), None):
+    if named := next(_paths_from_server(), None):
         return named
     session = Path(os.environ.get("JPY_SESSION_NAME", "")).name
 
     def similarity(path: Path) -> tuple[int, bool, float]:
         with suppress(OSError, Unreadable):
-            saved = {_text(cell.source) for cell in read_cells(path.read_bytes(), path.name)}
+            saved = {
+                _single_spaced(cell.source) for cell in read_cells(path.read_bytes(), path.name)
+            }
             run = [cell.source for cell in defining_cells(history, parts)]
-            shared = sum(_text(source) in saved for source in {*run, *history[-1:]})
+            shared = sum(_single_spaced(source) in saved for source in {*run, *history[-1:]})
             return shared, path.name == session, path.stat().st_mtime
         return 0, False, 0
 
@@ -37,20 +39,20 @@ def own_notebook(history: Sequence[str], parts: Sequence[str]) -> Path | None:
 def unsaved(cells: Sequence[Cell], history: Sequence[str], parts: Sequence[str]) -> list[str]:
     """The parts and other functions whose cell, as it was last run, is not in the file."""
     functions = (name for source in history for name in re.findall(r"^def (\w+)", source, re.M))
-    saved = {_text(cell.source) for cell in cells}
+    saved = {_single_spaced(cell.source) for cell in cells}
     return [
         part
         for part in dict.fromkeys([*parts, *functions])
         for cell in defining_cells(history, [part])
-        if _text(cell.source) not in saved and "get_ipython()" not in cell.source
+        if _single_spaced(cell.source) not in saved and "get_ipython()" not in cell.source
     ]
 
 
-def _text(source: str) -> str:
+def _single_spaced(source: str) -> str:
     return re.sub(r"\s+", " ", source).strip()
 
 
-def _from_the_server() -> Iterator[Path]:
+def _paths_from_server() -> Iterator[Path]:
     """Ask this kernel's Jupyter server for the file, with the token in its runtime folder."""
     if "ipykernel.kernelapp" not in sys.modules:  # as in a terminal's IPython, or a browser
         return

@@ -21,7 +21,8 @@ from cogito_edu.submission.code_file import CodeFile, run_paths
 MAX_DATA_FILES = 200
 MAX_DATA_BYTES = 10_000_000
 
-_NEVER_THEIRS = {*sys.stdlib_module_names, "cogito_edu"}
+_FINGERPRINT_DIGITS = 16  # folders of marks store these, so it cannot change
+_RESERVED_MODULES = {*sys.stdlib_module_names, "cogito_edu"}
 
 
 def script_parts(assignment: ExerciseSet) -> list[str]:
@@ -49,7 +50,7 @@ def name_the_only_script(code_files: Sequence[CodeFile], assignment: ExerciseSet
 
 
 class Project:
-    """`main` with what it needs of `code_files`, of which the earlier are preferred."""
+    """The `main` file and those of the `code_files` that it needs. Earlier files are preferred."""
 
     def __init__(
         self, main: CodeFile, code_files: Sequence[CodeFile], assignment: ExerciseSet
@@ -64,9 +65,15 @@ class Project:
         self.imported = self.used[1:]
         self.answers = answers_in(main, assignment)
         self.answering = [main]  # and the files that answer other parts
-        self.kept_apart: list[CodeFile] = []  # of those, the ones that are imported instead of run
+        self.imported_instead: list[
+            CodeFile
+        ] = []  # of those, the ones that are imported instead of run
         own = self._own_cells()
-        before = [cell for code in self._companions(code_files) for cell in self._joined(code)]
+        before = [
+            cell
+            for code in self._files_with_more_answers(code_files)
+            for cell in self._include(code)
+        ]
         for code in self.answering:
             for part, script in _scripts_in(code, self._scripts).items():
                 self._add_module(f"{part}.py", script)
@@ -75,14 +82,14 @@ class Project:
     @property
     def fingerprint(self) -> str:
         statements = {statement for code in self.used for statement in code.statements}
-        return hashlib.sha256(ascii(sorted(statements)).encode()).hexdigest()[:16]
+        return hashlib.sha256(ascii(sorted(statements)).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
 
     @property
     def named_paths(self) -> set[str]:
         return {path for code in self.used for path in code.named_paths}
 
     def files(self, handed_in: Mapping[str, bytes]) -> dict[str, bytes]:
-        """What lies in the scratch folder: all that lay beside the answers, and the set's own."""
+        """The scratch folder's files: those handed in beside the answers, and the set's own."""
         files = {name: module.source.encode() for name, module in self._modules.items()}
         for code in self.answering:
             for cell in code.written:
@@ -99,11 +106,11 @@ class Project:
             return []
         modules = [code for code in self.imported if not answers_in(code, self._assignment)]
         paths = {code.path for code in (*scripts.values(), *modules)}
-        apart = {c.number for c in self.main.written if _beside(self.main, c.name) in paths}
+        apart = {c.number for c in self.main.written if _path_beside(self.main, c.name) in paths}
         cells = [cell for cell in self.main.cells if cell.number not in apart]
-        return list(self._with_what_they_run(self.main, cells))
+        return list(self._with_run_files(self.main, cells))
 
-    def _with_what_they_run(self, code: CodeFile, cells: Sequence[Cell]) -> Iterator[Cell]:
+    def _with_run_files(self, code: CodeFile, cells: Sequence[Cell]) -> Iterator[Cell]:
         for cell in cells:
             for path in run_paths(cell):
                 other = self._find(path, code)
@@ -125,33 +132,35 @@ class Project:
             Cell(next(self._numbers), cell.source, name=f"{code.path}, {place}".rstrip(", "))
             for cell, place in zip(cells, places(cells), strict=True)
         ]
-        return self._with_what_they_run(code, renumbered)
+        return self._with_run_files(code, renumbered)
 
     def _new_answers(self, code: CodeFile) -> dict[str, str]:
         answers = answers_in(code, self._assignment)
         return {part: text for part, text in answers.items() if part not in self.answers}
 
-    def _companions(self, code_files: Sequence[CodeFile]) -> Iterator[CodeFile]:
-        """The files that answer more parts, and none of those so far in another way."""
+    def _files_with_more_answers(self, code_files: Sequence[CodeFile]) -> Iterator[CodeFile]:
+        """The files that answer further parts, and contradict none of the answers so far."""
         for code in sorted(code_files, key=lambda code: code not in self.used):
             answers = answers_in(code, self._assignment)
             agrees = all(self.answers.get(part, text) == text for part, text in answers.items())
             if self._new_answers(code) and agrees:
                 yield code
 
-    def _joined(self, code: CodeFile) -> list[Cell]:
-        """The cells that bring a companion's answers in."""
+    def _include(self, code: CodeFile) -> list[Cell]:
+        """Add another file's answers. Returns the cells that run it, or that import them."""
         new = self._new_answers(code)
-        borrowed = {name for other in self._was_run for name in other.borrowed}
-        names = [part for part in new if part not in self._scripts and part not in borrowed]
+        imported_names = {name for other in self._was_run for name in other.imported_names}
+        names = [part for part in new if part not in self._scripts and part not in imported_names]
         self.answers |= new
         self.answering.append(code)
         self._use(code)
         if not names:
             return []
-        if borrowed.isdisjoint(new) and not any(_clash(code, other) for other in self._was_run):
+        if imported_names.isdisjoint(new) and not any(
+            _names_clash(code, other) for other in self._was_run
+        ):
             return list(self._run(code))
-        self.kept_apart.append(code)
+        self.imported_instead.append(code)
         module = PurePosixPath(code.path).with_suffix("").as_posix().replace("/", "_")
         self._add_module(f"{module}.py", code)
         lines = [f"{name} = __import__({module!r}).{name}" for name in names]
@@ -160,8 +169,8 @@ class Project:
     def _follow_imports(self, code: CodeFile, package: str) -> None:
         for path in code.module_paths:
             name = posixpath.normpath(posixpath.join(package, path)) if path[0] == "." else path
-            is_theirs = name.removesuffix(".py").partition("/")[0] not in _NEVER_THEIRS
-            if is_theirs and (module := self._find(path, code)) and _is_script(module):
+            is_own_module = name.removesuffix(".py").partition("/")[0] not in _RESERVED_MODULES
+            if is_own_module and (module := self._find(path, code)) and _is_script(module):
                 self._add_module(name, module)
 
     def _add_module(self, name: str, code: CodeFile) -> None:
@@ -171,9 +180,9 @@ class Project:
             self._follow_imports(code, posixpath.dirname(name))
 
     def _find(self, path: str, asking: CodeFile) -> CodeFile | None:
-        """The file beside the main one, or beside the one that asks; or else in any folder."""
+        """The file at `path`: beside the main file, beside the `asking` one, or in any folder."""
         beside = [asking] if path.startswith(".") else [self.main, asking]
-        for wanted in (_beside(code, path) for code in beside):
+        for wanted in (_path_beside(code, path) for code in beside):
             if code := next((each for each in self._code_files if each.path == wanted), None):
                 return code
         return next(
@@ -186,7 +195,7 @@ class Project:
 
 
 def _scripts_in(code: CodeFile, parts: Sequence[str]) -> dict[str, CodeFile]:
-    """For each of these parts that are scripts, its file: this one, or one that this writes."""
+    """The file that answers each of these script parts: `code` itself, or one that it writes."""
     files = [code] if _is_script(code) else _written_by(code)
     by_name = {spelling(PurePosixPath(f.path).stem.replace("-", "")): f for f in files if parts}
     return {part: by_name[spelling(part)] for part in parts if spelling(part) in by_name}
@@ -194,7 +203,7 @@ def _scripts_in(code: CodeFile, parts: Sequence[str]) -> dict[str, CodeFile]:
 
 def _written_by(code: CodeFile) -> list[CodeFile]:
     return [
-        CodeFile(code.file, _beside(code, cell.name), [Cell(0, cell.source)])
+        CodeFile(code.file, _path_beside(code, cell.name), [Cell(0, cell.source)])
         for cell in code.written
         if cell.name.endswith(".py")
     ]
@@ -204,12 +213,12 @@ def _is_script(code: CodeFile) -> bool:
     return [cell.number for cell in code.cells] == [0]
 
 
-def _beside(code: CodeFile, path: str) -> str:
+def _path_beside(code: CodeFile, path: str) -> str:
     return posixpath.normpath(code.folder / path)
 
 
-def _clash(one: CodeFile, other: CodeFile) -> bool:
-    """Whether the two give different meanings to a name that a function of theirs uses."""
+def _names_clash(one: CodeFile, other: CodeFile) -> bool:
+    """Whether two files define a name differently, and a function in either uses it."""
     ours, theirs = one.variables | one.functions, other.variables | other.functions
-    shared = ours.keys() & theirs.keys() & (one.needs | other.needs)
+    shared = ours.keys() & theirs.keys() & (one.globals_used | other.globals_used)
     return any(ours[name] != theirs[name] for name in shared)

@@ -9,7 +9,7 @@ from typing import Any
 
 from cogito_edu.decoding import BOM, OF_CODE, encoding_of
 from cogito_edu.running.messages import Cell
-from cogito_edu.submission.magics import plain_cell, plain_lines
+from cogito_edu.submission.magics import cell_as_python, lines_as_python
 
 MAX_FILE_BYTES = 100_000_000
 MAX_CODE_CHARACTERS = 1_000_000
@@ -67,11 +67,14 @@ def read_cells(data: bytes, name: str) -> list[Cell]:
 
 
 def as_python(cells: list[Cell]) -> list[Cell]:
-    return [c._replace(source=(plain_cell if c.number else plain_lines)(c.source)) for c in cells]
+    return [
+        c._replace(source=(cell_as_python if c.number else lines_as_python)(c.source))
+        for c in cells
+    ]
 
 
 def saved_cells(data: bytes, name: str) -> list[Cell]:
-    """The same cells, with IPython's magics still in them."""
+    """The cells that `read_cells` gives, with IPython's magics still in them."""
     check_size(len(data), name)
     start = data[:_START_BYTES].decode(errors="ignore").lstrip(BOM)
     if len(data) > _LARGE_BYTES and _NOTEBOOK.match(start):
@@ -81,7 +84,7 @@ def saved_cells(data: bytes, name: str) -> list[Cell]:
         saved = enumerate(notebook_cells(text, name), 1)
         cells = [Cell(n, c["source"], c["cell_type"]) for n, c in saved if _may_be_an_answer(c)]
     elif lower.endswith((".py", ".pyw")) or _PYTHON.search(text, 0, MAX_CODE_CHARACTERS):
-        cells = [Cell(0, joined(text))]
+        cells = [Cell(0, clean_text(text))]
     else:
         raise Unreadable("not-python", f"`{name}` is neither a notebook nor Python. {_HAND_IN}")
     if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
@@ -112,7 +115,7 @@ def _checked_text(data: bytes, name: str) -> str:
 
 
 def text_of(data: bytes) -> str:
-    """Without a byte-order mark, or the padding that some editors leave at the end."""
+    """The data as text, without a byte-order mark or the padding that some editors leave."""
     return data.decode(encoding_of(data, OF_CODE), "replace").lstrip(BOM).rstrip("\0\x1a")
 
 
@@ -126,7 +129,7 @@ def notebook_cells(text: str, name: str) -> list[dict[str, Any]]:
         if any(cell["cell_type"] not in _CELL_TYPES for cell in cells):
             raise ValueError  # rather than pass over what may be code
         return [
-            cell | {"source": joined(cell.get("source") or cell.get("input"), old)}
+            cell | {"source": clean_text(cell.get("source") or cell.get("input"), old)}
             for cell in cells
         ]
     except json.JSONDecodeError as error:
@@ -140,9 +143,9 @@ def notebook_cells(text: str, name: str) -> list[dict[str, Any]]:
 
 
 def without_outputs(data: bytes) -> bytes:
-    """Parsed, a flood of printed lines takes ten times its size, so it is cut out beforehand.
+    """A notebook's JSON with its outputs cut out: parsed, they take ten times their size.
 
-    A JSON string holds no line break: an indented list ends where its indentation next returns.
+    A JSON string holds no line break, so an indented list ends where its indentation next returns.
     """
     pieces, start = [], 0
     while opening := _OUTPUTS.search(data, start):
@@ -154,8 +157,8 @@ def without_outputs(data: bytes) -> bytes:
     return b"".join([*pieces, data[start:]])
 
 
-def joined(text: str | list[str] | None, old: bool = False) -> str:
-    """A notebook's text, with one kind of line end and no half characters, which JSON can spell."""
+def clean_text(text: str | list[str] | None, old: bool = False) -> str:
+    """A notebook's lines as one string, with one kind of line end and no lone surrogates."""
     lines = [text] if isinstance(text, str) else text or [""]
     has_no_ends = old and not lines[0].endswith("\n")
     whole = re.sub(r"\r{0,2}\n|\r", "\n", ("\n" if has_no_ends else "").join(lines))

@@ -71,7 +71,7 @@ def test_marks_do_not_go_to_code_that_came_after_the_sheet_was_made(place, cours
     course.hand_in("Ada", essay("It gets hot.", REWRITTEN))
     if place != "to-mark.csv":
         course.grade()  # while the assistant still has the old list
-    assert list(course.grade({place: sheet})["1"].questions) == ["style", "Essay"]
+    assert list(course.grade({place: sheet})["1"].needs_review) == ["style", "Essay"]
     assert not course.uploaded()
 
 
@@ -232,7 +232,7 @@ def test_a_folder_that_version_0_2_wrote_gives_the_same_marks(released):
         results = released.grade()
         assert {result.student: result.score for result in results} == before
         assert released.uploaded() == {s: before[s] for s in ("ada", "bo", "cy", "di", "gus")}
-        assert list(results["fay"].questions) == ["style", "Essay"]
+        assert list(results["fay"].needs_review) == ["style", "Essay"]
 
 
 def test_work_that_was_replaced_since_version_0_2_marked_it_is_stale(released):

@@ -273,7 +273,7 @@ def test_marks_are_scaled_together_when_a_part_is_worth_other_points(course, tia
     course.grade()
     assert "Keep 4 K Scale to 40, and 1 more" in tia.at("1").text
     assert tia.do("scale").scores() == [40, 10, None]
-    assert not tia.result("2").questions
+    assert not tia.result("2").needs_review
 
 
 def test_an_extension_is_one_click(tia):

@@ -1,4 +1,4 @@
-"""What runs on Gradescope, with the arguments SET SUBMISSION RESULTS."""
+"""The program that runs on Gradescope. Its arguments are SET SUBMISSION RESULTS."""
 
 import json
 import os
@@ -88,7 +88,7 @@ def _test(number: int, part: PartMark) -> dict[str, Any]:
 
 
 def _shown_at_once(part: PartMark) -> dict[str, Any]:
-    """A test that carries no points."""
+    """The part's result as a Gradescope test that carries no points."""
     return {
         "name": f"{part.id}, on the handout's cases",
         "status": "passed" if part.is_right else "failed",
@@ -98,7 +98,7 @@ def _shown_at_once(part: PartMark) -> dict[str, Any]:
 
 
 def _confinement(source: Path) -> Confinement:
-    """Without Landlock, root can still run the student's code as a user who may read no secret."""
+    """The confinement to use. Without Landlock, root locks the secrets from the user `nobody`."""
     is_root = sys.platform == "linux" and os.geteuid() == 0
     if not is_root or may_be_unconfined() or best_confinement() is Confinement.LINUX:
         return required_confinement(unconfined=False)

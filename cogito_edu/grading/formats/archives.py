@@ -31,7 +31,8 @@ MAX_STUDENT_BYTES = 500_000_000
 _MAX_INDEX_BYTES = 500 * MAX_FILES  # a generous entry for each file
 _TAIL_BYTES = 70_000  # a zip's end records, and the longest comment that may follow them
 _PIECE_BYTES = 2**20
-_UTF8_FLAG = 0x800
+_ZIP64_END_BYTES = 76  # the record and the locator that zip64 puts before the usual end record
+_ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 # A longer name, which no system allows, is cut to its two ends.
 _LONGEST_NAME, _KEPT_START, _KEPT_END = 255, 200, 50
 _CLUTTER = re.compile(
@@ -81,7 +82,7 @@ class Entry:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The content. Whatever stands in the way is raised as `Unreadable`."""
+        """Open the file for reading. Raises `Unreadable` for a link, a password or damage."""
         if not stat.S_ISREG(self.mode):
             raise Unreadable("not-a-file", f"`{self.name}` is a link or a device, not a file.")
         if not isinstance(self.source, Path):
@@ -109,7 +110,7 @@ class Entry:
         return b"".join(self.pieces())
 
     def pieces(self) -> Iterator[bytes]:
-        """The content, so that an error in the loop that takes it is not blamed on this file."""
+        """The content in pieces. An error in the caller's loop is not blamed on this file."""
         with self.open() as file:
             while piece := file.read(_PIECE_BYTES):
                 yield piece
@@ -129,7 +130,7 @@ class Unpacker(ExitStack):
         self._copies = 0
 
     def on_disk(self, entry: Entry) -> Path:
-        """Where another process can read this file."""
+        """A path at which another process can read the file. One in a zip is copied out."""
         if not entry.is_zip:
             check_size(entry.size, entry.name)
         elif entry.size > self._max_bytes:
@@ -149,7 +150,7 @@ class Unpacker(ExitStack):
         return copy
 
     def unzip(self, entry: Entry, under: tuple[str, ...]) -> list[Entry]:
-        """What the zip holds, clutter aside, as if it lay in the folder `under`."""
+        """The zip's entries, as if they lay in the folder `under`. Clutter is left out."""
         if entry.depth >= MAX_DEPTH:
             raise Unreadable("too-deep", f"Zips lie more than {MAX_DEPTH} deep at `{entry.name}`.")
         path = self.on_disk(entry)
@@ -202,7 +203,7 @@ def _entry(path: Path, parts: tuple[str, ...]) -> Entry:
 
 
 def walk(folder: Path, skip: Callable[[Path], bool]) -> list[Entry]:
-    """All that `folder` holds but clutter and the paths that `skip` is true of.
+    """The entries under `folder`, without clutter or the paths that `skip` is true of.
 
     Links are listed and never followed: a student's could point at any file of the instructor's.
     """
@@ -222,19 +223,19 @@ def walk(folder: Path, skip: Callable[[Path], bool]) -> list[Entry]:
 
 
 def printable(name: str) -> str:
-    """One spelling for each name, with nothing in it that a terminal would act on."""
+    """The name in Unicode's composed form, without characters that a terminal would act on."""
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", name))
 
 
 def _with_decoded_names(entries: list[Entry]) -> list[Entry]:
-    """With text in place of the names on disk that the system could not decode."""
+    """The entries, with the names that the system could not decode read in a guessed code page."""
     raw = sorted({part for entry in entries for part in entry.parts if _UNDECODED.search(part)})
     text = dict(zip(raw, _decoded(list(map(os.fsencode, raw))), strict=True))
     return [replace(e, parts=tuple(printable(text.get(p, p)) for p in e.parts)) for e in entries]
 
 
 def _names(archive: zipfile.ZipFile) -> list[str]:
-    """A name that is not flagged as UTF-8 is in whichever code page its maker had."""
+    """The names in a zip. Those not flagged as UTF-8 are read in a guessed code page."""
     raw = [info for info in archive.infolist() if not info.flag_bits & _UTF8_FLAG]
     # `filename` has lost the second byte of a Japanese letter, if that looks like a separator.
     text = dict(zip(raw, _decoded([i.orig_filename.encode("cp437") for i in raw]), strict=True))
@@ -242,7 +243,7 @@ def _names(archive: zipfile.ZipFile) -> list[str]:
 
 
 def _decoded(names: list[bytes]) -> list[str]:
-    """Names are too short to judge one by one."""
+    """Decode the names with one guess for them all, as each is too short to tell its code page."""
     sample = b"\n".join(re.sub(rb"[\0-\x1f]", b"", name) for name in names if not name.isascii())
     encoding = encoding_of(sample, OF_FILE_NAMES)
     texts = (name.decode(encoding, "surrogateescape") for name in names)
@@ -255,18 +256,18 @@ def _too_many(name: str) -> Unreadable:
 
 
 def _index_size(path: Path) -> tuple[int, int]:
-    """The files and bytes that a zip's index declares. `zipfile` would load it all to tell."""
+    """The number of files and bytes in a zip's index, read without loading it as `zipfile` does."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
         tail = file.read()
     end = tail.rindex(b"PK\x05\x06")
-    if tail[end - 76 : end - 72] == b"PK\x06\x06":  # zip64
-        return struct.unpack_from("<QQ", tail, end - 76 + 32)
-    return struct.unpack_from("<HI", tail, end + 10)
+    if tail[end - _ZIP64_END_BYTES : end].startswith(b"PK\x06\x06"):
+        return struct.unpack_from("<32xQQ", tail, end - _ZIP64_END_BYTES)
+    return struct.unpack_from("<10xHI", tail, end)
 
 
 def _check_packing(info: zipfile.ZipInfo, name: str) -> None:
-    if info.flag_bits & 1:
+    if info.flag_bits & _ENCRYPTED_FLAG:
         raise Unreadable("locked-zip", f"`{name}` is in a zip that is locked with a password.")
     # zipfile puts no bound on what one read of bzip2 or LZMA unpacks to.
     if info.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:

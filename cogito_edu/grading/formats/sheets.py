@@ -86,7 +86,7 @@ class Sheet:
         return '"' + text.replace('"', '""') + '"' if needed else text
 
 
-def number(text: str) -> float | None:
+def parse_number(text: str) -> float | None:
     """The number in a cell, with either decimal mark, or None if it holds something else."""
     text = unicodedata.normalize("NFKC", text).strip().lstrip("'")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
@@ -109,7 +109,8 @@ def for_excel(rows: Iterable[Sequence[str | float]]) -> bytes:
 
 
 def _never_a_formula(text: str) -> str:
-    """Where Excel expects semicolons, it starts a cell after each, whatever the quotes say."""
+    """The text with a `'` before whatever Excel could read as a formula."""
+    # Where Excel expects semicolons, it starts a cell after each, whatever the quotes say.
     return _FORMULA_START.sub(r"\1'", re.sub(r"[\t\r\n]+", " ", text))
 
 
@@ -137,6 +138,6 @@ def _rows(text: str, separator: str) -> tuple[Row, ...]:
 
 
 def _regularity(rows: Sequence[Row]) -> tuple[int, int]:
-    """The right separator cuts the most rows into the same number of cells."""
+    """How many rows have the commonest width, and that width. The right separator scores best."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     return max(((count, width) for width, count in widths.items()), default=(0, 0))

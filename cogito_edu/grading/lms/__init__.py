@@ -8,13 +8,13 @@ from cogito_edu.grading.lms.rosters import Roster
 
 
 def lms_labels(entries: list[Entry]) -> list[Label | None]:
-    """For each entry its label, if an LMS named it. Canvas is last, as its pattern is loosest."""
+    """Each entry's label, if an LMS named it. Canvas is tried last, as its pattern is loosest."""
     by_lms = (lms.labels_of(entries) for lms in (moodle, blackboard, brightspace))
     labels = [next(filter(None, each), None) for each in zip(*by_lms, strict=True)]
     return labels if any(labels) else canvas.labels_of(entries)
 
 
 def lms_roster(header: Row, rows: list[Row]) -> Roster | None:
-    """The roster, if these are the header and rows of a gradebook. Moodle's is the loosest."""
+    """The roster, if this is a gradebook. Moodle is tried last, as its form is loosest."""
     rosters = (lms.roster(header, rows) for lms in (brightspace, blackboard, canvas, moodle))
     return next(filter(None, rosters), None)

@@ -7,10 +7,10 @@ from itertools import takewhile
 from cogito_edu.decoding import BOM, OF_SHEETS, encoding_of
 from cogito_edu.grading.formats.archives import Entry, printable
 from cogito_edu.grading.formats.sheets import Row, bare_id
-from cogito_edu.grading.lms.labels import Label, find
+from cogito_edu.grading.lms.labels import Label, match_in_path
 from cogito_edu.grading.lms.rosters import (
     USERNAME,
-    Item,
+    GradeItem,
     Person,
     Roster,
     both_orders,
@@ -44,7 +44,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
     if not matches:
         return None
     items = [
-        Item(column, m["title"], m["most"], not re.match("Letter|Perc|Text|Compl", m["kind"]))
+        GradeItem(column, m["title"], m["most"], not re.match("Letter|Perc|Text|Compl", m["kind"]))
         for column, m in matches
         if not m["upto"].strip()  # "up to 100" marks a total that Blackboard works out itself
     ]
@@ -70,7 +70,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
 
 
 def _label(entry: Entry, students: dict[str, tuple[str, str]]) -> Label | None:
-    if not (found := find(_NAME, entry)):
+    if not (found := match_in_path(_NAME, entry)):
         return None
     match, file = found
     username, name = students[match["head"]]
@@ -82,7 +82,7 @@ def _students(entries: list[Entry]) -> dict[str, tuple[str, str]]:
     students: dict[str, tuple[str, str]] = {}
     heads = set()
     for entry in entries:
-        if found := find(_NAME, entry):
+        if found := match_in_path(_NAME, entry):
             head = found[0]["head"]
             heads.add(head)
             receipt = None if found[0]["file"] else _receipt(entry)

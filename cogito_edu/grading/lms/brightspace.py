@@ -4,9 +4,9 @@ import re
 
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row
-from cogito_edu.grading.lms.labels import Label, find
+from cogito_edu.grading.lms.labels import Label, match_in_path
 from cogito_edu.grading.lms.rosters import (
-    Item,
+    GradeItem,
     Person,
     Roster,
     both_orders,
@@ -31,6 +31,7 @@ _MONTHS = [
     *("jan|ene", "f[eé][bv]", "m[aä]r|maa|mrt", "a[pbv]r", "ma[yi]|mei", "jun|juin"),
     *("jul|juil", "aug|ao[uû]|ago", "se[pt]", "o[cku]t", "nov", "d[eéi][cz]"),
 ]
+_LAST_DAY = 31
 _LONGEST_PARTICLE = len("van")  # a longer word in small letters is a username
 _ITEM = re.compile(
     r"(?P<title>.+?) Points Grade(?P<kind> ?<.*?(?:Max ?Points ?: ?(?P<most>[\d.,]+).*)?>)?",
@@ -44,7 +45,9 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
 
 def roster(header: Row, rows: list[Row]) -> Roster | None:
     items = [
-        Item(column, match["title"], match["most"] or "", bool(match["most"] or not match["kind"]))
+        GradeItem(
+            column, match["title"], match["most"] or "", bool(match["most"] or not match["kind"])
+        )
         for column, heading in enumerate(header.cells)
         if (match := _ITEM.fullmatch(heading))
     ]
@@ -65,7 +68,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
 
 
 def _label(entry: Entry) -> Label | None:
-    if not (found := find(_NAME, entry)):
+    if not (found := match_in_path(_NAME, entry)):
         return None
     match, file = found
     when, page = _timestamp(match["when"]), f"{match['prefix']} - feedback"
@@ -74,7 +77,7 @@ def _label(entry: Entry) -> Label | None:
 
 
 def _id_and_name(who: str) -> tuple[str, str]:
-    """From `2330001 Ada Example`, `aexample Ada Example` or `N0123456 - Ada Example`."""
+    """Split `2330001 Ada Example`, `aexample Ada Example` or `N0123456 - Ada Example`."""
     if not (match := _ID_AND_NAME.fullmatch(who)):
         return "", who
     id, name = match["id"], match["name"]
@@ -87,7 +90,7 @@ def _id_and_name(who: str) -> tuple[str, str]:
 
 
 def _timestamp(text: str) -> tuple[int, ...]:
-    """From `Oct 10, 2025 1022 AM` or `10 oktober 2025 2205`. An unknown form sets no order."""
+    """A sort key for `Oct 10, 2025 1022 AM` or `10 oktober 2025 2205`; empty for other forms."""
     if not (clock := _CLOCK.search(text)):
         return ()
     hour, date = int(clock[1]), text[: clock.start()].lower()
@@ -97,6 +100,6 @@ def _timestamp(text: str) -> tuple[int, ...]:
     numbers = [int(number) for number in re.findall(r"\d+", date)]
     if len(months) == 1 and len(numbers) == 2:
         return max(numbers), months[0], min(numbers), hour, int(clock[2])
-    if len(numbers) == 3 and numbers[0] > 31:
+    if len(numbers) == 3 and numbers[0] > _LAST_DAY:  # the year comes first
         return *numbers, hour, int(clock[2])
     return ()

@@ -7,7 +7,14 @@ from dataclasses import replace
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row, bare_id
 from cogito_edu.grading.lms.labels import Label
-from cogito_edu.grading.lms.rosters import Item, Person, Roster, both_orders, column_of, other_ids
+from cogito_edu.grading.lms.rosters import (
+    GradeItem,
+    Person,
+    Roster,
+    both_orders,
+    column_of,
+    other_ids,
+)
 
 CANVAS = "Canvas"
 
@@ -22,7 +29,8 @@ _MAX_CLASHES = 0.25  # for each id: a few come from files that were emailed, but
 
 
 def labels_of(entries: list[Entry]) -> list[Label | None]:
-    """`ada_2025_10_hw.py` looks like Canvas too, so the download as a whole has to agree."""
+    """Each entry's label, or none at all unless the download as a whole looks like Canvas's."""
+    # One name proves little: `ada_2025_10_hw.py` fits the pattern too.
     labels = [_label(entry) for entry in entries]
     names, files, folders = defaultdict(set), defaultdict(set), defaultdict(set)
     others = 0
@@ -56,7 +64,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
     name = slice(id) if student is None else slice(student, student + 1)
     points = next((r for r in rows if not r.cell(id) and _has_a_number(r)), Row(0, (), ()))
     items = [
-        Item(column, match["title"], points.cell(column))
+        GradeItem(column, match["title"], points.cell(column))
         for column, heading in enumerate(header.cells)
         if (match := _ITEM.fullmatch(heading))
     ]

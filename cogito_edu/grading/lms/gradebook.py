@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from cogito_edu.grading.formats.sheets import Row, Sheet, number
+from cogito_edu.grading.formats.sheets import Row, Sheet, parse_number
 from cogito_edu.grading.lms import lms_roster
 from cogito_edu.grading.lms.moodle import MOODLE
-from cogito_edu.grading.lms.rosters import Item, Person, Roster, plain_heading
+from cogito_edu.grading.lms.rosters import GradeItem, Person, Roster, plain_heading
 
 _TITLE_ROWS = 10  # that someone may have typed above the header
 
@@ -16,7 +16,7 @@ _TITLE_ROWS = 10  # that someone may have typed above the header
 class Gradebook:
     sheet: Sheet
     lms: str
-    item: Item
+    item: GradeItem
     maximum: float | None  # the item's, if the sheet gives one
     decimal_mark: str
     people: list[Person]
@@ -27,7 +27,7 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
     sheet = Sheet.read(path)
     for index, header in enumerate(sheet.rows[:_TITLE_ROWS]):
         if roster := lms_roster(header, list(sheet.rows[index + 1 :])):
-            item = _chosen(roster, header, column, sheet.name)
+            item = _column_to_fill(roster, header, column, sheet.name)
             mark = _decimal_mark(sheet, item, roster.people)
             maximum = _maximum(item, roster.lms, mark, sheet.name)
             return Gradebook(sheet, roster.lms, item, maximum, mark, roster.people, roster.comments)
@@ -38,7 +38,7 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
     )
 
 
-def _chosen(roster: Roster, header: Row, wanted: str | None, name: str) -> Item:
+def _column_to_fill(roster: Roster, header: Row, wanted: str | None, name: str) -> GradeItem:
     items = roster.items
     titles = ", ".join(f'"{header.cell(item.column)}"' for item in items)
     if not items:
@@ -68,7 +68,7 @@ def _chosen(roster: Roster, header: Row, wanted: str | None, name: str) -> Item:
     return item
 
 
-def _decimal_mark(sheet: Sheet, item: Item, people: list[Person]) -> str:
+def _decimal_mark(sheet: Sheet, item: GradeItem, people: list[Person]) -> str:
     own = [item.maximum, *(person.row.cell(item.column) for person in people)]
     for cell in (*own, *(cell for row in sheet.rows for cell in row.cells)):
         if decimal := re.fullmatch(r"\d+(?:\D\d{3})*([.,])(\d\d?|\d{4,})", cell):
@@ -76,8 +76,9 @@ def _decimal_mark(sheet: Sheet, item: Item, people: list[Person]) -> str:
     return "," if sheet.separator == ";" else "."
 
 
-def _maximum(item: Item, lms: str, decimal_mark: str, name: str) -> float | None:
-    """Moodle may write 10 as `10.000`. The others write no such zeros, and may group thousands."""
+def _maximum(item: GradeItem, lms: str, decimal_mark: str, name: str) -> float | None:
+    """The column's maximum as a number, if the sheet gives one."""
+    # Moodle may write 10 as `10.000`. The others write no such zeros, and may group thousands.
     text = item.maximum
     grouped = re.fullmatch(r"[1-9]\d{0,2}([\s.,'’])\d{3}((?:\1\d{3})*(?:(?!\1)[.,]\d+)?)", text)
     advice = "It must be a number above 0."
@@ -87,7 +88,7 @@ def _maximum(item: Item, lms: str, decimal_mark: str, name: str) -> float | None
             text = text.replace(mark, "")
         elif text.endswith("0") or mark != decimal_mark:
             text, advice = "", f"Its `{mark}` may mark thousands or decimals: write it plainly."
-    maximum = number(text)
+    maximum = parse_number(text)
     if item.maximum and (maximum or 0) <= 0:
         raise ValueError(
             f'{name} gives "{item.maximum}" as the maximum for "{item.title}". {advice}'

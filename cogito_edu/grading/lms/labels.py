@@ -20,7 +20,7 @@ class Label:
     sheet_id: str = ""  # an id or username on the LMS's sheet, where `student` is not one
 
 
-def find(pattern: re.Pattern[str], entry: Entry) -> tuple[re.Match[str], str] | None:
+def match_in_path(pattern: re.Pattern[str], entry: Entry) -> tuple[re.Match[str], str] | None:
     """The outermost part of the entry's path that matches, and the student's name for the file."""
     for index, part in enumerate(entry.parts):
         if match := pattern.fullmatch(part):

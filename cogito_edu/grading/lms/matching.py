@@ -44,7 +44,7 @@ class RowMatch(NamedTuple):
 
 
 def match(book: Gradebook, labels: Sequence[Label]) -> dict[str, RowMatch]:
-    """For each student, who on the sheet they are."""
+    """Find each student's row on the gradebook, or the rows of their group."""
     found = dict(zip(labels, map(_Index(book).candidates, labels), strict=True))
     similarities = {
         label: similarity(label.name, people[0].names)
@@ -116,10 +116,10 @@ class _Index:
         # Here the number that the download goes by means nothing on the sheet.
         id = bare_id(label.sheet_id)
         named = self._by_name[letters(label.name)]
-        return self._by_any_id[id] or [each for each in named if not _has_another(each, id)]
+        return self._by_any_id[id] or [each for each in named if not _has_a_different_id(each, id)]
 
 
-def _has_another(person: Person, id: str) -> bool:
-    """Whether their row has a number of this kind. Then they only share the name."""
+def _has_a_different_id(person: Person, id: str) -> bool:
+    """Whether the row has an id of the same form as `id`. Then it is only a namesake's."""
     kind = re.sub(r"\d+", "0", id)
     return "0" in kind and any(re.sub(r"\d+", "0", other) == kind for other in person.other_ids)

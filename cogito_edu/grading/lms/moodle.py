@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cogito_edu.grading.formats.archives import Entry
-from cogito_edu.grading.formats.sheets import Row, bare_id, number
-from cogito_edu.grading.lms.labels import Label, find
+from cogito_edu.grading.formats.sheets import Row, bare_id, parse_number
+from cogito_edu.grading.lms.labels import Label, match_in_path
 from cogito_edu.grading.lms.names import GROUP_WORD, Similarity, letters, similarity
 from cogito_edu.grading.lms.rosters import (
-    Item,
+    GradeItem,
     Person,
     Roster,
     both_orders,
@@ -38,7 +38,8 @@ def labels_of(entries: list[Entry]) -> list[Label | None]:
 
 
 def with_groups(labels: list[Label | None], people: Sequence[Person]) -> list[Label | None]:
-    """A group's folder looks like a student's. The worksheet tells, or else the names do."""
+    """The labels, with `GROUP` before each id that is a group's."""
+    # A group's folder looks like a student's. The worksheet tells, or else the names do.
     own = {label for label in labels if label and label.lms == MOODLE}
     groups = {letters(person.group) for person in people if person.group is not None}
     names = {person.id: person.names for person in people}
@@ -49,7 +50,7 @@ def with_groups(labels: list[Label | None], people: Sequence[Person]) -> list[La
     )
 
     def is_a_members(label: Label) -> bool:
-        """Older Moodles give each member a copy, in a folder with their own name and id."""
+        """Whether this is one member's copy, under their own name and id, as in older Moodles."""
         fit = similarity(label.name, names.get(label.student, ()))
         return letters(label.name) not in groups and fit >= Similarity.WITHIN
 
@@ -67,7 +68,7 @@ def is_group(label: Label) -> bool:
 
 
 def members(group: Label, people: Sequence[Person]) -> list[Person]:
-    """A folder's name lacks some of the punctuation in its group's."""
+    """The people in a group. Its folder's name may lack some of its punctuation."""
     alike = [p for p in people if p.group and letters(p.group) == letters(group.name)]
     if len({person.group for person in alike}) > 1:
         return [person for person in alike if person.group == group.name]
@@ -75,7 +76,7 @@ def members(group: Label, people: Sequence[Person]) -> list[Person]:
 
 
 def roster(header: Row, rows: list[Row]) -> Roster | None:
-    """Its headings are in Moodle's language, but the id and the name always come first."""
+    """Read a worksheet. Its headings may be in any language, but the id and name come first."""
     id = column_of(header, "identifier")
     in_english = id is not None
     id = id or 0
@@ -114,7 +115,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
 
 
 def _label(entry: Entry) -> Label | None:
-    if not (found := find(_NAME, entry)):
+    if not (found := match_in_path(_NAME, entry)):
         return None
     match, file = found
     student, page = match["id"] or _DEFAULT_GROUP, f"{match['prefix']}file_feedback"
@@ -122,7 +123,8 @@ def _label(entry: Entry) -> Label | None:
 
 
 def _grade_columns(header: Row) -> list[int]:
-    """In any language, the last heading like `Last modified (grade)` names the one for marks."""
+    """The columns whose headings say that they take marks."""
+    # In any language, the last heading like `Last modified (grade)` holds the word for it.
     headings = list(map(plain_heading, header.cells))
     bracketed = re.findall(r"[(\uff08]([^()\n]+)[)\uff09]$", "\n".join(headings), re.MULTILINE)
     for wanted in "grade", *map(re.escape, bracketed[-1:]), _GRADE:
@@ -131,17 +133,17 @@ def _grade_columns(header: Row) -> list[int]:
     return []
 
 
-def _item(header: Row, rows: list[Row], grade: int, in_english: bool) -> Item:
-    """The maximum follows the grade, unless a scale stands in its place."""
+def _item(header: Row, rows: list[Row], grade: int, in_english: bool) -> GradeItem:
+    """Describe the `grade` column. Its maximum is in the next, unless a scale stands there."""
     most = column_of(header, _MAXIMUM)
     if most is None and not in_english:
         most = grade + 1
     maximum = next(filter(None, (row.cell(most) for row in rows)), "")
-    is_scale = column_of(header, _SCALE) is not None or not (in_english or number(maximum))
-    return Item(grade, header.cell(grade), maximum, in_points=not is_scale)
+    is_scale = column_of(header, _SCALE) is not None or not (in_english or parse_number(maximum))
+    return GradeItem(grade, header.cell(grade), maximum, in_points=not is_scale)
 
 
 def _before_a_maximum(header: Row, rows: list[Row]) -> list[int]:
     """The columns that might take marks, as the next holds one number throughout."""
-    values = ({number(row.cell(c + 1)) for row in rows} for c in range(len(header.cells)))
+    values = ({parse_number(row.cell(c + 1)) for row in rows} for c in range(len(header.cells)))
     return [c for c, after in enumerate(values) if c > 1 and len(after) == 1 and all(after)]

@@ -10,8 +10,8 @@ from functools import lru_cache
 GROUP_WORD = "group|grup|groep|team|[eé]quip|группа|グループ"
 
 _WITH_A_STROKE = str.maketrans("øłđðħ\u0131", "olddhi")  # accents that Unicode does not take off
-_SPELT_ALIKE = 0.8  # one letter in five may differ, as in a typo or another transliteration
-_SHORTEST_TELLING = 3  # letters: a shorter word, such as `an`, begins many a stranger's name
+_CLOSE_RATIO = 0.8  # one letter in five may differ, as in a typo or another transliteration
+_SHORTEST_WORD = 3  # letters: a shorter word, such as `an`, begins many a stranger's name
 
 
 class Similarity(IntEnum):
@@ -61,12 +61,12 @@ def _similarity(one: tuple[str, ...], other: tuple[str, ...]) -> Similarity:
         return Similarity.UNSURE
     orders = ("".join(other[turn:] + other[:turn]) for turn in range(len(other)))
     matchers = (SequenceMatcher(None, "".join(one), order) for order in orders)
-    is_close = any(m.quick_ratio() >= _SPELT_ALIKE and m.ratio() >= _SPELT_ALIKE for m in matchers)
+    is_close = any(m.quick_ratio() >= _CLOSE_RATIO and m.ratio() >= _CLOSE_RATIO for m in matchers)
     return Similarity.UNSURE if is_close else Similarity.NONE
 
 
 def _run_together(name: str, words: tuple[str, ...]) -> Similarity:
-    """Canvas writes Ada Example as `exampleada`."""
+    """Compare `words` with a name that has no spaces: Canvas writes Ada Example as `exampleada`."""
     rest, found = name, []
     for word in sorted(words, key=len, reverse=True):
         if word in rest:
@@ -77,7 +77,7 @@ def _run_together(name: str, words: tuple[str, ...]) -> Similarity:
         return Similarity.SAME if has_all else Similarity.WITHIN
     if has_all and gaps == 1 and len(words) > 1:
         return Similarity.WITHIN
-    long = tuple(word for word in found if len(word) >= _SHORTEST_TELLING or not word.isascii())
+    long = tuple(word for word in found if len(word) >= _SHORTEST_WORD or not word.isascii())
     return Similarity.UNSURE if name.startswith(long) or name.endswith(long) else Similarity.NONE
 
 

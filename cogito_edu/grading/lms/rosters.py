@@ -10,7 +10,7 @@ USERNAME = "username|user name|benutzername|gebruikersnaam|nom d.utilisateur|nom
 _OTHER_IDS = "sis user id|sis login id|student id|id number|orgdefinedid|e-?mail( address)?"
 
 
-class Item(NamedTuple):
+class GradeItem(NamedTuple):
     """A column that takes marks."""
 
     column: int
@@ -34,7 +34,7 @@ class Person(NamedTuple):
 
 class Roster(NamedTuple):
     lms: str
-    items: list[Item]
+    items: list[GradeItem]
     people: list[Person]
     comments: int | None = None
     is_named: bool = True  # whether the headings say that these items take marks

@@ -1,4 +1,4 @@
-"""One model of people's marks, which the screen and the sheets both feed."""
+"""People's marks from the screen and the sheets, merged and applied to the grader's results."""
 
 import re
 from collections import Counter, defaultdict
@@ -50,7 +50,7 @@ class ClassMarks:
         A stale mark gives way to any that is not, and a bare score to the same score with words.
         """
         versions = self.versions(StoreKey("mark", result.student, part))
-        marks = [(version, self.priced(result, part, version)) for version in versions]
+        marks = [(version, self.evaluate(result, part, version)) for version in versions]
         marks = [each for each in marks if not each[1].problem] or marks[:1]
         explained = {mark.score for _, mark in marks if mark.items or mark.comment}
         different = {
@@ -61,7 +61,7 @@ class ClassMarks:
         return list(reversed(different.values()))
 
     def conflicts(self, result: Result, part: str) -> list[StoreKey]:
-        """The rubric's items and the settings that bear on this mark, and that two have changed."""
+        """The rubric items and settings behind this mark that two people have set differently."""
         if part == WHOLE:
             keys = [StoreKey("adjust", result.student), StoreKey("extension", result.student)]
         else:
@@ -70,7 +70,7 @@ class ClassMarks:
             ]
             keys = [StoreKey("item", part, id) for mark in marks for id in mark.items]
             keys += [StoreKey("counts-up", part) for mark in marks if mark.start is None]
-        return [key for key in dict.fromkeys(keys) if self.versions(key)[1:]]
+        return [key for key in dict.fromkeys(keys) if len(self.versions(key)) > 1]
 
     def uses(self, part: str) -> Counter[str]:
         """How many students have each item of the part's rubric."""
@@ -78,7 +78,7 @@ class ClassMarks:
         return Counter(id for mark in marks if mark for id in mark.items)
 
     def scaled(self, part: str) -> dict[str, float]:
-        """The marks that are stale only because the part's points have changed, in the new ones."""
+        """By student, each mark that is stale only because the part's points changed, rescaled."""
         marks = (
             (result.student, result.override.marks.get(part)) for result in self.results.values()
         )
@@ -92,8 +92,8 @@ class ClassMarks:
                     for v, m in self.marks(result, part)
                     if v.change.is_from_a_sheet
                 ]
-                if in_sheets[1:]:
-                    column = overrides.column_of(part)
+                if len(in_sheets) > 1:
+                    column = overrides.heading_for(part)
                     raise overrides.conflict(result.student, column, in_sheets[1], in_sheets[0])
 
     def notices(self) -> Iterator[str]:
@@ -107,7 +107,7 @@ class ClassMarks:
             is_decided = StoreKey("mark", result.student, part) in self.history  # most are not
             if is_decided and (found := self.marks(result, part)):
                 version, marks[part] = found[0]
-                if found[1:]:
+                if len(found) > 1:
                     sources = listed([mark.source for _, mark in found])
                     marks[part] = replace(
                         marks[part], problem=f"Different marks were given {sources}."
@@ -123,38 +123,38 @@ class ClassMarks:
         adjustments = [Adjustment(row.adjust, row.note) for row in rows if row.adjust]
         adjustments = list(dict.fromkeys(adjustments))
         typed = self.value(StoreKey("adjust", result.student)) or "0"
-        if points := overrides.amount(typed, result.max_score):
+        if points := overrides.parse_points(typed, result.max_score):
             adjustments.append(Adjustment(points, ""))
         if result.late and self._run.late and not extension:
             adjustments.append(Adjustment(-self._run.late, "Handed in late."))
         note = " ".join(dict.fromkeys(row.note for row in rows if row.note and not row.adjust))
         return Override(marks, tuple(settled), tuple(adjustments), extension, note)
 
-    def priced(self, result: Result, part: str, version: Version) -> PersonMark:
-        """A stored mark with the rubric's present prices, and with whatever makes it stale."""
+    def evaluate(self, result: Result, part: str, version: Version) -> PersonMark:
+        """Work out a stored mark's score with the rubric as it is now, and whether it is stale."""
         mark: Mark = version.value
         items = tuple(item for id, item in self.rubrics[part].items() if id in mark.items)
         reads, worth = self._reads(result, part), result.worth(part)
         is_same, was_worth = self._kept.compare(mark.seen, result.work, part, reads)
         was_worth = was_worth or worth
         problem = "" if is_same else "The work has changed since it was marked."
-        priced = PersonMark(None, items, mark.comment, version.change.source, mark.seen, problem)
+        evaluated = PersonMark(None, items, mark.comment, version.change.source, mark.seen, problem)
         if mark.start is None and not items:
-            return priced
+            return evaluated
         start = 0 if self.value(StoreKey("counts-up", part)) else was_worth
         start = start if mark.start is None else mark.start
         score = min(max(start + sum(item.points for item in items), 0), was_worth)
-        priced, now = replace(priced, score=tidy(min(score, worth))), result.automatic(part)
+        evaluated, now = replace(evaluated, score=tidy(min(score, worth))), result.automatic(part)
         if is_same and was_worth != worth:
             problem = f"It was marked out of {was_worth}, and is now out of {worth}."
-            return replace(priced, problem=problem, scaled=tidy(score * worth / was_worth))
+            return replace(evaluated, problem=problem, scaled=tidy(score * worth / was_worth))
         is_override = mark.automatic is not None
-        if is_same and is_override and now not in (None, mark.automatic, priced.score):
+        if is_same and is_override and now not in (None, mark.automatic, evaluated.score):
             problem = f"The grader gave {mark.automatic} when this was set, and now gives {now}."
-        return replace(priced, problem=problem)
+        return replace(evaluated, problem=problem)
 
     def _reads(self, result: Result, part: str) -> Reads:
-        """Nothing tells an essay from a mark for style, so a person's part covers the code too."""
+        """What a mark covers. A person's part covers the code too, as it may be about style."""
         return Reads.CODE | Reads.TEXT if part in (WHOLE, *result.by_person) else Reads.CODE
 
     def _settles(self, result: Result, part: str, version: Version, mark: PersonMark) -> list[str]:
@@ -176,7 +176,7 @@ def _notices_about(result: Result, rows: Sequence[OverrideRow]) -> Iterator[str]
     adjust = tidy(sum(each.points for each in result.adjustments))
     if result.status == "graded" and tidy(result.unadjusted + adjust) != result.score:
         yield f"With {signed(adjust)}, the mark of {who} stops at {result.score}."
-    if result.adjustments[1:]:
+    if len(result.adjustments) > 1:
         each = listed([signed(each.points) for each in result.adjustments])
         yield f"{who} has several adjustments, which add up: {each}."
     parts = [part for part in given.marks if part != WHOLE and given.score(part) is not None]
@@ -190,8 +190,8 @@ def _notices_about(result: Result, rows: Sequence[OverrideRow]) -> Iterator[str]
         return
     for row in rows:
         for file in re.findall(r"[\w.-]+\.(?:py|ipynb)\b", row.note):
-            was_marked = overrides.named(file, [result.file])
-            if overrides.named(file, result.other_files) and not was_marked:
+            was_marked = overrides.files_named(file, [result.file])
+            if overrides.files_named(file, result.other_files) and not was_marked:
                 yield (
                     f"{row.where}: the note for {who} names {file}, but their page shows "
                     f"{result.file}. To mark and show {file}, put it in a column named `file`."

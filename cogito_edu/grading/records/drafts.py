@@ -17,7 +17,7 @@ _DIGITS = 16  # of a digest, as run.json stores it
 
 
 class Drafts:
-    """Files for `folder`. They wait on disk, so that a large class takes no more memory."""
+    """New files for `folder`. They wait on disk, so that a large class takes no more memory."""
 
     def __init__(self, folder: Path, state: Path) -> None:
         self._folder, self._waiting, self._backup = folder, state / "drafts", state / "replaced"
@@ -39,7 +39,7 @@ class Drafts:
         return self._waiting / name
 
     def put_in_place(self, names: Sequence[str]) -> None:
-        """Each name in the folder gets its draft, or is deleted if it has none."""
+        """Replace each named file with its draft, or delete it if it has none."""
         folder, placed = self._folder, []
         try:
             self._backup.mkdir()
@@ -84,7 +84,7 @@ def digest(path: Path) -> str:
 
 @contextmanager
 def naming_in_errors(path: Path) -> Iterator[None]:
-    """An `OSError` inside names `path`, which a failed write does not do by itself."""
+    """Make an `OSError` name `path` and say what to do, which a failed write does not."""
     try:
         yield
     except OSError as error:

@@ -19,7 +19,7 @@ def code_files(students: Iterable[str]) -> list[str]:
 
 
 def _file_names(stems: Iterable[str], form: str) -> list[str]:
-    """Names that every system allows and that differ even where case does not count."""
+    """A file name for each stem, valid on every system and unique even where case is ignored."""
     names: dict[str, str] = {}
     encoding = sys.getfilesystemencoding()
     for wanted in stems:

@@ -1,4 +1,4 @@
-"""The folder of results. Nothing in it is lost to a later run without a copy and a notice."""
+"""The folder that `grade` writes to. No run replaces anything in it without a copy and a notice."""
 
 import itertools
 import json
@@ -59,7 +59,7 @@ class ResultsFolder:
         return True
 
     def last_run(self) -> GraderRun:
-        """What the grader last made of the class. This reads the manifest too."""
+        """Read the manifest, and return the grader's last run."""
         if self.read_manifest():
             with suppress(FileNotFoundError, *wire.WRONG_SHAPE):
                 return self._format_1_run or wire.read(
@@ -117,29 +117,29 @@ class ResultsFolder:
 
     def sheets(self) -> list[Path]:
         """The sheets that hold people's marks."""
-        filled_in = [self.path / TO_MARK] if self._list_was_filled_in() else []
+        filled_in = [self.path / TO_MARK] if self._to_mark_was_edited() else []
         return [*overrides.sheets_in(self.path), *filled_in]
 
-    def keep_filled_in_list(self) -> list[str]:
+    def move_edited_to_mark(self) -> list[str]:
         """Move a filled-in `to-mark.csv` out of the next one's way. Returns a notice if so."""
         sheet = self.path / TO_MARK
         with naming_in_errors(sheet):
-            if not self._list_was_filled_in():
+            if not self._to_mark_was_edited():
                 return []
             content = sheet.read_bytes()
             if any(content == each.read_bytes() for each in overrides.sheets_in(self.path)):
                 sheet.unlink()
                 return []
-            name = self._unused(f"{overrides.FOLDER}/marked-{{}}.csv")
+            name = self._unused_name(f"{overrides.FOLDER}/marked-{{}}.csv")
             (self.path / overrides.FOLDER).mkdir(exist_ok=True)
             sheet.rename(self.path / name)
         return [f"The {TO_MARK} that you filled in is now {name}. Change those marks there."]
 
-    def refuse_inherited(self, rows: Rows, names: Names) -> None:
-        """An id can come again in another class, and must not bring its override with it."""
-        strangers = self.manifest.strangers(names)
+    def refuse_reused_ids(self, rows: Rows, names: Names) -> None:
+        """Raise `ValueError` if a sheet's row is for an id that is now someone else's."""
+        reused_ids = self.manifest.reused_ids(names)
         for student, own in rows.items():
-            if student in strangers:
+            if student in reused_ids:
                 raise ValueError(
                     f"In {self.path}, {own[0].where} is for {student}, who was "
                     f"{self.manifest.names[student] or 'in another class'} when this folder was "
@@ -150,7 +150,7 @@ class ResultsFolder:
     def publish(self, manifest: Manifest, run: GraderRun) -> list[str]:
         """Put all the drafts in place of the last reports, or none. Returns any notices."""
         notices = []
-        if self.keep_filled_in_list():
+        if self.move_edited_to_mark():
             notices.append(f"{TO_MARK} was saved just now. It is in overrides/, for the next run.")
         new, old = {name: digest(self.drafts.path(name)) for name in sorted(self.drafts.names)}, {}
         for name in {**self.manifest.files, **new}:
@@ -163,7 +163,7 @@ class ResultsFolder:
         why = _changed_marks(self.manifest, manifest) or _changed_files(
             self.manifest.files, old, new
         )
-        place = self._unused(f"{EARLIER}/{{}}")
+        place = self._unused_name(f"{EARLIER}/{{}}")
         copies = {f"{place}/{name}": self.path / name for name in old if why}
         for name, source in copies.items():
             with self.drafts.open(name) as copy, source.open("rb") as original:
@@ -173,13 +173,13 @@ class ResultsFolder:
         self.manifest = manifest
         return [*notices, f"{why}, so the last reports are kept in {place}."] if why else notices
 
-    def _list_was_filled_in(self) -> bool:
+    def _to_mark_was_edited(self) -> bool:
         sheet, written = self.path / TO_MARK, self.manifest.files.get(TO_MARK)
         return bool(
             written and sheet.is_file() and sheet.stat().st_size and digest(sheet) != written
         )
 
-    def _unused(self, form: str) -> str:
+    def _unused_name(self, form: str) -> str:
         names = map(form.format, itertools.count(1))
         return next(name for name in names if not (self.path / name).exists())
 

@@ -16,7 +16,7 @@ from cogito_edu.grading.formats.sheets import Sheet
 from cogito_edu.grading.records.file_names import code_files
 from cogito_edu.grading.records.grader_run import GraderRun
 from cogito_edu.grading.records.manifest import FORMAT, Manifest, Published, SheetMark
-from cogito_edu.grading.records.overrides import TO_MARK, column_of
+from cogito_edu.grading.records.overrides import TO_MARK, heading_for
 from cogito_edu.grading.records.results import Result
 from cogito_edu.grading.records.work import WHOLE, KeptFiles, ShownCell, Work, shortened
 from cogito_edu.marking.findings import Finding, PartMark
@@ -76,7 +76,7 @@ def _results(folder: Path, set: str, saved: list[Any], kept: KeptFiles) -> Itera
             is_marked=is_readable,
             work=kept.keep_work(Work(cells, points, each["fingerprint"], is_from_format_1=True)),
             cells=shortened(cells),
-            by_person=tuple(part for part in points if column_of(part) in headings),
+            by_person=tuple(part for part in points if heading_for(part) in headings),
         )
 
 

@@ -1,4 +1,4 @@
-"""All that the grader made of a class. The reports can be written from it again and again."""
+"""The grader's results for a class, from which the reports can be written at any time."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""`run.json`: what a folder of marks remembers, and whether a new run is about the same class."""
+"""`run.json`: what a folder remembers of its last run, and whether a new one is of that class."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,7 +28,7 @@ class Published(NamedTuple):
 
 
 class SheetMark(NamedTuple):
-    """A mark in a sheet, which cannot itself say what it was given for."""
+    """A mark from a sheet, with the work that it was given for, which no sheet records."""
 
     student: str
     part: str
@@ -51,7 +51,8 @@ class Manifest:
     format: int = FORMAT
 
     def former_ids(self, now: Names) -> dict[str, str]:
-        """Moodle's group 7 is `7` in a run that cannot tell it from a student, else `group-7`."""
+        """The students whose id has changed since the last run, as `{former: present}`."""
+        # Moodle's group 7 is `7` in a run that cannot tell it from a student, and else `group-7`.
         others = {s.removeprefix(GROUP) if s.startswith(GROUP) else GROUP + s: s for s in now}
         return {
             former: student
@@ -86,8 +87,8 @@ class Manifest:
             )
         ]
 
-    def strangers(self, now: Names) -> Collection[str]:
-        """The ids that have come again, but seem to be someone else's now."""
+    def reused_ids(self, now: Names) -> Collection[str]:
+        """The ids from earlier runs that now seem to be someone else's."""
         is_same_class = len(self.same_students(now)) > min(len(self.marks), len(now)) / 2
         least = Similarity.UNSURE if is_same_class else Similarity.WITHIN
         return {s for s in now if s in self.names and similarity(self.names[s], now[s]) < least}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cogito_edu.grading.formats.archives import printable
-from cogito_edu.grading.formats.sheets import Row, Sheet, bare_id, for_excel, number
+from cogito_edu.grading.formats.sheets import Row, Sheet, bare_id, for_excel, parse_number
 from cogito_edu.grading.lms.names import is_someone_else
 from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.marking.findings import tidy
@@ -62,7 +62,7 @@ def read_overrides(
         by_bare_id.setdefault(bare_id(id), []).append(student)
     everyone = [name for names in students.values() for name in names]
     rows: dict[str, list[OverrideRow]] = {}
-    notices = list(_misplaced(folder))
+    notices = list(_misplaced_sheets(folder))
     for path in sheets:
         file = path.relative_to(folder).as_posix()
         if path.suffix.lower() not in _SHEETS:
@@ -72,7 +72,7 @@ def read_overrides(
         ids = {cells["student"] for _, cells in sheet}
         for where, cells in sheet:
             written = cells["student"]
-            found = _meant(written, by_bare_id.get(bare_id(written), []), ids, where)
+            found = _students_with_id(written, by_bare_id.get(bare_id(written), []), ids, where)
             if len(found) != 1:
                 why = f"`{written}` is no student's id in this download"
             elif (own := students[found[0]]) and is_someone_else(cells["name"], own, everyone):
@@ -103,8 +103,8 @@ def chosen_file(rows: Sequence[OverrideRow]) -> OverrideRow | None:
     return next((row for row in rows if row.file), None)
 
 
-def named(name: str, files: Iterable[str]) -> list[str]:
-    """The files that a name may mean. A folder, or an LMS's label, may stand before it."""
+def files_named(name: str, files: Iterable[str]) -> list[str]:
+    """The `files` that `name` may mean, with or without a folder or an LMS's prefix before it."""
     name, files = re.escape(name.replace("\\", "/")), list(files)
     patterns = (
         re.compile(f"(?i){before}{name}") for before in ("", ".*/", r".*(_\d+_| - )", ".*_")
@@ -112,16 +112,16 @@ def named(name: str, files: Iterable[str]) -> list[str]:
     return next(filter(None, (list(filter(each.fullmatch, files)) for each in patterns)), [])
 
 
-def amount(text: str, maximum: float) -> float | None:
+def parse_points(text: str, maximum: float) -> float | None:
     """The points in `-2`, or in `-10%` of the `maximum`. None if it is neither, or is too many."""
     digits, per_cent, rest = _plain_signs(text.strip()).partition("%")
-    if rest or (value := number(digits)) is None:
+    if rest or (value := parse_number(digits)) is None:
         return None
     points = value * maximum / 100 if per_cent else value
     return tidy(points) if abs(points) <= maximum else None
 
 
-def column_of(part: str) -> str:
+def heading_for(part: str) -> str:
     if part == WHOLE:
         return "score"
     return f"{part} (part)" if _plain_heading(part) in _OWN_COLUMNS else part
@@ -137,17 +137,17 @@ def conflict(
     )
 
 
-def _misplaced(folder: Path) -> Iterator[str]:
+def _misplaced_sheets(folder: Path) -> Iterator[str]:
     """Notices of sheets that were saved under another name, such as `to-mark (1).csv`."""
     for path in sorted(folder.glob("[!.~]*.*")):
         if re.search("(?i)to.mark|overrides", path.stem) and path.name not in (FILE, TO_MARK):
             yield f"{path.name} is not read. To use it, save it as CSV in {FOLDER}/."
 
 
-def _meant(written: str, alike: list[str], ids: set[str], where: str) -> list[str]:
-    """The students that an id may mean, of those whose ids are `alike` in a spreadsheet."""
+def _students_with_id(written: str, alike: list[str], ids: set[str], where: str) -> list[str]:
+    """The students that an id may mean, among those whose ids a spreadsheet would write `alike`."""
     keeps_zeros = any(id in ids for id in alike if id != written)
-    if alike[1:] and written == bare_id(written) and written.isdigit() and not keeps_zeros:
+    if len(alike) > 1 and written == bare_id(written) and written.isdigit() and not keeps_zeros:
         raise ValueError(
             f"{where}: `{written}` may be {' or '.join(alike)}, as a spreadsheet strips an id's "
             f"zeros. Put a # before the one that you mean, as in #{alike[0]}."
@@ -161,7 +161,7 @@ def _rows(
     """Each row's place, and its cells by their headings."""
     if not (rows := (sheet := Sheet.read(path)).rows):
         return
-    parts = set(map(column_of, points))
+    parts = set(map(heading_for, points))
     header = next((row for row in rows if "student" in _headings(row, parts)), None)
     headings = _headings(header, parts) if header else []
     if not header or not (_SETTINGS | parts) & set(headings):
@@ -183,7 +183,8 @@ def _rows(
 def _refuse_contradictions(
     student: str, rows: Sequence[OverrideRow], points: Mapping[str, float]
 ) -> None:
-    """Adjustments add up, but only if their notes differ. `ClassMarks` compares the marks."""
+    """Raise `ValueError` if a student's rows disagree on the file, an adjustment or the total."""
+    # Adjustments with different notes add up. Marks for one part are compared by `ClassMarks`.
     seen: dict[tuple[str, str], tuple[object, str]] = {}
     for row in rows:
         for key, value in {("adjust", row.note): row.adjust, ("file", ""): row.file}.items():
@@ -207,7 +208,7 @@ def _headings(row: Row, parts: Collection[str]) -> list[str]:
 
 
 def _refuse_a_split_number(sheet: Sheet, row: Row, headings: list[str], where: str) -> None:
-    """In `1002,87,5` the 5 falls in the note. One that is meant as a note can have quotes."""
+    """Raise `ValueError` for `1002,87,5`, whose 5 would become the note. A quoted 5 is a note."""
     column = headings.index("note") if "note" in headings else len(headings)
     if sheet.separator != "," or not 1 < column < len(row.cells):
         return
@@ -222,7 +223,7 @@ def _refuse_a_split_number(sheet: Sheet, row: Row, headings: list[str], where: s
 def _cells(row: Row, headings: list[str], where: str) -> dict[str, str]:
     cells = {heading: row.cell(column) for column, heading in enumerate(headings)}
     if extra := [cell for cell in row.cells[len(headings) :] if cell]:
-        if number(extra[-1]) is not None:
+        if parse_number(extra[-1]) is not None:
             raise ValueError(
                 f"{where} has more cells than the first row. To set a part's mark, add the "
                 "part's name to the first row, as in student,score,note,step."
@@ -239,7 +240,7 @@ def _cells(row: Row, headings: list[str], where: str) -> dict[str, str]:
 def _row(cells: dict[str, str], points: Mapping[str, float], where: str) -> OverrideRow:
     def score(column: str, maximum: float) -> float:
         text = cells[column]
-        value = number(re.sub(rf"\s*(/|of)\s*{maximum}$", "", _plain_signs(text)))
+        value = parse_number(re.sub(rf"\s*(/|of)\s*{maximum}$", "", _plain_signs(text)))
         if value is not None and _plain_signs(text).startswith(("+", "-")):
             raise ValueError(
                 f"{where}: `{column}` sets a mark from 0 to {maximum}, so it cannot be `{text}`. "
@@ -253,11 +254,11 @@ def _row(cells: dict[str, str], points: Mapping[str, float], where: str) -> Over
 
     maximum = tidy(sum(points.values()))
     marks = {
-        part: score(column_of(part), worth)
+        part: score(heading_for(part), worth)
         for part, worth in {**points, WHOLE: maximum}.items()
-        if cells.get(column_of(part), "") not in ("", DONE)
+        if cells.get(heading_for(part), "") not in ("", DONE)
     }
-    if (adjust := amount(cells.get("adjust") or "0", maximum)) is None:
+    if (adjust := parse_points(cells.get("adjust") or "0", maximum)) is None:
         raise ValueError(
             f"{where}: `adjust` must be a number from -{maximum} to {maximum}, or a share such "
             f"as -10%, not `{cells['adjust']}`."
@@ -277,6 +278,6 @@ def _plain_heading(heading: str) -> str:
 
 
 def _plain_signs(text: str) -> str:
-    """`+ 5`, Excel's `'+5` and `=+5`, and the signs of a word processor, as `+5` and `-5`."""
+    """Turn `+ 5`, Excel's `'+5` and `=+5`, and a word processor's signs into `+5` and `-5`."""
     signs = str.maketrans("−–\uff0d\uff0b", "---+")
     return re.sub(r"^['=]*([-+]) *", r"\1", text.translate(signs))

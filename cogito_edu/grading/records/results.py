@@ -21,7 +21,7 @@ _NAMED = 5  # students on one line of the summary
 
 @dataclass(frozen=True)
 class PersonMark:
-    """A person's mark as it stands, with the rubric's present prices."""
+    """A person's mark, worked out with the rubric as it is now."""
 
     score: float | None = None  # none for a mere comment, or if the parts make the total
     items: tuple[RubricItem, ...] = ()
@@ -101,7 +101,7 @@ class Result:
 
     @property
     def has_a_mark(self) -> bool:
-        """Whether there is anything to show, add to or take from."""
+        """Whether the grader or a person has given any mark."""
         return self.is_marked or self.is_overridden
 
     @property
@@ -123,7 +123,7 @@ class Result:
 
     @cached_property
     def doubts(self) -> dict[str, list[Finding]]:
-        """The grader's reasons to ask a person, by part or under `WHOLE`, answered or not."""
+        """The grader's reasons to ask a person, settled or not, by part or under `WHOLE`."""
         return {
             part.id: doubts
             for part in self.by_part.values()
@@ -135,7 +135,7 @@ class Result:
 
     @cached_property
     def waiting(self) -> dict[str, str]:
-        """Why a person has to look at each part, or at the `WHOLE`. A total answers for all."""
+        """Why a person has to look at each part, or at the `WHOLE`. A total settles every part."""
         given, reasons = self.override, {}
         for part in self.by_part:
             if part in given.marks and given.marks[part].problem:
@@ -153,13 +153,13 @@ class Result:
         return [*faults, *self.doubts[part]]
 
     @property
-    def awaited(self) -> list[str]:
-        """The parts for a person that have no valid mark."""
+    def unmarked_parts(self) -> list[str]:
+        """The parts for a person that have no mark, or a stale or disputed one."""
         return [part for part in self.by_person if part in self.waiting]
 
     @property
-    def questions(self) -> dict[str, str]:
-        """What waits for more than its first mark: the doubts, and the marks to look at again."""
+    def needs_review(self) -> dict[str, str]:
+        """The reasons in `waiting` other than a missing first mark: doubts and stale marks."""
         return {part: reason for part, reason in self.waiting.items() if reason != UNMARKED}
 
     @property
@@ -174,14 +174,14 @@ class Result:
         return "review" if self.waiting else "graded"
 
     def findings(self, part: str) -> list[Finding]:
-        """What the grader says of a part or of the `WHOLE`, without what a person has answered."""
+        """The grader's findings on a part or the `WHOLE`, without the doubts that are settled."""
         findings = self.by_part[part].findings
         if part in self.waiting:
             return list(findings)
         return [f for f in findings if f.kind != "doubt" and not self._asks_a_person(f)]
 
     def comments_on(self, part: str) -> list[str]:
-        """A person's rubric items and comment, unless they may be about other work."""
+        """A person's rubric items and comment for a part, unless the mark is stale or disputed."""
         mark = self.override.marks.get(part)
         return mark.words if mark and not mark.problem else []
 
@@ -217,8 +217,8 @@ class Result:
         has_none_from_a_person = part in self.waiting or self.override.score(part) is None
         return self.automatic(part) is None and has_none_from_a_person
 
-    def part_mark(self, part: PartMark) -> str:
-        """The part's mark in words."""
+    def score_in_words(self, part: PartMark) -> str:
+        """The part's mark as `3 of 5`, `up to 5` if it has none, or `right` if it has no points."""
         if self.lacks_a_mark(part.id):
             return f"up to {part.max_score}"
         if not part.max_score:
@@ -251,18 +251,18 @@ class Result:
     def reason(self) -> str:
         """Why a person has to look, if one does."""
         parts_with = defaultdict(list)
-        for part, reason in self.questions.items():
+        for part, reason in self.needs_review.items():
             parts_with[reason].append(f"`{part}`" if part else "")
-        if not parts_with and self.awaited:
-            return f"A person has yet to mark {listed(self.awaited)}."
+        if not parts_with and self.unmarked_parts:
+            return f"A person has yet to mark {listed(self.unmarked_parts)}."
         return " ".join(
             f"{listed(parts)}: {reason}" if all(parts) else reason
             for reason, parts in parts_with.items()
         )
 
     @property
-    def why_nothing(self) -> str:
-        """For work that was marked and earned nothing, the first cause."""
+    def reason_for_zero(self) -> str:
+        """The first fault, if the work was marked and earned nothing."""
         if self.unadjusted or self.status != "graded" or self.is_overridden:
             return ""
         if self.origin == "handout":
@@ -271,7 +271,7 @@ class Result:
 
     @property
     def note(self) -> str:
-        notes = [self.override.note, self.reason, self.why_nothing]
+        notes = [self.override.note, self.reason, self.reason_for_zero]
         if self.is_overridden:
             marks = self.override.marks.values()
             sources = list(dict.fromkeys(mark.source for mark in marks if mark.score is not None))
@@ -318,7 +318,7 @@ class Results:
 
     @property
     def tally(self) -> dict[str, int]:
-        counts = Counter("awaits" if r.waiting and not r.questions else r.status for r in self)
+        counts = Counter("awaits" if r.waiting and not r.needs_review else r.status for r in self)
         words = {"graded": "graded", "review": "to review", "unreadable": "unreadable"}
         if self.submissions[0].by_person:
             words["awaits"] = "for a person to finish"
@@ -338,12 +338,12 @@ class Results:
         """The headline, and all that a person has to act on."""
         alike = defaultdict(list)
         for result in self:
-            if result.questions:
+            if result.needs_review:
                 alike[f"{result.status}: {result.reason}"].append(result.who)
-            elif result.why_nothing:
-                alike[f"no points: {result.why_nothing}"].append(result.who)
+            elif result.reason_for_zero:
+                alike[f"no points: {result.reason_for_zero}"].append(result.who)
         lines = [f"{first_few(students, _NAMED)}, {why}" for why, students in alike.items()]
-        if awaited := sum(bool(result.awaited) for result in self):
+        if awaited := sum(bool(result.unmarked_parts) for result in self):
             lines.append(f"A person has parts to mark in {counted(awaited, 'submission')}.")
         if self.regraded:
             fell = sum(each.result.score < each.before for each in self.regraded)

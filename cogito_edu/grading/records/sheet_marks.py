@@ -1,4 +1,4 @@
-"""The marks in a folder's sheets, each tied to the work that its maker could see."""
+"""The marks in a folder's sheets, each tied to the version of the work that its marker saw."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ class SheetMarks:
                     self.changes.append(Change(f"{score} for {seen}", row.where, "", (decision,)))
 
     def _work_seen(self, result: Result, row: OverrideRow, part: str) -> str:
-        """The work that a mark is for. That never changes while the mark stands in any sheet."""
+        """The work that a row's mark was given for. It stays the same while any sheet has it."""
         score, kept = row.marks[part], self._folder.kept
         known = [
             each for each in self._known[result.student, part] if row.work_id in ("", each.work_id)
@@ -60,7 +60,7 @@ class SheetMarks:
         return result.work if then and score > then.worth(part) else last.work
 
     def _absent_with_a_mark(self) -> Iterator[Result]:
-        """People on the gradebook with no work of their own, such as a group's other members."""
+        """A result for each person who has a mark but no file, such as a group's other members."""
         run = self._run
         ids = [id for id in run.absent if any(row.marks for row in self.rows.get(id, ()))]
         if not ids:

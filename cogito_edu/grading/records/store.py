@@ -67,7 +67,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class Change:
-    """One action of one person, which is undone as one."""
+    """All that one action on the screen decided. Undo takes it back as a whole."""
 
     id: str
     who: str

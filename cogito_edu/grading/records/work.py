@@ -1,4 +1,4 @@
-"""A student's work as a person sees it. Each version is kept, so that a mark can name its own."""
+"""A student's work as a marker sees it. Each version is kept, and a mark names its own."""
 
 import base64
 import difflib
@@ -9,27 +9,30 @@ from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from textwrap import indent
 
 from cogito_edu.files import write_atomically
 from cogito_edu.marking.findings import tidy
 from cogito_edu.running import wire
-from cogito_edu.submission.magics import plain_cell
+from cogito_edu.submission.magics import cell_as_python
 
 WHOLE = ""  # in place of a part's name: the submission as a whole
 
 _SHOWN_CHARACTERS = 60_000  # of code, and as many of text: more than anyone would read
-_LEAST_CELL = 100  # characters that a cell counts as, or a page could hold thousands of them
-_START = 200  # characters of a cell, within which the handout's invitation lies
+_MIN_CELL_CHARACTERS = 100  # a shorter cell counts as this, or a page could hold thousands
+_INVITATION_CHARACTERS = 200  # the handout's invitation to write lies within so many
 _COMPARED_LINES = 2_000  # comparing can take quadratic time
-_KEPT_NAME = re.compile(r"[a-z+]+-[0-9a-f]{32}")
+_DIFF_HEADER_LINES = 3  # `---`, `+++` and the first `@@`
+_CACHED_WORKS = 64  # those that a screen has just shown; a whole class's would fill the memory
+_DIGITS = 32  # of a digest: no two clash, and the path stays short enough for Windows
+_KEPT_NAME = re.compile(rf"[a-z+]+-[0-9a-f]{{{_DIGITS}}}")
 _PLACEHOLDER = re.compile(r"(\*\*|# )For `[^`]+`:\** (double-click here to write|write .* here)\.")
 
 
 class Reads(Flag):
-    """What a person reads to mark a part. That is the answer which their mark belongs to."""
+    """Which cells a marker reads for a part. If they change, the mark is stale."""
 
     CODE = auto()  # all of it
     TEXT = auto()  # the part's own cells with their pictures, and the text under no other part
@@ -51,12 +54,13 @@ class ShownCell:
 
     @property
     def own_words(self) -> str:
-        """Its source without the handout's invitation to write."""
-        return _PLACEHOLDER.sub("", self.source[:_START]).lstrip("\n") + self.source[_START:]
+        """The cell's source without the handout's invitation to write."""
+        start, rest = self.source[:_INVITATION_CHARACTERS], self.source[_INVITATION_CHARACTERS:]
+        return _PLACEHOLDER.sub("", start).lstrip("\n") + rest
 
     @property
     def content(self) -> tuple[str, ...]:
-        """What is the same in two cells that say the same. In text, spacing does not count."""
+        """The words and pictures by which two cells are compared. In text, spacing is ignored."""
         words = self.own_words
         return " ".join(words.split()) if self.is_text else words.strip(), *self.pictures
 
@@ -81,7 +85,7 @@ class Work:
         return tidy(sum(self.points.values())) if part == WHOLE else self.points.get(part, 0)
 
     def has_same_answer(self, later: "Work", part: str, reads: Reads) -> bool:
-        """Whether a person who marked the part in this work has seen all of the `later` answer."""
+        """Whether a mark for the part in this work still holds for the `later` work."""
         has_a_new_rival = any(each not in self.rivals.values() for each in later.rivals.values())
         if Reads.CODE in reads and has_a_new_rival:
             return False
@@ -91,36 +95,39 @@ class Work:
         if not self.cells:
             return self.fingerprint == later.fingerprint
         # Format 1 took the magics out of text cells too.
-        as_then = [replace(c, source=plain_cell(c.source)) if c.is_text else c for c in later.cells]
+        as_then = [
+            replace(c, source=cell_as_python(c.source)) if c.is_text else c for c in later.cells
+        ]
         return as_script(self.cells) == as_script(as_then)
 
     def rewritten(self, later: "Work", part: str) -> list[ShownCell]:
-        """What stood in the place of a part for a person, if something else stands there now."""
+        """This work's answer to a part for a person, or nothing if the `later` one is the same."""
         old, new = (answer_in(work.cells, part) for work in (self, later))
         is_same = [cell.content for cell in old] == [cell.content for cell in new]
         return [] if is_same else list(shortened(old))
 
     def difference(self, later: "Work", without: str | None) -> list[str]:
-        """The lines that differ, as in a unified diff, but for those of one part."""
+        """The lines of a unified diff with the `later` work, leaving out the part `without`."""
         old, new = (
             as_script(shortened([c for c in work.cells if c.part != without])).splitlines()
             for work in (self, later)
         )
-        lines = list(difflib.unified_diff(old[:_COMPARED_LINES], new[:_COMPARED_LINES], n=1))[3:]
+        diff = difflib.unified_diff(old[:_COMPARED_LINES], new[:_COMPARED_LINES], n=1)
+        lines = list(diff)[_DIFF_HEADER_LINES:]
         return ["…" if line.startswith("@@") else line for line in lines if line.strip()]
 
 
 class KeptFiles:
-    """Files that are named after their content, and so never change."""
+    """A store of files that are named by a digest of their content, and so never change."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.work = lru_cache(maxsize=64)(self._work)
-        self.compare = lru_cache(maxsize=None)(self._compare)
+        self.work = lru_cache(maxsize=_CACHED_WORKS)(self._work)
+        self.compare = cache(self._compare)
 
     def keep(self, kind: str, content: bytes) -> str:
         """Store the content, and return its name."""
-        name = f"{kind}-{hashlib.sha256(content).hexdigest()[:32]}"
+        name = f"{kind}-{hashlib.sha256(content).hexdigest()[:_DIGITS]}"
         if not self.path(name).exists():
             self._folder.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path(name), content)
@@ -133,7 +140,7 @@ class KeptFiles:
         return self._folder / name
 
     def read(self, name: str) -> bytes:
-        """The content, or none if there is no such file. The name may come from a sheet."""
+        """The file's content, or no bytes if there is none. The name may come from a sheet."""
         with suppress(FileNotFoundError):
             if _KEPT_NAME.fullmatch(name):
                 return self.path(name).read_bytes()
@@ -187,11 +194,11 @@ def as_script(cells: Sequence[ShownCell]) -> str:
 
 
 def shortened(cells: Sequence[ShownCell]) -> tuple[ShownCell, ...]:
-    """As much as a page shows. Long code takes no room from a written answer."""
-    shown, room = [], {True: _SHOWN_CHARACTERS, False: _SHOWN_CHARACTERS}
+    """The cells, cut to what a page shows. Code and written answers each have their own limit."""
+    shown, characters_left = [], {"prose": _SHOWN_CHARACTERS, "code": _SHOWN_CHARACTERS}
     for cell in cells:
-        is_written = cell.is_text or bool(cell.part)
-        if room[is_written] > 0:
-            shown.append(replace(cell, source=cell.source[: room[is_written]]))
-        room[is_written] -= max(len(cell.source) + len(cell.printed), _LEAST_CELL)
+        kind = "prose" if cell.is_text or cell.part else "code"
+        if characters_left[kind] > 0:
+            shown.append(replace(cell, source=cell.source[: characters_left[kind]]))
+        characters_left[kind] -= max(len(cell.source) + len(cell.printed), _MIN_CELL_CHARACTERS)
     return tuple(shown)

@@ -61,7 +61,7 @@ def _is_left_out(result: Result) -> bool:
 
 
 def _with_feedback(result: Result, name: str, data: bytes, page: bytes) -> bytes:
-    """What goes back in place of the student's file, which has this name and held this data."""
+    """The file to return in place of the student's, which has this `name` and this `data`."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix in {".html", ".htm"}:
         return page
@@ -80,13 +80,13 @@ def _with_feedback(result: Result, name: str, data: bytes, page: bytes) -> bytes
 
 
 def _notebook(result: Result, text: str) -> bytes:
-    """Their notebook, with the marks on top and each part's findings under its cell."""
+    """The student's notebook, with the marks on top and each part's findings under its cell."""
     notebook = _as_saved(text) or _rebuilt(result)
     numbers = range(1, len(notebook["cells"]) + 1)
     top = [f"# {_headline(result)}", *map(_markdown, _general(result))]
     below: dict[int, list[str]] = defaultdict(list)
     if result.is_marked:
-        rows = (f"| `{p.id}` | {result.part_mark(p)} |" for p in result.parts)
+        rows = (f"| `{p.id}` | {result.score_in_words(p)} |" for p in result.parts)
         top.append("\n".join(["| Part | Mark |", "|:--|--:|", *rows]))
     for part in result.parts:
         findings, comments = result.findings(part.id), result.comments_on(part.id)
@@ -96,7 +96,7 @@ def _notebook(result: Result, text: str) -> bytes:
         places += [f.line.cell for f in findings if f.line]
         places += [result.definitions.get(part.id, (0, 0))[0]]
         blocks = below[places[0]] if places[0] in numbers else top
-        blocks.append(f"### Feedback on `{part.id}`: {result.part_mark(part)}")
+        blocks.append(f"### Feedback on `{part.id}`: {result.score_in_words(part)}")
         blocks += ("  \n".join(map(_markdown, text.splitlines())) for text in comments)
         for finding in findings:
             for text, is_output in _paragraphs(finding):
@@ -124,7 +124,7 @@ def _as_saved(text: str) -> dict[str, Any] | None:
 
 
 def _rebuilt(result: Result) -> dict[str, Any]:
-    """For a script, an old format or a damaged file: what code was read, each cell in its place."""
+    """A notebook of the code that was read, for a script, an old format or a damaged file."""
     sources = {max(cell.number, 1): cell.source for cell in result.cells if cell.kind == "code"}
     unrun: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
     cells = [
@@ -144,7 +144,7 @@ def _comments(result: Result) -> Iterator[str]:
     for sentence in _general(result):
         yield from wrapped(sentence)
     for part in result.parts:
-        yield f"{part.id}: {result.part_mark(part)}."
+        yield f"{part.id}: {result.score_in_words(part)}."
         texts = [line for text in result.comments_on(part.id) for line in text.splitlines()]
         for finding in result.findings(part.id):
             texts += _lines_of(finding)
@@ -191,7 +191,7 @@ def _lines_of(finding: Finding) -> list[str]:
 
 
 def _markdown(text: str) -> str:
-    """What stands between backticks is code, and nothing else is markup, HTML or mathematics."""
+    """Escape text for a Markdown cell. What stands between backticks stays code."""
     markup = r"(`[^`]+`(?!`))|[][`\\*_<>&$#|~]"
     return re.sub(markup, lambda found: found[1] or f"&#{ord(found[0])};", _one_line(text))
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from cogito_edu.grading.formats.archives import printable
-from cogito_edu.grading.formats.sheets import Row, number
+from cogito_edu.grading.formats.sheets import Row, parse_number
 from cogito_edu.grading.lms.brightspace import BRIGHTSPACE
 from cogito_edu.grading.lms.gradebook import Gradebook
 from cogito_edu.grading.lms.matching import RowMatch
@@ -30,18 +30,18 @@ def fill(
     left_out, replaced, by_id_alone = defaultdict(list), [], []
     for result in results:
         match = matches[result.student]
-        waits = _AWAITS_A_PERSON if result.awaited else ""
-        if why := match.doubt or (_UNSETTLED[result.status] if result.questions else waits):
+        waits = _AWAITS_A_PERSON if result.unmarked_parts else ""
+        if why := match.doubt or (_UNSETTLED[result.status] if result.needs_review else waits):
             left_out[why].append(result.who)
             continue
         mark = tidy(result.score * (book.maximum or result.max_score) / result.max_score)
         for person in match.people:
-            who = f"{person.shown} of {result.who}" if match.people[1:] else result.who
-            if why := _obstacle(book, person, claims):
+            who = f"{person.shown} of {result.who}" if len(match.people) > 1 else result.who
+            if why := _reason_to_skip(book, person, claims):
                 left_out[why].append(who)
                 continue
             row = person.row
-            if number(row.cell(book.item.column)) not in {None, mark}:
+            if parse_number(row.cell(book.item.column)) not in {None, mark}:
                 replaced.append(f"{who}, who had {row.cell(book.item.column)}")
             if match.by_id_alone:
                 by_id_alone.append(f"{who} in the row of {person.shown}")
@@ -72,17 +72,20 @@ def fill(
     return book.sheet.with_cells(changes), notices
 
 
-def _obstacle(book: Gradebook, person: Person, claims: Counter[Person]) -> str:
+def _reason_to_skip(book: Gradebook, person: Person, claims: Counter[Person]) -> str:
     if claims[person] > 1:
         return "several submissions match one row"
     present = person.row.cell(book.item.column)
-    if number(present) is None and present.casefold().partition("(")[0].strip() not in _NO_MARK_YET:
+    if (
+        parse_number(present) is None
+        and present.casefold().partition("(")[0].strip() not in _NO_MARK_YET
+    ):
         return f"the sheet says {printable(present)}"  # such as EX, for excused
     return ""
 
 
 def _comment(result: Result, decimal_mark: str) -> str:
-    """In our own words only: an LMS shows a comment as HTML."""
+    """One line of feedback. It quotes nothing of the student's, as an LMS shows it as HTML."""
     comment = f"Marked {str(result.score).replace('.', decimal_mark)} of {result.max_score}."
     lost = [part.id for part in result.marks.parts if result.score_of(part.id) < part.max_score]
     if lost and result.override.score(WHOLE) is None and not result.adjustments:

@@ -31,8 +31,9 @@ class CommonMistake(NamedTuple):
 
 
 def spread(results: Results) -> list[Band]:
-    """The graded marks in tens of per cent, and full marks apart."""
+    """How many graded marks fall in each band of ten per cent. Full marks have their own band."""
     graded = (result for result in results if result.status == "graded")
+    # Rounded first, or a float just under a band's edge would fall in the band below.
     tens = Counter(int(round(10 * r.score / r.max_score, 6)) for r in graded)
     return [
         Band(f"{10 * ten}–{10 * ten + 9}" if ten < 10 else "100", tens[ten]) for ten in range(11)
@@ -41,7 +42,7 @@ def spread(results: Results) -> list[Band]:
 
 def part_averages(results: Results) -> list[PartAverage]:
     """The average of each part that carries points, over the marks that are certain."""
-    sure = [r for r in results if not r.questions and r.marks.readable]
+    sure = [r for r in results if not r.needs_review and r.marks.readable]
     averages = []
     for part in results.submissions[0].marks.parts:
         id, most = part.id, part.max_score

@@ -21,11 +21,12 @@ from cogito_edu.grading.reports import overview
 from cogito_edu.words import counted, marked_up
 
 _CLASS_PAGE_BYTES = 30_000_000  # past this, the reports inside it go without their pictures
+_ANCHOR_DIGITS = 10  # of a digest: enough that no two in a class clash
 _COLOURED_CHARACTERS = 10_000  # the lexer can take quadratic time
 
 
 class _Colours(Style):
-    """Variables, so that they follow the theme of the page or the screen."""
+    """Syntax colours as CSS variables, so that they follow the theme of the page or the screen."""
 
     styles = {  # noqa: RUF012
         Comment: "var(--faint-ink)",
@@ -42,7 +43,7 @@ _FORMATTER = HtmlFormatter(style=_Colours, noclasses=True, nowrap=True)
 
 @cache  # compiling them takes longer than writing a small class's pages
 def templates(*packages: str) -> Environment:
-    """The reports' templates, and any other packages'. Render them with the `kept` files."""
+    """The Jinja environment for the reports and these `packages`. Its templates need `kept`."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(each) for each in (__package__, *packages)]),
         autoescape=True,
@@ -89,18 +90,18 @@ def write_pages(
 
 def _report_bodies(drafts: Drafts, results: Results) -> Iterator[tuple[Result, Markup]]:
     """The body of each student's page."""
-    room = _CLASS_PAGE_BYTES
+    bytes_left = _CLASS_PAGE_BYTES
     for result in results:
         page = drafts.path(result.page).read_bytes().decode()
         report = page.partition('<div class="report">')[2].rpartition("</div>")[0]
-        if len(report) > room:
+        if len(report) > bytes_left:
             report = re.sub("<img [^>]*>", "<p>The picture is on their own page.</p>", report)
-        room -= len(report)
+        bytes_left -= len(report)
         yield result, Markup(report)
 
 
 def _anchor(result: Result) -> str:
-    return "s" + hashlib.sha256(result.student.encode()).hexdigest()[:10]
+    return "s" + hashlib.sha256(result.student.encode()).hexdigest()[:_ANCHOR_DIGITS]
 
 
 def _markdown(text: str) -> Markup:

@@ -26,9 +26,9 @@ _PICTURE = re.compile(
 )
 
 
-@lru_cache(maxsize=64)
+@lru_cache  # a screen shows the same statement with every answer
 def as_html(markdown: str) -> Markup:
-    """Pasted pictures are left out, for the page to show below. HTML and links stay as text."""
+    """Render Markdown. HTML and links stay as text, and the page itself shows pasted pictures."""
     return Markup(_MARKDOWN.render(_PICTURE.sub("", markdown)))
 
 
@@ -58,7 +58,7 @@ def _render_formula(renderer: Any, tokens: Any, index: int, *_: Any) -> str:
 
 
 def _render_heading(renderer: Any, tokens: Any, index: int, *_: Any) -> str:
-    """Their headings take no place among the page's own."""
+    """Write a heading as a bold paragraph, to keep it out of the page's own outline."""
     return "<p><b>" if tokens[index].nesting > 0 else "</b></p>"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cogito_edu.grading.formats.sheets import for_excel
-from cogito_edu.grading.records.overrides import DONE, column_of
+from cogito_edu.grading.records.overrides import DONE, heading_for
 from cogito_edu.grading.records.results import Result, Results
 from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.marking.findings import AWAITS_PERSON, Finding, PartMark
@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 def results_json(results: Results) -> Iterator[bytes]:
-    """In pieces, a student to a line."""
+    """The content of `results.json` in pieces, with a student on each line."""
     head = json.dumps({"format": FORMAT, "set": results.set, "seed": results.seed})
     yield f'{head[:-1]}, "submissions": ['.encode()
     for index, result in enumerate(results):
@@ -23,7 +23,7 @@ def results_json(results: Results) -> Iterator[bytes]:
 
 
 def grades_csv(results: Results) -> bytes:
-    parts = [column_of(part.id) for part in results.submissions[0].marks.parts]
+    parts = [heading_for(part.id) for part in results.submissions[0].marks.parts]
     header = ["student", "name", "score", "max_score", "status", "late", *parts, "file", "note"]
     rows: list[list[str | float]] = [
         [
@@ -39,18 +39,18 @@ def grades_csv(results: Results) -> bytes:
 def to_mark_csv(results: Results) -> bytes:
     """A sheet of overrides, empty where a person has yet to give a mark."""
     parts = results.submissions[0].by_person
-    header = ["student", "name", *map(column_of, parts), "note", "code_file", "work_id"]
+    header = ["student", "name", *map(heading_for, parts), "note", "code_file", "work_id"]
     rows = [
         [
             r.student,
             r.name,
-            *("" if p in r.awaited else DONE for p in parts),
+            *("" if p in r.unmarked_parts else DONE for p in parts),
             "",
             r.code_file,
             r.work,
         ]
         for r in results
-        if r.awaited
+        if r.unmarked_parts
     ]
     return for_excel([header, *rows])
 

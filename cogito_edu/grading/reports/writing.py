@@ -32,8 +32,8 @@ def write_again(path: Path) -> Results:
 
 
 def write_reports(folder: ResultsFolder, run: GraderRun, is_new_run: bool) -> Results:
-    """The caller holds the folder's lock."""
-    notices = folder.keep_filled_in_list()
+    """Apply people's marks to the run, and replace the reports. The caller holds the lock."""
+    notices = folder.move_edited_to_mark()
     folder.store.refresh()
     sheets = SheetMarks(folder, run)
     marks = ClassMarks(folder, run, sheets)
@@ -74,7 +74,7 @@ def write_reports(folder: ResultsFolder, run: GraderRun, is_new_run: bool) -> Re
 
 
 def _scores_before(last: Manifest, results: Sequence[Result]) -> dict[str, float]:
-    """The scores that have changed, but for those that a person has merely gone on marking."""
+    """The earlier score of each student whose final mark, or whose grader's mark, has changed."""
     return {
         r.student: was.score
         for r in results
