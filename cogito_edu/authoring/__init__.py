@@ -1,1 +1,1 @@
-"""Commands for those who write the notebooks."""
+"""Making what students get from a set: its notebook, a handout, a site or an nbgrader source."""

@@ -18,7 +18,7 @@ CLOSING_CELL = "progress-text"
 
 
 def with_statements(solved: NotebookNode, exercises: ExerciseSet) -> NotebookNode:
-    """A copy with today's statements. A new exercise gets its cells, with the stub as answer."""
+    """Copy the notebook, updating its statements and adding cells for any new exercise."""
     notebook = deepcopy(solved)
     for name, exercise in exercises.exercises.items():
         ids = [cell.id for cell in notebook.cells]
@@ -35,7 +35,7 @@ def with_statements(solved: NotebookNode, exercises: ExerciseSet) -> NotebookNod
 
 
 def handout(solved: NotebookNode, exercises: ExerciseSet) -> NotebookNode:
-    """The solved notebook with stubs for answers, and no outputs."""
+    """Copy the solved notebook, with stubs in place of the answers and no outputs."""
     notebook = deepcopy(solved)
     for cell in notebook.cells:
         if cell.id.startswith("answer-"):

@@ -19,7 +19,7 @@ README = "README.txt"
 
 @dataclass(frozen=True)
 class Assignment:
-    """What a set gives to a handout."""
+    """The parts of a handout that depend on its set."""
 
     title: str
     lessons: Sequence[str]  # such as "05-iteration"
@@ -28,16 +28,17 @@ class Assignment:
 
 
 def assignment(set: str) -> Assignment:
+    """Load and validate a set, and make the files that its students work with."""
     found = whole_set(set)
     stem = sanitize_filename(found.name, "_", "universal").lstrip(".") or "exercises"
     data = {f"exercises/{stem}{SUFFIX}": f"{json.dumps(recording(found))}\n".encode()}
     data |= {f"exercises/{name}": content for name, content in found.files.items()}
     lessons = materials.lessons() if found.lessons is None else found.lessons
-    wholes = [name for name in found.settings.points if name not in found.parts]
+    included_sets = [name for name in found.settings.points if name not in found.parts]
     if found.is_bundled:
         path, content = _published(found.name)
-    elif wholes and not found.exercises:
-        path, content = _published(wholes[0])
+    elif included_sets and not found.exercises:
+        path, content = _published(included_sets[0])
         content = worksheet.script(content.decode(), found, stem + SUFFIX).encode()
     else:
         path = f"exercises/{stem}.ipynb"
@@ -50,7 +51,7 @@ def assignment(set: str) -> Assignment:
 
 
 def handout_files(assignment: Assignment) -> dict[str, bytes]:
-    """Every file of the handout, by its path there. The same kit and set give the same bytes."""
+    """Return every file of the handout by its path. The same kit and set give the same bytes."""
     pages = _pages(assignment)
     wheel_name, wheel = kit_wheel(pages)
     template = Path(__file__).with_name("handout_readme.txt").read_text(encoding="utf-8")
@@ -78,6 +79,7 @@ def write_handout(dest: Path, set: str) -> None:
 
 
 def _pages(assignment: Assignment) -> dict[str, bytes]:
+    """Return the start page, the lessons and the set's files, with no dead link among them."""
     paths = [materials.START_PAGE, *(f"notebooks/{name}.ipynb" for name in assignment.lessons)]
     pages = {path: (materials.ROOT / path).read_bytes() for path in paths} | {**assignment.files}
     start, hand_in, title = pages[materials.START_PAGE], assignment.hand_in, assignment.title
@@ -93,7 +95,7 @@ def _pages(assignment: Assignment) -> dict[str, bytes]:
 
 
 def _published(name: str) -> tuple[str, bytes]:
-    """The file that students fill in for a bundled set."""
+    """Return the path and content of the file that students fill in for a bundled set."""
     for path in (materials.EXERCISES / f"{name}{suffix}" for suffix in (".ipynb", ".py")):
         if path.is_file():
             return f"exercises/{path.name}", path.read_bytes()

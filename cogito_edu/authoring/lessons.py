@@ -17,13 +17,13 @@ from cogito_edu import materials
 from cogito_edu.authoring.notebooks import ANY_PYTHON, from_bytes, to_bytes
 from cogito_edu.files import write_atomically
 
-CELL_SECONDS = 300
+CELL_SECONDS = 300  # only to end a hung run: no lesson's cell comes near it
 
-_LEFT_BY_A_RUN = ("collapsed", "execution", "scrolled", "trusted")
+_METADATA_OF_A_RUN = ("collapsed", "execution", "scrolled", "trusted")
 
 
 def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
-    """A copy of the notebook, run from the top in `folder`, that says nothing of this machine.
+    """Run a copy of the notebook in `folder`, and return it with nothing of this machine in it.
 
     Cells keep their ids. Widgets leave only their still copies, because a saved widget view
     shows "model not found". A cell tagged `spoiler` keeps no output: it would give an answer
@@ -52,7 +52,7 @@ def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
     notebook.metadata.pop("widgets", None)
     notebook.metadata.update(ANY_PYTHON)
     for cell in notebook.cells:
-        for name in _LEFT_BY_A_RUN:
+        for name in _METADATA_OF_A_RUN:
             cell.metadata.pop(name, None)
         if cell.metadata.get("jupyter", {}).get("outputs_hidden"):
             cell.metadata.collapsed = True  # or JupyterLab adds it, and calls the file changed

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from nbformat import NotebookNode, v4
 
 from cogito_edu.authoring import notebooks
-from cogito_edu.authoring.markdown import as_words
+from cogito_edu.authoring.markdown import escape_title
 from cogito_edu.materials import START_PAGE
 
 CONTENTS_HEADING = "## The lessons"
@@ -28,7 +28,7 @@ _EMPTY_LABEL = re.compile(r"^\*\*Try next:\*\*$", re.MULTILINE)
 
 
 def without_dead_links(path: str, content: bytes, present: Collection[str]) -> bytes:
-    """The notebook at `path`, without the sentences that link to a file that is not `present`.
+    """Remove from the notebook at `path` each sentence that links to a file not `present`.
 
     A task's statement keeps all its words, and loses only the link.
     """
@@ -37,7 +37,7 @@ def without_dead_links(path: str, content: bytes, present: Collection[str]) -> b
         return bool(match["target"]) and _resolved(match["target"], path) not in present
 
     notebook = notebooks.from_bytes(content)
-    for cell in _prose(notebook):
+    for cell in _markdown_cells(notebook):
         if cell.id.startswith("statement-"):
             text = _CODE_OR_LINK.sub(lambda m: m["text"] if is_dead(m) else m[0], cell.source)
         else:
@@ -50,7 +50,7 @@ def without_dead_links(path: str, content: bytes, present: Collection[str]) -> b
 
 
 def _without_sentence(text: str, start: int, end: int) -> str:
-    """The text without the sentence around this span. A question goes with what answers it."""
+    """Remove the sentence around this span, and a question that directly precedes it."""
     before = _SENTENCE_SO_FAR.search(text[:start])
     after = _REST_OF_SENTENCE.match(text, end)
     assert before
@@ -67,7 +67,7 @@ def start_page(content: bytes, present: Collection[str], hand_in: str, title: st
         return all(_resolved(target, START_PAGE) in present for target in targets)
 
     notebook = notebooks.from_bytes(content)
-    for cell in _prose(notebook):
+    for cell in _markdown_cells(notebook):
         before, heading, contents = cell.source.partition(CONTENTS_HEADING)
         blocks = [before.strip()]
         if heading:
@@ -83,23 +83,25 @@ def start_page(content: bytes, present: Collection[str], hand_in: str, title: st
 
 
 def bare_start_page(content: bytes, hand_in: str, title: str) -> bytes:
-    """For a handout with no lessons: of the kit's start page, only how a notebook works."""
+    """Make the start page of a handout with no lessons: the task, and how a notebook works."""
     notebook = notebooks.from_bytes(content)
-    keys = re.search(r"^\| To \|.*(\n\|.*)+", "\n".join(c.source for c in _prose(notebook)), re.M)
+    keys = re.search(
+        r"^\| To \|.*(\n\|.*)+", "\n".join(c.source for c in _markdown_cells(notebook)), re.M
+    )
     assert keys
-    blocks = [f"# {as_words(title)}", _hand_in_section(hand_in, title), _NOTEBOOK, keys[0]]
+    blocks = [f"# {escape_title(title)}", _hand_in_section(hand_in, title), _NOTEBOOK, keys[0]]
     notebook.cells = [v4.new_markdown_cell("\n\n".join(blocks), id="start")]
     return notebooks.to_bytes(notebook)
 
 
 def _hand_in_section(path: str, title: str) -> str:
     target = quote(posixpath.relpath(path, posixpath.dirname(START_PAGE)))
-    return f"## What you hand in\n\n[**{as_words(title)}**]({target})"
+    return f"## What you hand in\n\n[**{escape_title(title)}**]({target})"
 
 
 def _resolved(target: str, page: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(target)))
 
 
-def _prose(notebook: NotebookNode) -> list[NotebookNode]:
+def _markdown_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "markdown"]

@@ -1,4 +1,4 @@
-"""An instructor's words in a notebook, where they must become neither HTML nor mathematics."""
+"""Escaping an instructor's text for a notebook, so that it becomes no HTML and no mathematics."""
 
 import re
 import string
@@ -14,22 +14,22 @@ _CODE_OR_MARKUP = re.compile(
 )
 
 
-def as_words(title: str) -> str:
-    """One line, in which nothing is markup."""
-    return _PUNCTUATION.sub(lambda mark: _as_itself(mark[0]), " ".join(title.split()))
+def escape_title(title: str) -> str:
+    """Escape a title so that none of it is markup, and put it on one line."""
+    return _PUNCTUATION.sub(lambda mark: _entity(mark[0]), " ".join(title.split()))
 
 
-def as_prose(statement: str) -> str:
-    """Markdown, in which `<b>` and `$5` read as they were written, and `>>>` starts an example."""
+def escape_statement(statement: str) -> str:
+    """Escape `<` and `$` outside code, and fence `>>>` examples. Other Markdown stays."""
 
-    def mended(match: re.Match[str]) -> str:
+    def escaped(match: re.Match[str]) -> str:
         if match["examples"]:
             return f"```pycon\n{match[0]}\n```"
-        return _as_itself(match["sign"]) if match["sign"] else match[0]
+        return _entity(match["sign"]) if match["sign"] else match[0]
 
-    return _CODE_OR_MARKUP.sub(mended, statement.strip())
+    return _CODE_OR_MARKUP.sub(escaped, statement.strip())
 
 
-def _as_itself(sign: str) -> str:
-    """MathJax finds a dollar sign however it was spelt, unless it stands in an element alone."""
+def _entity(sign: str) -> str:
+    """Write a character as an entity. `$` gets a span too, or MathJax would still find it."""
     return "<span>&#36;</span>" if sign == "$" else f"&#{ord(sign)};"

@@ -61,7 +61,7 @@ def export(dest: Path, set: str) -> Path:
     notebook = _solved(exercises)
     notebook.cells = [cell for cell in notebook.cells if cell.id not in _LEFT_OUT]
     parts = {worksheet.id_of(exercises, part): part for part in exercises.parts}
-    named = json.dumps(exercises.name) if exercises.is_bundled else "_SET"
+    set_argument = json.dumps(exercises.name) if exercises.is_bundled else "_SET"
     for cell in notebook.cells:
         role, _, id = cell.id.partition("-")
         part, cell.metadata = parts.get(id, ""), {}
@@ -71,22 +71,25 @@ def export(dest: Path, set: str) -> Path:
             cell.outputs, cell.execution_count = [], None
         if role == "answer" and part in exercises.exercises:
             cell.source = _with_solution_marked(cell.source, exercises.exercises[part])
-            cell.metadata.nbgrader = _flags(cell.id, solution=True)
+            cell.metadata.nbgrader = _nbgrader_metadata(cell.id, solution=True)
         elif role == "answer":
             points = exercises.points[part]
-            cell.metadata.nbgrader = _flags(id, grade=True, solution=True, points=points)
+            cell.metadata.nbgrader = _nbgrader_metadata(
+                id, grade=True, solution=True, points=points
+            )
         elif role == "check":
-            cell.source = _test(exercises, part, named)
+            cell.source = _test(exercises, part, set_argument)
             points = exercises.points[part]
-            cell.metadata.nbgrader = _flags(id, grade=True, locked=True, points=points)
+            cell.metadata.nbgrader = _nbgrader_metadata(id, grade=True, locked=True, points=points)
         elif cell.id == "progress" and not exercises.is_bundled:
-            cell.source = f"check(set={named})"
+            cell.source = f"check(set={set_argument})"
     if not exercises.is_bundled:
         notebook.cells.insert(1, _data_cell(exercises))
     return deliver(dest, f"{exercises.name}.ipynb", notebooks.to_bytes(notebook))
 
 
 def _solved(exercises: ExerciseSet) -> NotebookNode:
+    """Return the set's notebook with a solution in each answer cell."""
     if exercises.is_bundled and exercises.name in public_parts():
         return notebooks.from_bytes((materials.SOLUTIONS / f"{exercises.name}.ipynb").read_bytes())
     notebook = worksheet.notebook(exercises, "")
@@ -102,7 +105,7 @@ def _solved(exercises: ExerciseSet) -> NotebookNode:
 
 
 def _answer(exercise: Exercise, exercises: ExerciseSet) -> str:
-    """The instructor's code, after what it needs of their files but for the other parts."""
+    """Return the solution's source, with the imports and helpers that it needs."""
     assert exercise.solution.function
     if exercise.kind == "variable":
         return f"{exercise.name} = {exercise()!r}"
@@ -118,9 +121,9 @@ def _answer(exercise: Exercise, exercises: ExerciseSet) -> str:
     return "\n".join([exercise.heading, *(indent(each, "    ") for each in body)])
 
 
-def _test(exercises: ExerciseSet, part: str, named: str) -> str:
-    """An instructor's own part is tried again, on the cases that students do not have."""
-    test = _TEST.format(part=part, set=named)
+def _test(exercises: ExerciseSet, part: str, set_argument: str) -> str:
+    """Return a part's test cell. An instructor's own part also gets its hidden cases."""
+    test = _TEST.format(part=part, set=set_argument)
     if not is_own(exercises.parts[part]):
         return test
     whole, needed = recording(exercises, hides=False), (part, *exercises.exercises[part].uses)
@@ -139,18 +142,21 @@ def _data_cell(exercises: ExerciseSet) -> NotebookNode:
     data = _as_a_literal(recording(exercises))
     source = f"# The checks' cases. Run this cell too.\nimport json\n\n_SET = json.loads({data})"
     source += _WRITE_THE_FILES if exercises.files else ""
-    metadata = {"nbgrader": _flags("the-cases", locked=True), "jupyter": {"source_hidden": True}}
+    metadata = {
+        "nbgrader": _nbgrader_metadata("the-cases", locked=True),
+        "jupyter": {"source_hidden": True},
+    }
     cell: NotebookNode = nbformat.v4.new_code_cell(source, id="the-cases", metadata=metadata)
     return cell
 
 
-def _flags(name: str, **flags: float) -> dict[str, Any]:
+def _nbgrader_metadata(name: str, **flags: float) -> dict[str, Any]:
     unset = dict.fromkeys(("grade", "solution", "locked", "task"), False)
     return {"schema_version": 3, "grade_id": name, **unset, **flags}
 
 
 def _with_solution_marked(answer: str, exercise: Exercise) -> str:
-    """The answer, with all that the handout lacks inside the region that nbgrader takes out."""
+    """Put nbgrader's solution markers round the lines that students must write."""
     has_own_starter = is_own(exercise) and not exercise.stub.startswith(
         f"{exercise.heading}\n    pass"
     )

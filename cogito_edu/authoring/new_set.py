@@ -1,4 +1,4 @@
-"""`cogito-edu new`: a small set to edit, which works as it is."""
+"""`cogito-edu new`: writes a small working set for an instructor to edit."""
 
 import os
 from pathlib import Path

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from nbformat import NotebookNode, v4
 
 from cogito_edu import materials
-from cogito_edu.authoring.markdown import as_prose, as_words
+from cogito_edu.authoring.markdown import escape_statement, escape_title
 from cogito_edu.authoring.notebooks import ANY_PYTHON
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.findings import tidy
@@ -39,19 +39,20 @@ it marks this notebook's saved file.
 
 Then hand in that file. To get a copy, choose **File → Download**."""
 _CRITERIA = re.compile(r"# (?P<part>\w+), [\d.]+ points\n(?P<criteria>(#  .*\n)+)")
+_FITS_IN_AN_ID = re.compile(r"[\w-]{1,50}", re.ASCII)  # an id has at most 64, with its prefix
 _TRIES_MORE = "# The grader tries more cases than these checks do, so be right for any input.\n"
 
 
 def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
-    """Its checks read `data_file`, which lies beside it."""
-    named = f"set={json.dumps(data_file, ensure_ascii=False)}"
+    """Make the students' notebook. Its checks read the cases from `data_file`, beside it."""
+    set_argument = f"set={json.dumps(data_file, ensure_ascii=False)}"
     total = tidy(sum(exercises.points.values()))
     size = f"{counted(len(exercises.parts), 'part')}{f', {total} points in all' if total else ''}."
     imports = "from cogito_edu import check, check_file, watch"
     if any("`random." in part.statement for part in exercises.parts.values()):
         imports = f"import random\n\n{imports}"
     cells = [
-        _prose("title", f"# {as_words(exercises.title)}\n\n{size}\n\n{_HOW}"),
+        _locked_text("title", f"# {escape_title(exercises.title)}\n\n{size}\n\n{_HOW}"),
         v4.new_code_cell(imports, id="imports"),
     ]
     if given := given_code(exercises):
@@ -59,21 +60,21 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
         cells.append(v4.new_code_cell(f"{comment}\n{given}", id="given"))
     for name, part in exercises.parts.items():
         id = id_of(exercises, name)
-        cells.append(_prose(f"statement-{id}", statement(exercises, name)))
+        cells.append(_locked_text(f"statement-{id}", statement(exercises, name)))
         if isinstance(part, Exercise):
             cells.append(v4.new_code_cell(answer_cell(part), id=f"answer-{id}"))
             answer = name if part.is_function else json.dumps(name, ensure_ascii=False)
-            cells.append(v4.new_code_cell(f"check({answer}, {named})", id=f"check-{id}"))
+            cells.append(v4.new_code_cell(f"check({answer}, {set_argument})", id=f"check-{id}"))
         elif name in exercises.settings.in_code:
             cells.append(v4.new_code_cell(_CODE_HERE.format(name), id=f"answer-{id}"))
         else:
             cells.append(v4.new_markdown_cell(_WRITE_HERE.format(name), id=f"answer-{id}"))
     if exercises.exercises:
-        cells.append(_prose("progress-text", "## Your marks so far"))
-        cells.append(v4.new_code_cell(f"check({named})", id="progress"))
+        cells.append(_locked_text("progress-text", "## Your marks so far"))
+        cells.append(v4.new_code_cell(f"check({set_argument})", id="progress"))
         more = _TRIES_MORE if any(map(is_own, exercises.parts.values())) else ""
-        cells.append(_prose("hand-in-text", _HAND_IN))
-        cells.append(v4.new_code_cell(f"{more}check_file({named})", id="hand-in"))
+        cells.append(_locked_text("hand-in-text", _HAND_IN))
+        cells.append(v4.new_code_cell(f"{more}check_file({set_argument})", id="hand-in"))
     made: NotebookNode = v4.new_notebook(cells=cells, metadata=ANY_PYTHON)
     return made
 
@@ -85,7 +86,7 @@ def answer_cell(exercise: Exercise) -> str:
 
 
 def script(published: str, exercises: ExerciseSet, data_file: str) -> str:
-    """A bundled set's script, with this set's title and points in its opening comment."""
+    """Put this set's title and points into the opening comment of a bundled set's script."""
 
     def rescaled(block: re.Match[str]) -> str:
         points = exercises.points[block["part"]]
@@ -95,34 +96,37 @@ def script(published: str, exercises: ExerciseSet, data_file: str) -> str:
 
     text = _CRITERIA.sub(rescaled, published)
     end = max(block.end() for block in _CRITERIA.finditer(text))
-    for name, told in reversed(exercises.settings.by_person.items()):
-        words = textwrap.indent(textwrap.fill(f"A person marks this. {told}", 90), "#       ")
+    for name, description in reversed(exercises.settings.by_person.items()):
+        words = textwrap.indent(
+            textwrap.fill(f"A person marks this. {description}", 90), "#       "
+        )
         text = f"{text[:end]}# {name}, {exercises.points[name]} points\n{words}\n{text[end:]}"
     text = re.sub(r'set="\w+"', lambda _: f"set={json.dumps(data_file, ensure_ascii=False)}", text)
     return f"# {exercises.title}\n" + text.partition("\n")[2]
 
 
 def statement(exercises: ExerciseSet, name: str) -> str:
+    """Return the Markdown that introduces a part: its heading, its task and its points."""
     part, points = exercises.parts[name], exercises.points[name]
     heading = f"### Part {list(exercises.parts).index(name) + 1}."
     if not isinstance(part, Exercise):
         how = _IN_CODE if name in exercises.settings.in_code else _BY_A_PERSON
         worth = f"**{points} points.** {how}"
-        return f"{heading} {as_words(name)}\n\n{as_prose(part.statement)}\n\n{worth}"
+        return f"{heading} {escape_title(name)}\n\n{escape_statement(part.statement)}\n\n{worth}"
     if is_own(part):
-        blocks = [f"{heading} {as_words(part.title) or f'`{name}`'}"]
-        blocks += [as_prose(part.statement) or f"Write `{name}`."]
-        blocks += _terms(part)
+        blocks = [f"{heading} {escape_title(part.title) or f'`{name}`'}"]
+        blocks += [escape_statement(part.statement) or f"Write `{name}`."]
+        blocks += _notes_on_options(part)
     else:
         blocks = [f"{heading} {part.title}", part.statement.strip()]
     if points:
-        blocks.append(f"**How the {points} points are given**{_where_to_look(exercises, part)}")
+        blocks.append(f"**How the {points} points are given**{_lesson_link(exercises, part)}")
         blocks.append("\n".join(f"- **{c.points}** · {c.text}" for c in part.scaled(points)))
     return "\n\n".join(blocks)
 
 
-def _terms(exercise: Exercise) -> Iterator[str]:
-    """What its options mean for a student."""
+def _notes_on_options(exercise: Exercise) -> Iterator[str]:
+    """Yield a sentence for each option of the exercise that a student needs to know about."""
     if exercise.is_script:
         file = f"{exercise.name}.py"
         yield f"Running the cell saves it as `{file}`. To try it, run `%run {file}` in a new cell."
@@ -134,19 +138,20 @@ def _terms(exercise: Exercise) -> Iterator[str]:
 
 
 def id_of(exercises: ExerciseSet, name: str) -> str:
-    """The part in the ids of its cells, which allow few characters."""
-    is_allowed = re.fullmatch(r"[\w-]{1,50}", name, re.ASCII)
-    return name if is_allowed else f"part-{list(exercises.parts).index(name) + 1}"
+    """Return the name that a part has in its cells' ids. An id allows few characters."""
+    return (
+        name if _FITS_IN_AN_ID.fullmatch(name) else f"part-{list(exercises.parts).index(name) + 1}"
+    )
 
 
-def _where_to_look(exercises: ExerciseSet, part: Exercise) -> str:
+def _lesson_link(exercises: ExerciseSet, part: Exercise) -> str:
     if part.lesson not in (materials.lessons() if exercises.lessons is None else exercises.lessons):
         return ""
     number = part.lesson.partition("-")[0].lstrip("0")
     return f" (stuck? see [lesson {number}](../notebooks/{part.lesson}.ipynb))"
 
 
-def _prose(id: str, text: str) -> NotebookNode:
-    """Being locked also tells it from what a student writes."""
+def _locked_text(id: str, text: str) -> NotebookNode:
+    """Make a Markdown cell that cannot be edited, which tells it from a student's own."""
     cell: NotebookNode = v4.new_markdown_cell(text, id=id, metadata={"editable": False})
     return cell

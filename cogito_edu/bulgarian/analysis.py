@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from cogito_edu.bulgarian.rules import CARDS, Piles, checked_total, partitions, tallest_first
 
-MAX_LISTED = 55
+MAX_LISTED = 55  # cards, which have 451,276 positions; five cards more would double that
 
 
-class Survey(NamedTuple):
-    """Positions are known by their index, because hashing their piles again and again is slow."""
+class Graph(NamedTuple):
+    """All positions and where each leads. They go by index, as hashing piles is slow."""
 
     positions: list[Piles]
     after: list[int]
@@ -23,8 +23,8 @@ class Survey(NamedTuple):
     cycles: list[list[int]]
 
 
-class ByPosition(dict[Piles, int]):
-    """Piles may be looked up in any order, and as a list."""
+class RoundsByPosition(dict[Piles, int]):
+    """A dictionary in which piles may be looked up in any order, and as a list."""
 
     def __getitem__(self, piles: Iterable[int]) -> int:
         return super().__getitem__(tallest_first(piles))
@@ -37,34 +37,34 @@ def all_positions(total: int = CARDS) -> list[Piles]:
 
 def all_rounds(total: int = CARDS) -> dict[Piles, int]:
     """For every position, the rounds it takes to become final or to enter a cycle."""
-    survey = _survey(listable(total))
-    return ByPosition(zip(survey.positions, survey.rounds, strict=True))
+    graph = _graph(listable(total))
+    return RoundsByPosition(zip(graph.positions, graph.rounds, strict=True))
 
 
 def cycles(total: int = CARDS) -> list[list[Piles]]:
     """Every cycle that a game can end in, each in the order it is played."""
-    survey = _survey(listable(total))
-    return [[survey.positions[index] for index in cycle] for cycle in survey.cycles]
+    graph = _graph(listable(total))
+    return [[graph.positions[index] for index in cycle] for cycle in graph.cycles]
 
 
 def gardens_of_eden(total: int = CARDS) -> list[Piles]:
     """The positions that follow no other."""
-    survey = _survey(listable(total))
-    reached = set(survey.after)
-    return [position for index, position in enumerate(survey.positions) if index not in reached]
+    graph = _graph(listable(total))
+    reached = set(graph.after)
+    return [position for index, position in enumerate(graph.positions) if index not in reached]
 
 
 def tree(total: int = CARDS) -> dict[Piles, list[Piles]]:
     """For every position, the positions that lead to it in one round."""
-    survey = _survey(listable(total))
-    before: dict[Piles, list[Piles]] = {position: [] for position in survey.positions}
-    for position, later in zip(survey.positions, survey.after, strict=True):
-        before[survey.positions[later]].append(position)
+    graph = _graph(listable(total))
+    before: dict[Piles, list[Piles]] = {position: [] for position in graph.positions}
+    for position, later in zip(graph.positions, graph.after, strict=True):
+        before[graph.positions[later]].append(position)
     return before
 
 
 def listable(total: int) -> int:
-    """The total, or a ValueError if it has too many positions to list."""
+    """Return the total, or raise a ValueError if it has too many positions to list."""
     if (isinstance(total, int) and total > MAX_LISTED) or checked_total(total) > MAX_LISTED:
         raise ValueError(
             f"There are too many positions to list: the limit is {MAX_LISTED} cards. "
@@ -74,8 +74,8 @@ def listable(total: int) -> int:
 
 
 @lru_cache(maxsize=2)
-def _survey(total: int) -> Survey:
-    """Play from each position only until it meets one that was met before."""
+def _graph(total: int) -> Graph:
+    """Build the graph. Each game is followed only until it meets a position seen before."""
     positions = all_positions(total)
     index_of = {position: index for index, position in enumerate(positions)}
     after = [index_of[_next(position)] for position in positions]
@@ -93,9 +93,9 @@ def _survey(total: int) -> Survey:
             del path[entrance:]
         for earlier in reversed(path):
             rounds[earlier] = rounds[after[earlier]] + 1
-    return Survey(positions, after, [rounds[index] for index in range(len(positions))], found)
+    return Graph(positions, after, [rounds[index] for index in range(len(positions))], found)
 
 
 def _next(position: Piles) -> Piles:
-    """`step`, tallest first, without the checks on its input that take most of its time."""
+    """Do `step`, tallest first, without the checks on its input that take most of its time."""
     return tallest_first([len(position), *[size - 1 for size in position if size > 1]])

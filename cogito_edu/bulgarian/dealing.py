@@ -22,8 +22,9 @@ from cogito_edu.bulgarian.rules import (
     random_piles,
 )
 
-MAX_GAMES = 1_000_000
-# A bar that appeared after some seconds would make a notebook's output depend on the machine.
+MAX_GAMES = 1_000_000  # a few minutes' work; more is likely to be a slip
+# Up to this many cards in all, `simulate` shows no progress bar. The limit is not in seconds,
+# which would make a notebook's output depend on the machine.
 QUIET_CARDS = 100_000
 
 Dealer = Callable[[random.Random], Piles]

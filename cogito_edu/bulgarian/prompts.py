@@ -1,4 +1,4 @@
-"""What a program of this game asks its player for, so that the kit can answer in their place."""
+"""The prompts that a program of this game is likely to show, so that the kit can answer them."""
 
 from cogito_edu.bulgarian.rules import CARDS
 

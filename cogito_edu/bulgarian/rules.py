@@ -9,6 +9,7 @@ cycle     positions that follow each other for ever, when the total has no final
 
 import random
 import re
+import reprlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from numbers import Integral
@@ -16,7 +17,8 @@ from numbers import Integral
 Piles = tuple[int, ...]
 
 CARDS = 45
-MAX_CARDS = 10_000
+MAX_CARDS = 10_000  # `history` keeps every position, and a game can have about as many as cards
+MAX_DIGITS = 18  # of a typed number, so that pasted text cannot make one that is slow to read
 
 
 def random_piles(total: int = CARDS, seed: int | None = None) -> Piles:
@@ -53,7 +55,7 @@ def history(piles: Iterable[int]) -> list[Piles]:
 
 
 def cycle_entered(game: list[Piles]) -> int:
-    """In a `history`, the round of the first position that comes again. A final one does."""
+    """Return the round at which a `history` enters its cycle or reaches the final position."""
     return list(map(tallest_first, game)).index(tallest_first(step(game[-1])))
 
 
@@ -79,13 +81,14 @@ def parse_piles(text: str) -> Piles:
     """Read piles as people type them: `20,5,1`, `20 5 1` or `[20, 5, 1]`."""
     fields = re.findall(r"[^\s,;]+", text.strip().strip("[]()"))
     for field in fields:
-        if not re.fullmatch(r"[+-]?\d{1,18}", field):
-            raise ValueError(f"{field[:20]!r} is not a number of cards. Write piles as 20, 5, 1.")
+        if not re.fullmatch(rf"[+-]?\d{{1,{MAX_DIGITS}}}", field):
+            shown = reprlib.repr(field)
+            raise ValueError(f"{shown} is not a number of cards. Write piles as 20, 5, 1.")
     return checked_piles(int(field) for field in fields)
 
 
 def checked_piles(piles: Iterable[int]) -> Piles:
-    """The piles as a tuple, or a ValueError that says what is wrong with them."""
+    """Return the piles as a tuple, or raise a ValueError that says what is wrong with them."""
     if not isinstance(piles, Iterable) or isinstance(piles, str | bytes | dict):
         raise ValueError(f"Piles are a list of sizes, such as [20, 5, 1], not {piles!r}.")
     sizes = tuple(islice(piles, MAX_CARDS + 1))

@@ -13,7 +13,7 @@ Strategy = Callable[[Layout], Move]
 
 
 def useful_moves(layout: Layout) -> list[Move]:
-    """The legal moves, but for a king's hop between leftmost places, which can go on for ever."""
+    """List the legal moves, except a king's hop between leftmost places, which can repeat."""
     return [move for move in layout.moves() if not layout.is_leftmost_king(move.card)]
 
 
@@ -24,7 +24,7 @@ def _choices(layout: Layout) -> list[Move]:
 
 
 def random_move(layout: Layout) -> Move:
-    """Any move. The layout is the seed, so a race can be repeated."""
+    """Choose any move. The layout is the seed, so a race can be repeated."""
     moves = _choices(layout)
     # Of all the generator's methods, only random() is promised to stay the same across Pythons.
     return moves[int(random.Random(str(layout)).random() * len(moves))]
@@ -33,11 +33,11 @@ def random_move(layout: Layout) -> Move:
 def greedy(layout: Layout) -> Move:
     """Look one move ahead: sort the most cards, and then keep the most gaps useful."""
 
-    def merit(move: Move) -> tuple[int, int]:
+    def score(move: Move) -> tuple[int, int]:
         after = layout.after(move)
         return sum(after.sorted_counts), sum(bool(after.takes(gap)) for gap in after.gaps)
 
-    return max(_choices(layout), key=merit)
+    return max(_choices(layout), key=score)
 
 
 def backward(layout: Layout) -> Move:
@@ -60,7 +60,7 @@ def forward(layout: Layout) -> Move:
 
 
 def coach_at(effort: int, *, scatter: bool = False) -> Strategy:
-    """The coach as a strategy. It plans once a round, and then follows its plan."""
+    """Return the coach as a strategy. It plans once a round, and then follows its plan."""
     planned: dict[Layout, Move] = {}
 
     def coach(layout: Layout) -> Move:

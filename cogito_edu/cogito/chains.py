@@ -47,7 +47,7 @@ class Chain:
 
     @property
     def works(self) -> bool:
-        """Backward: the card gets out. Forward: the chain is promising."""
+        """Whether a backward chain gets its card out, or a forward chain is promising."""
         return self.failure is None
 
     def __repr__(self) -> str:
@@ -56,9 +56,9 @@ class Chain:
 
 
 def backward_chain(layout: Layout, card: Card | str) -> Chain:
-    """The shortest chain that moves this card, or else why none does. A failure has no moves."""
+    """Find the shortest chain that moves this card. If none does, it says why, with no moves."""
     card = checked_card(card, "A backward chain starts from")
-    return _best(list(_ways_out(layout, card, ())))
+    return _best(list(_backward_chains(layout, card, ())))
 
 
 def forward_chain(layout: Layout, gap: Place) -> Chain:
@@ -69,7 +69,7 @@ def forward_chain(layout: Layout, gap: Place) -> Chain:
     cards = [card for card in layout.takes(gap) if not layout.is_leftmost_king(card)]
     if not cards:
         return Chain((), (), f"This gap is useless: {_why_useless(layout, gap)}.", "useless")
-    return _best([_filling(layout, Move(card, gap)) for card in cards])
+    return _best([_chain_from(layout, Move(card, gap)) for card in cards])
 
 
 def next_to_sort(layout: Layout) -> list[Place]:
@@ -78,7 +78,7 @@ def next_to_sort(layout: Layout) -> list[Place]:
 
 
 def _best(chains: list[Chain]) -> Chain:
-    """The shortest chain that works. If all fail, the one that gets furthest."""
+    """Pick the shortest chain that works or, if all fail, the one that gets furthest."""
     working = [chain for chain in chains if chain.works]
     if working:
         best = min(working, key=lambda chain: len(chain.links))
@@ -87,9 +87,9 @@ def _best(chains: list[Chain]) -> Chain:
     return replace(best, dead_ends=tuple(c for c in chains if not c.works and c is not best))
 
 
-def _ways_out(layout: Layout, card: Card, waiting: tuple[Link, ...]) -> Iterator[Chain]:
-    """Every way to go on thinking, when the cards in `waiting` need this card to move."""
-    for link in _wishes(layout, card):
+def _backward_chains(layout: Layout, card: Card, waiting: tuple[Link, ...]) -> Iterator[Chain]:
+    """Yield each chain that continues `waiting`, whose last card needs this one to move."""
+    for link in _possible_links(layout, card):
         links = (*waiting, link)
         if link.wants is None:
             why = f"Nothing fits right of the last column, so the {card.face} cannot move."
@@ -107,14 +107,14 @@ def _ways_out(layout: Layout, card: Card, waiting: tuple[Link, ...]) -> Iterator
             why = f"The {in_the_way.face} is in the way, and already stands where a king belongs."
             yield Chain(links, (), why, "settled")
         else:
-            yield from _ways_out(layout, in_the_way, links)
+            yield from _backward_chains(layout, in_the_way, links)
 
 
-def _wishes(layout: Layout, card: Card) -> list[Link]:
-    """Where this card could go: right of the card above it, or for a king, any leftmost place."""
+def _possible_links(layout: Layout, card: Card) -> list[Link]:
+    """List where the card could go: right of the card above it or, for a king, leftmost."""
     at = layout.place_of(card)
 
-    def wish(place: Place, rule: str) -> Link:
+    def link_to(place: Place, rule: str) -> Link:
         there = layout[place]
         found = f"The {there.face} is there." if there else "That place is a gap."
         return Link(card, at, place, f"{rule} {'It is there already.' if there == card else found}")
@@ -122,16 +122,16 @@ def _wishes(layout: Layout, card: Card) -> list[Link]:
     if card.above is None:
         rule = f"The {card.face} can go to any leftmost place"
         rows = [row for row in range(ROWS) if (row, 0) != at]
-        return [wish((row, 0), f"{rule}: try row {row + 1}.") for row in rows]
+        return [link_to((row, 0), f"{rule}: try row {row + 1}.") for row in rows]
     row, column = layout.place_of(card.above)
     rule = f"The {card.face} can only go right of the {card.above.face}"
     if column == COLUMNS - 1:
         return [Link(card, at, None, f"{rule}, which stands in the last column.")]
-    return [wish((row, column + 1), f"{rule}.")]
+    return [link_to((row, column + 1), f"{rule}.")]
 
 
 def _played_backwards(links: tuple[Link, ...]) -> Chain:
-    """The last card thought of moves first. That fails if a later card had to follow it."""
+    """Turn links into moves, last first. That fails if one takes away a card to be followed."""
     moves = tuple(Move(link.card, link.wants) for link in reversed(links) if link.wants)
     for number, move in enumerate(moves):
         for earlier in moves[:number]:
@@ -145,7 +145,7 @@ def _played_backwards(links: tuple[Link, ...]) -> Chain:
     return Chain(links, moves, f"So play {order}.")
 
 
-def _filling(layout: Layout, move: Move) -> Chain:
+def _chain_from(layout: Layout, move: Move) -> Chain:
     """Play this move, and go on filling the gap that each move leaves."""
     links: list[Link] = []
     moves: list[Move] = []

@@ -14,7 +14,7 @@ from cogito_edu.cogito import saves
 from cogito_edu.cogito.rules.dealing import first_layout, redeal
 from cogito_edu.cogito.rules.layouts import IllegalMove, Layout, Move, layouts_along
 
-RANDOM_DEALS = range(1, 1_000_000)
+RANDOM_DEALS = range(1, 1_000_000)  # short enough to read out and type
 
 
 class Moment(NamedTuple):

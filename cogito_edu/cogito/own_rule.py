@@ -1,4 +1,4 @@
-"""A student's own `fits(card, left)`, asked about a layout and held beside the real rules."""
+"""Calling a student's own `fits(card, left)` on a layout, to compare it with the real rules."""
 
 from __future__ import annotations
 
@@ -15,12 +15,13 @@ from cogito_edu.running.frames import is_students
 from cogito_edu.running.steps import within_steps
 from cogito_edu.running.stopping import Stopped
 
-MAX_STEPS = 200_000  # of Python, for one call
+MAX_STEPS = 200_000  # of Python, for one call; far more than a right answer takes
+LONGEST_MESSAGE = 200  # characters of an error's text, to fit under the board
 
 Fits = Callable[[str, str | None], object]
 
 
-class Ruling(NamedTuple):
+class RuleAnswers(NamedTuple):
     """What a student's rule says of every card and gap in one layout."""
 
     layout: Layout
@@ -38,10 +39,12 @@ class Ruling(NamedTuple):
         return [move for move, answer in self.answers.items() if bool(answer) != (move in legal)]
 
     def quote(self, move: Move) -> str:
+        """Describe the call that asks about this move, and what it returned."""
         return f"`{_call(self.layout, move)}` returned `{self.answers[move]}`"
 
 
-def ruling(fits: Fits, layout: Layout) -> Ruling:
+def ask_rule(fits: Fits, layout: Layout) -> RuleAnswers:
+    """Call `fits` for every card and gap. The first call that fails ends this, as a fault."""
     answers = {}
     for move in (Move(card, gap) for gap in layout.gaps for card in DECK):
         card, left = _arguments(layout, move)
@@ -51,18 +54,19 @@ def ruling(fits: Fits, layout: Layout) -> Ruling:
             answers[move] = _within_step_limit(fits, card, left)
         except Stopped:
             fault = "did not finish, so it was stopped. Is there a loop that cannot end?"
-        except _NoAnswer as answer:
+        except _ReturnedText as answer:
             fault = f"returned `{answer}`. It should return `True` or `False`."
         except (Exception, SystemExit) as error:
-            fault = f"stopped{_where(error)} with `{type(error).__name__}: {error!s:.200}`."
+            message = str(error)[:LONGEST_MESSAGE]
+            fault = f"stopped{_where(error)} with `{type(error).__name__}: {message}`."
         else:
             continue
-        return Ruling(layout, {}, f"`{_call(layout, move)}` {fault}")
-    return Ruling(layout, answers)
+        return RuleAnswers(layout, {}, f"`{_call(layout, move)}` {fault}")
+    return RuleAnswers(layout, answers)
 
 
-class _NoAnswer(Exception):
-    """The text "False" would count as yes."""
+class _ReturnedText(Exception):
+    """The rule returned text, which is refused because "False" would count as true."""
 
 
 def _arguments(layout: Layout, move: Move) -> tuple[str, str | None]:
@@ -78,7 +82,7 @@ def _within_step_limit(fits: Fits, card: str, left: str | None) -> object:
     with redirect_stdout(io.StringIO()):  # it is called some 190 times for each layout
         answer = within_steps(lambda: fits(card, left), MAX_STEPS)
     if isinstance(answer, str):
-        raise _NoAnswer(reprlib.repr(answer))
+        raise _ReturnedText(reprlib.repr(answer))
     return None if answer is None else bool(answer)
 
 

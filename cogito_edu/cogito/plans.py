@@ -57,7 +57,7 @@ class Plan:
 
 
 def plan(layout: Layout, effort: int = DEFAULT_EFFORT, *, scatter: bool = False) -> Plan:
-    """The coach's plan for this round: a win, or else the best start for the next round.
+    """Plan this round: a win, or else the best start for the next round.
 
     Each step of `effort`, from 1 to 8, lets the search work longer before it gives up.
     The same layout and effort always give the same plan. `scatter` says how the game redeals.
@@ -66,12 +66,12 @@ def plan(layout: Layout, effort: int = DEFAULT_EFFORT, *, scatter: bool = False)
 
 
 def par(deal: int | Game, effort: int = DEFAULT_EFFORT, *, scatter: bool = False) -> int:
-    """How many rounds the coach needs for a deal number, or for a game from its start."""
+    """Count the rounds that the coach needs for a deal number, or for a game from its start."""
     return finished(par_in_slices(deal, effort, scatter))
 
 
 def winnable_deal(start: int | None = None) -> int:
-    """A deal that the coach wins in one round: the first from `start` that it finds easily."""
+    """Find a deal that the coach wins in one round: the first easy one from `start`."""
     return finished(winnable_deal_in_slices(start))
 
 
@@ -123,5 +123,5 @@ def checked_effort(effort: int) -> int:
 
 
 def _as_attempt(planning: Slices[Plan], failures: int) -> Slices[Plan]:
-    """Nobody knows how many attempts it will take, so each stands for half of what is left."""
+    """Scale an attempt's progress to half of what is left, as their number is unknown."""
     return as_part(planning, 1 - 0.5**failures, 1 - 0.5 ** (failures + 1))

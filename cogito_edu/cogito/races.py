@@ -19,7 +19,7 @@ from cogito_edu.running.frames import is_students
 from cogito_edu.running.steps import within_steps
 from cogito_edu.running.stopping import Stopped
 
-MAX_GAMES = 10_000
+MAX_GAMES = 10_000  # minutes of work for a simple strategy; more is likely to be a slip
 MAX_ROUNDS = 100  # far more than random play needs
 MAX_MOVES = 2000  # in one round; only kings that go back and forth reach it
 MAX_STEPS = 5_000_000  # of Python for one move, leaving aside the coach's
@@ -34,7 +34,7 @@ class Race:
     faults: dict[str, str]
 
     def mean(self, name: str) -> float:
-        """Mean rounds. It is infinite for a strategy that was stopped."""
+        """Return the strategy's mean rounds, which is infinite if it was stopped."""
         return fmean(float("inf") if rounds is None else rounds for rounds in self.rounds[name])
 
     def __repr__(self) -> str:
@@ -80,7 +80,7 @@ def race(
 def redeals(
     sorted_counts: Iterable[int], games: int = 20, *, scatter: bool = False
 ) -> list[Layout]:
-    """Layouts that open a round after one that ended with so many cards sorted in each row."""
+    """Make layouts that open a new round with so many cards sorted in each row."""
     counts = list(sorted_counts) if isinstance(sorted_counts, Iterable) else []
     if len(counts) != ROWS or not all(_is_within(count, 0, FULL_ROW) for count in counts):
         raise ValueError(f"Give {ROWS} sorted counts from 0 to {FULL_ROW}, not {sorted_counts!r}.")
@@ -165,7 +165,7 @@ def _ask(strategy: Strategy, layout: Layout) -> Move:
 
 
 def _where(error: Exception) -> str:
-    """The last line of the player's own that the error passed through."""
+    """Describe the last line of the player's own code that the error passed through."""
     theirs = [each for each in extract_tb(error.__traceback__) if is_students(each.filename)]
     if not theirs:
         return ""
@@ -174,7 +174,7 @@ def _where(error: Exception) -> str:
 
 
 def _within_step_limit(strategy: Strategy, layout: Layout) -> Move:
-    """Count steps rather than seconds, so that a race ends the same way on every machine."""
+    """Call the strategy, limiting steps and not seconds, so that every machine agrees."""
     if getattr(strategy, "__module__", None) == bots.__name__:
         return strategy(layout)
     return within_steps(lambda: strategy(layout), MAX_STEPS, _UNCOUNTED)

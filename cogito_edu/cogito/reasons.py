@@ -36,8 +36,8 @@ class Claim(NamedTuple):
 
 
 def reason(layout: Layout, moves: Sequence[Move]) -> str:
-    """What the first of these moves is for, judged by the moves that follow it."""
-    why = "; ".join(_words(claim, moves[0]) for claim in claims(layout, moves))
+    """Say what the first of these moves is for, judged by the moves that follow it."""
+    why = "; ".join(_in_words(claim, moves[0]) for claim in claims(layout, moves))
     card, (row, _) = moves[0]
     where = f"after the {card.above.face}" if card.above else f"at the start of row {row + 1}"
     return f"Put the {card.face} {where}: {why}."
@@ -63,7 +63,7 @@ def claims(layout: Layout, moves: Sequence[Move]) -> list[Claim]:
 
 
 def _purpose(layouts: list[Layout], moves: Sequence[Move]) -> list[Claim]:
-    """Which later move needs the first one."""
+    """Find a later move that needs the first one, and return the claims that say so."""
     before, after = layouts[:2]
     card, (row, column) = moves[0]
     left = before.place_of(card)
@@ -77,23 +77,23 @@ def _purpose(layouts: list[Layout], moves: Sequence[Move]) -> list[Claim]:
         takers = after.takes(left) if left[1] else ()
         return [Claim("makes room", taker) for taker in takers]
 
-    heir = moves[chain[0]].card
-    is_free = heir != card and heir in after.takes(left)
-    if is_free and after.is_sorted(heir):
-        return [Claim("unseats", heir)]
-    room = Claim("makes room" if is_free else "later fills", heir)
+    next_card = moves[chain[0]].card
+    is_free = next_card != card and next_card in after.takes(left)
+    if is_free and after.is_sorted(next_card):
+        return [Claim("unseats", next_card)]
+    room = Claim("makes room" if is_free else "later fills", next_card)
     if goal is None:
         return [room]
     target = moves[goal].card
     if before.is_sorted(target):
         return [room] if before.is_sorted(card) else [room, Claim("later must move", target)]
-    if is_free and after.after(Move(heir, left)).is_sorted(heir):
-        return [Claim("frees", heir)]
+    if is_free and after.after(Move(next_card, left)).is_sorted(next_card):
+        return [Claim("frees", next_card)]
     return [room, Claim("later sorts", target)]
 
 
 def _chain_of_gaps(layouts: list[Layout], moves: Sequence[Move]) -> list[int]:
-    """The turns that fill the gap the first move leaves, then the gap that opens, and so on."""
+    """List the turns that fill the gap the first move leaves, then the next gap, and so on."""
     turns, gap = [], layouts[0].place_of(moves[0].card)
     for turn, move in enumerate(moves):
         if move.to == gap:
@@ -102,7 +102,7 @@ def _chain_of_gaps(layouts: list[Layout], moves: Sequence[Move]) -> list[int]:
     return turns
 
 
-def _words(claim: Claim, move: Move) -> str:
+def _in_words(claim: Claim, move: Move) -> str:
     card, is_itself = f"the {claim.card.face}", claim.card == move.card
     cards = "the card" if claim.others == 1 else f"the {claim.others} cards"
     match claim.kind:

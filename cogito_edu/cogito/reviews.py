@@ -12,7 +12,7 @@ from cogito_edu.cogito.plans import DEFAULT_EFFORT, Verdict, checked_effort, pla
 from cogito_edu.cogito.rules.layouts import IllegalMove, Layout, Move, layouts_along
 from cogito_edu.words import counted
 
-GLANCE = 1  # the effort for the positions that halving passes over
+QUICK_LOOK = 1  # the effort for the positions that halving passes over
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,12 +56,12 @@ def review(game: Game, round: int = 1, effort: int = DEFAULT_EFFORT) -> Review:
 def review_in_slices(
     game: Game, round: int, effort: int, wins: Mapping[Layout, tuple[Move, ...]]
 ) -> Slices[Review]:
-    """`wins` are those that the coach has found already, which a new search might miss."""
+    """Do `review` in slices. `wins` are those known already, which a new search might miss."""
     layouts, moves = _round_of(game, round)
     effort = checked_effort(effort)
 
     def followed(turn: int, win: tuple[Move, ...]) -> tuple[int, tuple[Move, ...]]:
-        """The last turn up to which the moves played kept this win, and what is left of it."""
+        """Return the last turn up to which the moves played kept this win, and its rest."""
         while moves[turn:] and (rest := win_after(layouts[turn], win, moves[turn])):
             turn, win = turn + 1, rest
         return turn, win
@@ -69,28 +69,28 @@ def review_in_slices(
     known = [turn for turn, layout in enumerate(layouts) if layout in wins]
     turn, better = followed(known[-1], wins[layouts[known[-1]]]) if known else (-1, ())
     failed: dict[int, Verdict] = {}
-    glanced: set[int] = set()
+    looked_at_quickly: set[int] = set()
     done = 0.0
     while True:
         # A position that cannot be won leads only to more, so halve the turns that are in doubt.
         first_failure = min((t for t in failed if t > turn), default=len(layouts))
         first_lost = min((t for t in failed if failed[t] == "impossible"), default=len(layouts))
-        # The coach can miss a win and see it a few moves on, so then glance at what was skipped.
-        skipped = set(range(turn + 1, first_lost)) - failed.keys() - glanced
+        # The coach can miss a win and see it a few moves on, so try the skipped turns quickly.
+        skipped = set(range(turn + 1, first_lost)) - failed.keys() - looked_at_quickly
         halving = first_failure > turn + 1
         if not (halving or skipped):
             break
         probe = (turn + first_failure) // 2 if halving else max(skipped)
         probes_left = (first_failure - turn).bit_length() + 1 if halving else len(skipped)
         start, done = done, done + (1 - done) / probes_left
-        planning = plan_in_slices(layouts[probe], effort if halving else GLANCE, game.scatter)
+        planning = plan_in_slices(layouts[probe], effort if halving else QUICK_LOOK, game.scatter)
         plan = yield from as_part(planning, start, done)
         if plan.wins:
             turn, better = followed(probe, plan.moves)
         elif halving or plan.verdict == "impossible":
             failed[probe] = plan.verdict
         else:
-            glanced.add(probe)
+            looked_at_quickly.add(probe)
     lost = failed.get(turn + 1) == "impossible"
     if turn < 0:
         return Review(int(round), None, layouts[0], (), None, lost)
@@ -99,7 +99,7 @@ def review_in_slices(
 
 
 def win_after(layout: Layout, win: Sequence[Move], move: Move) -> tuple[Move, ...]:
-    """What is left of a known win, if it still works when `move` is played first."""
+    """Return the rest of a known win after `move`, or () if the win no longer works."""
     rest = list(win)
     if move in rest:
         rest.remove(move)

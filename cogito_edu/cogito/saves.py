@@ -5,6 +5,7 @@ A board adds `watched` and `earlier` when it has any. A reader of format 1 may i
 
 import json
 import re
+import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,7 @@ from cogito_edu.cogito.rules.layouts import Layout, Move
 from cogito_edu.files import write_atomically
 
 FORMAT = 1
-MAX_BYTES = 2_000_000
+MAX_BYTES = 2_000_000  # over 100,000 turns, which all have to be replayed to open the file
 NEW_ROUND = "new round"
 
 _FIELDS = {"deal": int, "scatter": bool, "start": list, "turns": list, "played": int}
@@ -33,7 +34,7 @@ class Save(NamedTuple):
 
 
 def write(path: Path, save: Save) -> None:
-    text = json.dumps({"game": "cogito", "format": FORMAT, **_fields(save)}, indent=1) + "\n"
+    text = json.dumps({"game": "cogito", "format": FORMAT, **_serialised(save)}, indent=1) + "\n"
     if len(text) > MAX_BYTES:
         raise ValueError(f"This game is too long to save: the limit is {MAX_BYTES:,} bytes.")
     write_atomically(path, text)
@@ -47,13 +48,13 @@ def read(path: Path) -> Save:
     except (ValueError, RecursionError) as error:
         raise ValueError(f"It is cut short, or is not JSON ({error}).") from None
     _require_format(saved)
-    earlier = tuple(map(_save, _optional(saved, "earlier")))
-    return _save(saved)._replace(earlier=earlier)
+    earlier = tuple(map(_deserialised, _optional(saved, "earlier")))
+    return _deserialised(saved)._replace(earlier=earlier)
 
 
 @contextmanager
 def reporting_damage(path: Path) -> Iterator[None]:
-    """Name the file in whatever the format or the rules find wrong with it."""
+    """Add the file's name to any ValueError that reading or replaying it raises."""
     try:
         yield
     except ValueError as error:
@@ -70,16 +71,16 @@ def _require_format(saved: Any) -> None:
         )
 
 
-def _fields(save: Save) -> dict[str, object]:
+def _serialised(save: Save) -> dict[str, object]:
     fields = save._asdict() | {
         "start": str(save.start).splitlines(),
         "turns": [f"{t.card} {t.to[0]:d},{t.to[1]:d}" if t else NEW_ROUND for t in save.turns],
-        "earlier": [_fields(each) for each in save.earlier],
+        "earlier": [_serialised(each) for each in save.earlier],
     }
     return {name: value for name, value in fields.items() if value or name in _FIELDS}
 
 
-def _save(saved: dict[str, Any]) -> Save:
+def _deserialised(saved: dict[str, Any]) -> Save:
     for name, kind in _FIELDS.items():
         if type(saved.get(name)) is not kind:
             raise ValueError(f"Its {name!r} is missing or damaged.")
@@ -103,4 +104,4 @@ def _turn(text: object) -> Move | None:
         return None
     if match := re.fullmatch(r"(\S+) (\d),(\d\d?)", str(text)):
         return Move(Card.parse(match[1]), (int(match[2]), int(match[3])))
-    raise ValueError(f"{str(text)[:40]!r} is neither a move nor a new round.")
+    raise ValueError(f"{reprlib.repr(text)} is neither a move nor a new round.")

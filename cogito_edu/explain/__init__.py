@@ -5,7 +5,7 @@ from cogito_edu.explain.cogito import move, redeal, sorted_cards
 from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.proof import diagonals
 from cogito_edu.explain.strategy import backward_chain, forward_chain, plan
-from cogito_edu.explain.watching.running import run
+from cogito_edu.explain.watching.explainer import run
 
 __all__ = [
     "Explainer",

@@ -51,10 +51,11 @@ def sorted_cards(layout: Layout | Game) -> Explainer:
     frames = [Frame(rule, Table(layout))]
     for row, count in enumerate(layout.sorted_counts):
         stop = (row, count)
-        frames.append(Frame(f"Row {row + 1}: {_run(layout, row)}", Table(layout, (stop,))))
+        frames.append(Frame(f"Row {row + 1}: {_describe_run(layout, row)}", Table(layout, (stop,))))
     frames.append(
         Frame(
-            f"{_sorted_total(layout)} Only those stay in a redeal.", Table(layout, _sorted(layout))
+            f"{_sorted_total(layout)} Only those stay in a redeal.",
+            Table(layout, _sorted_places(layout)),
         )
     )
     return Explainer("Which cards are sorted?", tuple(frames), frames[-1])
@@ -83,7 +84,10 @@ def redeal(layout: Layout | Game) -> Explainer:
         else "Not stuck yet, but suppose it were."
     )
     frames.append(
-        Frame(f"{when} {_sorted_total(layout)} Sorted cards stay.", Table(layout, _sorted(layout)))
+        Frame(
+            f"{when} {_sorted_total(layout)} Sorted cards stay.",
+            Table(layout, _sorted_places(layout)),
+        )
     )
 
     after = redealt(layout, game.deal, game.round + 1, game.scatter)
@@ -119,8 +123,8 @@ def _what_gap_takes(layout: Layout, gap: Place) -> str:
     return f"It is right of the {left.face}, so it takes only the {left.below.face}."
 
 
-def _run(layout: Layout, row: int) -> str:
-    """A row's sorted cards, and what stops their run."""
+def _describe_run(layout: Layout, row: int) -> str:
+    """Describe a row's sorted cards, and what stops their run."""
     count, cards = layout.sorted_counts[row], layout.rows[row]
     found = f"the {stop.face}" if (stop := cards[count]) else "a gap"
     if not count or not (king := cards[0]):
@@ -141,7 +145,7 @@ def _sorted_total(layout: Layout) -> str:
     return f"The rows have {' + '.join(map(str, counts))} = {counted(sum(counts), 'sorted card')}."
 
 
-def _sorted(layout: Layout) -> tuple[Place, ...]:
+def _sorted_places(layout: Layout) -> tuple[Place, ...]:
     return tuple(
         (row, column) for row in range(ROWS) for column in range(layout.sorted_counts[row])
     )

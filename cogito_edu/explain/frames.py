@@ -13,11 +13,11 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Explainer:
-    """A story told in frames. `print` it for the text, or `show` it to step through."""
+    """A sequence of captioned frames. `print` it for the text, or `show` it to step through."""
 
     title: str
     frames: tuple[Frame, ...]
-    still: Frame  # the one picture that tells the story where frames cannot be stepped through
+    still: Frame  # the summary, shown where frames cannot be stepped through
 
     @property
     def summary(self) -> str:

@@ -5,14 +5,14 @@ from math import isqrt
 
 from cogito_edu.bulgarian import rules
 from cogito_edu.explain.frames import Frame
-from cogito_edu.explain.spread import MOST_FOLLOWED, Cards, Pile, Spread, listed, numbered
+from cogito_edu.explain.piles import MOST_CARDS_DRAWN, Cards, Pile, PilesScene, numbered, sizes_text
 from cogito_edu.words import counted
 
 MOST_ROUNDS_SHOWN = 240  # the browser is sent every frame at once
 
 
 class Playthrough:
-    """Round 0 is the start. The last round is the final position, or closes the cycle."""
+    """All rounds of a game. Round 0 is the start; the last is final, or closes the cycle."""
 
     def __init__(self, piles: Iterable[int]) -> None:
         self.positions = rules.history(piles)
@@ -24,11 +24,11 @@ class Playthrough:
         self.rounds = len(self.positions) - 1
 
         self._cards = [numbered(self.positions[0])]
-        while self.total <= MOST_FOLLOWED and len(self._cards) <= self.rounds:
+        while self.total <= MOST_CARDS_DRAWN and len(self._cards) <= self.rounds:
             self._cards.append(_after_a_round(self._cards[-1]))
 
     def rounds_shown(self) -> list[int]:
-        """Every round, or in a long game evenly spaced ones. Both ends of the cycle are kept."""
+        """List every round or, in a long game, evenly spaced ones and both ends of the cycle."""
         spaced = range(0, self.rounds, 1 + self.rounds // MOST_ROUNDS_SHOWN)
         return sorted({*spaced, self.cycle_entered or 0, self.rounds})
 
@@ -40,11 +40,11 @@ class Playthrough:
         if tallest_first:
             piles.sort(key=lambda pile: -len(pile.cards))
         when = f"Round {round:,}" if round else "Start"
-        caption = f"{when}: {listed(len(pile.cards) for pile in piles)}. {self.notice(round)}"
-        return Frame(caption.strip(), Spread(tuple(piles)))
+        caption = f"{when}: {sizes_text(len(pile.cards) for pile in piles)}. {self.notice(round)}"
+        return Frame(caption.strip(), PilesScene(tuple(piles)))
 
     def notice(self, round: int) -> str:
-        """What there is to say about the end of the game, if this round has a part in it."""
+        """Say that this round is final, or begins or closes the cycle. Otherwise return ""."""
         if self.cycle_entered is None:
             if round < self.rounds:
                 return ""
@@ -59,7 +59,7 @@ class Playthrough:
 
     def outcome(self) -> str:
         first = self.positions[0]
-        start = listed(first) if len(first) > 1 else f"one pile of {first[0]:,}"
+        start = sizes_text(first) if len(first) > 1 else f"one pile of {first[0]:,}"
         if self.cycle_entered is None:
             return f"From {start} the final position is reached in {counted(self.rounds, 'round')}."
         length = counted(self.rounds - self.cycle_entered, "round")
@@ -79,5 +79,5 @@ def staircase(steps: int) -> str:
 
 
 def _after_a_round(piles: tuple[Cards, ...]) -> tuple[Cards, ...]:
-    """`rules.step`, keeping track of which card goes where."""
+    """Do `rules.step`, keeping track of which card goes where."""
     return (*(pile[:-1] for pile in piles if len(pile) > 1), [pile[-1] for pile in piles])

@@ -7,7 +7,7 @@ from cogito_edu.words import counted
 
 
 def fault_in(guess: Piles, piles: Piles) -> str | None:
-    """A hint that is not the answer, or None if the guess is right. Order does not matter."""
+    """Return a hint that is not the answer, or None if the guess is right in any order."""
     *old_piles, new_pile = step(piles)
     if sorted(guess) == sorted([*old_piles, new_pile]):
         return None

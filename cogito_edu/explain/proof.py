@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cogito_edu.bulgarian.rules import tallest_first
 from cogito_edu.explain.frames import Explainer, Frame
+from cogito_edu.explain.piles import MOST_CARDS_DRAWN, Cards, Diagonals, numbered, sizes_text
 from cogito_edu.explain.playthrough import Playthrough, staircase
-from cogito_edu.explain.spread import MOST_FOLLOWED, Cards, Diagonals, listed, numbered
 from cogito_edu.words import counted
 
 
@@ -21,7 +21,7 @@ def diagonals(piles: Iterable[int]) -> Explainer:
     bottom = frozenset(pile[0] for pile in cards)
     frames = [
         Frame(
-            f"Stand the piles tallest first: {listed(map(len, cards))}. "
+            f"Stand the piles tallest first: {sizes_text(map(len, cards))}. "
             "The dashes show the staircase that they move towards.",
             Diagonals(cards),
         ),
@@ -40,11 +40,11 @@ def diagonals(piles: Iterable[int]) -> Explainer:
     last_slide = None
     # A game that starts at the staircase is turned once all the same, to show that it stays.
     for round in game.rounds_shown()[1:] or [1]:
-        if game.total > MOST_FOLLOWED:
+        if game.total > MOST_CARDS_DRAWN:
             cards = numbered(tallest_first(game.positions[round - 1]))
         turned = _turned(cards)
         cards = _slid(turned)
-        round_frames = list(_round(round, turned, cards))
+        round_frames = list(_frames_of_round(round, turned, cards))
         if len(round_frames) > 1:
             last_slide = round_frames[0].scene
         frames += round_frames
@@ -57,12 +57,14 @@ def diagonals(piles: Iterable[int]) -> Explainer:
     return Explainer("The diagonals turn", tuple(frames), still)
 
 
-def _round(round: int, turned: tuple[Cards, ...], slid: tuple[Cards, ...]) -> Iterator[Frame]:
+def _frames_of_round(
+    round: int, turned: tuple[Cards, ...], slid: tuple[Cards, ...]
+) -> Iterator[Frame]:
     before, after = _diagonal_sum(turned), _diagonal_sum(slid)
     turn = f"Round {round:,}: every card moves one place round its own diagonal."
     if before == after:
         yield Frame(
-            f"{turn} Nothing slides: the sum stays {after:,}. {_drift(slid)}".strip(),
+            f"{turn} Nothing slides: the sum stays {after:,}. {_why_sliding_resumes(slid)}".strip(),
             Diagonals(slid),
         )
         return
@@ -92,8 +94,8 @@ def _diagonal_sum(piles: Sequence[Cards]) -> int:
     return sum(len(pile) * (2 * index + len(pile) + 1) // 2 for index, pile in enumerate(piles))
 
 
-def _drift(piles: Sequence[Cards]) -> str:
-    """Why a pause in the sliding cannot last, unless the sliding is over."""
+def _why_sliding_resumes(piles: Sequence[Cards]) -> str:
+    """Say why cards will slide again after a pause, or return "" if they never will."""
     tops = [index + len(pile) for index, pile in enumerate([*piles, ()])]
     hole = min(tops) + 1
     if max(tops) <= hole:

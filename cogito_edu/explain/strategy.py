@@ -74,7 +74,7 @@ def forward_chain(layout: Layout | Game, gap: Place) -> Explainer:
 
 
 def plan(layout: Layout | Game, plan: cogito.Plan | None = None) -> Explainer:
-    """The coach's plan for this round, with a reason for each move. `plan` saves asking again."""
+    """The coach's plan for this round, with a reason for each move. Pass `plan` to reuse one."""
     scatter = isinstance(layout, Game) and layout.scatter
     layout = layout_of(layout)
     if plan is None:

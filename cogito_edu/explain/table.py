@@ -28,7 +28,7 @@ class Table(NamedTuple):
 
 
 def link_arrows(links: Sequence[Link], blocked: bool = False) -> tuple[Arrow, ...]:
-    """Numbered arrows. In a chain that fails, the last is crossed out."""
+    """Make a numbered arrow for each link. With `blocked`, the last is crossed out."""
     return tuple(
         Arrow(link.at, link.wants or link.at, str(number), blocked and number == len(links))
         for number, link in enumerate(links, 1)
@@ -36,6 +36,6 @@ def link_arrows(links: Sequence[Link], blocked: bool = False) -> tuple[Arrow, ..
 
 
 def move_arrows(layout: Layout, moves: Sequence[Move]) -> tuple[Arrow, ...]:
-    """Numbered arrows, each from where its card lies when its turn comes."""
+    """Make a numbered arrow for each move, from where its card lies when its turn comes."""
     turns = enumerate(zip(layouts_along(layout, moves), moves, strict=False), 1)
     return tuple(Arrow(then.place_of(card), to, str(n)) for n, (then, (card, to)) in turns)

@@ -1,6 +1,7 @@
 """Bulgarian Solitaire to play with: any start, round by round, predicting if you like."""
 
 import re
+import reprlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,12 +11,12 @@ from cogito_edu.bulgarian import rules
 from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.playthrough import Playthrough
 from cogito_edu.explain.prediction import fault_in
-from cogito_edu.views.film import panels, still_html
+from cogito_edu.views.frames import panels, still_html
 from cogito_edu.views.widget import RUN_TO_PLAY, Widget, module, stylesheet
 
 
 class BulgarianBoard(Widget):
-    """A game from `piles`, or from a random start of `total` cards. Python and the page agree."""
+    """A board for a game from `piles`, or from a random start of `total` cards."""
 
     _esm = module("bulgarian_board.js")
     _css = stylesheet("stepper.css")
@@ -80,7 +81,7 @@ class BulgarianBoard(Widget):
         self.round = max(self.round - 1, 0)
 
     def _on_request(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        """Every request is answered, and a refusal appears on the board."""
+        """Carry out a request from the browser. It is always answered, if only by a refusal."""
         with self.hold_sync():
             try:
                 self._redraw(self._carry_out(request["control"], *request["values"]), request["id"])
@@ -94,16 +95,16 @@ class BulgarianBoard(Widget):
             case "start":
                 self.start = rules.parse_piles(value)
             case "random":
-                self.start = rules.random_piles(_total(value))
+                self.start = rules.random_piles(_parse_total(value))
             case "tallest first":
                 self._tallest_first = value
             case "predict":
                 self._predict = value
             case "guess":
-                return self._judge(value)
+                return self._check_guess(value)
         return ""
 
-    def _judge(self, text: str) -> str:
+    def _check_guess(self, text: str) -> str:
         if self.round == self._game.rounds:
             raise ValueError("There is no round left to predict. Try another start.")
         if not text.strip():
@@ -142,8 +143,9 @@ class BulgarianBoard(Widget):
         return still_html("Bulgarian Solitaire", self._frame()) + RUN_TO_PLAY
 
 
-def _total(text: str) -> int:
+def _parse_total(text: str) -> int:
     digits = text.strip().replace(",", "")
     if not digits.isdecimal():
-        raise ValueError(f"The total is a whole number of cards, 1 or more, not {text[:20]!r}.")
-    return int(digits[:18])
+        shown = reprlib.repr(text)
+        raise ValueError(f"The total is a whole number of cards, 1 or more, not {shown}.")
+    return int(digits[: rules.MAX_DIGITS])

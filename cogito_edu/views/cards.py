@@ -1,4 +1,4 @@
-"""The one way to draw a card, and the table it lies on. Each drawing is a piece of SVG."""
+"""Drawing a card and the felt that it lies on, as pieces of SVG."""
 
 from cogito_edu.cogito.rules.cards import KING, RANKS, Card
 from cogito_edu.views.picture import Sprite
@@ -26,7 +26,7 @@ _INKS = {"S": BLACK, "H": RED, "D": RED, "C": BLACK}
 
 
 def felt(width: float, height: float) -> Sprite:
-    """The table top. It is a picture's own background, so a still reads in any theme."""
+    """Draw the table top. As a picture's own background, it keeps a still legible in any theme."""
     return Sprite("felt", f'<rect width="{width:g}" height="{height:g}" rx="12" fill="{FELT}"/>')
 
 
@@ -51,7 +51,7 @@ def face(card: Card, paper: str = PAPER) -> str:
 
 
 def _blank(suit: str) -> str:
-    """A card without its rank. The paper takes the colour of the `<use>` that shows it."""
+    """Draw a card without its rank. Its paper takes the colour of the `<use>` that shows it."""
     return (
         f'<g id="cogito-{suit}">'
         f'<rect y="2" width="{WIDTH}" height="{HEIGHT}" rx="6" fill="#0005"/>'

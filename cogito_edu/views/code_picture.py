@@ -15,8 +15,10 @@ WIDTH, MARGIN, ROW = 450, 10, 20
 LETTER = 7.85  # the width of a monospaced letter, 13 units high
 GUTTER, INDENT = 46, 18  # where code starts, and where other text does
 TEXT_WIDTH = WIDTH - INDENT - MARGIN
-MOST_ROWS = 22
-PILE_PITCH, MOST_RISE = 26, 36
+MOST_ROWS = 22  # of code; a longer function scrolls to keep the current line in the middle
+MOST_CALLS, LONGEST_HEADING = 3, 50  # the names and the letters that fit on one line
+MOST_INDENT = 20  # letters, for the rest of a wrapped line
+PILE_PITCH, MOST_RISE = 26, 36  # from one pile to the next, and from its bottom card to its top
 
 WARNING = "#e5484d"
 _MONOSPACE = 'font-family="Menlo,Consolas,DejaVu Sans Mono,monospace" font-size="13"'
@@ -30,7 +32,7 @@ def draw_snapshot(snapshot: Snapshot) -> tuple[Picture, Picture]:
 
 def _code(snapshot: Snapshot) -> Picture:
     calls = snapshot.calls
-    if len(calls) > 3:
+    if len(calls) > MOST_CALLS:
         calls = (calls[0], f"{len(calls) - 2} more", calls[-1])
     sprites = [_heading("Running", " → ".join(calls), MARGIN)]
     code = snapshot.code or dict.fromkeys(snapshot.lines, "(Python has not kept this line's text)")
@@ -77,7 +79,7 @@ def _state(snapshot: Snapshot) -> Picture:
 
 
 def _piles(variable: Variable, top: int) -> tuple[list[Sprite], int]:
-    """A list as cards, with a box round the place that a `for` has reached, and their height."""
+    """Draw a list as piles, boxing the one that a `for` has reached. Also return the height."""
     sizes = variable.piles or ()
     pitch = max(PILE_PITCH, 8 * max(len(str(size)) for size in sizes) + 6)
     across = TEXT_WIDTH // pitch
@@ -102,7 +104,7 @@ def _piles(variable: Variable, top: int) -> tuple[list[Sprite], int]:
 
 
 def _stack(size: int, fan: float) -> str:
-    """A pile that stands on the origin. One with no cards, or fewer than none, is an outline."""
+    """Draw a pile standing on the origin. A size of 0 or less is drawn as an outline."""
     if size == 0:
         return f'<path d="M0 0h18v-14H0z" fill="none" stroke="{WARNING}" stroke-dasharray="3 2"/>'
     if size < 0:
@@ -117,12 +119,13 @@ def _stack(size: int, fan: float) -> str:
 
 
 def _heading(title: str, detail: str, y: int) -> Sprite:
-    text = f'<tspan font-weight="700">{title}</tspan><tspan dx="8">{escape(detail[:50])}</tspan>'
+    shown = escape(detail[:LONGEST_HEADING])
+    text = f'<tspan font-weight="700">{title}</tspan><tspan dx="8">{shown}</tspan>'
     return Sprite(title, f'<text y="14" font-size="13" {_FAINT}>{text}</text>', MARGIN, y)
 
 
 def _bar(height: int, failed: bool = False) -> str:
-    """A highlight, with a pointer or a cross so that colour is not its only sign."""
+    """Draw a highlight, with a pointer or a cross so that colour is not its only sign."""
     colour, sign = (WARNING, "M4 6l8 8m0-8l-8 8") if failed else ("#e0a400", "M5 5l6 5-6 5")
     return (
         f'<rect width="{WIDTH}" height="{height}" fill="{colour}" fill-opacity=".25"/>'
@@ -141,5 +144,5 @@ def _text(text: str, x: int, y: int = 0) -> str:
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    hanging = " " * min(20, len(text) - len(text.lstrip()) + 4)
+    hanging = " " * min(MOST_INDENT, len(text) - len(text.lstrip()) + 4)
     return textwrap.wrap(text, int(width / LETTER), subsequent_indent=hanging) or [""]

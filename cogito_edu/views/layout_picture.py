@@ -34,7 +34,7 @@ _RING = (
 
 
 def draw(table: Table) -> Picture:
-    """Each card's sprite has the card's text as its key, so it glides from picture to picture."""
+    """Draw the table. A card's sprite is keyed by the card, so it glides between pictures."""
     sprites = (
         cards.SUIT_SHAPES,
         cards.felt(WIDTH, HEIGHT),
@@ -55,7 +55,7 @@ def corner(place: Place) -> tuple[int, int]:
 
 
 def _numbers() -> Sprite:
-    """Captions name places by row and column."""
+    """Number the rows and columns, by which captions name places."""
     spots = [(LEFT + n * ACROSS + cards.WIDTH // 2, TOP - 7, n) for n in range(COLUMNS)]
     spots += [(LEFT // 2, TOP + n * DOWN + cards.HEIGHT // 2 + 5, n) for n in range(ROWS)]
     numbers = "".join(f'<text x="{x}" y="{y}">{n + 1}</text>' for x, y, n in spots)
@@ -73,7 +73,7 @@ def _gaps(layout: Layout) -> Iterator[Sprite]:
 
 
 def _sorted_runs(layout: Layout) -> Iterator[Sprite]:
-    """A bar under the sorted cards, so that they differ by more than their colour."""
+    """Draw a bar under the sorted cards, so that they differ by more than their colour."""
     for row, count in enumerate(layout.sorted_counts):
         if count:
             length = (count - 1) * ACROSS + cards.WIDTH
@@ -89,7 +89,7 @@ def _cards(layout: Layout) -> Iterator[Sprite]:
 
 
 def _arrows(arrows: tuple[Arrow, ...]) -> Iterator[Sprite]:
-    """The lines, then their labels, so that no line hides a label."""
+    """Draw the lines and then their labels, so that no line hides a label."""
     lines, labels = [], []
     started: Counter[Place] = Counter()
     for arrow in arrows:
@@ -107,12 +107,12 @@ def _arrows(arrows: tuple[Arrow, ...]) -> Iterator[Sprite]:
 
 
 def _anchor(place: Place) -> complex:
-    """Low on the card, to leave its rank and suit in view. A point is x + yj."""
+    """Return an arrow's end as x + yj. It is low on the card, to leave the rank in view."""
     return complex(*corner(place)) + complex(cards.WIDTH / 2, 53)
 
 
 def _line(tail: complex, target: complex, colour: str, blocked: bool) -> str:
-    """A curve that ends in an arrowhead, or is dashed and ends in a cross."""
+    """Draw a curve with an arrowhead or, if it is blocked, dashed and with a cross."""
     span = target - tail
     bend = (tail + target) / 2 - 1j * span / abs(span) * min(abs(span) / 5, 44)
     heading = (target - bend) / abs(target - bend)

@@ -31,7 +31,7 @@ class Picture(NamedTuple):
         )
 
     def img(self, alt: str) -> str:
-        """As an `<img>`, the one form of SVG that an untrusted notebook shows."""
+        """Return it as an `<img>`, the one form of SVG that an untrusted notebook shows."""
         data = b64encode(self.svg().encode()).decode()
         return (
             f'<img alt="{escape(alt)}" style="max-width:100%" '

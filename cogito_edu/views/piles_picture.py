@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import ceil
 
-from cogito_edu.explain.spread import MOST_FOLLOWED, Pile, Spread
+from cogito_edu.explain.piles import MOST_CARDS_DRAWN, Pile, PilesScene
 from cogito_edu.views import cards
 from cogito_edu.views.picture import Picture, Sprite
 
@@ -13,6 +13,10 @@ CARD_WIDTH, CARD_HEIGHT = 26, 36
 PILES_IN_A_ROW, MOST_ROWS = 16, 3
 LABEL = 24  # the height of the size written under a pile
 LIFT = 8  # how far a card rises before it leaves its pile
+# How far each card of a pile stands above the last. With few choices, the scale seldom changes.
+FANS = (20, 14, 10, 7, 5, 4, 3)
+WIDEST_PILE, WIDEST_BAR = 52, 60  # so that a few of them stay together
+THIN_BAR, SPACED_BAR = 2, 6  # a thinner bar needs an outline to show; a wider has room for a gap
 
 AMBER, SKY = "#c96a00", "#7cc4f0"
 _COLOURS = {"new": AMBER, "in hand": "#6b4fa3", "right": "#1f9d63", "wrong": cards.RED}
@@ -20,23 +24,22 @@ _NOTES = {"new": "new", "in hand": "in hand", "right": "✓", "wrong": "✗"}
 _LETTERING = f'fill="{cards.PAPER}" text-anchor="middle"'
 
 
-def draw_spread(spread: Spread) -> Picture:
-    piles = spread.piles
-    places = max(len(piles), spread.room[0])
+def draw_piles(scene: PilesScene) -> Picture:
+    piles = scene.piles
+    places = max(len(piles), scene.space[0])
     sizes = [len(pile.cards) for pile in piles]
-    if sum(sizes) > MOST_FOLLOWED or places > PILES_IN_A_ROW * MOST_ROWS:
-        return _on_felt(_bars(piles, places, max(*sizes, spread.room[1])))
+    if sum(sizes) > MOST_CARDS_DRAWN or places > PILES_IN_A_ROW * MOST_ROWS:
+        return _on_felt(_bars(piles, places, max(*sizes, scene.space[1])))
 
     across = ceil(places / ceil(places / PILES_IN_A_ROW))
-    pitch = min(52, (WIDTH - 2 * MARGIN) // across)
+    pitch = min(WIDEST_PILE, (WIDTH - 2 * MARGIN) // across)
     rows = [piles[first : first + across] for first in range(0, places, across)]
     tallest = [max([1, *(len(pile.cards) for pile in row)]) for row in rows]
     if len(rows) == 1:
-        tallest = [max(tallest[0], spread.room[1])]
-    # Only a few spacings are used, so that the scale seldom changes during a game.
+        tallest = [max(tallest[0], scene.space[1])]
     free = HEIGHT - 2 * MARGIN - 10 - len(rows) * (CARD_HEIGHT + LABEL)
     fitting = free / max(1, sum(tallest) - len(rows))
-    fan = next((fan for fan in (20, 14, 10, 7, 5, 4, 3) if fan <= fitting), round(fitting, 2))
+    fan = next((fan for fan in FANS if fan <= fitting), round(fitting, 2))
 
     sprites: list[Sprite] = []
     floor: float = HEIGHT - MARGIN - 10 - LABEL
@@ -56,7 +59,7 @@ def _on_felt(sprites: Sequence[Sprite]) -> Picture:
 def _pile(
     pile: Pile, place: int, x: int, floor: float, fan: float, noted: bool
 ) -> Iterator[Sprite]:
-    """Cards fanned upwards, so that each can be counted, over their number."""
+    """Draw a pile above its size, fanned upwards so that its cards can be counted."""
     size = len(pile.cards)
     if not size:
         gap = f'rx="3" fill="none" stroke="{cards.CHALK}" stroke-dasharray="4 3"'
@@ -78,8 +81,8 @@ def _label(size: int, mark: str) -> str:
 
 
 def _bars(piles: Sequence[Pile], places: int, tallest: int) -> list[Sprite]:
-    """Too many cards to draw: a bar for each pile, with its size if there is room for that."""
-    across = min(60, (WIDTH - 2 * MARGIN) / places)
+    """Draw a crowded game as a bar for each pile, with its size if there is room for that."""
+    across = min(WIDEST_BAR, (WIDTH - 2 * MARGIN) / places)
     left, floor = (WIDTH - across * places) / 2, HEIGHT - MARGIN - 10 - LABEL
     up = (floor - MARGIN) / tallest
     labelled = across >= 11 * len(str(tallest)) + 3
@@ -87,10 +90,10 @@ def _bars(piles: Sequence[Pile], places: int, tallest: int) -> list[Sprite]:
     for mark in dict.fromkeys(pile.mark for pile in piles):
         sizes = [len(pile.cards) if pile.mark == mark else 0 for pile in piles]
         colour = _COLOURS.get(mark, SKY)
-        hairline = f' stroke="{colour}"' if across < 2 else ""  # or a lone tall pile would not show
+        hairline = f' stroke="{colour}"' if across < THIN_BAR else ""
         shape = f'<path d="{skyline(sizes, across, up)}" fill="{colour}"{hairline}/>'
         sprites.append(Sprite(f"bars {mark}", shape, left, floor))
-    if across >= 6:
+    if across >= SPACED_BAR:
         gaps = f'stroke="{cards.FELT}" stroke-width="{floor - MARGIN + 2}"'
         gaps += f' stroke-dasharray="{across / 6:.4g} {across * 5 / 6:.4g}"'
         comb = f'<path d="M{-across / 12:.4g} 0h{across * (places + 0.2):.4g}" {gaps}/>'
@@ -111,7 +114,7 @@ def _bars(piles: Sequence[Pile], places: int, tallest: int) -> list[Sprite]:
 
 
 def skyline(sizes: Sequence[int], across: float, up: float) -> str:
-    """The outline of piles that stand shoulder to shoulder, from their bottom left corner."""
+    """Return the SVG path round piles that touch, starting at their bottom left corner."""
     path, count = "M0 0", 0
     for size, equals in groupby(sizes):
         count += len(list(equals))

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 __all__ = ["cycles", "dealing", "game", "rounds", "tree"]
 
-MAX_TREE = 12
+MAX_TREE = 12  # cards, whose 77 positions fill a page
+PILES_ON_A_LINE = 6  # in a box of that tree
 
 # From Okabe and Ito's palette, whose colours stay apart in every kind of colour blindness.
 BLUE, ORANGE, GREEN, SKY, GREY = "#0072b2", "#e69f00", "#009e73", "#56b4e9", "#777777"
@@ -25,7 +26,9 @@ BLUE, ORANGE, GREEN, SKY, GREY = "#0072b2", "#e69f00", "#009e73", "#56b4e9", "#7
 def rounds(total: int = CARDS, *, gardens: bool = False, ax: Axes | None = None) -> Axes:
     """How many positions take each number of rounds; with `gardens`, Gardens of Eden stand out."""
     taken = bulgarian.all_rounds(total)
-    ax = _labelled(ax, f"All {len(taken):,} positions of {total} cards", _goal(total), "Positions")
+    ax = _labelled(
+        ax, f"All {len(taken):,} positions of {total} cards", _rounds_label(total), "Positions"
+    )
     everyone = Counter(taken.values())
     ax.bar(list(everyone), list(everyone.values()), color=BLUE, label="Can follow another position")
     if gardens:
@@ -58,7 +61,7 @@ def dealing(total: int = CARDS, *, ax: Axes | None = None) -> Axes:
     """For the three ways of dealing, the exact share of games that are over by each round."""
     chances = {way: bulgarian.chances(way, total) for way in bulgarian.WAYS}
     ax = _labelled(
-        ax, f"Three ways to deal {total} cards", _goal(total), "Share of games so far (%)"
+        ax, f"Three ways to deal {total} cards", _rounds_label(total), "Share of games so far (%)"
     )
     styles = [(BLUE, "-"), (ORANGE, "--"), (GREEN, ":")]
     for (way, shares), (colour, dashes) in zip(chances.items(), styles, strict=True):
@@ -90,7 +93,7 @@ def tree(total: int = 6, *, ax: Axes | None = None) -> Axes:
     spots = _tree_spots(before, depths, bulgarian.cycles(total))
     wide, high = (max(along) + 1 for along in zip(*spots.values(), strict=True))
     size = (max(7, 0.95 * wide), 1.6 + 0.48 * high)
-    ax = _labelled(ax, f"Every position of {total} cards", _goal(total), "Positions", size)
+    ax = _labelled(ax, f"Every position of {total} cards", _rounds_label(total), "Positions", size)
     kinds = {"Garden of Eden": (ORANGE, "square"), "On the way": ("white", "round")}
     kinds["Final, or in a cycle"] = (SKY, "round")
     garden, between, end = kinds.values()
@@ -135,8 +138,8 @@ def _tree_spots(
 
 
 def _name(position: Piles) -> str:
-    """The sizes, on two lines if one would be too wide."""
-    half = (len(position) + 1) // 2 if len(position) > 6 else len(position)
+    """Write the sizes, on two lines if one would be too wide."""
+    half = (len(position) + 1) // 2 if len(position) > PILES_ON_A_LINE else len(position)
     return "\n".join(
         " ".join(map(str, part)) for part in (position[:half], position[half:]) if part
     )
@@ -147,7 +150,7 @@ def _scatter(ax: Axes, points: list[tuple[int, int]], marker: str, colour: str, 
         ax.plot(*zip(*points, strict=True), marker, color=colour, markersize=5, label=label)
 
 
-def _goal(total: int) -> str:
+def _rounds_label(total: int) -> str:
     ends = len(bulgarian.cycles(total)[0]) == 1
     return "Rounds to reach the final position" if ends else "Rounds to reach a cycle"
 

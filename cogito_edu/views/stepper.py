@@ -10,7 +10,7 @@ from IPython.core.getipython import get_ipython
 
 from cogito_edu.explain import Explainer, run
 from cogito_edu.files import write_atomically
-from cogito_edu.views.film import film, still_html, still_svg
+from cogito_edu.views.frames import pack, still_html, still_svg
 from cogito_edu.views.widget import Widget, module, stylesheet
 from cogito_edu.words import counted
 
@@ -21,7 +21,7 @@ class Stepper(Widget):
     _esm = module("stepper.js")
     _css = stylesheet("stepper.css")
     _title = traitlets.Unicode().tag(sync=True)
-    _film = traitlets.Dict().tag(sync=True)
+    _frames = traitlets.Dict().tag(sync=True)
 
     def __init__(self, explainer: Explainer) -> None:
         if not isinstance(explainer, Explainer):
@@ -31,7 +31,7 @@ class Stepper(Widget):
             )
         self.explainer = explainer
         self._shown_after = object()  # the result of the cell before the one that last showed it
-        super().__init__(_title=explainer.title, _film=film(explainer.frames))
+        super().__init__(_title=explainer.title, _frames=pack(explainer.frames))
 
     def __repr__(self) -> str:
         return f"{self.explainer.title}\n{self.explainer.summary}"

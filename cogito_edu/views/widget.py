@@ -19,7 +19,7 @@ _RELATIVE_IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+\.js)";\n', r
 
 
 def module(name: str | Path) -> str:
-    """An ES module with its relative imports written into it, as anywidget cannot follow them."""
+    """Bundle an ES module with its relative imports, which anywidget cannot follow."""
     sources: dict[Path, str] = {}
 
     def gather(path: Path) -> None:
@@ -40,7 +40,7 @@ class Widget(anywidget.AnyWidget):
     """A widget whose saved output is a still picture, and whose `repr` shows its state."""
 
     def _still(self) -> str:
-        """HTML that reads well in an untrusted or exported notebook."""
+        """Return HTML that reads well in an untrusted or exported notebook."""
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -48,7 +48,7 @@ class Widget(anywidget.AnyWidget):
         return live | {"text/html": self._still(), "text/plain": repr(self)}, metadata
 
     def _ipython_display_(self) -> None:
-        """The live view and, where a browser will save it, a hidden spare still.
+        """Display the live view and, if a browser will save the output, a hidden spare still.
 
         The view dies with its kernel. JupyterLab then reopens its output as "model not found",
         whatever else that holds, so the spare needs an output of its own.

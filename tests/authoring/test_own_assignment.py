@@ -17,7 +17,7 @@ from nbgrader.api import Gradebook
 
 from cogito_edu import check_file, grade, materials
 from cogito_edu.authoring import worksheet
-from cogito_edu.authoring.markdown import as_prose
+from cogito_edu.authoring.markdown import escape_statement
 from cogito_edu.cli import main
 from cogito_edu.grading.child import not_enforced
 from cogito_edu.marking.sets import BUNDLED, exercise_set, public_parts
@@ -89,9 +89,9 @@ def test_a_handout_holds_none_of_the_instructors_code_and_their_words_stay_text(
 
 def test_code_in_a_statement_is_left_as_it_is():
     code = "`a < b`, ``$`x``\n\n```python\nif a < b:\n\n    $\n```\n\n    c < d"
-    assert as_prose(f"x<y {code}") == f"x&#60;y {code}"
-    assert as_prose(">>> 1 < 2\nTrue\n\nSo.") == "```pycon\n>>> 1 < 2\nTrue\n```\n\nSo."
-    assert "<" not in as_prose("` <b>\n\n`")
+    assert escape_statement(f"x<y {code}") == f"x&#60;y {code}"
+    assert escape_statement(">>> 1 < 2\nTrue\n\nSo.") == "```pycon\n>>> 1 < 2\nTrue\n```\n\nSo."
+    assert "<" not in escape_statement("` <b>\n\n`")
 
 
 def test_a_handout_names_mistakes_and_cannot_grade(course, tmp_path):

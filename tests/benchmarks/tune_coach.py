@@ -16,8 +16,8 @@ from tqdm import tqdm
 
 from cogito_edu.cogito import Game, Layout, redeals
 from cogito_edu.cogito.coach import positions, weights
+from cogito_edu.cogito.coach.evaluation import Score, ending_cost, tables
 from cogito_edu.cogito.coach.features import by_kind, features
-from cogito_edu.cogito.coach.judging import Score, ending_cost, tables
 from cogito_edu.cogito.coach.positions import GAP, SPOTS, TWO, WALL
 from cogito_edu.cogito.coach.search import WON, search
 from cogito_edu.cogito.coach.slices import finished

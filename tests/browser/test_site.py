@@ -145,13 +145,13 @@ print(len(published), len(marshal.loads(bytecode.gathered())) - len(published))"
         ],
     )
     def test_the_loop_that_is_named_is_the_endless_one(self, tab, source, line):
-        tab.python("from cogito_edu.authoring.site import guard; guard.PATIENCE = 1")
+        tab.python("from cogito_edu.authoring.site import guard; guard.TIME_LIMIT = 1")
         shown = tab.shown_by(tab.add(source))
         assert f"Stopped: the loop on line {line} " in shown
         assert len(shown) < 20_000
 
     def test_honest_loops_outlast_the_guards_patience(self, tab):
-        tab.python("from cogito_edu.authoring.site import guard; guard.PATIENCE = 1")
+        tab.python("from cogito_edu.authoring.site import guard; guard.TIME_LIMIT = 1")
         source = """from time import time
 end = time() + 2
 while time() < end: pass

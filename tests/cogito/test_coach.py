@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 
 from cogito_edu.cogito import Game, Layout, Move, plans, redeals
-from cogito_edu.cogito.coach import judging, positions, rounds, search, weights
+from cogito_edu.cogito.coach import evaluation, positions, rounds, search, weights
 from cogito_edu.cogito.coach.tidying import played_out, tidied
 from tests.benchmarks import tune_coach
 from tests.cogito.positions import arranged, played_layouts, replayed
 
-SCORE = judging.Score(weights.load().pairs, crowding=0)
+SCORE = evaluation.Score(weights.load().pairs, crowding=0)
 
 
 def batch(layouts):
@@ -48,13 +48,13 @@ def test_the_score_cares_for_neither_the_order_of_rows_nor_the_names_of_suits(la
 def test_scoring_in_batches_changes_nothing(monkeypatch):
     many = batch(Game(deal).layout for deal in range(7))
     whole = SCORE(many).tolist()
-    monkeypatch.setattr(judging, "BATCH", 3)
+    monkeypatch.setattr(evaluation, "BATCH", 3)
     assert SCORE(many).tolist() == whole
 
 
 def test_a_position_pays_for_looking_like_its_rivals():
     many = batch(Game(deal).layout for deal in [1, 1, 1, 2])
-    *copies, odd_one = SCORE(many) - judging.Score(weights.load().pairs)(many)
+    *copies, odd_one = SCORE(many) - evaluation.Score(weights.load().pairs)(many)
     assert min(copies) > odd_one > 0
 
 
@@ -94,7 +94,7 @@ def test_each_effort_has_a_search():
 @pytest.mark.parametrize("scatter", [False, True])
 def test_even_rows_are_the_better_ending(scatter):
     ends = batch(redeals(c, 1)[0] for c in [(12,) * 4, (10,) * 4, (8, 12, 8, 12), (12, 4, 12, 12)])
-    costs = judging.ending_cost(weights.load().further_rounds[int(scatter)], ends).tolist()
+    costs = evaluation.ending_cost(weights.load().further_rounds[int(scatter)], ends).tolist()
     assert costs[0] == search.WON
     assert 1000 <= costs[1] < costs[2] < costs[3]
 
@@ -113,7 +113,7 @@ def test_tuning_teaches_the_score_to_prefer_winners():
     taught, unseen = (np.array([c for game in games[n::2] for c in game]) for n in (0, 1))
 
     def rivals_beaten(pairs):
-        scores = judging.Score(pairs.astype(np.int16), 0)(unseen.reshape(-1, positions.SIZE))
+        scores = evaluation.Score(pairs.astype(np.int16), 0)(unseen.reshape(-1, positions.SIZE))
         scores = scores.reshape(len(unseen), -1)
         return (scores[:, :1] > scores[:, 1:]).mean()
 

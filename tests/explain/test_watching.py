@@ -14,7 +14,7 @@ import pytest
 
 from cogito_edu import bulgarian, cogito
 from cogito_edu.explain import run
-from cogito_edu.explain.watching import story
+from cogito_edu.explain.watching import narrator
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.running import tracer
 from cogito_edu.running.limits import Limits
@@ -282,7 +282,7 @@ def test_a_run_with_too_many_frames_skips_to_its_true_end():
         return total
 
     frames = run(count).frames
-    assert len(frames) == story.MAX_FRAMES
+    assert len(frames) == narrator.MAX_FRAMES
     assert "too many steps" in frames[-2].caption
     assert frames[-1].caption == "count returns 1999000."
 
@@ -559,7 +559,7 @@ def test_what_never_ends_is_stopped(impatient, endless, why):
     explainer = run(endless)
     assert explainer.title.endswith("did not finish")
     assert why in explainer.frames[-1].caption
-    assert len(explainer.frames) <= story.FRAMES_IN_FULL + 2
+    assert len(explainer.frames) <= narrator.FRAMES_IN_FULL + 2
     assert sys.gettrace() is earlier
 
 
@@ -587,7 +587,7 @@ def test_slow_code_is_stopped_by_the_clock(monkeypatch):
 
 
 def test_a_fault_in_watch_is_not_shown_as_the_learners(monkeypatch):
-    monkeypatch.setattr(story.Story, "returned", None)
+    monkeypatch.setattr(narrator.Narrator, "returned", None)
     with pytest.raises(TypeError):
         run(step, [2])
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cogito_edu import cogito, explain, show, watch
-from cogito_edu.views.film import film, panels
+from cogito_edu.views.frames import pack, panels
 
 EXAMPLE = [20, 5, 1, 9, 10]
 FROM_PILES = [explain.one_round, explain.final_check, explain.whole_game, explain.diagonals]
@@ -42,7 +42,7 @@ def test_only_the_card_that_travels_moves_between_frames():
 
 def test_the_film_unpacks_to_the_pictures():
     frames = explain.backward_chain(cogito.Game(7), "QC").frames
-    packed = json.loads(json.dumps(film(frames)))
+    packed = json.loads(json.dumps(pack(frames)))
     for frame, (caption, text, [(_, _, numbers)]) in zip(frames, packed["frames"], strict=True):
         placed = [packed["sprites"][number] for number in numbers]
         sprites = tuple((key, packed["drawings"][drawing], x, y) for key, drawing, x, y in placed)
@@ -55,7 +55,7 @@ def test_the_film_unpacks_to_the_pictures():
 
 @pytest.mark.parametrize("explainer", [explain.whole_game, explain.diagonals])
 def test_the_longest_game_of_45_cards_is_a_small_film(explainer):
-    assert len(json.dumps(film(explainer([8, 8, 7, 6, 5, 4, 3, 2, 1, 1]).frames))) < 150_000
+    assert len(json.dumps(pack(explainer([8, 8, 7, 6, 5, 4, 3, 2, 1, 1]).frames))) < 150_000
 
 
 def test_a_stepper_is_saved_in_a_notebook_as_a_captioned_picture():
@@ -101,7 +101,7 @@ def test_a_learners_text_stays_text(tmp_path):
     assert "text = '<b>&</b>'" in words_in((tmp_path / "shout.svg").read_bytes())
     assert "&lt;b&gt;&amp;" in stepper._still()
     assert "<b>&" not in stepper._still()
-    assert "\ud800" not in json.dumps(stepper._film, ensure_ascii=False)
+    assert "\ud800" not in json.dumps(stepper._frames, ensure_ascii=False)
 
 
 def test_a_long_function_is_shown_around_its_current_line(tmp_path, monkeypatch):

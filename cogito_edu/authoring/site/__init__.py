@@ -1,1 +1,1 @@
-"""`cogito-edu site`. `building` runs on the instructor's machine, and the rest in the browser."""
+"""`cogito-edu site`. `building*.py` run on the instructor's machine, the rest in the browser."""

@@ -1,4 +1,4 @@
-"""A handout as a static JupyterLite site."""
+"""Building a handout into a static JupyterLite site."""
 
 import json
 import re
@@ -29,6 +29,7 @@ _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _LAB_EXTENSIONS = (_KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 # What the kit needs in a browser and Pyodide lacks.
 _WIDGETS = ("anywidget", "comm", "ipywidgets", "psygnal", "typing_extensions")
+_LOG_TAIL = 2000  # characters of a failed build's log; its traceback comes last
 _STARTING = "Python is starting in your browser. The first visit takes a few seconds."
 
 
@@ -67,7 +68,7 @@ def _require_tools() -> None:
 
 
 def _earlier_site(dest: Path) -> set[str]:
-    """The files in `dest` that this command wrote."""
+    """List the files of an earlier site in `dest`. Refuse a folder that holds something else."""
     present = files_in(dest).keys()
     if (dest / MANIFEST).is_file():
         return present & set(json.loads((dest / MANIFEST).read_bytes())["files"])
@@ -80,6 +81,7 @@ def _earlier_site(dest: Path) -> set[str]:
 
 
 def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes]:
+    """Return every file of the site but the byte code, by its path."""
     pages = handout_files(assignment)
     del pages[README]
     wheels = {name: pages.pop(name) for name in list(pages) if name.endswith(".whl")}
@@ -120,7 +122,7 @@ def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes
 
 
 def _libraries() -> dict[str, bytes]:
-    """JupyterLite's kernel and the widgets' Python, ready to unpack."""
+    """Gather the Python files of JupyterLite's kernel and of the widget libraries."""
     files = {}
     for name in _WIDGETS:
         for file in metadata.files(name) or []:
@@ -135,7 +137,7 @@ def _libraries() -> dict[str, bytes]:
 
 
 def _jupyterlite(pages: Mapping[str, bytes]) -> dict[str, bytes]:
-    """What `jupyter lite build` makes of these pages, with only the extensions that they need."""
+    """Run `jupyter lite build` on these pages, and return the files that it makes."""
     extensions = [*map(_lab_extension, _LAB_EXTENSIONS), *materials.LAB_EXTENSIONS.iterdir()]
     build = {
         "apps": ["lab"],
@@ -151,7 +153,7 @@ def _jupyterlite(pages: Mapping[str, bytes]) -> dict[str, bytes]:
         command = [sys.executable, "-m", "jupyterlite_core", "build"]
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if run.returncode:
-            raise ValueError(f"JupyterLite could not build the site:\n{run.stderr[-2000:]}")
+            raise ValueError(f"JupyterLite could not build the site:\n{run.stderr[-_LOG_TAIL:]}")
         return files_in(folder / "_output")
 
 

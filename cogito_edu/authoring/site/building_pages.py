@@ -1,4 +1,4 @@
-"""What a handout's pages say differently on the site."""
+"""Rewording a handout's pages for the site, where work is kept in the browser."""
 
 import re
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ To hand in, press **Download** above `{name}`, and hand in that one file.
 
 
 def runner_of(hand_in: str) -> str | None:
-    """The path of the notebook that runs and checks this file, if it is a script."""
+    """Return the path of the notebook that runs `hand_in`, or None if that is no script."""
     path = PurePosixPath(hand_in)
     return str(path.with_name(f"run-{path.stem}.ipynb")) if path.suffix == ".py" else None
 
@@ -48,7 +48,7 @@ def for_the_site(pages: Mapping[str, bytes], hand_in: str) -> dict[str, bytes]:
 
 
 def _with_storage_note(content: bytes, work: str, after: int) -> bytes:
-    """The notebook, with a note on storage that many cells `after` its first code cell."""
+    """Insert the note on where work is kept, `after` cells on from the first code cell."""
     notebook = from_bytes(content)
     kinds = [cell.cell_type for cell in notebook.cells]
     if "code" in kinds:

@@ -1,4 +1,4 @@
-"""The site's Python, when a site is built: checking a Pyodide folder, and precompiling in it."""
+"""The build's work on Pyodide: checking a folder of it, downloading it, and precompiling in it."""
 
 import json
 import os
@@ -20,11 +20,11 @@ WASM = "pyodide.asm.wasm"
 
 _LOCK = "pyodide-lock.json"
 _CORE = ("pyodide.mjs", "pyodide.asm.mjs", WASM, "python_stdlib.zip", _LOCK)
-_SILENT_SECONDS = 20  # a network that blocks the CDN may hang, and not refuse
+_TIMEOUT_SECONDS = 20  # a network that blocks the CDN may hang, and not refuse
 
 
 def cdn() -> str:
-    return f"{_lite().PYODIDE_CDN_URL}/"
+    return f"{_jupyterlite_constants().PYODIDE_CDN_URL}/"
 
 
 def check_folder(folder: Path) -> list[str]:
@@ -32,11 +32,11 @@ def check_folder(folder: Path) -> list[str]:
     for name in _CORE:
         if not (folder / name).is_file():
             raise ValueError(f"{folder} is not a Pyodide folder: it lacks {name}.")
-    lock = json.loads((folder / _LOCK).read_bytes())
-    if not lock["info"]["python"].startswith(f"{_lite().PYODIDE_PYTHON_VERSION}."):
+    lock, wanted = json.loads((folder / _LOCK).read_bytes()), _jupyterlite_constants()
+    if not lock["info"]["python"].startswith(f"{wanted.PYODIDE_PYTHON_VERSION}."):
         raise ValueError(
             f"{folder} holds Python {lock['info']['python']}. "
-            f"The site needs Pyodide {_lite().PYODIDE_VERSION}."
+            f"The site needs Pyodide {wanted.PYODIDE_VERSION}."
         )
 
     def lacking(name: str) -> str:
@@ -77,11 +77,11 @@ def bytecode(site: Mapping[str, bytes], pyodide: Path | None) -> bytes:
 
 
 def _download(folder: Path) -> Path:
-    """As much of Pyodide as starts the kernel."""
+    """Download the files of Pyodide that the kernel needs to start."""
 
     def fetch(name: str) -> None:
         try:
-            with urlopen(cdn() + name, timeout=_SILENT_SECONDS) as reply:
+            with urlopen(cdn() + name, timeout=_TIMEOUT_SECONDS) as reply:
                 write_files(folder, {name: reply.read()})
         except (OSError, HTTPException) as error:
             raise OSError(f"{cdn()}{name} could not be fetched: {error}") from None
@@ -94,12 +94,12 @@ def _download(folder: Path) -> Path:
 
 
 def _wheels(lock: Any, name: str) -> Iterator[tuple[str, str]]:
-    """The package and all that it needs, each with its file's name, which is empty if unknown."""
+    """Yield the package and its dependencies, each with its wheel's name ("" if unknown)."""
     package = lock["packages"].get(name.replace("_", "-"), {"file_name": "", "depends": []})
     yield name, package["file_name"]
     for needed in package["depends"]:
         yield from _wheels(lock, needed)
 
 
-def _lite() -> Any:
+def _jupyterlite_constants() -> Any:
     return import_module("jupyterlite_pyodide_kernel.constants")

@@ -1,6 +1,6 @@
 """Stopping a loop that does not end, in a kernel that nothing outside can interrupt.
 
-`LoopGuard.look` is called a few times a second, and notes the loops that the student's code is
+`LoopGuard.check` is called a few times a second, and notes the loops that the student's code is
 in. `sys.monitoring` reports each line only once, which is enough to learn that a loop was left,
 so no loop pays for a trace function.
 """
@@ -18,8 +18,8 @@ from typing import Any, NoReturn
 from cogito_edu.authoring.site.loops import SLOW, Loop, loops_in
 from cogito_edu.running.frames import outwards
 
-PATIENCE = 10.0  # seconds; longer than any lesson's loop takes
-SHORT_PATIENCE = 3.0  # for a cell that has printed all that it may
+TIME_LIMIT = 10.0  # seconds; longer than any lesson's loop takes
+SHORT_TIME_LIMIT = 3.0  # for a cell that has printed all that it may
 
 _MEASURES_KEPT = 20  # about five seconds of them, so that a loop is judged by its recent trend
 _TOOL = 5  # of `sys.monitoring`; the optimiser's number, which nothing here uses
@@ -28,7 +28,7 @@ _loops_in = lru_cache(maxsize=64)(loops_in)
 
 
 class CellStopped(KeyboardInterrupt):
-    """Shown as its message alone."""
+    """Stops a cell. IPython shows its message and no traceback."""
 
     def _render_traceback_(self) -> list[str]:
         return str(self).split("\n")
@@ -36,7 +36,7 @@ class CellStopped(KeyboardInterrupt):
 
 @dataclass
 class _RunningLoop:
-    """A loop that a frame is in, since it was first seen there."""
+    """A loop that a frame is in, with the time when it was first seen there."""
 
     frame: FrameType
     loop: Loop
@@ -52,29 +52,31 @@ class LoopGuard:
         self._monitoring.use_tool_id(_TOOL, "cogito-edu site")
         self._monitoring.register_callback(_TOOL, self._monitoring.events.LINE, self._on_line)
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         """Start every loop's clock again."""
         self._running = []
 
-    def look(self, innermost: FrameType | None, patience: float) -> bool:
-        """Whether a loop is getting no nearer its end. After `patience` seconds it is stopped."""
-        now, is_in_doubt = time.monotonic(), False
-        self._running = [self._follow(frame, loop, now) for frame, loop in _loops_around(innermost)]
+    def check(self, innermost: FrameType | None, time_limit: float) -> bool:
+        """Return whether a loop may be endless. Stop one that has run past `time_limit`."""
+        now, may_be_endless = time.monotonic(), False
+        self._running = [
+            self._tracked(frame, loop, now) for frame, loop in _loops_around(innermost)
+        ]
         for running in self._running:
             names = {**running.frame.f_globals, **running.frame.f_locals}
             running.measures.append(running.loop.measure(names))
             del running.measures[:-_MEASURES_KEPT]
             if running.loop.will_end(running.measures, names):
                 continue
-            is_in_doubt = True
-            if (seconds := now - running.since) >= patience:
-                self._stop(CellStopped(_explained(running, seconds)))
-        return is_in_doubt
+            may_be_endless = True
+            if (seconds := now - running.since) >= time_limit:
+                self._stop(CellStopped(_stop_message(running, seconds)))
+        return may_be_endless
 
     def interrupt(self, innermost: FrameType | None) -> NoReturn:
         """Stop the student's code, because they pressed the button."""
         frame = next(_students_frames(innermost))
-        self._stop(CellStopped(f"Stopped at {_place(frame, frame.f_lineno)}, as you asked."))
+        self._stop(CellStopped(f"Stopped at {_location(frame, frame.f_lineno)}, as you asked."))
 
     def _stop(self, error: CellStopped) -> NoReturn:
         for running in self._running:
@@ -82,7 +84,7 @@ class LoopGuard:
         self._monitoring.restart_events()
         raise error
 
-    def _follow(self, frame: FrameType, loop: Loop, now: float) -> _RunningLoop:
+    def _tracked(self, frame: FrameType, loop: Loop, now: float) -> _RunningLoop:
         for running in self._running:
             if running.frame is frame and running.loop == loop:
                 return running
@@ -108,7 +110,7 @@ def _students_frames(frame: FrameType | None) -> Iterator[FrameType]:
 
 
 def _loops_around(innermost: FrameType | None) -> Iterator[tuple[FrameType, Loop]]:
-    """The student's loops that are running, innermost first."""
+    """Yield the student's loops that are running, innermost first."""
     for frame in _students_frames(innermost):
         code = frame.f_code
         for loop in reversed(_loops_in("".join(linecache.getlines(code.co_filename)))):
@@ -117,16 +119,16 @@ def _loops_around(innermost: FrameType | None) -> Iterator[tuple[FrameType, Loop
                 yield frame, loop
 
 
-def _place(frame: FrameType, line: int) -> str:
+def _location(frame: FrameType, line: int) -> str:
     file = frame.f_code.co_filename
     cell = re.match(r"<ipython-input-(\d+)", file)
     return f"line {line} of " + (f"cell [{cell[1]}]" if cell else file.rpartition("/")[2])
 
 
-def _explained(running: _RunningLoop, seconds: float) -> str:
+def _stop_message(running: _RunningLoop, seconds: float) -> str:
     return (
-        f"Stopped: the loop on {_place(running.frame, running.loop.lines[0])} had not ended after "
-        f"{seconds:.0f} seconds.\n\n    {running.loop.header}\n\n"
+        f"Stopped: the loop on {_location(running.frame, running.loop.lines[0])} had not ended "
+        f"after {seconds:.0f} seconds.\n\n    {running.loop.header}\n\n"
         "Your variables are kept: print them to see why it went on.\n"
         f"If it only needs more time, write  {SLOW}  at the end of that line."
     )

@@ -47,7 +47,7 @@ class LateImports:
 
 
 class _Placeholder(ModuleType):
-    """Stands for a module until it is used. `functions` can be imported from it before that."""
+    """A module that is really imported on first use. Importing one of `functions` is no use."""
 
     def __init__(self, name: str, functions: tuple[str, ...]) -> None:
         super().__init__(name)
@@ -65,7 +65,7 @@ class _Placeholder(ModuleType):
 
 
 def import_kernel() -> Any:
-    """Import JupyterLite's kernel, putting off what it hardly ever uses: half of its time."""
+    """Import JupyterLite's kernel. Deferring its seldom used imports halves the time."""
     # `check_file` asks chardet for a file's encoding, and here every file is saved as UTF-8.
     chardet = sys.modules["chardet"] = ModuleType("chardet")
     vars(chardet)["detect"] = lambda *_, **__: {"encoding": "utf-8"}
@@ -81,7 +81,7 @@ def import_kernel() -> Any:
 
 
 def _defer_installer() -> None:
-    """The worker stores its settings in `piplite.piplite`, and only `%pip` reads them."""
+    """Defer importing `piplite` until `%pip` runs, and keep the settings that it is given."""
     installer, settings = ModuleType("piplite"), ModuleType("piplite.piplite")
 
     def load_installer(name: str) -> object:

@@ -13,13 +13,13 @@ from typing import Any
 
 from cogito_edu.authoring.site import guard
 from cogito_edu.authoring.site.imports import LateImports, import_kernel
-from cogito_edu.authoring.site.printing import Printer
+from cogito_edu.authoring.site.printing import OutputThrottle
 
-_LONGEST_NAP = 0.25  # seconds; as SIGNAL_MS in kernel.js, so that ■ is as quick during `sleep`
+_SLEEP_SLICE = 0.25  # seconds; as SIGNAL_MS in kernel.js, so that ■ is as quick during `sleep`
 
 
 def start(browser: Any) -> None:
-    """`browser` is what `kernel.js` offers: downloads, a regular signal, and the stop button."""
+    """Start the kernel. `browser` gives it downloads, a regular signal and the stop button."""
     sys.meta_path.append(LateImports(browser))
     gc.disable()  # importing makes many objects and no garbage
     lite = import_kernel()
@@ -34,29 +34,30 @@ def start(browser: Any) -> None:
 
 
 def _guard_cells(lite: Any, browser: Any) -> None:
+    """Hook into the shell, to throttle printing, stop endless loops and obey the stop button."""
     shell, loops = lite.ipython_shell, guard.LoopGuard()
-    looked_at = 0.0
-    printer = Printer(lite.stdout_stream.write)
-    lite.stdout_stream.write = printer.write
+    checked_at = 0.0
+    output = OutputThrottle(lite.stdout_stream.write)
+    lite.stdout_stream.write = output.write
     for owner, method in [
         (lite.stderr_stream, "write"),
         (shell.display_pub, "publish"),
         (shell.display_pub, "clear_output"),
         (shell.displayhook, "finish_displayhook"),
     ]:
-        setattr(owner, method, _after(printer.release, getattr(owner, method)))
+        setattr(owner, method, _preceded_by(output.flush, getattr(owner, method)))
 
     def was_stopped() -> bool:
         return bool(browser.wasStopped(shell.kernel.get_parent()["header"]["session"]))
 
     def before_cell(_: object) -> None:
-        printer.start_cell()
-        ask = builtins.input  # which the kernel sets anew for each cell
+        output.start_cell()
+        real_input = builtins.input  # which the kernel sets anew for each cell
 
         def input(prompt: object = "") -> str:
-            printer.release()
-            loops.forget()  # a loop that waits for a person is theirs to end
-            typed = ask(prompt)
+            output.flush()
+            loops.reset()  # a loop that waits for a person is theirs to end
+            typed = real_input(prompt)
             if was_stopped():
                 loops.interrupt(sys._getframe())
             return typed
@@ -64,32 +65,32 @@ def _guard_cells(lite: Any, browser: Any) -> None:
         vars(builtins)["input"] = input
 
     def after_cell(_: object) -> None:
-        printer.release()
-        loops.forget()
+        output.flush()
+        loops.reset()
 
     def on_signal(_: int, frame: FrameType | None) -> None:
-        nonlocal looked_at
+        nonlocal checked_at
         if not guard.is_in_students_code(frame):
             return
-        looked_at = time.monotonic()
+        checked_at = time.monotonic()
         try:
             if was_stopped():
                 loops.interrupt(frame)
-            patience = guard.SHORT_PATIENCE if printer.is_full else guard.PATIENCE
+            time_limit = guard.SHORT_TIME_LIMIT if output.is_full else guard.TIME_LIMIT
             # `check`, `watch` and `race` trace the code that they run, and stop it themselves.
-            is_in_doubt = not sys.gettrace() and loops.look(frame, patience)
-            if not (is_in_doubt and printer.is_flooded):
-                printer.release()
+            may_be_endless = not sys.gettrace() and loops.check(frame, time_limit)
+            if not (may_be_endless and output.is_flooded):
+                output.flush()
         except guard.CellStopped:
-            printer.drop_flood()
+            output.drop_flood()
             raise
 
-    def sleep(seconds: float, nap: Callable[[float], None] = time.sleep) -> None:
-        """No signal wakes Pyodide's own."""
+    def sleep(seconds: float, real_sleep: Callable[[float], None] = time.sleep) -> None:
+        """Sleep in short slices, because no signal wakes Pyodide's own `sleep`."""
         end = time.monotonic() + seconds
         while (seconds := end - time.monotonic()) > 0:
-            nap(min(seconds, _LONGEST_NAP))
-            if time.monotonic() - looked_at > _LONGEST_NAP:
+            real_sleep(min(seconds, _SLEEP_SLICE))
+            if time.monotonic() - checked_at > _SLEEP_SLICE:
                 on_signal(signal.SIGUSR1, sys._getframe())
 
     vars(time)["sleep"] = sleep
@@ -99,7 +100,7 @@ def _guard_cells(lite: Any, browser: Any) -> None:
     browser.signalRegularly(int(signal.SIGUSR1))
 
 
-def _after(first: Callable[[], None], function: Callable[..., Any]) -> Callable[..., Any]:
+def _preceded_by(first: Callable[[], None], function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: object, **options: object) -> object:
         first()
         return function(*arguments, **options)

@@ -10,7 +10,7 @@ from typing import Any
 SLOW = "# slow"
 
 _ENDLESS = (itertools.count, itertools.cycle, itertools.repeat)
-_PLAIN = (
+_SIDE_EFFECT_FREE = (
     ast.Name
     | ast.Attribute
     | ast.Constant
@@ -20,6 +20,7 @@ _PLAIN = (
     | ast.unaryop
     | ast.Load
 )
+_LARGEST = 1e300  # a larger whole number would overflow when a float is taken from it
 _CALLS_THAT_CHANGE_NOTHING = {"abs", "len", "monotonic", "perf_counter", "time"}
 
 
@@ -33,10 +34,10 @@ class Loop:
         return range(self.node.lineno, (self.node.body[-1].end_lineno or 0) + 1)
 
     def measure(self, names: Mapping[str, Any]) -> list[float]:
-        """Numbers that fall as the loop nears its end, given the variables that it can see.
+        """Return numbers that show the loop's progress, given the variables that it can see.
 
         For a `while`, each is the distance between two sides of a test that would end it. For a
-        `for`, each is the length of a list that it walks through, which rises if it is fed.
+        `for`, each is the length of a list that it walks through, which rises if it grows.
         """
         if isinstance(self.node, ast.For):
             return [len(each) for each in self._walked(names) if isinstance(each, list)]
@@ -49,17 +50,17 @@ class Loop:
         return [abs(_size(a, names) - _size(b, names)) for a, b in _sides([self.node.test, *exits])]
 
     def will_end(self, measures: Sequence[Sequence[float]], names: Mapping[str, Any]) -> bool:
-        """Whether to expect it to end, from its `measure` at moments one after another."""
+        """Judge from successive results of `measure` whether the loop is nearing its end."""
         if re.search(r"#\s*slow\b", self.header, re.IGNORECASE):
             return True
         trends = [list(trend) for trend in zip(*measures, strict=False)]
         if isinstance(self.node, ast.For):
-            is_fed = any(trend[-1] > trend[0] for trend in trends)
-            return not is_fed and not any(map(_is_endless, self._walked(names)))
+            is_growing = any(trend[-1] > trend[0] for trend in trends)
+            return not is_growing and not any(map(_is_endless, self._walked(names)))
         return any(t[-1] < t[0] and t == sorted(t, reverse=True) for t in trends)
 
     def _walked(self, names: Mapping[str, Any]) -> list[object]:
-        """What the header of a `for` names. A `range` is fixed before the first turn."""
+        """Return the values named in a `for`'s header. A `range` cannot change, so has none."""
         assert isinstance(self.node, ast.For)
         if ast.unparse(self.node.iter).startswith("range("):
             return []
@@ -68,7 +69,7 @@ class Loop:
 
 
 def loops_in(source: str) -> list[Loop]:
-    """Every loop, each before those inside it."""
+    """List the source's loops, each before those inside it."""
     try:
         nodes = ast.walk(ast.parse(source))
     except (SyntaxError, ValueError):  # the file was changed after it was run
@@ -80,6 +81,7 @@ def loops_in(source: str) -> list[Loop]:
 
 
 def _sides(tests: Sequence[ast.expr]) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Yield the two sides of each comparison in the tests. Any other test is against 0."""
     for test in tests:
         if isinstance(test, ast.BoolOp):
             yield from _sides(test.values)
@@ -95,11 +97,11 @@ def _size(node: ast.expr, names: Mapping[str, Any]) -> float:
     value = _value(node, names)
     if isinstance(value, list | tuple | set | dict | str):
         return len(value)
-    return max(-1e300, min(value, 1e300)) if isinstance(value, int | float) else 0
+    return max(-_LARGEST, min(value, _LARGEST)) if isinstance(value, int | float) else 0
 
 
 def _value(node: ast.expr, names: Mapping[str, Any]) -> object:
-    """What the expression is now, or None if asking could change something."""
+    """Evaluate the expression. Return None if that fails or could have a side effect."""
     if not all(map(_changes_nothing, ast.walk(node))):
         return None
     try:
@@ -111,7 +113,7 @@ def _value(node: ast.expr, names: Mapping[str, Any]) -> object:
 def _changes_nothing(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
         return ast.unparse(node.func).split(".")[-1] in _CALLS_THAT_CHANGE_NOTHING
-    return isinstance(node, _PLAIN)
+    return isinstance(node, _SIDE_EFFECT_FREE)
 
 
 def _is_endless(value: object) -> bool:

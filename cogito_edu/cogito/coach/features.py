@@ -33,10 +33,11 @@ _BELOW_KING = np.arange(SPOTS, dtype=np.uint8) % 16 - 1
 
 
 def features(positions: Bytes) -> Iterator[Features]:
-    """The features of each family in turn, with a column for each position.
+    """Yield the features of each family in turn, with a column for each position.
 
-    Neighbours alone come in full, as a spot, its piece and the kind right of it, so that the
-    score can add a cost for the very card in the very spot. `by_kind` makes them 12 bits.
+    The first family, neighbours, has 16 bits: a spot, its piece and the kind right of it. The
+    score needs the exact card and spot to price crowding. `by_kind` reduces them to 12 bits.
+    Arrays of flags are used as masks in arithmetic, for the reason given in `_either`.
     """
     origin = origins(positions)
 
@@ -88,15 +89,15 @@ def features(positions: Bytes) -> Iterator[Features]:
 
 
 def by_kind(neighbours: Features) -> Features:
-    """Neighbours as a feature: the kind at a spot, the kind right of it, and the column."""
+    """Reduce neighbours to the kind at a spot, the kind right of it, and the column."""
     return np.asarray((neighbours & 0xFF) << 4 | neighbours >> 10 & 15, np.uint16)
 
 
 def _packed(first: Bytes, second: Bytes, third: Bytes) -> Features:
-    """Of a piece this keeps the kind, and of a spot the column."""
+    """Pack the low 4 bits of three values: the kind of a piece, or the column of a spot."""
     return (first & 15).astype(np.uint16) * 256 + (second * 16 + (third & 15))
 
 
 def _either(condition: Flags, yes: Bytes | int, no: Bytes | int) -> Bytes:
-    """`np.where` for bytes, in arithmetic, which is many times faster."""
+    """Do `np.where` for bytes by arithmetic, which is many times faster."""
     return np.asarray(no ^ condition.view(np.uint8) * (yes ^ no), np.uint8)

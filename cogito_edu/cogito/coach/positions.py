@@ -48,7 +48,7 @@ class Moves(NamedTuple):
 
 
 def from_layout(layout: Layout) -> Bytes:
-    """One position, in an array of its own."""
+    """Convert a layout to an array that holds one position."""
     position = np.zeros(SIZE, np.uint8)
     position[:SPOTS] = WALL_PIECE
     gaps = iter(_KINGS + GAP)
@@ -63,7 +63,7 @@ def as_move(piece: int, spot: int) -> Move:
 
 
 def origins(positions: Bytes) -> Indices:
-    """Where each position begins, for `positions.take`, which is twice as fast as indexing."""
+    """Return each position's offset, for `positions.take`: twice as fast as indexing."""
     return np.arange(0, positions.size, SIZE)
 
 
@@ -95,14 +95,15 @@ def followed(boards: Bytes) -> Flags:
 
 
 def row_bits(flags: Flags) -> NDArray[np.uint16]:
-    """A flag for each spot, as a bit for each of a row's first 12 places. A line for each row."""
+    """Pack each row's first 12 flags into one number. The result has a line for each row."""
     rows = np.packbits(flags, bitorder="little").view("<u2").reshape(-1, ROWS)
     return np.ascontiguousarray(rows.T >> 1 & 0xFFF)
 
 
 def run_lengths(boards: Bytes, links: NDArray[np.uint16]) -> Bytes:
     """The length of the run that starts each row, or 0 if no king heads it."""
-    lengths: Bytes = _RUNS.take(links) * (boards[:, 1::16].T & 15 == 0)
+    king_mask = boards[:, 1::16].T & 15 == 0  # multiplying by it is faster than `np.where`
+    lengths: Bytes = _RUNS.take(links) * king_mask
     return lengths
 
 

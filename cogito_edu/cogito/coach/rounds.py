@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 
 from cogito_edu.cogito.coach import weights
-from cogito_edu.cogito.coach.judging import Score, ending_cost
+from cogito_edu.cogito.coach.evaluation import Score, ending_cost
 from cogito_edu.cogito.coach.search import MAX_MOVES, WON, Ending, search
 from cogito_edu.cogito.coach.slices import Slices, as_part
 from cogito_edu.cogito.coach.tidying import played_out, tidied
@@ -21,10 +21,11 @@ SEARCHES = (
     (80_000, MAX_MOVES),
     (160_000, MAX_MOVES),
 )
+LAYOUTS_REMEMBERED = 256  # more than the positions of one round, which a review may all search
 
 
 def play_round(layout: Layout, effort: int, scatter: bool) -> Slices[tuple[tuple[Move, ...], bool]]:
-    """Moves to the end of the round, and whether every position was looked at."""
+    """Find moves to the end of the round. Also return whether the search was complete."""
     learned = weights.load()
     score, cost = Score(learned.pairs), partial(ending_cost, learned.further_rounds[int(scatter)])
     known, endings = _known_endings(layout, scatter), []
@@ -42,7 +43,7 @@ def play_round(layout: Layout, effort: int, scatter: bool) -> Slices[tuple[tuple
     return tidied(layout, moves), endings[-1].complete
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=LAYOUTS_REMEMBERED)
 def _known_endings(layout: Layout, scatter: bool) -> dict[tuple[int, int], Ending]:
-    """What each search of this layout has found, so that a higher effort repeats none of them."""
+    """Return this layout's cache of searches, so that a higher effort repeats none."""
     return {}

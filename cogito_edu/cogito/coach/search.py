@@ -11,7 +11,7 @@ from cogito_edu.cogito.coach.positions import Bytes, Indices, Keys, Moves
 from cogito_edu.cogito.coach.slices import Slices
 from cogito_edu.cogito.rules.layouts import Layout, Move
 
-Judge = Callable[[Bytes], NDArray[np.int32]]
+Evaluation = Callable[[Bytes], NDArray[np.int32]]
 
 WON = 0
 NO_ENDING = 2**31
@@ -19,6 +19,7 @@ NO_ENDING = 2**31
 MAX_MOVES = 220
 USUAL_MOVES = 70  # only to guess how far a search has come
 
+_ROOMY_TABLE, _LARGEST_TABLE = 500_000, 8_000_000  # slots, which take 4 MB and 64 MB
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, for Fibonacci hashing
 
 
@@ -44,7 +45,7 @@ class _Step(NamedTuple):
 
 
 def search(
-    layout: Layout, width: int, score: Judge, cost: Judge, depth: int = MAX_MOVES
+    layout: Layout, width: int, score: Evaluation, cost: Evaluation, depth: int = MAX_MOVES
 ) -> Slices[Ending]:
     """Keep the `width` positions with the highest `score`, until a win or until none can move.
 
@@ -57,7 +58,7 @@ def search(
     steps: list[_Step] = []
     best, complete = Ending(NO_ENDING, (), False), True
     while len(beam) and len(steps) < depth:
-        yield 1 - 0.25 ** (len(steps) / USUAL_MOVES)
+        yield 1 - 0.25 ** (len(steps) / USUAL_MOVES)  # three quarters done at the usual length
         moves = positions.legal_moves(beam)
         keys = positions.keys_after(keys, moves)
         new = _first_seen(keys, seen)
@@ -79,13 +80,14 @@ def search(
 
 
 def _empty_table(width: int) -> Keys:
-    """A narrow beam can afford room to spare. `np.zeros` would be slow at each page's first use."""
-    slots = max(min(width * 512, 500_000), min(width * 128, 8_000_000))
+    """Make the hash table of seen positions: 128 slots for each in the beam, or 512 if few."""
+    slots = max(min(width * 512, _ROOMY_TABLE), min(width * 128, _LARGEST_TABLE))
+    # `np.zeros` would be slow at the first use of each page of memory.
     return np.full(1 << slots.bit_length(), 0, np.uint64)
 
 
 def _first_seen(keys: Keys, seen: Keys) -> Indices:
-    """Which of these keys are new, and note them in the hash table `seen`.
+    """Return the indices of the keys that are new, and add those to the hash table `seen`.
 
     A key that loses its slot to another is only searched twice: nothing is ever missed.
     """
@@ -102,13 +104,13 @@ def _first_seen(keys: Keys, seen: Keys) -> Indices:
 
 
 def _highest(scores: NDArray[np.int32], count: int) -> Indices:
-    """Ties go to the earliest, because the order `argpartition` leaves depends on the processor."""
+    """Pick the `count` highest scores. Ties go to the earliest, on every processor alike."""
     distinct = scores.astype(np.int64) * len(scores) - np.arange(len(scores))
     return np.flatnonzero(distinct >= np.partition(distinct, -count)[-count])
 
 
 def _trace(steps: list[_Step]) -> tuple[Move, ...]:
-    """The moves that lead to the first position of the last step."""
+    """Return the moves that lead to the first position of the last step."""
     moves, index = [], 0
     for parents, cards, spots in reversed(steps):
         moves.append(positions.as_move(cards[index], spots[index]))

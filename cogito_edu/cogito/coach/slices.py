@@ -13,7 +13,7 @@ Slices = Generator[float, None, Result]
 
 
 def finished(work: Slices[Result]) -> Result:
-    """Do all the work at once."""
+    """Run all the slices, and return the result."""
     try:
         while True:
             next(work)
@@ -22,7 +22,7 @@ def finished(work: Slices[Result]) -> Result:
 
 
 def as_part(work: Slices[Result], start: float, end: float) -> Slices[Result]:
-    """The same work, as the part of a larger task that runs from share `start` to `end`."""
+    """Run the work as part of a larger task, scaling its progress to go from `start` to `end`."""
     try:
         while True:
             yield start + (end - start) * next(work)

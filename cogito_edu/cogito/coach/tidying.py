@@ -9,7 +9,7 @@ _Swap = tuple[int, int]  # a card as a piece, and the spot it goes to
 
 
 def played_out(layout: Layout, moves: Sequence[Move]) -> tuple[tuple[Move, ...], Layout]:
-    """These moves, then more if the round is not over, and the layout it ends in.
+    """Extend the moves to the end of the round. Return them, and the layout they lead to.
 
     A narrow beam can run dry among kings that only trade leftmost places. Any other move
     places a king or joins a card to the one above it, and that cannot go on for ever.
@@ -34,7 +34,7 @@ def tidied(layout: Layout, moves: Sequence[Move]) -> tuple[Move, ...]:
 
 
 def _replay(start: dict[int, int], swaps: list[_Swap]) -> tuple[list[_Swap], dict[int, int]]:
-    """The swaps that are legal when their turn comes, and where they leave each card.
+    """Play each swap that is legal in its turn. Return those, and where each card ends up.
 
     `Layout.after` would do, but this runs once for each move of a plan and must be quick.
     """

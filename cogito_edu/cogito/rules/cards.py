@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from typing import NamedTuple
 
 KING = 13
@@ -23,13 +24,13 @@ class Card(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Card:
         """Read `QH`, `qh`, `Q♥`, `10S` or `TS`."""
-        spelt = plain_spelling(text)
-        if spelt not in _BY_SPELLING:
+        spelling = plain_spelling(text)
+        if spelling not in _BY_SPELLING:
             raise ValueError(
-                f"{text[:20]!r} is not a card in this game. Write a rank (2 to 10, J, Q or K), "
-                "then a suit (S, H, D or C), as in QH or 10S."
+                f"{reprlib.repr(text)} is not a card in this game. "
+                "Write a rank (2 to 10, J, Q or K), then a suit (S, H, D or C), as in QH or 10S."
             )
-        return _BY_SPELLING[spelt]
+        return _BY_SPELLING[spelling]
 
     def __str__(self) -> str:
         return RANKS[self.rank] + self.suit
@@ -56,7 +57,7 @@ class Card(NamedTuple):
 
 
 def checked_card(card: Card | str, opening: str) -> Card:
-    """The card, or a ValueError whose message goes on from `opening`: "A move needs"."""
+    """Return a `Card`, or raise a ValueError that starts with `opening`, like "A move needs"."""
     card = Card.parse(card) if isinstance(card, str) else card
     if not isinstance(card, Card) or card not in DECK:
         raise ValueError(f'{opening} a card, such as "QH", not {card!r}.')
@@ -64,7 +65,7 @@ def checked_card(card: Card | str, opening: str) -> Card:
 
 
 def plain_spelling(text: str) -> str:
-    """Upper case, with letters for suits and 10 for T."""
+    """Respell a card in upper case, with a letter for its suit and 10 for T."""
     return text.strip().upper().translate(_SUIT_LETTERS).replace("T", "10")
 
 

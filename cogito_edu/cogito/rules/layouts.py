@@ -99,7 +99,7 @@ class Layout:
         return [Move(card, gap) for gap in self.gaps for card in self.takes(gap)]
 
     def is_leftmost_king(self, card: Card) -> bool:
-        """Such a king can only hop to another leftmost place, and could do so for ever."""
+        """Is it a king in a leftmost place? From there it can only hop to another, for ever."""
         return card.rank == KING and self.place_of(card)[1] == 0
 
     def after(self, move: Move) -> Layout:
@@ -165,7 +165,7 @@ def checked_place(place: Place) -> Place:
 
 
 def layouts_along(layout: Layout, moves: Iterable[Move]) -> list[Layout]:
-    """The layout that each of these moves is played in, and then the one they lead to."""
+    """List the layout before each of these moves, and then the one after the last."""
     return list(accumulate(moves, Layout.after, initial=layout))
 
 

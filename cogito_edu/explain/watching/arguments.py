@@ -15,16 +15,16 @@ _CONTAINERS = (*CHANGEABLE, tuple, frozenset)
 
 @contextmanager
 def restored_afterwards(arguments: list[object]) -> Iterator[list[object]]:
-    """The arguments themselves, put back afterwards. One that cannot be put back is copied."""
+    """Yield the arguments and restore them afterwards. Copy any that cannot be restored."""
     parts = [_parts(argument) for argument in arguments]
-    kept = [own for own in parts if all(map(_can_be_put_back, own.values()))]
-    copies = {key: part for own in kept for key, part in own.items()}  # each stands for itself
+    kept = [own for own in parts if all(map(_can_be_restored, own.values()))]
+    copies = {key: part for own in kept for key, part in own.items()}  # so they are not copied
     with refilled_afterwards(copies.values()):
         yield [_copied(argument, copies) for argument in arguments]
 
 
 def _parts(whole: object) -> dict[int, object]:
-    """It and all that it holds, by id."""
+    """Collect the object and all that it holds, by id."""
     parts: dict[int, object] = {}
     waiting = [whole]
     while waiting:
@@ -38,7 +38,7 @@ def _parts(whole: object) -> dict[int, object]:
     return parts
 
 
-def _can_be_put_back(part: object) -> bool:
+def _can_be_restored(part: object) -> bool:
     is_plain = type(part).__new__ is object.__new__ and not getattr(part, "__slots__", None)
     return is_plain or isinstance(part, _CONTAINERS) or _is_code(part) or _copied(part, {}) is part
 

@@ -5,7 +5,7 @@ import re
 from types import FrameType
 from typing import NamedTuple
 
-from cogito_edu.explain.watching.contents import contents
+from cogito_edu.explain.watching.fingerprint import fingerprint
 from cogito_edu.explain.watching.snapshot import Variable, variable
 from cogito_edu.running.listing import Listing, Statement
 from cogito_edu.running.tracer import TracedCall
@@ -16,7 +16,7 @@ _OUTCOMES: dict[type[ast.AST], dict[bool, str]] = {
     ast.If: {True: "its block runs", False: "its block is skipped"},
     ast.While: {True: "the loop goes on", False: "the loop ends"},
 }
-_QUIET_EFFECTS: dict[type[ast.AST], str] = {
+_FIXED_EFFECTS: dict[type[ast.AST], str] = {
     ast.Break: "breaks out of the loop",
     ast.Continue: "skips to the loop's next turn",
     ast.Try: "starts a try block",
@@ -30,7 +30,7 @@ _QUIET_EFFECTS: dict[type[ast.AST], str] = {
 
 class VariableState(NamedTuple):
     text: str
-    contents: bytes | None
+    fingerprint: bytes | None
     list_id: int | None
 
 
@@ -48,17 +48,17 @@ class WatchedCall(TracedCall):
         self.error, self.is_seen_in_full = None, True
 
     def reaches_outside(self) -> bool:
-        """It may change something that its callers do not show."""
+        """Whether it may change something that its callers' variables do not show."""
         return self.listing.may_change_others or bool(self.outside())
 
     def values(self) -> dict[str, object]:
-        """Its own variables in the order they first appeared, then those from outside."""
+        """Return its own variables in the order they first appeared, then those from outside."""
         own, code = self.own(), self.frame.f_code
         names = [*code.co_varnames[: code.co_argcount], *self._last_seen, *sorted(own)]
         return {name: own[name] for name in names if name in own} | self.outside()
 
     def variables(self, following: Statement | None = None) -> tuple[Variable, ...]:
-        """How they stand, with those marked that changed since this was last asked."""
+        """Return the variables to show, marking those that changed since the last call of this."""
         values = self.values()
         cursors = {
             id(walked): turns - 1
@@ -70,7 +70,7 @@ class WatchedCall(TracedCall):
         variables = []
         for name, value in values.items():
             shown, is_list = variable(name, value), isinstance(value, list)
-            now = VariableState(shown.text, contents(value), id(value) if is_list else None)
+            now = VariableState(shown.text, fingerprint(value), id(value) if is_list else None)
             self._last_seen[name] = now
             before = self._seen_before.get(name)
             changed = now != before
@@ -78,14 +78,14 @@ class WatchedCall(TracedCall):
                 shown = Variable(name, f"the same list as {first_names[id(value)]}")
                 changed = before is None or now.list_id != before.list_id
             variables.append(shown._replace(changed=changed, cursor=cursors.get(id(value))))
-        if any(seen.contents is None for seen in self._last_seen.values()):
+        if any(seen.fingerprint is None for seen in self._last_seen.values()):
             self.is_seen_in_full = False
         if not values.keys() >= _stores_in(self.statement):
             self.is_seen_in_full = False
         return tuple(variables)
 
     def effects(self, variables: tuple[Variable, ...], following: Statement | None) -> list[str]:
-        """What the statement did, in words that go after `Line 3`."""
+        """Describe what the statement did, in phrases that can follow `Line 3`."""
         statement = self.statement
         if self.error:
             return [f"raises {self.error}"]
@@ -97,17 +97,21 @@ class WatchedCall(TracedCall):
             return ["takes the next item", *sets] if enters else [*sets, self._end_of_items()]
         if statement.kind in _OUTCOMES:
             return [*sets, f"finds its test {enters}, so {_OUTCOMES[statement.kind][enters]}"]
-        return [_QUIET_EFFECTS[statement.kind]] if statement.kind in _QUIET_EFFECTS else sets
+        return [_FIXED_EFFECTS[statement.kind]] if statement.kind in _FIXED_EFFECTS else sets
 
     def may_be_endless(self, statement: Statement) -> bool:
-        """For a `for`, only a list that grows while it is walked is a sign of that."""
+        """Whether this loop is a `while`, or a `for` over a list that has grown."""
         return statement.kind is ast.While or self.loops[statement].growth > 0
 
     def _changes(self, variables: tuple[Variable, ...], targets: list[str]) -> list[str]:
         settings, unshown = [], []
         for name, text, _, changed, _ in variables:
             before, now = self._seen_before.get(name), self._last_seen[name]
-            if before and before.contents != now.contents and _short(before.text) == _short(text):
+            if (
+                before
+                and before.fingerprint != now.fingerprint
+                and _short(before.text) == _short(text)
+            ):
                 unshown.append(name)
             elif changed or name in targets:
                 settings.append(f"{name} to {_short(text)}")
@@ -117,14 +121,14 @@ class WatchedCall(TracedCall):
         return [f"{verb} {' and '.join(names)}" for verb, names in verbs.items() if names]
 
     def _jump(self, following: Statement | None) -> list[str]:
-        """What `if test: continue` did. Only the line that comes next can tell."""
+        """Describe what a line like `if test: continue` did, judging by the line that follows."""
         last = type(self.statement.last)
         if last is ast.Continue and following and following.line <= self.statement.line:
             return ["goes on to the loop's next turn"]
         if last is ast.Break and (loop := next(reversed(self.loops), None)):
             stays = following and (following == loop or following.line in loop.body)
             if not stays:
-                return [_QUIET_EFFECTS[ast.Break]]
+                return [_FIXED_EFFECTS[ast.Break]]
         jumps = last in (ast.Continue, ast.Break, ast.Return, ast.Raise)
         return ["finds its test False, so the rest of it is skipped"] if jumps else []
 
@@ -136,7 +140,7 @@ class WatchedCall(TracedCall):
 
 
 def _stores_in(statement: Statement) -> set[str]:
-    """The names whose items or attributes it assigns: `table` for `table[0].size = 4`."""
+    """Find the names whose items or attributes are assigned: `table` in `table[0].size = 4`."""
     is_whole = statement.holds_its_body or not statement.body
     return {
         re.split(r"\W", ast.unparse(part))[0]

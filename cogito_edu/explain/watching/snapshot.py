@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 MOST_PILES_DRAWN = 45  # as many as the game's cards can make
 MOST_PAIRS = 12  # of a dictionary's items or an object's attributes, to fit a few lines
 LONGEST_VALUE = 200  # characters, or about four lines of the picture
+LONGEST_STRING, MOST_LEVELS = 80, 3  # so that one item leaves room for the others
+MOST_BITS = 2000  # Python can be set to refuse the digits of a number not much larger
+PILE_LIMIT = 100_000  # a pile's size is written under it, in up to five digits
 
 
 class Variable(NamedTuple):
@@ -21,7 +24,7 @@ class Variable(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """How things stand just after `lines` have run."""
+    """The state of a run just after `lines` have run."""
 
     calls: tuple[str, ...]  # the functions that are running, outermost first
     code: Mapping[int, str]  # the innermost one's source, by line number
@@ -36,16 +39,16 @@ class Snapshot(NamedTuple):
         return "\n".join(code + variables + [f"       printed: {line}" for line in self.printed])
 
 
-class _Brief(reprlib.Repr):
+class _ShortRepr(reprlib.Repr):
     """A `repr` that stays quick and short, with sets in a fixed order."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.maxlevel, self.maxstring, self.maxother = 3, 80, LONGEST_VALUE
+        self.maxlevel, self.maxstring, self.maxother = MOST_LEVELS, LONGEST_STRING, LONGEST_VALUE
         self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = MOST_PILES_DRAWN
 
     def repr_int(self, x: int, level: int) -> str:
-        return super().repr_int(x, level) if x.bit_length() < 2000 else "a huge number"
+        return super().repr_int(x, level) if x.bit_length() < MOST_BITS else "a huge number"
 
     def repr_instance(self, x: Any, level: int) -> str:
         """An object with no `__repr__` of its own shows its attributes."""
@@ -57,31 +60,31 @@ class _Brief(reprlib.Repr):
         return f"<{type(x).__name__} {shown or '...'}>"
 
     def repr_dict(self, x: dict[Any, Any], level: int) -> str:
-        """Unlike reprlib's, in the order that `print` shows."""
+        """Keep the order that `print` shows, where reprlib would sort."""
         pairs = islice(x.items(), MOST_PAIRS if level > 0 else 0)
         shown = [": ".join(self.repr1(half, level - 1) for half in pair) for pair in pairs]
         return "{" + ", ".join([*shown, "..."] if len(x) > len(shown) else shown) + "}"
 
 
-_BRIEF = _Brief()
+_SHORT_REPR = _ShortRepr()
 
 
-def written(value: object) -> str:
-    """A value as Python writes it, but short, and the same on every run."""
+def short_repr(value: object) -> str:
+    """Return the value's `repr`, but short, and the same on every run."""
     try:
-        text = re.sub(r" at 0x[0-9a-fA-F]+", "", _BRIEF.repr(value))
+        text = re.sub(r" at 0x[0-9a-fA-F]+", "", _SHORT_REPR.repr(value))
     except Exception:  # the learner's own __repr__ may fail in any way
         text = f"<{type(value).__name__}>"
     text = printable(" ".join(text.splitlines()))
     if len(text) > LONGEST_VALUE:
-        text = text[: LONGEST_VALUE - 3] + "..."
+        text = text[: LONGEST_VALUE - len("...")] + "..."
     if isinstance(value, list | tuple) and "..." in text:
         text += f" ({len(value):,} in all)"
     return text
 
 
 def printable(text: str) -> str:
-    """Without the characters that XML or UTF-8 cannot hold."""
+    """Replace the characters that XML or UTF-8 cannot hold."""
     return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
 
 
@@ -90,9 +93,9 @@ def variable(name: str, value: Any) -> Variable:
     if isinstance(value, list | tuple) or is_array:
         sizes = value[:MOST_PILES_DRAWN]
         if all(_could_be_a_pile(size) for size in sizes):
-            return Variable(name, written(value), tuple(map(int, sizes)))
-    return Variable(name, written(value))
+            return Variable(name, short_repr(value), tuple(map(int, sizes)))
+    return Variable(name, short_repr(value))
 
 
 def _could_be_a_pile(size: object) -> bool:
-    return isinstance(size, Integral) and not isinstance(size, bool) and abs(int(size)) < 100_000
+    return isinstance(size, Integral) and not isinstance(size, bool) and abs(int(size)) < PILE_LIMIT

@@ -18,9 +18,9 @@ class Autosave:
         self._known: bytes | None = None
 
     def resume(self) -> Save | None:
-        """The saved game, or None if there is no file yet."""
+        """Read the saved game, or return None if there is no file yet."""
         if not self.path.exists():
-            self.path.parent.stat()  # A mistyped folder is an error, where a full one is not.
+            self.path.parent.stat()  # raises if the folder is mistyped
             return None
         try:
             with saves.reporting_damage(self.path):

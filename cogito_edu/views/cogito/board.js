@@ -1,8 +1,8 @@
 // The Cogito board: what the player's touches, keys and buttons mean. The rules stay in Python.
 
 import { element } from "../static/controls.js";
-import { kernelLine } from "../static/kernel_line.js";
 import { mount } from "../static/keyboard.js";
+import { requestQueue } from "../static/request_queue.js";
 import { cogitoPanel } from "./panel.js";
 import { cogitoTable } from "./table.js";
 
@@ -39,8 +39,6 @@ import { cogitoTable } from "./table.js";
  * @property {string} goal Empty unless this is a puzzle.
  * @property {string} victory Empty until the game is won or the puzzle solved.
  * @property {boolean} canUndo
- * @property {boolean} canRestart
- * @property {boolean} canRedo
  * @property {boolean} scatter
  * @property {string} tally
  * @property {string[]} earlier The games that were set aside, the latest first.
@@ -52,8 +50,8 @@ import { cogitoTable } from "./table.js";
  *   moves: [number, number][]}} remark A hint or a chain is drawn on the table.
  */
 
-const WATCH_PACE_MS = 900;
-const CHAIN_PACE_MS = 450;
+const WATCH_PACE_MS = 900; // between the coach's moves, each of which has a reason to read
+const CHAIN_PACE_MS = 450; // between the moves of a chain, which the player has read already
 
 /** @param {import("@anywidget/types").RenderProps<{_view: View}>} props */
 function render({ model, el }) {
@@ -68,7 +66,7 @@ function render({ model, el }) {
   /** @type {{watching: boolean, timer: number} | null} Watch, or a chain being played. */
   let autoplay = null;
 
-  const line = kernelLine(
+  const requests = requestQueue(
     (message) => model.send(message),
     (silent) => {
       board.toggleAttribute("data-run-again", silent);
@@ -89,12 +87,12 @@ function render({ model, el }) {
   board.append(panel.above, table.node, panel.below);
   board.addEventListener("keydown", (event) => key(event) && event.preventDefault());
 
-  /** The player takes over from any autoplay. @param {() => void} action */
+  /** Stops any autoplay, and queues a player's action. @param {() => void} action */
   function act(action) {
     stopAutoplay();
     awaited = null;
     wantsDrawing = false;
-    line.inTurn(() => {
+    requests.whenIdle(() => {
       prompt = "";
       action();
       showChoices();
@@ -107,27 +105,27 @@ function render({ model, el }) {
     act(() => {
       selected = null;
       asking = false;
-      line.ask(control, ...values);
+      requests.send(control, ...values);
     });
     wantsDrawing = control.endsWith("hint");
   }
 
   /** @param {number} place */
   function explain(place) {
-    act(() => line.ask("why", place));
+    act(() => requests.send("why", place));
     wantsDrawing = true;
   }
 
-  /** A slider that is dragged asks for many turns, and only the latest is wanted.
+  /** Goes to a turn. It is read late, because a dragged slider passes many on its way.
    * @param {() => number} turn */
   function goTo(turn) {
-    act(() => turn() !== view.turn && line.ask("go to", turn()));
+    act(() => turn() !== view.turn && requests.send("go to", turn()));
   }
 
   /** @param {number} place */
   function touch(place) {
-    act(() => (asking ? line.ask("why", place) : choose(place)));
-    if (line.hasBacklog() && !asking) awaited = place;
+    act(() => (asking ? requests.send("why", place) : choose(place)));
+    if (requests.hasBacklog() && !asking) awaited = place;
     showChoices();
   }
 
@@ -145,7 +143,7 @@ function render({ model, el }) {
     } else if (partners.length === 1) {
       move(partners[0], place);
     } else if (partners.length === 0) {
-      line.ask("why", place);
+      requests.send("why", place);
     } else {
       selected = place;
       const choice = view.comparison.length
@@ -165,15 +163,15 @@ function render({ model, el }) {
   }
 
   /**
-   * An illegal move is sent too, for Python to say what is wrong with it.
+   * Sends a move. An illegal one is sent too, for Python to say what is wrong with it.
    * @param {number} start @param {number} end
    */
   function move(start, end) {
     if (!view.spots[end].card && view.spots[start].partners.includes(end)) table.slide(start, end);
-    line.ask("move", start, end);
+    requests.send("move", start, end);
   }
 
-  /** Says whether the key was used. @param {KeyboardEvent} event */
+  /** Acts on a key, and returns whether it was used. @param {KeyboardEvent} event */
   function key(event) {
     const place = table.cursor();
     const isInField = event.target instanceof HTMLInputElement && event.target.type === "text";
@@ -190,7 +188,7 @@ function render({ model, el }) {
       keys.n = () => request("new round");
     }
     if (board.popover) keys.escape = toggleSize;
-    if (view.remark.isDrawn || (wantsDrawing && line.isAnswerDue())) keys.escape = putAway;
+    if (view.remark.isDrawn || (wantsDrawing && requests.isAnswerDue())) keys.escape = putAway;
     if (asking) keys.escape = toggleWhy;
     if (selected !== null) keys.escape = () => act(() => choose(selected ?? place));
     if (view.thinking) keys.escape = () => request("stop");
@@ -202,20 +200,22 @@ function render({ model, el }) {
   }
 
   function putAway() {
-    act(() => (view.thinking ? line.ask("stop") : view.remark.isDrawn && line.ask("dismiss")));
+    act(() =>
+      view.thinking ? requests.send("stop") : view.remark.isDrawn && requests.send("dismiss"),
+    );
   }
 
   function toggleWhy() {
     act(() => {
       asking = !asking;
-      if (!asking) line.ask("dismiss");
-      else if (selected !== null) line.ask("why", selected);
+      if (!asking) requests.send("dismiss");
+      else if (selected !== null) requests.send("why", selected);
       else prompt = "Touch a card to see how it can get out, or a gap to see where it leads.";
       selected = null;
     });
   }
 
-  /** On a phone the notebook's margins take a quarter of the width. A popover escapes them. */
+  /** Fills the screen, or stops. On a phone the notebook's margins take a quarter of the width. */
   function toggleSize() {
     board.popover = board.popover ? null : "manual";
     if (board.popover) board.showPopover();
@@ -226,7 +226,7 @@ function render({ model, el }) {
   function toggleWatch() {
     if (autoplay?.watching) return act(() => {});
     startAutoplay(true, () => {
-      if (!view.victory && !view.thinking) line.ask("coach");
+      if (!view.victory && !view.thinking) requests.send("coach");
       return !view.victory;
     });
   }
@@ -251,8 +251,8 @@ function render({ model, el }) {
     const turn = () => {
       if (autoplay !== run) return;
       if (!step()) return act(() => {});
-      line.inTurn(() => {
-        run.timer = setTimeout(line.inTurn, watching ? WATCH_PACE_MS : CHAIN_PACE_MS, turn);
+      requests.whenIdle(() => {
+        run.timer = setTimeout(requests.whenIdle, watching ? WATCH_PACE_MS : CHAIN_PACE_MS, turn);
       });
     };
     act(() => {
@@ -260,7 +260,7 @@ function render({ model, el }) {
       asking = false;
     });
     autoplay = run;
-    line.inTurn(turn);
+    requests.whenIdle(turn);
     showChoices();
   }
 
@@ -268,17 +268,17 @@ function render({ model, el }) {
     const run = autoplay;
     clearTimeout(run?.timer);
     autoplay = null;
-    if (run?.watching) line.inTurn(() => view.thinking && line.ask("stop"));
+    if (run?.watching) requests.whenIdle(() => view.thinking && requests.send("stop"));
   }
 
   function showChoices() {
-    table.select(line.hasBacklog() && awaited !== null ? awaited : selected);
+    table.select(requests.hasBacklog() && awaited !== null ? awaited : selected);
     panel.showChoices({
       asking,
       prompt,
       watching: Boolean(autoplay?.watching),
       isLarge: Boolean(board.popover),
-      isSettled: !line.isAnswerDue(),
+      isSettled: !requests.isAnswerDue(),
     });
   }
 
@@ -290,8 +290,8 @@ function render({ model, el }) {
     if (view.victory || failed) stopAutoplay();
     table.show(view);
     panel.show(view);
-    line.hear(view);
-    if (view.thinking) line.inTurn(() => view.thinking && line.ask("think"));
+    requests.receive(view);
+    if (view.thinking) requests.whenIdle(() => view.thinking && requests.send("think"));
     showChoices();
   }
 

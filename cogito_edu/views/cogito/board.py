@@ -66,7 +66,7 @@ class CogitoBoard(Widget):
             )
         puzzle = _as_goal(goal)
         games = PlayerGames(game, None if save is None else Autosave(save))
-        self._session = BoardSession(games, puzzle, fits, self._show)
+        self._session = BoardSession(games, puzzle, fits, self._on_change)
         self._coaching = Coaching(self._session)
         other = "" if deal in (None, games.game.deal) else f" For deal {deal}, enter it above."
         if games.autosave and games.resumed and (games.is_begun or other):
@@ -74,7 +74,7 @@ class CogitoBoard(Widget):
         self._work: Slices[None] | None = None  # what the coach has yet to finish
         self._progress = 0.0
         self._answering, self._answered, self._stale = False, "", False
-        self._showing = threading.RLock()
+        self._publishing = threading.RLock()
         super().__init__(_view=self._describe())
         self.on_msg(lambda _widget, request, _buffers: self._answer(request))
 
@@ -106,7 +106,7 @@ class CogitoBoard(Widget):
         return f"Cogito Solitaire: {deal}round {self.game.round}, {sorted_cards} of 48 sorted"
 
     def _comparison(self) -> tuple[str, ...]:
-        return comparison(self._session.ruling) if self._session.ruling else ()
+        return comparison(self._session.own_rule) if self._session.own_rule else ()
 
     def _still(self) -> str:
         picture = draw(Table(self.game.layout)).img(str(self.game.layout))
@@ -170,20 +170,20 @@ class CogitoBoard(Widget):
             if monotonic() >= deadline:
                 break
 
-    def _show(self) -> None:
-        """The position has changed. If a request did that, its answer will show it."""
+    def _on_change(self) -> None:
+        """Publish a change of position, unless a request made it: then its answer will."""
         if not self._answering:
             self._work = None
             self._publish()
 
     def _publish(self) -> None:
         # Jupyter may deliver a request on one thread while a cell plays the game on another.
-        with self._showing:
+        with self._publishing:
             self._view = self._describe()
 
     def _describe(self) -> dict[str, Any]:
         session, games, remark = self._session, self._session.games, self._session.remark
-        game, ruling, retry = session.on_table, session.ruling, session.retry
+        game, own_rule, retry = session.on_table, session.own_rule, session.retry
         offers = [Offer("Stop", "stop")] if self._work else [*remark.offers, *session.offers]
         is_over = games.game.layout.is_stuck or games.game.round == 1
         return {
@@ -193,7 +193,7 @@ class CogitoBoard(Widget):
             "thinking": self._work is not None,
             "progress": self._progress,
             "picture": draw(Table(game.layout, remark.lit, remark.arrows)),
-            "spots": spots(game.layout, ruling.allowed if ruling else game.layout.moves()),
+            "spots": spots(game.layout, own_rule.allowed if own_rule else game.layout.moves()),
             "columns": COLUMNS,
             "cardSize": [cards.WIDTH, cards.HEIGHT],
             "names": _NAMES,
@@ -208,14 +208,12 @@ class CogitoBoard(Widget):
             "goal": session.goal.sentence if session.goal else "",
             "victory": session.victory,
             "canUndo": session.can_undo,
-            "canRestart": game.can_undo,
-            "canRedo": game.can_redo,
             "scatter": session.scatter,
             "tally": games.tally,
             "earlier": [title(save) for save in games.earlier],
             "saveFault": games.save_fault,
             "comparison": self._comparison(),
-            "disagrees": bool(ruling and (ruling.fault or ruling.disputed)),
+            "disagrees": bool(own_rule and (own_rule.fault or own_rule.disputed)),
             "offers": [offer._asdict() for offer in offers],
             "remark": {
                 "text": remark.text,

@@ -31,12 +31,12 @@ class Advice(NamedTuple):
 
 
 class Coaching:
-    """Plans are kept, so that a player who follows one never waits again."""
+    """Asks the coach, and caches its plans so that a player who follows one never waits."""
 
     def __init__(self, session: BoardSession) -> None:
         self._session = session
         self._advice: dict[tuple[Layout, bool], Advice] = {}  # by layout and scatter
-        self._wins: dict[Layout, tuple[Move, ...]] = {}  # for reviews, by any way round
+        self._wins: dict[Layout, tuple[Move, ...]] = {}  # the shortest known, for reviews
 
     def hint(self, effort: int = DEFAULT_EFFORT) -> Slices[None]:
         session = self._session
@@ -67,7 +67,7 @@ class Coaching:
         yield from self.hint()
 
     def take_turn(self) -> Slices[None]:
-        """One turn of Watch."""
+        """Let the coach play one move or redeal, for Watch."""
         session = self._session
         if session.retry:
             raise IllegalMove("Go back to your game to watch the coach.")
@@ -97,26 +97,26 @@ class Coaching:
         review = yield from review_in_slices(session.games.game, round, effort, self._wins)
         if review.played:
             session.try_again(review, effort)
-            self._learn(Plan(review.layout, review.better, "win"), effort)
+            self._remember(Plan(review.layout, review.better, "win"), effort)
             self._ask_for_another(f"{review.summary} Can you find a better one?", review.played)
         else:
             in_doubt = review.turn is None and not review.lost
             session.say(review.summary, _think_harder(effort, "review", round) if in_doubt else ())
 
     def move(self, start: int, end: int) -> Slices[None]:
-        """The player's move. The coach has something to say only of a review's second try."""
+        """Play the player's move. If it is the first of a retry, the coach judges it."""
         self._session.move(start, end)
         if (retry := self._session.retry) and len(retry.game.history) == 2:
-            yield from self._judge(retry)
+            yield from self._judge_retry(retry)
 
-    def _judge(self, retry: Retry) -> Slices[None]:
+    def _judge_retry(self, retry: Retry) -> Slices[None]:
         session, review, tried = self._session, retry.review, retry.game.history[-1].move
         assert tried
         layout = retry.game.layout
         if layout.is_won:
             return
         if rest := win_after(review.layout, review.better, tried):
-            self._learn(Plan(layout, rest, "win"), retry.effort)
+            self._remember(Plan(layout, rest, "win"), retry.effort)
         moves, verdict, _ = yield from self._advise(retry.effort)
         if verdict == "win":
             session.remark = Remark(
@@ -140,7 +140,7 @@ class Coaching:
         self._session.remark = Remark(text, arrows=(arrow,), offers=harder)
 
     def _advise(self, effort: int = DEFAULT_EFFORT) -> Slices[Advice]:
-        """What the coach would play from the position on the table to the end of the round."""
+        """Return the coach's moves from the position on the table, from the cache if possible."""
         game = self._session.on_table
         known = self._advice.get(key := (game.layout, game.scatter))
         if known and (known.verdict != "no win found" or known.effort >= effort):
@@ -148,10 +148,10 @@ class Coaching:
         harder = f" harder, at effort {effort} of {EFFORTS[-1]}" if effort > DEFAULT_EFFORT else ""
         self._announce(f"The coach is thinking{harder}…")
         plan = yield from plan_in_slices(game.layout, effort, game.scatter)
-        self._learn(plan, effort)
+        self._remember(plan, effort)
         return self._advice[key]
 
-    def _learn(self, plan: Plan, effort: int) -> None:
+    def _remember(self, plan: Plan, effort: int) -> None:
         if len(self._advice) > MOST_ADVICE:
             self._advice.clear()
             self._wins.clear()
@@ -163,7 +163,7 @@ class Coaching:
                 self._advice[key] = Advice(plan.moves[played:], plan.verdict, effort)
 
     def _remember_win(self, plan: Plan) -> None:
-        """A win from here is one from every position that led here, should the player undo."""
+        """Note this win for every earlier position of the round too, in case the player undoes."""
         game = self._session.on_table
         moments = [each for each in game.history if each.round == game.round]
         moves = (*(each.move for each in moments if each.move), *plan.moves)

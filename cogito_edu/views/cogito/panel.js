@@ -76,7 +76,7 @@ export function cogitoPanel(view, player) {
         { class: "cogito-goal" },
         element("strong", {}, "Puzzle"),
         " ",
-        ...spelt(view.goal),
+        ...formatted(view.goal),
       )
     : row(
         element("div", { class: "cogito-score" }, round, sorted),
@@ -119,10 +119,10 @@ export function cogitoPanel(view, player) {
   let silent = false;
 
   /**
-   * Text in which each card looks like a card and is read out by its name, and `code` is code.
+   * Turns text into nodes: each card looks like a card and is read out by name; `code` is code.
    * @param {string} text
    */
-  function spelt(text) {
+  function formatted(text) {
     return text.split(/(`[^`]+`|(?:10|[2-9JQK])[♠♥♦♣])/).map((part, index) => {
       if (index % 2 === 0) return part;
       if (part.startsWith("`")) return element("code", {}, part.slice(1, -1));
@@ -132,7 +132,7 @@ export function cogitoPanel(view, player) {
   }
 
   /**
-   * Rewriting a live region with the same words would have them read out again.
+   * Sets a live region's content if it has changed. The same words would be read out again.
    * @param {HTMLElement} node @param {(Node | string)[]} parts
    */
   function write(node, parts) {
@@ -141,7 +141,7 @@ export function cogitoPanel(view, player) {
   }
 
   /**
-   * A hidden button would drop the focus, and the next key would then reach the notebook.
+   * Shows or hides a button. The focus moves first, or the next key would reach the notebook.
    * @param {HTMLElement} node @param {boolean} isOffered
    */
   function offer(node, isOffered) {
@@ -150,7 +150,7 @@ export function cogitoPanel(view, player) {
   }
 
   /**
-   * Buttons that stay on offer stay in the page, as they may be half way through a click.
+   * Replaces a row of buttons if they have changed. Otherwise a click under way would be lost.
    * @param {HTMLElement} node @param {Offer[]} wanted
    */
   function offerAll(node, wanted) {
@@ -175,10 +175,10 @@ export function cogitoPanel(view, player) {
   function showChoices({ asking, watching, prompt, isLarge, isSettled }) {
     if (isSettled) slider.valueAsNumber = view.turn;
     const said = prompt ? { text: prompt, tone: "plain", thoughts: [], moves: [] } : view.remark;
-    write(remark, spelt(said.text));
+    write(remark, formatted(said.text));
     write(
       thoughts,
-      said.thoughts.map((thought) => element("li", {}, ...spelt(thought))),
+      said.thoughts.map((thought) => element("li", {}, ...formatted(thought))),
     );
     remark.dataset.tone = said.tone;
     offer(playShown, said.moves.length > 0);
@@ -202,8 +202,8 @@ export function cogitoPanel(view, player) {
     tally.textContent = view.tally;
     scatter.checked = view.scatter;
     enable(undo, view.canUndo);
-    enable(restart, view.canRestart);
-    enable(redo, view.canRedo);
+    enable(restart, view.turn > 0);
+    enable(redo, view.turn < view.turns);
     enable(hint, !view.victory);
     enable(watch, !view.victory && !view.reviewing);
     offer(playAgain, Boolean(view.victory) && !isPuzzle && !view.reviewing);
@@ -219,7 +219,7 @@ export function cogitoPanel(view, player) {
     progress.value = view.progress;
     write(
       comparison,
-      view.comparison.map((line) => element("p", {}, ...spelt(line))),
+      view.comparison.map((line) => element("p", {}, ...formatted(line))),
     );
     comparison.classList.toggle("cogito-disagrees", view.disagrees);
     warn();

@@ -18,7 +18,7 @@ class Spot(TypedDict):
 
 
 def spots(layout: Layout, offered: list[Move]) -> list[Spot]:
-    """`offered` is the legal moves, unless a student's own rule decides."""
+    """Describe every place. `offered` is the legal moves, or those a student's rule allows."""
     return [_spot(layout, place, offered) for place in PLACES]
 
 
@@ -27,14 +27,14 @@ def _spot(layout: Layout, place: Place, offered: list[Move]) -> Spot:
     is_sorted = column < layout.sorted_counts[row]
     if card := layout[place]:
         gaps = [move.to for move in offered if move.card == card]
-        partners = gaps or [home for home in _homes(layout, card) if layout[home]]
+        partners = gaps or [target for target in _destinations(layout, card) if layout[target]]
         label = f"{card.name}, {place_name(place)}" + (", sorted" if is_sorted else "")
         label += ", can move" if gaps else ""
     else:
         # A king that is leftmost already may come here too, but is not what the player is after.
         taken = [move.card for move in offered if move.to == place]
         partners = [layout.place_of(c) for c in taken if column or not layout.is_leftmost_king(c)]
-        label = f"gap, {place_name(place)}, {_need(taken)}"
+        label = f"gap, {place_name(place)}, {_describe_gap(taken)}"
     return Spot(
         card=str(card) if card else "",
         label=label,
@@ -44,8 +44,8 @@ def _spot(layout: Layout, place: Place, offered: list[Move]) -> Spot:
     )
 
 
-def _homes(layout: Layout, card: Card) -> list[Place]:
-    """Where this card goes next, whether or not the place is free."""
+def _destinations(layout: Layout, card: Card) -> list[Place]:
+    """List the places where this card could go next, whether or not they are free."""
     at = layout.place_of(card)
     if card.above:
         row, column = layout.place_of(card.above)
@@ -56,7 +56,7 @@ def _homes(layout: Layout, card: Card) -> list[Place]:
     return free if free or at in leftmost else taken
 
 
-def _need(taken: list[Card]) -> str:
+def _describe_gap(taken: list[Card]) -> str:
     match taken:
         case []:
             return "useless"

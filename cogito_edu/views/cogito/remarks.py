@@ -4,11 +4,12 @@ from typing import Literal, NamedTuple
 
 from cogito_edu import cogito
 from cogito_edu.cogito import Game, Layout, Move
-from cogito_edu.cogito.own_rule import Ruling
+from cogito_edu.cogito.own_rule import RuleAnswers
 from cogito_edu.cogito.rules.layouts import Place, place_name
 from cogito_edu.explain.table import Arrow, link_arrows, move_arrows
 from cogito_edu.words import first_few
 
+CARDS_NAMED = 4  # of those that a student's rule gets wrong; enough for all the kings
 WELCOME = "Touch a card, then a gap. A gap takes the next lower card of the suit on its left."
 
 
@@ -34,7 +35,7 @@ class Remark(NamedTuple):
 
 
 def last_turn(game: Game, went_back: bool) -> str:
-    """The move, redeal or undo that led here."""
+    """Describe the move, redeal or undo that led here."""
     layout, round, move = game.history[-1]
     if not game.can_undo:
         return "Back at the start."
@@ -47,7 +48,7 @@ def last_turn(game: Game, went_back: bool) -> str:
 
 
 def why(layout: Layout, place: Place) -> Remark:
-    """A card's backward chain, or a gap's forward chain."""
+    """Explain a card's backward chain, or a gap's forward chain."""
     card = layout[place]
     chain = cogito.backward_chain(layout, card) if card else cogito.forward_chain(layout, place)
     # A forward chain can be played even if it is not promising, so none of its arrows is blocked.
@@ -57,37 +58,37 @@ def why(layout: Layout, place: Place) -> Remark:
     return Remark(chain.conclusion, "plain", (place,), arrows, thoughts, moves)
 
 
-def comparison(ruling: Ruling) -> tuple[str, ...]:
-    """A verdict on a student's rule, and then a line for each gap that it gets wrong."""
-    if ruling.fault:
-        return (f"No move is offered, because {ruling.fault}",)
+def comparison(own_rule: RuleAnswers) -> tuple[str, ...]:
+    """Say whether a student's rule is right, with a line for each gap that it gets wrong."""
+    if own_rule.fault:
+        return (f"No move is offered, because {own_rule.fault}",)
     lines = []
-    for gap in ruling.layout.gaps:
-        wrong = [move for move in ruling.disputed if move.to == gap]
-        extra = [move for move in wrong if ruling.answers[move]]
-        missed = [move for move in wrong if not ruling.answers[move]]
+    for gap in own_rule.layout.gaps:
+        wrong = [move for move in own_rule.disputed if move.to == gap]
+        extra = [move for move in wrong if own_rule.answers[move]]
+        missed = [move for move in wrong if not own_rule.answers[move]]
         for moves, verb, rules in (missed, "refuses", "allow"), (extra, "allows", "refuse"):
             if moves:
-                cards = first_few([move.card.face for move in moves], 4)
+                cards = first_few([move.card.face for move in moves], CARDS_NAMED)
                 lines.append(
-                    f"{_gap(ruling.layout, gap)} it {verb} {cards}, which the rules {rules}: "
-                    f"{ruling.quote(moves[0])}."
+                    f"{_gap(own_rule.layout, gap)} it {verb} {cards}, which the rules {rules}: "
+                    f"{own_rule.quote(moves[0])}."
                 )
     if not lines:
         return ("Your `fits` agrees with the rules about these four gaps.",)
     return ("Your `fits` and the rules disagree.", *lines)
 
 
-def objection(ruling: Ruling, move: Move) -> str:
-    """Why a move is not played, if the student's rule has a part in that."""
-    if ruling.fault:
+def objection(own_rule: RuleAnswers, move: Move) -> str:
+    """Say why the student's rule stops this move, or return "" if it has no part in that."""
+    if own_rule.fault:
         return "Your `fits` gave no answer, so nothing can move. Mend it, and run this cell again."
-    if move not in ruling.disputed:
+    if move not in own_rule.disputed:
         return ""
-    if why_not := ruling.layout.why_not(move):
-        return f"Your {ruling.quote(move)}, but the rules say no. {why_not}"
+    if why_not := own_rule.layout.why_not(move):
+        return f"Your {own_rule.quote(move)}, but the rules say no. {why_not}"
     return (
-        f"The rules let the {move.card.face} go there, but your {ruling.quote(move)}, "
+        f"The rules let the {move.card.face} go there, but your {own_rule.quote(move)}, "
         "so it stays where it is."
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cogito_edu.cogito import Game, IllegalMove, Layout, Move, Review
-from cogito_edu.cogito.own_rule import Fits, Ruling, ruling
+from cogito_edu.cogito.own_rule import Fits, RuleAnswers, ask_rule
 from cogito_edu.cogito.rules.layouts import PLACES
 from cogito_edu.views.cogito import remarks
 from cogito_edu.views.cogito.games import PlayerGames, deal_number, title
@@ -30,19 +30,19 @@ class Retry(NamedTuple):
 
 
 class BoardSession:
-    """Calls `show` whenever the position changes, whoever caused it."""
+    """The state of a board. It calls `show` whenever the position changes, for any reason."""
 
     def __init__(
         self, games: PlayerGames, goal: Goal | None, fits: Fits | None, show: Callable[[], None]
     ) -> None:
         self.games, self.goal, self._fits, self._show = games, goal, fits, show
-        games.on_change = self._follow_own_game
+        games.on_change = self._on_game_change
         self.retry: Retry | None = None
         self.revision = 0  # counts changes of position
         self.shuffles = 0  # counts the deals and redeals among them
         self._before_restart = 0  # the turn that Undo goes back to, right after a restart
         self.scatter = games.game.scatter  # as it is ticked, which may wait for a restart
-        self._look_at_table()
+        self._read_position()
         self.is_solved = self._meets_goal()
         self.dismiss()
 
@@ -73,7 +73,7 @@ class BoardSession:
 
     @property
     def offers(self) -> list[Offer]:
-        """The ways on from this position, whatever was last said of it."""
+        """The buttons that this position calls for, whatever the remark is."""
         if self.retry:
             is_open = not (self.retry.game.can_undo or self.remark.moves)
             tell = [Offer("Show the better move", "hint")] if is_open else []
@@ -89,7 +89,7 @@ class BoardSession:
         return offers
 
     def say(self, note: str, offers: tuple[Offer, ...] = ()) -> None:
-        """Remark on something, and then on whether play has come to an end."""
+        """Set the remark to `note`, adding that the round is stuck or won if it is."""
         if self.on_table.layout.is_stuck and not self.victory:
             way_on = "Undo, or restart." if self.goal or self.retry else "Time for a new round."
             note = f"{note} All four gaps are useless. {way_on}"
@@ -101,7 +101,7 @@ class BoardSession:
         self._dealt(note)
 
     def play(self, move: Move) -> None:
-        if self.ruling and (objection := remarks.objection(self.ruling, move)):
+        if self.own_rule and (objection := remarks.objection(self.own_rule, move)):
             raise IllegalMove(objection)
         self.on_table.play(move)
 
@@ -109,7 +109,7 @@ class BoardSession:
         self.retry = Retry(
             review, effort, Game(layout=review.layout, scatter=self.games.game.scatter)
         )
-        self.retry.game.observe(self._follow_table)
+        self.retry.game.observe(self._on_table_change)
         self._changed("")
 
     # The controls. Each either changes the position or makes a remark.
@@ -128,7 +128,7 @@ class BoardSession:
 
     @property
     def undo_goes_back(self) -> bool:
-        """Right after a new deal, that is the thing to undo."""
+        """Whether Undo returns to the game before, as it does right after a new deal."""
         is_plain_game = not (self.retry or self.goal)
         return is_plain_game and self.games.offers_way_back and not self.on_table.can_undo
 
@@ -192,7 +192,7 @@ class BoardSession:
         self.say("This is your game now.")
 
     def choose_scatter(self, scatter: bool) -> None:
-        """The option matters only at a redeal, so in round 1 it can still apply to this game."""
+        """Set the option. It matters only at a redeal, so in round 1 it applies to this game."""
         self.scatter, game = scatter, self.games.game
         gaps = "scatters the gaps" if scatter else "puts each gap right after its row's sorted run"
         if scatter == game.scatter:
@@ -208,14 +208,14 @@ class BoardSession:
         self.shuffles += 1
         self._changed(note)
 
-    def _follow_own_game(self) -> None:
+    def _on_game_change(self) -> None:
         if self.retry:  # Python has played the game behind the review.
             self.retry = None
             self._changed("Your game has changed, so the review is closed.")
         else:
-            self._follow_table()
+            self._on_table_change()
 
-    def _follow_table(self) -> None:
+    def _on_table_change(self) -> None:
         game = self.on_table
         if game.round > self._round:
             self.shuffles += 1
@@ -223,7 +223,7 @@ class BoardSession:
 
     def _changed(self, note: str) -> None:
         self.revision, self._before_restart = self.revision + 1, 0
-        self._look_at_table()
+        self._read_position()
         self.is_solved, self.remark = False, Remark(note)
         try:
             self.is_solved = self._meets_goal()
@@ -231,10 +231,12 @@ class BoardSession:
         finally:  # A puzzle's test is the teacher's code, and the move stands even if it fails.
             self._show()
 
-    def _look_at_table(self) -> None:
+    def _read_position(self) -> None:
         game = self.on_table
         self._turns, self._round = len(game.history), game.round
-        self.ruling: Ruling | None = ruling(self._fits, game.layout) if self._fits else None
+        self.own_rule: RuleAnswers | None = (
+            ask_rule(self._fits, game.layout) if self._fits else None
+        )
 
     def _meets_goal(self) -> bool:
         layout = self.games.game.layout

@@ -2,12 +2,12 @@
 
 import { element } from "../static/controls.js";
 import { canvas } from "../static/picture.js";
-import { dealOut, rejoice } from "./flourishes.js";
+import { celebrate, dealOut } from "./animations.js";
 
 /** @import { View } from "./board.js" */
 
-const DRAG_AFTER_PIXELS = 8;
-const BANNER_MS = 2500;
+const DRAG_AFTER_PIXELS = 8; // a shorter movement is an unsteady touch
+const BANNER_MS = 2500; // long enough to read it
 
 /**
  * Places are numbered row by row, from 0.
@@ -72,7 +72,7 @@ export function cogitoTable(view, player) {
     return element("div", { role: "grid", "aria-label": "Cards and gaps" }, ...rows);
   }
 
-  /** The grid is one tab stop, at the place last used. */
+  /** Focuses a place, and makes it the grid's one tab stop. */
   function focus(place = cursor) {
     places[cursor].tabIndex = -1;
     cursor = place;
@@ -193,7 +193,7 @@ export function cogitoTable(view, player) {
     repaint();
   }
 
-  /** A solved puzzle can still be studied and played, so its banner does not stay. */
+  /** Shows the victory banner. A puzzle's goes away again, as it can still be played. */
   function announce() {
     banner.textContent = view.victory;
     banner.hidden = !view.victory;
@@ -215,7 +215,7 @@ export function cogitoTable(view, player) {
     repaint();
     if (view.victory !== before.victory || view === before) announce();
     if (view.shuffles !== before.shuffles) dealOut(node, sprite, before, view);
-    if (view.victory && !before.victory) rejoice(node, sprite, view);
+    if (view.victory && !before.victory) celebrate(node, sprite, view);
   }
 
   return { node, show, select, slide, focus, cursor: () => cursor };

@@ -17,7 +17,7 @@ QUESTIONS = about_bulgarian.QUESTIONS | about_cogito.QUESTIONS | about_python.QU
 
 
 def ask(name: str) -> Question:
-    """One of the lessons' questions. The cell holds only its name, so it gives nothing away."""
+    """Ask one of the lessons' questions. The cell holds only its name, so gives nothing away."""
     if name not in QUESTIONS:
         near = "".join(f" Is it {each!r}?" for each in get_close_matches(str(name), QUESTIONS, 1))
         raise ValueError(f"The lessons have no question called {name!r}.{near}")
@@ -25,15 +25,15 @@ def ask(name: str) -> Question:
 
 
 def choice(question: str, options: Mapping[Any, str], answer: object, code: str = "") -> Question:
-    """Pick one. `options` gives each option the feedback it earns, and `answer` is one of them."""
+    """Ask for one of `options`, which maps each to its feedback. `answer` is the right one."""
     return Question(Choice(question, options, answer, code))
 
 
 def prints(code: str, options: Mapping[Any, str]) -> Question:
-    """What does this code print? It is run to find out, and its lines are joined by ", then "."""
+    """Ask what this code prints. It is run to find out; its lines are joined by ", then "."""
     return Question(what_it_prints(code, options))
 
 
 def number(question: str, answer: int, why: str, *, up_to: int, within: int = 0) -> Question:
-    """Guess a number from 0 to `up_to`. A guess `within` of the answer is right."""
+    """Ask for a number from 0 to `up_to`. A guess `within` of the answer is right."""
     return Question(Guess(question, answer, why, up_to, within))

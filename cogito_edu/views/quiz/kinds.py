@@ -1,4 +1,4 @@
-"""The two kinds of question, as plain data. One that cannot be got right is refused."""
+"""The two kinds of question, as plain data. Each checks that its answer is on offer."""
 
 from collections.abc import Mapping
 from contextlib import redirect_stdout

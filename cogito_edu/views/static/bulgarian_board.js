@@ -1,10 +1,10 @@
 // The Bulgarian board (bulgarian_board.py). Python plays the rounds and judges the predictions.
 
 import { button, element, onEnter, row } from "./controls.js";
-import { kernelLine } from "./kernel_line.js";
 import { mount } from "./keyboard.js";
 import { canvas } from "./picture.js";
-import { transport } from "./transport.js";
+import { playbackControls } from "./playback.js";
+import { requestQueue } from "./request_queue.js";
 
 /**
  * @typedef {object} View
@@ -22,7 +22,7 @@ import { transport } from "./transport.js";
  * @property {string} answered The request that led to this view.
  */
 
-const ROUND_MS = 900;
+const ROUND_MS = 900; // while playing: the cards' glide, and as long again to look
 const SILENCE =
   "Python is not answering. If it is busy, wait; if it restarted, run this cell again.";
 
@@ -32,7 +32,7 @@ function render({ model, el }) {
   /** @type {number | undefined} A round that the controls have reached before Python has. */
   let wanted;
 
-  const line = kernelLine(
+  const requests = requestQueue(
     (request) => model.send(request),
     (silent) => {
       silence.textContent = silent ? SILENCE : "";
@@ -42,12 +42,12 @@ function render({ model, el }) {
       controls.set(view.round, view.rounds);
     },
   );
-  const controls = transport({
+  const controls = playbackControls({
     go(round) {
       wanted = round;
       // Rounds that the slider passed while Python was answering are never asked for.
-      line.inTurn(() => {
-        if (wanted === round) line.ask("go", round);
+      requests.whenIdle(() => {
+        if (wanted === round) requests.send("go", round);
       });
     },
     pause: () => ROUND_MS,
@@ -57,7 +57,7 @@ function render({ model, el }) {
   /** @param {string} request @param {() => unknown} value */
   function ask(request, value) {
     controls.stop();
-    line.inTurn(() => line.ask(request, value()));
+    requests.whenIdle(() => requests.send(request, value()));
   }
 
   const start = entry("Start", "Set", (text) => ask("start", () => text));
@@ -118,7 +118,7 @@ function render({ model, el }) {
     const before = view;
     view = model.get("_view");
     draw(before);
-    line.hear({ answered: view.answered, revision: 0, stale: false, thinking: false });
+    requests.receive({ answered: view.answered, revision: 0, stale: false, thinking: false });
   }
 
   draw();

@@ -31,20 +31,20 @@ export function mount(output, root) {
 }
 
 /**
- * The first half of a double click may put another button under the pointer, or rename this one.
+ * Drops a double click's second half if the first changed the button that is under the pointer.
  * @param {HTMLElement} root
  */
 function ignoreStraySecondClicks(root) {
   /** @type {unknown[]} */
   let first = [];
   /** @param {MouseEvent} event */
-  function look(event) {
+  function check(event) {
     const button = event.target instanceof Element && event.target.closest(".cogito-button");
     const clicked = button ? [button, button.textContent] : [];
     if (event.detail < 2) first = clicked;
     else if (clicked.some((part, n) => part !== first[n])) event.stopPropagation();
   }
-  root.addEventListener("click", look, { capture: true });
+  root.addEventListener("click", check, { capture: true });
 }
 
 /**

@@ -1,27 +1,27 @@
-// The stepper (stepper.py). It holds its whole film, and never speaks to the kernel.
+// The stepper (stepper.py). It holds all its frames, and never speaks to the kernel.
 
 import { element } from "./controls.js";
 import { mount } from "./keyboard.js";
 import { canvas } from "./picture.js";
-import { transport } from "./transport.js";
+import { playbackControls } from "./playback.js";
 
 /** @typedef {[width: number, height: number, sprites: number[]]} Panel */
 
 /**
- * @typedef {object} Film As film.py packs it.
+ * @typedef {object} PackedFrames As frames.py packs it.
  * @property {string[]} drawings
  * @property {[key: string, drawing: number, x: number, y: number][]} sprites
  * @property {[caption: string, text: string, panels: Panel[]][]} frames
  */
 
-const GAP = 8;
-const LEAST_ROOM = 608;
-const READING = { firstMs: 500, letterMs: 25 };
+const GAP = 8; // pixels between panels, as in stepper.css
+const MIN_WIDTH = 608; // pixels, as the Bulgarian board has, for the controls to fit on one line
+const READING = { firstMs: 500, letterMs: 25 }; // while playing, a frame stays to be read
 
-/** @param {import("@anywidget/types").RenderProps<{_title: string, _film: Film}>} props */
+/** @param {import("@anywidget/types").RenderProps<{_title: string, _frames: PackedFrames}>} props */
 function render({ model, el }) {
   const title = model.get("_title");
-  const { drawings, sprites, frames } = model.get("_film");
+  const { drawings, sprites, frames } = model.get("_frames");
   const [[, , firstPanels]] = frames;
   const canvases = firstPanels.map(canvas);
   for (const { svg } of canvases) svg.setAttribute("preserveAspectRatio", "xMidYMin");
@@ -50,7 +50,7 @@ function render({ model, el }) {
     }
   }
 
-  const controls = transport({
+  const controls = playbackControls({
     go,
     pause: (frame) => READING.firstMs + READING.letterMs * frames[frame][0].length,
     name: (frame, last) => `Step ${frame + 1} of ${last + 1}`,
@@ -75,7 +75,7 @@ function render({ model, el }) {
     stage,
   );
   const width = firstPanels.reduce((sum, [width]) => sum + width + GAP, 0);
-  root.style.maxWidth = `${Math.max(width, LEAST_ROOM)}px`;
+  root.style.maxWidth = `${Math.max(width, MIN_WIDTH)}px`;
   root.addEventListener("keydown", controls.onKey);
   mount(el, root);
   controls.set(0, frames.length - 1);

@@ -1,9 +1,9 @@
-from cogito_edu.authoring.site.printing import MAX_CHARACTERS, Printer
+from cogito_edu.authoring.site.printing import MAX_CHARACTERS, OutputThrottle
 
 
 def printed(texts):
     sent = []
-    printer = Printer(sent.append)
+    printer = OutputThrottle(sent.append)
     for text in texts:
         printer.write(text)
     return printer, sent
@@ -16,7 +16,7 @@ def test_a_little_is_shown_at_once():
 def test_much_is_shown_whole_in_few_pieces():
     lines = [f"{n}\n" for n in range(20_000)]
     printer, sent = printed(lines)
-    printer.release()
+    printer.flush()
     assert "".join(sent) == "".join(lines)
     assert len(sent) < 200
 

@@ -1,4 +1,4 @@
-// The strip above a file: where the work is kept, Download and Upload, and any news.
+// The strip above a file: where the work is kept, Download and Upload, and any notice.
 
 import { copyOf, refusal, restore } from "./copies.js";
 import { saveEveryChange } from "./saving.js";
@@ -18,9 +18,9 @@ export async function download(contents, context) {
   element("a", { href: URL.createObjectURL(copy), download: context.contentsModel.name }).click();
 }
 
-/** Returns the bar. `news` holds what there is to tell about each file's correction.
- * @param {any} panel @param {any} header @param {any} contents @param {Map<string, string>} news */
-export function addBar(panel, header, contents, news) {
+/** Returns the bar. `notices` holds the message about each corrected file, by its path.
+ * @param {any} panel @param {any} header @param {any} contents @param {Map<string, string>} notices */
+export function addBar(panel, header, contents, notices) {
   const { context } = panel;
   const bar = element("div", { className: "cogito-site-bar" });
   const where = element("span", { role: "status", textContent: KEPT });
@@ -30,8 +30,8 @@ export function addBar(panel, header, contents, news) {
   /** @param {(string | Node)[]} parts */
   function tell(...parts) {
     const hasFiles = navigator.serviceWorker?.controller;
-    const all = [...parts, news.get(context.path), hasFiles ? "" : NO_FILES];
-    news.delete(context.path);
+    const all = [...parts, notices.get(context.path), hasFiles ? "" : NO_FILES];
+    notices.delete(context.path);
     notice.replaceChildren(...all.flatMap((part) => (part ? [part, " "] : [])));
   }
 
@@ -41,7 +41,7 @@ export function addBar(panel, header, contents, news) {
     bar.classList.toggle("cogito-site-unsaved", !isSaved);
   }
 
-  /** Undoing is one more such replacement, so it loses nothing either.
+  /** Replaces the file with `text`, and offers to undo that by one more such replacement.
    * @param {string} text @param {string} done */
   async function putInPlace(text, done) {
     try {

@@ -20,7 +20,7 @@ async function textOf(contents, path) {
   return (await contents.get(path, { content: true, format: "text" }).catch(() => {}))?.content;
 }
 
-/** It is made from what is on the screen, so it works even if saving does not.
+/** Returns the text to download. It is made from the screen, so it works even if saving does not.
  * @param {any} contents @param {any} context @returns {Promise<string>} */
 export async function copyOf(contents, context) {
   if (!context.model.cells) return context.model.toString();
@@ -43,18 +43,18 @@ function asNotebook(text) {
   }
 }
 
-/** Whether the copy has most of what marks this notebook out: its questions, or else its cells.
- * Some editors drop a cell's id, and a correction changes its text, so either will do.
+/** Whether the copy has at least half of this notebook's questions or, with none, of its cells.
+ * Some editors drop a cell's id, and a correction changes its text, so a match of either counts.
  * @param {Notebook} copy @param {Notebook} notebook */
 function isCopyOf(copy, { cells, metadata }) {
   if (!metadata.cogito_edu_site) return true; // a student's own notebook takes any
   const published = cells.filter((cell) => cell.id in metadata.cogito_edu_site.published);
   const questions = published.filter((cell) => cell.id.startsWith("statement-"));
-  const marks = questions.length ? questions : published;
-  const found = marks.filter((mark) =>
-    copy.cells.some((cell) => cell.id === mark.id || sourceOf(cell) === sourceOf(mark)),
+  const expected = questions.length ? questions : published;
+  const found = expected.filter((wanted) =>
+    copy.cells.some((cell) => cell.id === wanted.id || sourceOf(cell) === sourceOf(wanted)),
   );
-  return 2 * found.length >= marks.length;
+  return 2 * found.length >= expected.length;
 }
 
 /** Why this upload cannot take the open file's place, if it cannot.
@@ -91,7 +91,7 @@ export async function restore(contents, context, text, replace) {
   return { before, keptAs };
 }
 
-/** The file browser has an upload button too. Only its saves name the file.
+/** Keeps a copy of a file that the file browser's upload replaces. Only its saves have a `name`.
  * @param {any} contents @param {any} drive */
 export function setAsideWhatUploadsReplace(contents, drive) {
   const save = contents.save.bind(contents);

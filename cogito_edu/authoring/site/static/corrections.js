@@ -8,7 +8,9 @@ import { digest, digests, merged, sourceOf } from "./merging.js";
 const FORMAT = 1;
 const CORRECTED = "Your teacher has corrected this file. All that you wrote is kept.";
 const CLASH = "**Your teacher has corrected a cell here.** Yours is kept. Theirs now reads:";
+// The notice quotes the start of a few changed cells, to fit in the bar.
 const CHANGES_NAMED = 3;
+const LETTERS_QUOTED = 40;
 
 /** @param {string} base @param {string} path */
 export const addressOf = (base, path) =>
@@ -17,7 +19,8 @@ export const addressOf = (base, path) =>
 /** @param {Cell[]} changed */
 function describe(changed) {
   if (!changed.length) return CORRECTED;
-  const starts = changed.map((cell) => `“${sourceOf(cell).replace(/^\W+/, "").slice(0, 40)}…”`);
+  const texts = changed.map((cell) => sourceOf(cell).replace(/^\W+/, ""));
+  const starts = texts.map((text) => `“${text.slice(0, LETTERS_QUOTED)}…”`);
   const more = starts.length > CHANGES_NAMED ? `, and ${starts.length - CHANGES_NAMED} more` : "";
   return `${CORRECTED} Changed: ${starts.slice(0, CHANGES_NAMED).join(", ")}${more}.`;
 }
@@ -34,11 +37,11 @@ function joinLines(notebook) {
   }
 }
 
-/** Returns what to tell the student about each file that has just been corrected, by its path.
+/** Makes opening a file merge in its corrections. Returns the notice for each, by its path.
  * @param {any} contents @param {any} drive @param {string} base @param {string[]} files */
 export function applyCorrections(contents, drive, base, files) {
   /** @type {Map<string, string>} */
-  const news = new Map();
+  const notices = new Map();
   const get = contents.get.bind(contents);
 
   /** @param {any} model @param {unknown} content */
@@ -46,8 +49,8 @@ export function applyCorrections(contents, drive, base, files) {
     return { ...(await contents.save(path, { type, format, content })), content };
   }
 
-  /** A notebook's metadata records each cell as it was last published, so this also works on a
-   * copy that was downloaded, and uploaded in another browser.
+  /** Merges the published cells into the student's. The metadata records each cell as it was last
+   * published, so this also works on a copy that was uploaded in another browser.
    * @param {any} model @param {Notebook} published */
   async function correctedNotebook(model, published) {
     /** @type {Notebook} */
@@ -58,7 +61,7 @@ export function applyCorrections(contents, drive, base, files) {
     const metadata = { ...mine.metadata, cogito_edu_site: { format: FORMAT, published: now } };
     const content = { ...mine, metadata, cells };
     if (cells === mine.cells) return { ...model, content };
-    news.set(model.path, describe(published.cells.filter(({ id }) => now[id] !== before[id])));
+    notices.set(model.path, describe(published.cells.filter(({ id }) => now[id] !== before[id])));
     return saved(model, content);
   }
 
@@ -73,7 +76,7 @@ export function applyCorrections(contents, drive, base, files) {
       else {
         const path = `${model.path}.corrected.txt`;
         await saved({ ...model, path }, published);
-        news.set(model.path, `${CORRECTED} The new version is beside it, as ${path}.`);
+        notices.set(model.path, `${CORRECTED} The new version is beside it, as ${path}.`);
       }
     }
     localStorage.setItem(key, digest(published));
@@ -114,5 +117,5 @@ export function applyCorrections(contents, drive, base, files) {
     if (options.type === "notebook") joinLines(model.content);
     return model;
   };
-  return news;
+  return notices;
 }

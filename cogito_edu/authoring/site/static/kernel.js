@@ -1,6 +1,7 @@
 // JupyterLite's worker takes this module for Pyodide. It loads the real one, with the kit in it.
 
-const SIGNAL_MS = 250;
+const SIGNAL_MS = 250; // how often a running cell is checked, and so how soon ■ takes effect
+const ANSWER_TIMEOUT_MS = 1000; // a busy page must not hold up the cell for longer
 const FOR_TERMINALS = /^(prompt.toolkit|wcwidth)$/;
 const SITE = new URL("../..", import.meta.url);
 
@@ -26,14 +27,14 @@ function withDependencies(lock, name) {
   return found ? [...new Set([...found.depends.flatMap(needs), found])] : [];
 }
 
-/** Python cannot wait for a promise in an import or a signal handler, so this blocks.
- * It gives null for a refusal, and undefined for no reply.
+/** Makes a blocking request, as Python cannot await a promise in an import or a signal handler.
+ * Returns null for an error status, and undefined for no reply.
  * @param {URL} url @param {XMLHttpRequestResponseType} type @param {object} [question] */
 function request(url, type, question) {
   const call = new XMLHttpRequest();
   call.open(question ? "POST" : "GET", url, false);
   call.responseType = type;
-  call.timeout = question ? 1000 : 0;
+  call.timeout = question ? ANSWER_TIMEOUT_MS : 0;
   try {
     call.send(question ? JSON.stringify(question) : null);
   } catch {
@@ -86,13 +87,13 @@ function browserFor(pyodide, folder) {
   };
 }
 
-/** A site's own Pyodide has a compressed copy of its largest file. @param {URL} folder */
+/** Makes `fetch` use the compressed copy of Pyodide's largest file. @param {URL} folder */
 function inflateWasm(folder) {
-  const plain = fetch;
+  const realFetch = fetch;
   const wasm = new URL("pyodide.asm.wasm", folder).href;
-  const deflated = plain(`${wasm}.deflate`);
+  const deflated = realFetch(`${wasm}.deflate`);
   self.fetch = async (url, options) => {
-    if (`${url}` !== wasm) return plain(url, options);
+    if (`${url}` !== wasm) return realFetch(url, options);
     const headers = { "Content-Type": "application/wasm" };
     return new Response(inflated(await deflated), { headers });
   };

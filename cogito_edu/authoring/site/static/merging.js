@@ -18,7 +18,7 @@ export function digest(text) {
 /** @param {Cell[]} cells @returns {Digests} */
 export const digests = (cells) => Object.fromEntries(cells.map((c) => [c.id, digest(sourceOf(c))]));
 
-/** The losing version of a cell, as text that no grader runs.
+/** Returns a note that shows the other version of a cell, as text that no grader runs.
  * @param {Cell} cell @param {string} heading @returns {Cell} */
 function noteOf(cell, heading) {
   const text = sourceOf(cell);
@@ -27,7 +27,7 @@ function noteOf(cell, heading) {
   return { id: `note-${digest(cell.id + text)}`, cell_type: "markdown", metadata: {}, source };
 }
 
-/** My cells with the changes that theirs have had since `before`, or `mine` itself if none.
+/** Applies to `mine` what has changed in `theirs` since `before`. With no change, returns `mine`.
  * Where both changed a cell, mine stays, below a note that starts with `heading` and shows theirs.
  * @param {Cell[]} mine @param {Cell[]} theirs @param {Digests} before @param {string} heading */
 export function merged(mine, theirs, before, heading) {

@@ -3,21 +3,21 @@
 {
   const worker = /** @type {any} */ (self);
   const site = worker.registration.scope;
-  const PATIENCE_MS = 4000; // a connection that is down may hang, and not fail
+  const TIMEOUT_MS = 4000; // a connection that is down may hang, and not fail
   const copies = caches.open(`cogito-edu ${site}`).catch(() => {});
 
   /** @param {any} event */
   async function answer(event) {
     const { request } = event;
     const key = request.url.split("?")[0];
-    // Nor may the browser's own cache hide a correction.
+    // The browser's own cache would hide a correction too.
     const isPublished = ["files/", "api/"].some((folder) => key.startsWith(site + folder));
     const fresh = fetch(request, isPublished ? { cache: "no-cache" } : undefined).then((reply) => {
       const copy = reply.status === 200 && reply.clone();
       if (copy) event.waitUntil(copies.then((cache) => cache?.put(key, copy)).catch(() => {}));
       return reply;
     });
-    const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+    const late = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
     const reply = await Promise.race([fresh, late]).catch(() => {});
     return reply?.status < 500 ? reply : ((await (await copies)?.match(key)) ?? fresh);
   }

@@ -14,7 +14,8 @@ import { answerStopButton } from "./stopping.js";
  * @property {string | null} runner The notebook that runs `handIn`, if that is a script.
  */
 
-const NARROW = "(max-width: 760px)";
+const NARROW = "(max-width: 760px)"; // JupyterLab's own limit for a phone
+const KERNEL_POLL_MS = 1000;
 
 /** @param {(name: string) => Promise<any>} shared */
 export async function plugin(shared) {
@@ -26,7 +27,7 @@ export async function plugin(shared) {
   /** @type {Site} */
   const site = JSON.parse(PageConfig.getOption("cogitoEdu"));
   const base = PageConfig.getBaseUrl();
-  // Without this note, JupyterLite takes it for an old one and removes those of the whole host.
+  // Without this, JupyterLite takes our service worker for an old one, and removes all the host's.
   localStorage.setItem(`${SERVICE_WORKER}-version`, PageConfig.getOption("appVersion"));
 
   return {
@@ -36,7 +37,7 @@ export async function plugin(shared) {
     /** @param {any} app @param {any} opener @param {any} serviceWorker @param {any} drive */
     activate(app, opener, serviceWorker, drive) {
       const { contents } = app.serviceManager;
-      const news = applyCorrections(contents, drive, base, site.files);
+      const notices = applyCorrections(contents, drive, base, site.files);
       setAsideWhatUploadsReplace(contents, drive);
       answerStopButton(app);
       downloadAsTheBarDoes(app);
@@ -53,7 +54,7 @@ export async function plugin(shared) {
         opened.add(context);
         await context.ready;
         if (context.contentsModel.format === "base64") return; // such as a picture
-        const bar = addBar(panel, new Widget(), contents, news);
+        const bar = addBar(panel, new Widget(), contents, notices);
         if (context.path === site.handIn && site.runner) openRunner(app, panel, site.runner);
         else if (context.path !== site.handIn && [site.start, site.runner].includes(context.path))
           showAfterFirstScreen(bar, panel);
@@ -69,7 +70,7 @@ export async function plugin(shared) {
   };
 }
 
-/** File → Download would give another name, and leave out the game. @param {any} app */
+/** Redirects File → Download, which would rename the file and omit its game. @param {any} app */
 function downloadAsTheBarDoes({ commands, serviceManager, shell }) {
   const execute = commands.execute.bind(commands);
   commands.execute = (/** @type {string} */ id, /** @type {unknown} */ options) =>
@@ -78,7 +79,8 @@ function downloadAsTheBarDoes({ commands, serviceManager, shell }) {
       : execute(id, options);
 }
 
-/** A newcomer has no work to keep yet. @param {HTMLElement} bar @param {any} panel */
+/** Hides the bar until the page is scrolled, as a newcomer has no work to keep yet.
+ * @param {HTMLElement} bar @param {any} panel */
 function showAfterFirstScreen(bar, panel) {
   const page = panel.content.outerNode;
   bar.classList.add("cogito-site-later");
@@ -87,14 +89,14 @@ function showAfterFirstScreen(bar, panel) {
   });
 }
 
-/** Beside the script, where there is room. @param {any} app @param {any} script
- * @param {string} path */
+/** Opens the notebook that runs the script, beside the script if there is room.
+ * @param {any} app @param {any} script @param {string} path */
 function openRunner(app, script, path) {
   const mode = matchMedia(NARROW).matches ? "tab-after" : "split-right";
   app.commands.execute("docmanager:open", { path, options: { mode, ref: script.id } });
 }
 
-/** The address names the open file, so a reload or a bookmark comes back to it.
+/** Opens the file that the address names, and keeps the address up to date for a reload.
  * @param {any} app @param {Site} site */
 async function openFromAddress(app, site) {
   const asked = new URL(location.href).searchParams.get("path") ?? site.start;
@@ -118,11 +120,11 @@ async function openFromAddress(app, site) {
 /** Waits until Python has started, which nothing else should slow down. @param {any} app */
 async function firstKernel(app) {
   const isUp = (/** @type {any} */ panel) => panel.sessionContext?.kernelDisplayStatus === "idle";
-  do await new Promise((resolve) => setTimeout(resolve, 1000));
+  do await new Promise((resolve) => setTimeout(resolve, KERNEL_POLL_MS));
   while (![...app.shell.widgets("main")].some(isUp));
 }
 
-/** `offline.js` keeps what passes through it. This passes the rest: the site's files, their
+/** Fetches what `offline.js` has not yet seen, for it to keep: the site's files, their
  * folders' lists, and what a first visit loaded before the service worker had started.
  * @param {string} base @param {string[]} files */
 async function fetchForOffline(base, files) {

@@ -4,7 +4,7 @@ import { digests, merged } from "./merging.js";
 
 /** @import { Cell } from "./merging.js" */
 
-const SAVE_AFTER_MS = 300;
+const SAVE_AFTER_MS = 300; // a burst of keys is saved once, and little is lost if the tab dies
 const SET_ASIDE = "earlier";
 const CLASH = "**You changed this cell in another tab too.** There it reads:";
 
@@ -41,7 +41,7 @@ function replaceCells(notebook, present, wanted) {
  * @param {{tell(text: string): void, showSaved(isSaved: boolean): void}} bar */
 export function saveEveryChange(contents, context, bar) {
   const { model } = context;
-  const [plainSave, plainRevert] = [context.save.bind(context), context.revert.bind(context)];
+  const [realSave, realRevert] = [context.save.bind(context), context.revert.bind(context)];
   const kind = model.cells
     ? { type: "notebook", format: "json" }
     : { type: "file", format: "text" };
@@ -85,7 +85,7 @@ export function saveEveryChange(contents, context, bar) {
     if (!context.isDisposed) await takeInChanges();
     if (context.isDisposed) return;
     const saving = state();
-    await plainSave();
+    await realSave();
     shared = saving;
   }
 
@@ -102,7 +102,7 @@ export function saveEveryChange(contents, context, bar) {
     }
   };
   context.revert = async () => {
-    await plainRevert();
+    await realRevert();
     shared = state();
   };
   context.lastModifiedCheckMargin = Infinity; // or JupyterLab would offer to overwrite

@@ -4,7 +4,7 @@ export const SERVICE_WORKER = new URL("../../service-worker.js?enableCache=false
   .href;
 const RELOADED = "cogito-edu reloaded";
 
-/** Python reaches the student's files through JupyterLite's service worker. Returns if it can. */
+/** Starts the service worker, through which Python reaches files. Returns whether it is running. */
 async function startServiceWorker() {
   const workers = navigator.serviceWorker;
   if (!workers) return false;
@@ -13,7 +13,8 @@ async function startServiceWorker() {
     const { active } = await workers.register(SERVICE_WORKER);
     if (active?.state !== "activated") await claimed;
     else if (workers.controller?.scriptURL !== SERVICE_WORKER) {
-      // Shift and reload goes round a service worker, until the next reload.
+      // Shift+Reload bypasses a service worker until the next reload. Nothing can be lost here,
+      // because neither a file nor the kernel is opened before this function returns.
       if (sessionStorage.getItem(RELOADED)) return false;
       sessionStorage.setItem(RELOADED, "once");
       location.reload();
@@ -26,12 +27,12 @@ async function startServiceWorker() {
 
 /** Starts a kernel's worker, and hands it over when JupyterLite asks for its first. */
 function startKernel() {
-  const plain = Worker;
+  const RealWorker = Worker;
   const early = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  window.Worker = new Proxy(plain, {
+  window.Worker = new Proxy(RealWorker, {
     construct(_, [url, options]) {
-      if (!`${url}`.includes("/comlink.worker.")) return new plain(url, options);
-      window.Worker = plain;
+      if (!`${url}`.includes("/comlink.worker.")) return new RealWorker(url, options);
+      window.Worker = RealWorker;
       return early;
     },
   });

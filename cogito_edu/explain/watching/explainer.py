@@ -11,8 +11,8 @@ from typing import Any
 from cogito_edu.explain.frames import Explainer, Frame
 from cogito_edu.explain.watching.arguments import restored_afterwards
 from cogito_edu.explain.watching.console import NarratingConsole
-from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, variable, written
-from cogito_edu.explain.watching.story import FRAMES_IN_FULL, Story, with_article
+from cogito_edu.explain.watching.narrator import FRAMES_IN_FULL, Narrator, with_article
+from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, short_repr, variable
 from cogito_edu.running.swapping import swapped
 from cogito_edu.running.tracer import is_fault_of_tracing
 
@@ -37,86 +37,91 @@ def run(
         return _run_script(Path(function), typed, kwargs.get("argv", ()))
     if not callable(function):
         raise ValueError(
-            f"watch needs a function, and was given {written(function)}. Name the function without "
-            "calling it, then its arguments: watch(step, [1, 1]), not watch(step([1, 1]))."
+            f"watch needs a function, and was given {short_repr(function)}. Name the function "
+            "without calling it, then its arguments: watch(step, [1, 1]), not watch(step([1, 1]))."
         )
     inner = _innermost(function)
-    given = [*map(written, args), *(f"{name}={written(value)}" for name, value in kwargs.items())]
+    given = [
+        *map(short_repr, args),
+        *(f"{name}={short_repr(value)}" for name, value in kwargs.items()),
+    ]
     call = f"{getattr(inner, '__name__', type(inner).__name__).strip('<>')}({', '.join(given)})"
 
-    story = Story(getattr(inner, "__code__", None), NarratingConsole(typed))
+    narrator = Narrator(getattr(inner, "__code__", None), NarratingConsole(typed))
     originals = [*args, *kwargs.values()]
     with restored_afterwards(originals) as values:
         pairs = zip(originals, values, strict=True)
-        story.copied = [
+        narrator.copied = [
             type(original).__name__ for original, value in pairs if value is not original
         ]
         named = dict(zip(kwargs, values[len(args) :], strict=True))
-        return _traced(call, partial(function, *values[: len(args)], **named), story)
+        return _traced(call, partial(function, *values[: len(args)], **named), narrator)
 
 
 def _run_script(path: Path, typed: Iterable[object], argv: Any) -> Explainer:
-    """As `python` would run it, with the end of input after the typed lines."""
+    """Run a script as `python` would, with the end of input after the typed lines."""
     if not path.is_file():
         raise ValueError(
             f"There is no {path} in {Path.cwd()}. If a %%writefile cell makes it, run that cell."
         )
     command = [str(path), *map(str, [argv] if isinstance(argv, str | int) else argv)]
-    story, filename = Story(None, NarratingConsole([*typed, None])), str(path.resolve())
+    narrator, filename = Narrator(None, NarratingConsole([*typed, None])), str(path.resolve())
 
     def script() -> None:
         code = compile(path.read_bytes(), filename, "exec", dont_inherit=True)
         exec(code, {"__name__": "__main__", "__file__": filename})
 
     with swapped(sys, argv=command, path=[str(path.resolve().parent), *sys.path]):
-        return _traced(printable(" ".join(command)), script, story)
+        return _traced(printable(" ".join(command)), script, narrator)
 
 
-def _traced(call: str, function: Callable[[], object], story: Story) -> Explainer:
+def _traced(call: str, function: Callable[[], object], narrator: Narrator) -> Explainer:
     try:
-        with story.console.connected():
-            value = story.run(function)
+        with narrator.console.connected():
+            value = narrator.run(function)
     except BaseException as error:
-        if isinstance(error, KeyboardInterrupt) or (not story.stop and is_fault_of_tracing(error)):
+        if isinstance(error, KeyboardInterrupt) or (
+            not narrator.stop and is_fault_of_tracing(error)
+        ):
             raise
-        if not story.stop:
-            return _failed(call, story, error)
-    if story.stop:
-        story.keep_only(FRAMES_IN_FULL)
-        return _explainer(f"{call} {story.outcome}", story, story.stop, story.stop)
-    if story.last_return and story.last_return[0] is value:
-        last = story.last_return[1]
+        if not narrator.stop:
+            return _failed(call, narrator, error)
+    if narrator.stop:
+        narrator.keep_only(FRAMES_IN_FULL)
+        return _explainer(f"{call} {narrator.outcome}", narrator, narrator.stop, narrator.stop)
+    if narrator.last_return and narrator.last_return[0] is value:
+        last = narrator.last_return[1]
     else:
-        scene = story.blank()._replace(variables=(variable("returned", value),))
-        unseen = "" if story.frames else " It has no lines of yours to show."
-        last = Frame(f"The call returns {written(value)}.{unseen}", scene)
-    return _explainer(call, story, last, last)
+        scene = narrator.blank()._replace(variables=(variable("returned", value),))
+        unseen = "" if narrator.frames else " It has no lines of yours to show."
+        last = Frame(f"The call returns {short_repr(value)}.{unseen}", scene)
+    return _explainer(call, narrator, last, last)
 
 
-def _failed(call: str, story: Story, error: BaseException) -> Explainer:
-    if story.last_error and story.last_error[0] is error:
-        scene = story.last_error[1]
+def _failed(call: str, narrator: Narrator, error: BaseException) -> Explainer:
+    if narrator.last_error and narrator.last_error[0] is error:
+        scene = narrator.last_error[1]
         where = f"Line {scene.lines[0]}"
     elif isinstance(error, SyntaxError) and (line := error.lineno):
         code = {line: printable((error.text or "").rstrip())}
-        scene = story.blank()._replace(code=code, lines=range(line, line + 1), failed=True)
+        scene = narrator.blank()._replace(code=code, lines=range(line, line + 1), failed=True)
         where = f"Line {line}"
     else:
-        scene, where = story.blank(), "The call"
+        scene, where = narrator.blank(), "The call"
     if isinstance(error, SystemExit):
         last = Frame(f"{where} ends the program.", scene._replace(failed=False))
-        return _explainer(call, story, last, last)
+        return _explainer(call, narrator, last, last)
     # Pythons word their errors differently, and a saved notebook should not depend on which.
     kind = with_article(type(error).__name__)
     still = Frame(f"{where} fails with {kind}.", scene)
     message = printable(" ".join(str(error)[:LONGEST_VALUE].split()))
     last = Frame(f"{where} fails with {kind}: {message}", scene) if message else still
-    return _explainer(f"{call} fails with {kind}", story, last, still)
+    return _explainer(f"{call} fails with {kind}", narrator, last, still)
 
 
-def _explainer(title: str, story: Story, last: Frame, still: Frame) -> Explainer:
-    frames = [frame for frame in story.frames if frame is not last]
-    if story.is_cut_short:
+def _explainer(title: str, narrator: Narrator, last: Frame, still: Frame) -> Explainer:
+    frames = [frame for frame in narrator.frames if frame is not last]
+    if narrator.is_cut_short:
         frames.append(
             Frame("There are too many steps to show. Next comes the last.", frames[-1].scene)
         )
@@ -124,7 +129,7 @@ def _explainer(title: str, story: Story, last: Frame, still: Frame) -> Explainer
 
 
 def _innermost(function: Any) -> Any:
-    """The function inside any decorators and partial calls."""
+    """Unwrap a function from any decorators and partial calls."""
     while isinstance(function := inspect.unwrap(function), partial):
         function = function.func
     return function

@@ -1,4 +1,4 @@
-"""The coach's two judgements: how promising a position is, and how costly an end of a round."""
+"""The coach's evaluation: how promising a position is, and how costly an end of a round."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ _IS_CARD = np.arange(SPOTS) % 16 <= TWO
 
 
 def tables(pairs: Table) -> Table:
-    """For each family, the weight of each feature."""
+    """Expand the stored weights of pairs into a weight for each feature of each family."""
     cubes = pairs[:, 0, :, :, None] + pairs[:, 1, :, None, :] + pairs[:, 2, None, :, :]
     return cubes.reshape(len(pairs), -1)
 
@@ -37,18 +37,18 @@ class Score:
             neighbours, *others = features(positions[batch])
             # `take` is quickest in the order of memory, and when it need not check its indices.
             scores[batch] = by_spot.take(neighbours.T, mode="wrap").sum(axis=1, dtype=np.int32)
-            for table, noticed in zip(self._others, others, strict=True):
-                scores[batch] += table.take(noticed, mode="wrap").sum(axis=0, dtype=np.int32)
+            for table, family in zip(self._others, others, strict=True):
+                scores[batch] += table.take(family, mode="wrap").sum(axis=0, dtype=np.int32)
         return scores
 
     def _crowded(self, positions: Bytes) -> Table:
-        """What each piece costs at each spot. Without it the beam fills with copies of one idea."""
+        """Price each card at each spot by how many rivals share it, to keep the beam varied."""
         rivals = positions[:: len(positions) // RIVALS + 1, :SPOTS]
         times = np.bincount((rivals + SPOT_STARTS).ravel(), minlength=SPOTS * SPOTS)
-        cost = times.reshape(SPOTS, SPOTS) * _IS_CARD * self._crowding // len(rivals)
-        return cost.astype(np.int16)
+        cost = np.where(_IS_CARD, times.reshape(SPOTS, SPOTS), 0) * self._crowding // len(rivals)
+        return np.asarray(cost, np.int16)
 
 
 def ending_cost(further_rounds: Table, positions: Bytes) -> NDArray[np.int32]:
-    """The rounds still to play after each of these ends of a round, in thousandths."""
+    """Estimate the rounds still to play after each of these ends of a round, in thousandths."""
     return np.asarray(further_rounds[tuple(np.sort(sorted_counts(positions), axis=0))], np.int32)

@@ -39,7 +39,7 @@ export function dealOut(table, sprite, before, after) {
  * A wave runs through the cards, and suits fall like confetti.
  * @param {HTMLElement} table @param {FindSprite} sprite @param {View} view
  */
-export function rejoice(table, sprite, view) {
+export function celebrate(table, sprite, view) {
   const beat = glideTime(table);
   if (!beat) return;
   for (const [place, { card }] of view.spots.entries()) {

@@ -15,7 +15,7 @@ const ICONS = {
  * @param {(frame: number) => number} options.pause How long a frame stays while playing, in ms.
  * @param {(frame: number, last: number) => string} options.name Such as "Step 3 of 9".
  */
-export function transport({ go, pause, name }) {
+export function playbackControls({ go, pause, name }) {
   let frame = 0;
   let last = 0;
   /** @type {number | undefined} Set while playing. */
@@ -31,7 +31,7 @@ export function transport({ go, pause, name }) {
   const slider = element("input", { type: "range", min: "0", "aria-label": "Go to" });
   slider.addEventListener("input", () => jump(slider.valueAsNumber));
   const counter = element("span", { class: "cogito-counter" });
-  const node = element("div", { class: "cogito-row cogito-transport" });
+  const node = element("div", { class: "cogito-row cogito-playback" });
   node.append(first, back, play, forward, end, slider, counter);
 
   /** The arrow keys, Home, End and the space bar. @param {KeyboardEvent} event */

@@ -1,4 +1,4 @@
-"""All that a value holds, as bytes: its picture is too short to show every change."""
+"""Detecting that a value has changed. Its text is cut short, so cannot show every change."""
 
 import io
 import pickle
@@ -9,8 +9,8 @@ from typing import Any
 MOST_BYTES = 200_000  # each value is pickled at every step, so a larger one would be slow
 
 
-def contents(value: object) -> bytes | None:
-    """Bytes that differ when the value has changed, or None if that cannot be told."""
+def fingerprint(value: object) -> bytes | None:
+    """Return bytes that differ when the value has changed, or None if that cannot be told."""
     buffer = _SmallBuffer()
     try:
         _Pickler(buffer).dump(value)

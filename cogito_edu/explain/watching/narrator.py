@@ -6,17 +6,18 @@ from types import CodeType, FrameType
 from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.watching.call import WatchedCall
 from cogito_edu.explain.watching.console import NarratingConsole
-from cogito_edu.explain.watching.snapshot import Snapshot, Variable, printable, variable, written
+from cogito_edu.explain.watching.snapshot import Snapshot, Variable, printable, short_repr, variable
 from cogito_edu.running.listing import Listing, Statement
 from cogito_edu.running.tracer import Tracer
 
-# Past the first number, a function that has been shown before runs in one step.
-FRAMES_IN_FULL = 200
+FRAMES_IN_FULL = 200  # after these, a function that has been shown before runs in one step
 MAX_FRAMES = 1000  # the browser is sent them all at once
 FEW_TURNS = 10  # a loop with no more is not blamed for a run that did not end
 
 
-class Story(Tracer[WatchedCall]):
+class Narrator(Tracer[WatchedCall]):
+    """Turns each step that the tracer reports into a frame."""
+
     def __init__(self, watched: CodeType | None, console: NarratingConsole) -> None:
         super().__init__(watched)
         self.console = console
@@ -49,7 +50,7 @@ class Story(Tracer[WatchedCall]):
         parameters = [each for each in variables if each.name in frame.f_locals]
         given = " and ".join(f"{each.name} = {each.text}" for each in parameters)
         if caller:
-            did = ", and ".join([*self.console.news(), f"calls {listing.name}"])
+            did = ", and ".join([*self.console.take_events(), f"calls {listing.name}"])
             opening, copies = f"Line {caller.statement.line} {did}", ""
         else:
             opening = f"{listing.name} starts"
@@ -61,7 +62,7 @@ class Story(Tracer[WatchedCall]):
         if call.statement is call.listing.heading or not self._is_recording():
             return
         variables = call.variables(following or call.listing.heading)
-        effects = self.console.news() + call.effects(variables, following)
+        effects = self.console.take_events() + call.effects(variables, following)
         if not effects and call.statement.is_loop:
             return  # Pythons disagree on how often a loop on a single line is entered
         is_sure = call.listing.text and call.is_seen_in_full
@@ -76,8 +77,8 @@ class Story(Tracer[WatchedCall]):
         if not explicit:
             self.finished_statement(None)
             call.loops.clear()
-        elif self._is_recording() and (news := self.console.news()):
-            self._add(f"Line {call.statement.line} {', and '.join(news)}.", call.variables())
+        elif self._is_recording() and (events := self.console.take_events()):
+            self._add(f"Line {call.statement.line} {', and '.join(events)}.", call.variables())
         if (recording := self._is_recording()) or len(self.calls) == 1:
             variables = call.variables()
             if call.listing.is_script:
@@ -85,21 +86,21 @@ class Story(Tracer[WatchedCall]):
             else:
                 variables += (variable("returned", value)._replace(changed=True),)
                 without = "ends without a return, so it gives None"
-                ending = f"returns {written(value)}" if explicit else without
+                ending = f"returns {short_repr(value)}" if explicit else without
             frame = Frame(f"{call.listing.name} {ending}.", self._snapshot(variables))
             self.last_return = value, frame
             if recording:
                 self.frames.append(frame)
 
     def raised(self, error: BaseException) -> None:
-        """An error passes through each caller in turn. Keep the place where it began."""
+        """Keep the place where an error began. It is reported again by each caller in turn."""
         call = self.calls[-1]
         call.error = with_article(type(error).__name__)
         if self.last_error is None or self.last_error[0] is not error:
             self.last_error = error, self._snapshot(call.variables(), failed=True)
 
     def stopped(self, why: str, steps: int) -> None:
-        """Of the loops that took most of these steps, blame the innermost, or an endless one."""
+        """Make the last frame. Of the long-running loops, it names an endless or the innermost."""
         if self.stop:
             return
         caption = f"It {why}, so watch stopped it."
@@ -126,11 +127,11 @@ class Story(Tracer[WatchedCall]):
         del self.frames[count:]
 
     def blank(self) -> Snapshot:
-        """The scene when no line of Python has run."""
+        """Return the scene for when no line of Python has run."""
         return Snapshot((), {}, range(0), (), self.console.printed())
 
     def _is_recording(self) -> bool:
-        if len(self.frames) >= MAX_FRAMES - 2:
+        if len(self.frames) >= MAX_FRAMES - 2:  # a note of the cut and the last frame follow
             self.is_cut_short = True
         return self.calls[-1].shown and not self.is_cut_short
 

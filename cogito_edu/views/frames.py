@@ -6,18 +6,20 @@ from html import escape
 from typing import TypedDict
 
 from cogito_edu.explain.frames import Frame
-from cogito_edu.explain.spread import Diagonals, Spread
+from cogito_edu.explain.piles import Diagonals, PilesScene
 from cogito_edu.explain.table import Table
 from cogito_edu.explain.watching.snapshot import Snapshot
 from cogito_edu.views import cards, layout_picture
 from cogito_edu.views.code_picture import draw_snapshot
 from cogito_edu.views.diagonals_picture import draw_diagonals
 from cogito_edu.views.picture import Picture, Sprite
-from cogito_edu.views.piles_picture import draw_spread
+from cogito_edu.views.piles_picture import draw_piles
+
+PANEL_GAP = 8  # as in stepper.css
 
 
-class Film(TypedDict):
-    """Frames mostly repeat each other, so each drawing and each sprite is sent once."""
+class PackedFrames(TypedDict):
+    """Frames packed for the browser. They repeat, so each drawing and sprite is sent once."""
 
     drawings: list[str]
     sprites: list[tuple[str, int, float, float]]  # key, drawing, x, y
@@ -26,10 +28,10 @@ class Film(TypedDict):
 
 
 def panels(scene: object) -> tuple[Picture, ...]:
-    """A scene's pictures. They lie side by side where there is room."""
+    """Draw a scene, as pictures that lie side by side where there is room."""
     match scene:
-        case Spread():
-            return (draw_spread(scene),)
+        case PilesScene():
+            return (draw_piles(scene),)
         case Diagonals():
             return (draw_diagonals(scene),)
         case Table():
@@ -39,7 +41,7 @@ def panels(scene: object) -> tuple[Picture, ...]:
     raise ValueError(f"There is no way to draw a scene that is a {type(scene).__name__}.")
 
 
-def film(frames: Sequence[Frame]) -> Film:
+def pack(frames: Sequence[Frame]) -> PackedFrames:
     sprites: dict[Sprite, int] = {}
     drawings: dict[str, int] = {}
 
@@ -47,9 +49,11 @@ def film(frames: Sequence[Frame]) -> Film:
         numbers = [sprites.setdefault(sprite, len(sprites)) for sprite in picture.sprites]
         return picture.width, picture.height, numbers
 
-    reel = [(caption, str(scene), list(map(packed, panels(scene)))) for caption, scene in frames]
+    packed_frames = [
+        (caption, str(scene), list(map(packed, panels(scene)))) for caption, scene in frames
+    ]
     placed = [(key, drawings.setdefault(svg, len(drawings)), x, y) for key, svg, x, y in sprites]
-    return Film(drawings=list(drawings), sprites=placed, frames=reel)
+    return PackedFrames(drawings=list(drawings), sprites=placed, frames=packed_frames)
 
 
 def still_html(title: str, frame: Frame) -> str:
@@ -58,10 +62,10 @@ def still_html(title: str, frame: Frame) -> str:
 
 
 def still_svg(title: str, frame: Frame) -> str:
-    """A sheet of paper with the title, the picture and the caption on it."""
-    margin, row = 16, 22
+    """Draw a frame as an SVG file, with its title above it and its caption below."""
+    margin, row, letter = 16, 22, 9  # a line's height and a letter's width
     picture = _joined(panels(frame.scene))
-    letters = int(picture.width / 9)
+    letters = int(picture.width / letter)
     heading, caption = textwrap.wrap(title, letters - 6), textwrap.wrap(frame.caption, letters)
     top = margin + row * len(heading) + 6
     below = top + picture.height + 6
@@ -83,7 +87,7 @@ def still_svg(title: str, frame: Frame) -> str:
 
 
 def _joined(pictures: Sequence[Picture]) -> Picture:
-    """Several panels become one picture, on paper that reads in any theme."""
+    """Join panels into one picture, on a background that is legible in any theme."""
     if len(pictures) == 1:
         return pictures[0]
     sprites: list[Sprite] = []
@@ -93,8 +97,8 @@ def _joined(pictures: Sequence[Picture]) -> Picture:
             _paper(picture.width, height, "#f4f5f7")._replace(x=width),
             *_moved(picture, width, 0),
         ]
-        width += picture.width + 8
-    return Picture(width - 8, height, tuple(sprites))
+        width += picture.width + PANEL_GAP
+    return Picture(width - PANEL_GAP, height, tuple(sprites))
 
 
 def _moved(picture: Picture, right: float, down: float) -> list[Sprite]:
