@@ -9,6 +9,9 @@ import nbformat
 import pytest
 
 from cogito_edu import grade
+from cogito_edu.grading.records.results import Result
+from cogito_edu.grading.records.work import ShownCell
+from cogito_edu.marking.marks import Marks
 from tests.grading.handing_in import BY_HAND, PDF, as_zip, notebook, write, zipped
 
 MARKUP = "<img src=x onerror=alert(1)> $x$ *y*"
@@ -56,6 +59,13 @@ def test_a_notebook_comes_back_whole_with_feedback_under_the_cell_it_is_about(ba
     assert told["source"].startswith("### Feedback on `is_valid`: 0 of 10")
     assert "oops" in told["source"]
     assert "&#60;img src=x onerror=alert(1)&#62; &#36;x&#36; &#42;y&#42;" in top["source"]
+
+
+def test_feedback_is_placed_at_a_definition_of_any_kind_and_not_at_a_comparison():
+    sources = "class Account:\n    pass", "by_hand: list = [1]", "size  = 2", "by_hand == [1]"
+    cells = tuple(ShownCell(number, source) for number, source in enumerate(sources, 1))
+    result = Result("ada", "", "hw.ipynb", Marks("lab", ()), cells=cells)
+    assert result.definitions == {"Account": (1, 1), "by_hand": (2, 1), "size": (3, 1)}
 
 
 @pytest.mark.filterwarnings("error")

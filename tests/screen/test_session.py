@@ -238,6 +238,17 @@ def test_where_two_assistants_differ_both_are_shown(in_a_copy, course, tia):
     assert (tia.scores(), "Essay" in tia.result("1").waiting) == ([2, 1, None], False)
 
 
+def test_a_groups_conflict_can_be_settled_after_a_worksheet_has_changed_its_id(tmp_path):
+    download = write(tmp_path / "class", {"Owls_2_assignsubmission_file/hw.py": "by_hand = [2]"})
+    out = batch.grade(download, tmp_path / "marks", quiet=True).out
+    tia, uli = Marker(out).at("2", "step"), Marker(out, "Uli").at("2", "step")
+    tia.do("score", "4"), uli.do("score", "2")
+    write(tmp_path, {"sheet.csv": "Identifier,Full name,Group,Grade\nParticipant 1,Ada,Owls,"})
+    batch.grade(download, out, gradebook=tmp_path / "sheet.csv", quiet=True)
+    tia.at("group-2", "step").do(*tia.control("Use this"))
+    assert (tia.result("group-2").score, tia.result("group-2").status) == (2, "graded")
+
+
 def test_an_item_that_two_have_repriced_holds_its_marks(course, tia):
     _, item = tia.at("1").do("add_item", "Vague.", "2").control('data-key="1"')
     uli = Marker(course.out, "Uli").at("2")

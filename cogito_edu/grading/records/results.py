@@ -16,6 +16,7 @@ from cogito_edu.marking.marks import Marks
 from cogito_edu.words import counted, first_few, listed
 
 UNMARKED = "A person has yet to mark it."
+_DEFINITION = re.compile(r"(?:def|class) +(\w+)|(\w+) *(?::[^=]*)?=(?!=)")
 _NAMED = 5  # students on one line of the summary
 
 
@@ -196,7 +197,7 @@ class Result:
             for cell in self.cells
             if not cell.is_text
             for number, line in enumerate(cell.source.split("\n"), 1)
-            if (match := re.match(r"def (\w+)|(\w+) ?=", line))
+            if (match := _DEFINITION.match(line))
         }
 
     def score_of(self, part: str) -> float:

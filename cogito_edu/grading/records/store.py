@@ -139,8 +139,8 @@ def histories(
         for decision in change.decisions:
             key = decision.key
             if key.subject in new_ids and key.kind in _ABOUT_A_STUDENT:
-                key = key._replace(subject=new_ids[key.subject])
-            found[key].append(Version(change, decision))
+                decision = replace(decision, key=key._replace(subject=new_ids[key.subject]))
+            found[decision.key].append(Version(change, decision))
     return dict(found)
 
 
