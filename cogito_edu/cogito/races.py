@@ -1,7 +1,5 @@
 """Racing strategies: each plays the same games, and the fewest rounds win."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -155,7 +153,7 @@ def _ask(strategy: Strategy, layout: Layout) -> Move:
         move = _within_step_limit(strategy, layout)
     except Stopped:
         raise _Fault("it never chose a move. Is there a loop that cannot end?") from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _Fault(f"it raised {type(error).__name__}: {error}{_where(error)}") from error
     if move is None:
         raise _Fault("it returned None, not a move. Does every path end in a return?")
@@ -164,7 +162,7 @@ def _ask(strategy: Strategy, layout: Layout) -> Move:
     return move
 
 
-def _where(error: Exception) -> str:
+def _where(error: BaseException) -> str:
     """Describe the last line of the player's own code that the error passed through."""
     theirs = [each for each in extract_tb(error.__traceback__) if is_students(each.filename)]
     if not theirs:

@@ -99,6 +99,7 @@ def hopping(layout):
         (lambda layout: Move(layout[1, 1], (0, 1)), "cannot go there"),
         (lambda layout: 1 / 0, "raised ZeroDivisionError"),
         (lambda: None, "raised TypeError"),
+        (lambda layout: sys.exit(), "raised SystemExit"),
     ],
 )
 def test_a_faulty_strategy_is_stopped_and_the_others_race_on(strategy, says, monkeypatch):
