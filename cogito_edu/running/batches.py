@@ -8,7 +8,7 @@ import marshal
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import starmap
+from itertools import chain, groupby, starmap
 from typing import Any
 from zlib import compress, crc32, decompress
 
@@ -20,25 +20,29 @@ from cogito_edu.running.serialising import deserialise, serialise
 BATCH = 512  # calls between two looks at the clock
 VALUES, DIGEST, SORTED_DIGEST = "values", "digest", "sorted digest"
 
-_SEPARATOR = b"\xff"
 _MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
 
 
 def packed(cases: Sequence[Sequence[Any]]) -> str:
-    """As JSON; or as bytes, ten times as fast, if each case is one list of small numbers."""
+    """Pack the cases as JSON. If each is one list of small numbers, pack them as tables of bytes.
+
+    A table holds the lists of one length, and unpacks ten times as fast as JSON does.
+    """
     with suppress(TypeError, ValueError):
         [lists] = zip(*cases, strict=True)
-        if set(map(type, lists)) == {list} and set(map(type, lists[-1])) == {int}:
-            data = _SEPARATOR.join(map(bytearray, lists))
-            if data.count(_SEPARATOR) == len(lists) - 1:
-                return b2a_base64(compress(data, 1)).decode()
+        if set(map(type, lists)) == {list} and all(lists) and set(map(type, lists[-1])) == {int}:
+            by_length = groupby(sorted(lists, key=len), len)
+            tables = {length: b"".join(map(bytearray, rows)) for length, rows in by_length}
+            return b2a_base64(compress(marshal.dumps(tables, _MARSHAL_VERSION), 1)).decode()
     return json.dumps([serialise(list(case), keeps_arrays=True) for case in cases])
 
 
 def unpacked(batch: str) -> Iterable[Sequence[Any]]:
     if batch.startswith("["):
         return (deserialise(case, keeps_arrays=True) for case in json.loads(batch))
-    return zip(map(list, decompress(a2b_base64(batch)).split(_SEPARATOR)))
+    tables = marshal.loads(decompress(a2b_base64(batch)))
+    views = (memoryview(data).cast("B", (len(data) // n, n)) for n, data in tables.items())
+    return zip(chain.from_iterable(map(memoryview.tolist, views)))
 
 
 def answers(function: Function, batch: str) -> Iterator[Any]:

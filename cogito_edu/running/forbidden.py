@@ -5,17 +5,18 @@ import linecache
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
 from importlib import import_module
+from itertools import accumulate, chain
 from types import FrameType
 from typing import Any
 
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.messages import Forbidden
 from cogito_edu.running.stopping import Stopped, frames_in_call
-from cogito_edu.running.swapping import overlaid, swapped_in
+from cogito_edu.running.swapping import overlaid
 
 _RUNNING = os.path.dirname(__file__) + os.sep
 
@@ -42,22 +43,33 @@ def guarded(forbidden: Forbidden, namespace: dict[str, Any], called: set[str]) -
                 raise Stopped("uses-the-kit" if name.startswith("cogito_edu") else "forbidden-call")
             called.add(name)
 
+    functions = {name: _function_named(name) for name in forbidden.names}
+    guards = {id(function): _guard(name, function) for name, function in functions.items()}
+    built_in = {
+        function.__name__: guards[id(function)]
+        for function in functions.values()
+        if function.__module__ == builtins.__name__ and function.__name__ not in namespace
+    }
     with ExitStack() as stack:
         _on_call.append(on_call)
         stack.callback(_on_call.pop)
-        for name in forbidden.names:
-            module, _, attribute = name.partition(":")
-            guard = _guard(name, function := getattr(import_module(module), attribute))
-            stack.enter_context(swapped_in(namespace, function, guard))
-            if module == builtins.__name__:  # which the kit itself must go on using
-                stack.enter_context(
-                    overlaid(namespace, {attribute: namespace.get(attribute, guard)})
-                )
-                continue
-            while module:  # the packages above it may offer it too
-                stack.enter_context(swapped_in(vars(sys.modules[module]), function, guard))
-                module = module.rpartition(".")[0]
+        for names in (namespace, *_modules_offering(forbidden.names)):
+            held = {name: guards[id(value)] for name, value in names.items() if id(value) in guards}
+            stack.enter_context(overlaid(names, held))
+        stack.enter_context(overlaid(namespace, built_in))
         yield
+
+
+def _function_named(name: str) -> Any:
+    module, _, attribute = name.partition(":")
+    return getattr(import_module(module), attribute)
+
+
+def _modules_offering(names: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """The functions' modules and the packages above them. The kit itself needs `builtins` whole."""
+    modules = {name.partition(":")[0] for name in names} - {builtins.__name__}
+    paths = (accumulate(module.split("."), "{}.{}".format) for module in modules)
+    return (vars(sys.modules[module]) for module in set(chain.from_iterable(paths)))
 
 
 def guards_in(namespace: dict[str, Any]) -> dict[str, Any]:
