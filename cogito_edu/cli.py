@@ -153,7 +153,7 @@ def grade(path: Path, out: Path, **options: Any) -> None:
         sys.exit(130)
     click.echo(results.summary())
     if results.unchanged:
-        click.echo(f"For {results.unchanged}, the same code had been marked already.")
+        click.echo(f"{results.unchanged} of them had code that was marked already.")
     click.echo(f"Open {out / 'class.html'}")
     if any(result.waiting for result in results):
         click.echo(f"To mark what is left: {_as_typed(['cogito-edu', 'mark', out])}")

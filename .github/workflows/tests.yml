@@ -44,4 +44,4 @@ jobs:
       - run: >-
           python -m pytest -o addopts= --import-mode=importlib
           tests/grading/test_every_system.py tests/grading/test_right_student.py
-          tests/grading/test_returning.py tests/windows tests/sandbox
+          tests/grading/test_feedback_zip.py tests/windows tests/sandbox

@@ -62,4 +62,4 @@ def _remedy() -> str:
             "The sandbox is installed but does not start: try `pip install --force-reinstall "
             '"pyeryx>=0.11,<0.12"`, or mark on another machine.'
         )
-    return f"Install the sandbox with `{install}`; it exists for x86-64, and ARM but for Windows."
+    return f"Install the sandbox with `{install}`. It runs on x86-64, and on ARM except on Windows."

@@ -18,7 +18,7 @@ class InstructorFiles:
 
     def __init__(self, source: Path, out: Path, sheet: Path | None) -> None:
         self._source, self._out = source.resolve(), out.resolve()
-        self._sheet = sheet and sheet.resolve()
+        self._sheet = sheet.resolve() if sheet else None
         self._passed_over: list[str] = []
         if self._source == self._out:
             raise ValueError("--out is the submissions' folder. Give the reports their own.")

@@ -16,9 +16,8 @@ from cogito_edu.submission.reading import read_cells
 def origin(code_files: Sequence[CodeFile], assignment: ExerciseSet) -> str:
     """Whether the code is only the `"handout"`, holds the whole `"solution"`, or neither (`""`)."""
     statements = {statement for code in code_files for statement in code.statements}
-    if any(
-        statements <= _published_statements(materials.EXERCISES, each) for each in bundled_sets()
-    ):
+    handouts = (_published_statements(materials.EXERCISES, each) for each in bundled_sets())
+    if any(statements <= handout for handout in handouts):
         return "handout"
     if not assignment.is_bundled:
         return "handout" if statements <= _starter_statements(assignment) else ""
@@ -92,6 +91,4 @@ def _published_statements(folder: Path, set: str) -> set[str]:
 @cache
 def _starter_statements(assignment: ExerciseSet) -> set[str]:
     sources = [given_code(assignment), *(each.stub for each in assignment.exercises.values())]
-    return CodeFile(
-        assignment.name, assignment.name, [Cell(0, source) for source in sources]
-    ).statements
+    return CodeFile("", "", [Cell(0, source) for source in sources]).statements

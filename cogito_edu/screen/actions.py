@@ -45,9 +45,8 @@ class Actions:
             return self._set_mark(start=None, items=())
         if (value := parse_number(text)) is None or not 0 <= value <= self._worth:
             raise ValueError(f"The mark must be a number from 0 to {self._worth}, not {text}.")
-        return self._set_mark(
-            start=tidy(value - sum(item.points for item in self._evaluated.items))
-        )
+        from_items = sum(item.points for item in self._evaluated.items)
+        return self._set_mark(start=tidy(value - from_items))
 
     def full(self) -> list[Decision]:
         return self._set_mark(start=self._worth, items=())

@@ -71,12 +71,12 @@ class Tasks:
         ]
 
     def _group_key(self, result: Result, part: str) -> Hashable:
-        """A value that students share if they can be marked together, or a false one for none."""
+        """A value that students share if they can be marked together, or else `None`."""
         if part not in result.by_person:
             # What stands between backticks is the student's own, such as a file's name.
             doubts = result.doubts.get(part, ())
             causes = tuple((cause_of(f), re.sub("`[^`]*`", "", f.message)) for f in doubts)
-            return causes and (causes, result.automatic(part))
+            return (causes, result.automatic(part)) if causes else None
         if result.shortened or not result.is_marked:
             return None
         has_its_cell = any(cell.part == part for cell in result.cells)

@@ -26,7 +26,7 @@ class CodeFile:
     path: str  # as the student had it
     cells: list[Cell]
     written: list[Cell] = field(default_factory=list)  # the files of its `%%writefile` cells
-    statements: set[str] = field(default_factory=set)  # but for imports and scratch work
+    statements: set[str] = field(default_factory=set)  # except imports and scratch work
     functions: dict[str, str] = field(default_factory=dict)  # and classes; not the empty ones
     variables: dict[str, str] = field(default_factory=dict)
     globals_used: set[str] = field(default_factory=set)  # the global names that its functions use

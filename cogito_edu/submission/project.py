@@ -65,15 +65,10 @@ class Project:
         self.imported = self.used[1:]
         self.answers = answers_in(main, assignment)
         self.answering = [main]  # and the files that answer other parts
-        self.imported_instead: list[
-            CodeFile
-        ] = []  # of those, the ones that are imported instead of run
+        self.imported_instead: list[CodeFile] = []  # those of them that cannot be run before it
         own = self._own_cells()
-        before = [
-            cell
-            for code in self._files_with_more_answers(code_files)
-            for cell in self._include(code)
-        ]
+        others = self._files_with_more_answers(code_files)
+        before = [cell for code in others for cell in self._include(code)]
         for code in self.answering:
             for part, script in _scripts_in(code, self._scripts).items():
                 self._add_module(f"{part}.py", script)
@@ -156,9 +151,8 @@ class Project:
         self._use(code)
         if not names:
             return []
-        if imported_names.isdisjoint(new) and not any(
-            _names_clash(code, other) for other in self._was_run
-        ):
+        clashes = any(_names_clash(code, other) for other in self._was_run)
+        if imported_names.isdisjoint(new) and not clashes:
             return list(self._run(code))
         self.imported_instead.append(code)
         module = PurePosixPath(code.path).with_suffix("").as_posix().replace("/", "_")

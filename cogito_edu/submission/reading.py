@@ -68,8 +68,8 @@ def read_cells(data: bytes, name: str) -> list[Cell]:
 
 def as_python(cells: list[Cell]) -> list[Cell]:
     return [
-        c._replace(source=(cell_as_python if c.number else lines_as_python)(c.source))
-        for c in cells
+        cell._replace(source=(cell_as_python if cell.number else lines_as_python)(cell.source))
+        for cell in cells
     ]
 
 

@@ -6,17 +6,9 @@ from itertools import takewhile
 
 from cogito_edu.decoding import BOM, OF_SHEETS, encoding_of
 from cogito_edu.grading.formats.archives import Entry, printable
-from cogito_edu.grading.formats.sheets import Row, bare_id
+from cogito_edu.grading.formats.sheets import Row
 from cogito_edu.grading.lms.labels import Label, match_in_path
-from cogito_edu.grading.lms.rosters import (
-    USERNAME,
-    GradeItem,
-    Person,
-    Roster,
-    both_orders,
-    column_of,
-    other_ids,
-)
+from cogito_edu.grading.lms.rosters import USERNAME, GradeItem, Roster, column_of, person_in
 from cogito_edu.submission.reading import Unreadable
 
 BLACKBOARD = "Blackboard"
@@ -55,12 +47,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
         if matches[0][0] <= username:
             return None
     people = [
-        Person(
-            row,
-            bare_id(row.cell(username)),
-            other_ids(header, row),
-            both_orders(row.cell(first), row.cell(last)),
-        )
+        person_in(header, row, row.cell(username), row.cell(first), row.cell(last))
         for row in rows
         if row.cell(username)
     ]

@@ -5,14 +5,7 @@ import re
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row
 from cogito_edu.grading.lms.labels import Label, match_in_path
-from cogito_edu.grading.lms.rosters import (
-    GradeItem,
-    Person,
-    Roster,
-    both_orders,
-    column_of,
-    other_ids,
-)
+from cogito_edu.grading.lms.rosters import GradeItem, Roster, column_of, person_in
 
 BRIGHTSPACE = "Brightspace"
 
@@ -54,17 +47,8 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
     if not items and column_of(header, "end-of-line indicator") is None:
         return None
     first, last = column_of(header, "first ?name"), column_of(header, "last ?name")
-    people = [
-        Person(
-            row,
-            "",
-            other_ids(header, row),
-            both_orders(row.cell(first), row.cell(last)),
-        )
-        for row in rows
-        if other_ids(header, row)
-    ]
-    return Roster(BRIGHTSPACE, items, people)
+    people = (person_in(header, row, "", row.cell(first), row.cell(last)) for row in rows)
+    return Roster(BRIGHTSPACE, items, [person for person in people if person.other_ids])
 
 
 def _label(entry: Entry) -> Label | None:

@@ -7,14 +7,7 @@ from dataclasses import replace
 from cogito_edu.grading.formats.archives import Entry
 from cogito_edu.grading.formats.sheets import Row, bare_id
 from cogito_edu.grading.lms.labels import Label
-from cogito_edu.grading.lms.rosters import (
-    GradeItem,
-    Person,
-    Roster,
-    both_orders,
-    column_of,
-    other_ids,
-)
+from cogito_edu.grading.lms.rosters import GradeItem, Roster, column_of, person_in
 
 CANVAS = "Canvas"
 
@@ -71,7 +64,7 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
     if not items and column_of(header, "student|section") is None:
         return None
     people = [
-        Person(row, bare_id(row.cell(id)), other_ids(header, row), _names(row.cells[name]))
+        person_in(header, row, row.cell(id), *_first_and_last(row.cells[name]))
         for row in rows
         if bare_id(row.cell(id)).isdigit()
     ]
@@ -94,9 +87,9 @@ def _label(entry: Entry) -> Label | None:
     )
 
 
-def _names(cells: tuple[str, ...]) -> tuple[str, ...]:
+def _first_and_last(cells: tuple[str, ...]) -> tuple[str, str]:
     last, _, first = ",".join(cells).partition(",")
-    return both_orders(first, last)
+    return first, last
 
 
 def _has_a_number(row: Row) -> bool:

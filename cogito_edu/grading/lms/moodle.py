@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cogito_edu.grading.formats.archives import Entry
-from cogito_edu.grading.formats.sheets import Row, bare_id, parse_number
+from cogito_edu.grading.formats.sheets import Row, parse_number
 from cogito_edu.grading.lms.labels import Label, match_in_path
 from cogito_edu.grading.lms.names import GROUP_WORD, Similarity, letters, similarity
 from cogito_edu.grading.lms.rosters import (
     GradeItem,
     Person,
     Roster,
-    both_orders,
     column_of,
-    other_ids,
+    person_in,
     plain_heading,
 )
 
@@ -94,13 +93,11 @@ def roster(header: Row, rows: list[Row]) -> Roster | None:
     status, group = column_of(header, "status"), column_of(header, rf"({GROUP_WORD})\w{{0,2}}")
 
     def person(row: Row) -> Person:
-        names = both_orders(row.cell(name), "")
-        return Person(
-            row,
-            bare_id(_PARTICIPANT.sub(r"\1", row.cell(id))),
-            other_ids(header, row),
-            # When marking is anonymous, everyone is called by the word before their id.
-            names and (*names, row.cell(id).rstrip("0123456789")),
+        found = person_in(header, row, _PARTICIPANT.sub(r"\1", row.cell(id)), row.cell(name), "")
+        # When marking is anonymous, everyone is called by the word before their id.
+        anonymous = row.cell(id).rstrip("0123456789")
+        return found._replace(
+            names=(*found.names, anonymous) if found.names else (),
             late=bool(re.search(r"\blate\b", row.cell(status))),
             group=None if group is None else row.cell(group),
         )

@@ -1,6 +1,7 @@
 """Who is on a gradebook and where their marks go, in one form for every LMS."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from cogito_edu.grading.formats.archives import printable
@@ -46,19 +47,22 @@ def column_of(header: Row, pattern: str) -> int | None:
     )
 
 
-def other_ids(header: Row, row: Row) -> tuple[str, ...]:
+def person_in(header: Row, row: Row, id: str, first_name: str, last_name: str) -> Person:
+    """The person in a row, with any other ids that its columns hold."""
     ids = [
         bare_id(row.cell(column))
         for column, heading in enumerate(header.cells)
         if re.fullmatch(f"{USERNAME}|{_OTHER_IDS}", plain_heading(heading))
     ]
-    return tuple(dict.fromkeys(filter(None, [*ids, *(id.partition("@")[0] for id in ids)])))
-
-
-def both_orders(first: str, last: str) -> tuple[str, ...]:
-    names = (" ".join(name.split()) for name in (f"{first} {last}", f"{last} {first}"))
-    return tuple(dict.fromkeys(filter(None, names)))
+    ids += [address.partition("@")[0] for address in ids]
+    orders = f"{first_name} {last_name}", f"{last_name} {first_name}"
+    names = (" ".join(name.split()) for name in orders)
+    return Person(row, bare_id(id), _distinct(ids), _distinct(names))
 
 
 def plain_heading(heading: str) -> str:
     return " ".join(heading.replace("_", " ").casefold().split())
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, texts)))

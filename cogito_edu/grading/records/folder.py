@@ -160,9 +160,8 @@ class ResultsFolder:
         manifest = replace(manifest, files=new)
         self.drafts.write(_RUN, wire.as_json(run))
         self.drafts.write(MANIFEST, wire.as_json(manifest))
-        why = _changed_marks(self.manifest, manifest) or _changed_files(
-            self.manifest.files, old, new
-        )
+        last = self.manifest
+        why = _changed_marks(last, manifest) or _changed_files(last.files, old, new)
         place = self._unused_name(f"{EARLIER}/{{}}")
         copies = {f"{place}/{name}": self.path / name for name in old if why}
         for name, source in copies.items():

@@ -76,10 +76,8 @@ def _reason_to_skip(book: Gradebook, person: Person, claims: Counter[Person]) ->
     if claims[person] > 1:
         return "several submissions match one row"
     present = person.row.cell(book.item.column)
-    if (
-        parse_number(present) is None
-        and present.casefold().partition("(")[0].strip() not in _NO_MARK_YET
-    ):
+    is_blank = present.casefold().partition("(")[0].strip() in _NO_MARK_YET
+    if parse_number(present) is None and not is_blank:
         return f"the sheet says {printable(present)}"  # such as EX, for excused
     return ""
 

@@ -92,7 +92,7 @@ def _part(result: Result, part: PartMark) -> dict[str, Any]:
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
-    line = finding.line and {"cell": finding.line.cell, "number": finding.line.number}
+    line = {"cell": finding.line.cell, "number": finding.line.number} if finding.line else None
     fields = vars(finding) | {"message": finding.message, "line": line}
     del fields["text"], fields["verb"], fields["leeway"]
     return {name: value for name, value in fields.items() if value}
