@@ -1,8 +1,11 @@
 """Where the lessons and exercises are, and copying them to a working folder."""
 
+import hashlib
 import os
 import re
 import shutil
+import sys
+from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -42,6 +45,13 @@ _OWN_FILE = re.compile(
 def own_files() -> list[str]:
     """The package's code and assets, each by its path from `PACKAGE`."""
     return [name for name in _names_in(PACKAGE) if _OWN_FILE.fullmatch(name)]
+
+
+@cache
+def source_digest() -> str:
+    """A digest of Python's version and the kit's source. What is cached is kept under it."""
+    sources = (path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
+    return hashlib.sha256(b"".join([sys.version.encode(), *sources])).hexdigest()
 
 
 def pages() -> list[str]:

@@ -2,16 +2,14 @@
 
 import hashlib
 import json
-import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 from cogito_edu.files import write_atomically
 from cogito_edu.marking.marks import Marks
 from cogito_edu.marking.sets import exercise_set
-from cogito_edu.materials import PACKAGE
+from cogito_edu.materials import source_digest
 from cogito_edu.running import wire
 from cogito_edu.running.messages import Cell
 
@@ -24,7 +22,7 @@ def path_for(
     """Where the marks for this code are cached, or will be."""
     assignment = exercise_set(set)
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    key = json.dumps([_version(), assignment.name, assignment.version, seed, cells, digests])
+    key = json.dumps([source_digest(), assignment.name, assignment.version, seed, cells, digests])
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:_DIGITS]}.json"
 
 
@@ -37,13 +35,3 @@ def load(path: Path) -> Marks | None:
     with suppress(OSError, *wire.WRONG_SHAPE):
         return wire.read(Marks, json.loads(path.read_bytes()))
     return None
-
-
-@lru_cache
-def _version() -> str:
-    """A digest of Python's version and the kit's source, so that any change empties the cache."""
-    digest = hashlib.sha256(sys.version.encode())
-    for source in sorted(PACKAGE.rglob("*")):
-        if source.suffix in (".py", ".toml"):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()

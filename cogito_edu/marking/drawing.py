@@ -5,11 +5,12 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from cogito_edu.marking.cases import Case, as_case, distinct
+from cogito_edu.marking.precomputed import precomputed
 from cogito_edu.running.batches import BATCH, packed
 
 MAX_DETAILED = 5_000  # with more cases than this, most are tried for their value alone
@@ -91,10 +92,19 @@ class Cases:
         added = {answers[c.key]: c for c in reversed(every) if answers[c.key] in lacking}
         return [*shown, *islice(reversed(added.values()), _MAX_KINDS)]
 
+    def kept(
+        self, seed: int, what: str, compute: Callable[[], Item], is_slow: Callable[[Item], object]
+    ) -> Item:
+        """Call `compute`. For public cases and the usual seed, a slow result is kept on disk."""
+        if self.public_seed and not seed:
+            return precomputed(f"{self.public_seed}.{what}", compute, is_slow)
+        return compute()
+
     def _draw_anew(self, seed: int) -> Drawn:
-        if self.public_seed:
-            return self._draw([f"{seed}/{self.public_seed}"])
-        return self._draw([f"{seed}/{number}/{self.name}" for number in range(_MORE_DRAWS)])
+        if not self.public_seed:
+            return self._draw([f"{seed}/{number}/{self.name}" for number in range(_MORE_DRAWS)])
+        draw = partial(self._draw, [f"{seed}/{self.public_seed}"])
+        return self.kept(seed, "cases", draw, lambda drawn: drawn.batches)
 
     def _draw(self, seeds: list[str]) -> Drawn:
         """A later draw is left out if it would make too many to try in detail."""

@@ -105,7 +105,10 @@ def _answers(exercise: Exercise, batch: str) -> list[object]:
 
 @lru_cache(maxsize=8)
 def _digests(exercise: Exercise, seed: int, reply: str) -> list[int | None]:
-    assert exercise.solution.function
-    packed = exercise.cases.drawn(seed).batches
-    with Console(RunSettings()).muted():
-        return [batches.digest(exercise.solution.function, batch, reply) for batch in packed]
+    def compute() -> list[int | None]:
+        function = exercise.solution.function
+        assert function
+        with Console(RunSettings()).muted():
+            return [batches.digest(function, b, reply) for b in exercise.cases.drawn(seed).batches]
+
+    return exercise.cases.kept(seed, reply, compute, bool)
