@@ -46,6 +46,8 @@ def judge(exercise: Exercise, student: StudentCode) -> list[Verdict]:
     """The best that any fair reading of the answer earns. Of equals, the first is kept."""
     calls = _with_the_best_replies(exercise, student)
     as_written = list(_verdicts(exercise, student, calls))
+    if any(each.finding is _NEVER_VARIES for each in as_written):
+        return _without_its_seed(exercise, student, calls) or as_written
     if earned(exercise, as_written) == 1 or not exercise.tried_share:
         return as_written
     if exercise.has_a_value and (call := may_print_it_in_words(calls)):

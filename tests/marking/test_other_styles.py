@@ -160,6 +160,12 @@ def test_a_person_looks_at_a_random_answer_that_never_varies(marked):
     assert (right.score, right.status) == (10, "graded")
 
 
+def test_a_random_answer_that_sets_its_own_seed_keeps_half(marked):
+    seeded = SHUFFLE.replace("    random", "    items = items[:]\n    random.seed(1)\n    random")
+    marks = marked("mixed", seeded)
+    assert (marks.score, [each.code for each in marks.all_findings]) == (5, ["sets-the-seed"])
+
+
 def test_a_class_begins_with_the_one_that_it_inherits_from(folder):
     variables = {}
     exec(exercise_set(folder).exercises["Square"].stub, variables)
