@@ -15,6 +15,7 @@ from cogito_edu.marking.findings import tidy
 from cogito_edu.marking.own_code import is_own
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.stand_ins import given_code
+from cogito_edu.marking.style import in_words
 from cogito_edu.words import counted, first_few, listed
 
 _HOW = """\
@@ -135,6 +136,9 @@ def _notes_on_options(exercise: Exercise) -> Iterator[str]:
     names = exercise.run_settings.forbidden.names if exercise.run_settings.forbidden else ()
     if names := [f"`{n.partition(':')[2]}`" for n in names if not n.startswith("cogito_edu")]:
         yield f"Do not call {first_few(names)}."
+    if exercise.style.required:
+        yield f"Use {listed([*map(in_words, exercise.style.required)])}."
+    yield from (f"Do not use {in_words(each)}." for each in exercise.style.forbidden)
 
 
 def id_of(exercises: ExerciseSet, name: str) -> str:

@@ -14,7 +14,9 @@ from cogito_edu.marking.drawing import Cases, Draw
 from cogito_edu.marking.exercise import Exercise, answer_in
 from cogito_edu.marking.settings import suggestion
 from cogito_edu.marking.solutions import Solution, variables_of
+from cogito_edu.marking.style import Style
 from cogito_edu.running.calling import Function
+from cogito_edu.running.constructs import CONSTRUCTS, LIBRARY, RECURSION
 from cogito_edu.running.messages import Forbidden, RunSettings
 from cogito_edu.running.prompts import Topic
 from cogito_edu.running.source import CANNOT_COMPILE
@@ -41,6 +43,7 @@ def exercise(
     starter: str = "",
     uses: Sequence[str] = (),
     forbid: Sequence[Any] = (),
+    require: Sequence[Any] = (),
     replies: Mapping[str, str] | None = None,
     hints: Sequence[str] = (),
     title: str = "",
@@ -51,36 +54,42 @@ def exercise(
 
     The manual's page "Writing an exercise" shows each option.
     """
-    _require(not unnamed, "Write `@exercise(cases=[…])`, with its brackets and named options.")
+    _check(not unnamed, "Write `@exercise(cases=[…])`, with its brackets and named options.")
     for name in unknown:
         options = [each for each in signature(exercise).parameters if each[:2] != "un"]
         raise TypeError(f"`{name}` is not an option. {suggestion(name, options)}")
     if cases is None and (script or variable):
         cases = [Case()]
-    _require(
+    _check(
         callable(cases) or (isinstance(cases, Iterable) and not isinstance(cases, str | Mapping)),
         "`cases` must be a list, as in `cases=[(1,), (2,)]`, or a function of a `random.Random`.",
     )
-    _require(
+    _check(
         type(repeat) is int and 1 <= repeat <= MAX_REPEAT,
         f"`repeat` must be a whole number from 1 to {MAX_REPEAT:,}, as in `repeat=50`.",
     )
-    _require(isinstance(starter, str), '`starter` must be code in quotes: `starter="""…"""`.')
+    _check(isinstance(starter, str), '`starter` must be code in quotes: `starter="""…"""`.')
     for name, flag in {"script": script, "variable": variable}.items():
-        _require(type(flag) is bool, f"Write `{name}=True`. Its name is that of the solution.")
+        _check(type(flag) is bool, f"Write `{name}=True`. Its name is that of the solution.")
     comparison = _comparison(compare, same, tolerance, PRINTED if script else RETURNED)
-    _require(
+    _check(
         not (script and {RETURNED, "arguments"} & {*comparison.aspects}),
         'A script has no value and no arguments. Write `compare="printed"` or `compare="files"`.',
     )
     if script and comparison.aspects:
         comparison = replace(comparison, aspects=(*comparison.aspects, STEPS))
-    forbidden = Forbidden(_function_names(forbid)) if forbid else None
+    forbid, require = _listed(forbid), _listed(require)
+    functions = _function_names([each for each in forbid if not isinstance(each, str)])
+    forbidden = Forbidden(functions) if functions else None
+    style = Style(
+        tuple(map(_required, require)),
+        tuple(_construct("forbid", each) for each in forbid if isinstance(each, str)),
+    )
     topic = Topic(numbers=[(words, str(reply)) for words, reply in (replies or {}).items()])
     errors, hints, uses = _error_names(raises), _texts("hints", hints), _texts("uses", uses)
 
     def make(solution: Function) -> Exercise:
-        _require(callable(solution) and cases is not None, "Put `@exercise(…)` above a `def`.")
+        _check(callable(solution) and cases is not None, "Put `@exercise(…)` above a `def`.")
         assert cases is not None
         name = solution.__name__
         kind = "class" if isclass(solution) else "function"
@@ -103,6 +112,7 @@ def exercise(
             raises=errors,
             repeat=repeat,
             endless=bool(endless),
+            style=style,
             hints=tuple(hints),
             uses=tuple(uses),
             title=str(title),
@@ -114,26 +124,26 @@ def exercise(
     return make
 
 
-def _require(condition: object, cure: str) -> None:
+def _check(condition: object, cure: str) -> None:
     if not condition:
         raise TypeError(cure)
 
 
 def _comparison(compare: Any, same: Any, tolerance: Any, usual: str) -> Comparison:
     aspects = usual if compare is _USUAL else () if compare is None else compare
-    aspects = tuple(aspects) if isinstance(aspects, list | tuple) else (aspects,)
+    aspects = tuple(_listed(aspects))
     for aspect in aspects:
         cure = suggestion(str(aspect), ASPECTS)
-        _require(aspect in ASPECTS, f"`compare` cannot be {aspect!r}. {cure}")
-    _require(
+        _check(aspect in ASPECTS, f"`compare` cannot be {aspect!r}. {cure}")
+    _check(
         same is None or callable(same) or same in MODES,
         f"`same` cannot be {same!r}. {suggestion(str(same), MODES)} Or give it a function.",
     )
-    _require(
+    _check(
         tolerance is None or (type(tolerance) in (int, float) and tolerance >= 0),
         "`tolerance` must be a number of 0 or more, as in `tolerance=0.01`.",
     )
-    _require(
+    _check(
         aspects or (same is None and tolerance is None),
         "With `compare=None` nothing is compared. Leave out `same` and `tolerance`.",
     )
@@ -141,34 +151,55 @@ def _comparison(compare: Any, same: Any, tolerance: Any, usual: str) -> Comparis
 
 
 def _error_names(raises: Any) -> tuple[str, ...]:
-    kinds = raises if isinstance(raises, list | tuple) else [raises]
-    _require(
+    kinds = _listed(raises)
+    _check(
         all(isclass(kind) and issubclass(kind, BaseException) for kind in kinds),
         "`raises` must be a class of error or a tuple of them, as in `raises=ValueError`.",
     )
     return tuple(kind.__name__ for kind in kinds)
 
 
-def _function_names(forbid: Any) -> list[str]:
+def _function_names(forbid: list[Any]) -> list[str]:
     """A module stands for all its public functions."""
     functions = []
-    for each in forbid if isinstance(forbid, list | tuple) else [forbid]:
+    for each in forbid:
         if isinstance(each, ModuleType):
             names = getattr(each, "__all__", None) or (n for n in vars(each) if n[0] != "_")
             values = map(partial(getattr, each), names)
             functions += [v for v in values if isfunction(v) or type(v) is type(len)]
         else:
             functions.append(each)
-    _require(
+    _check(
         all(callable(each) and getattr(each, "__module__", None) for each in functions),
-        "`forbid` takes functions and modules, without quotes, as in `forbid=[sorted, math]`.",
+        '`forbid` takes functions, modules and constructs, as in `forbid=[sorted, math, "loop"]`.',
     )
     return [f"{each.__module__}:{each.__name__}" for each in functions]
 
 
+def _required(entry: Any) -> str:
+    if isinstance(entry, ModuleType) or (callable(entry) and hasattr(entry, "__name__")):
+        return LIBRARY + str(entry.__name__).partition(".")[0]
+    return _construct("require", entry)
+
+
+def _construct(option: str, name: Any) -> str:
+    known = [*CONSTRUCTS, RECURSION] if option == "require" else [*CONSTRUCTS]
+    _check(
+        isinstance(name, str) and (name in known or (name[:1] == "." and name[1:].isidentifier())),
+        f"`{option}` cannot take {name!r}. {suggestion(str(name), known)} Write a method with its "
+        'dot, as in `".sort"`, and a function or a module without quotes.',
+    )
+    return str(name)
+
+
+def _listed(option: Any) -> list[Any]:
+    """One value will do for a list of it."""
+    return list(option) if isinstance(option, list | tuple) else [option]
+
+
 def _texts(option: str, texts: Any) -> tuple[str, ...]:
     texts = [texts] if isinstance(texts, str) else texts
-    _require(
+    _check(
         isinstance(texts, Iterable) and all(isinstance(text, str) for text in texts),
         f'`{option}` must be a list of texts in quotes, as in `{option}=["…"]`.',
     )

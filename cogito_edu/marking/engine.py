@@ -101,7 +101,16 @@ class Marking:
         notes = list(self._notes(exercise, stand_ins))
         if share < 1:
             notes += self._doubts(exercise, verdicts, any(not a.is_conclusive for a in attempts))
-        return [*verdicts, *map(Verdict, notes)]
+        return [*verdicts, *self._style_verdicts(exercise), *map(Verdict, notes)]
+
+    def _style_verdicts(self, exercise: Exercise) -> list[Verdict]:
+        """An answer that is not written as the task asks earns nothing."""
+        student, target = self._student, exercise.target(self._student.is_live)
+        if not any(exercise.style) or not (found := student.constructs(target, exercise.uses)):
+            return []
+        name = f"{exercise.name}.py" if exercise.is_script else exercise.name
+        faults = exercise.style.faults(student.names.get(name, name), found)
+        return [Verdict(finding, exercise.criteria) for finding in faults]
 
     def _judged(self, exercise: Exercise, stand_ins: dict[str, StandIn]) -> list[Verdict]:
         student = self._student

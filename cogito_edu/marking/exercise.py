@@ -12,6 +12,7 @@ from cogito_edu.marking.comparing import FILES, PRINTED, RETURNED, Comparison, S
 from cogito_edu.marking.drawing import Cases
 from cogito_edu.marking.scoring import Criterion, Part
 from cogito_edu.marking.solutions import Solution, imports_of
+from cogito_edu.marking.style import Style
 from cogito_edu.running.calling import Function
 from cogito_edu.running.messages import Record, Target, is_stop
 
@@ -48,6 +49,7 @@ class Exercise(Part):
     raises: tuple[str, ...] = ()
     repeat: int = 1
     endless: bool = False  # an answer may go on printing and asking, as a menu does
+    style: Style = field(default_factory=Style)
     hints: tuple[str, ...] = ()  # for a mistake that has no name
     uses: tuple[str, ...] = ()
     title: str = ""

@@ -13,6 +13,7 @@ from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake
 from cogito_edu.marking.scoring import Criterion
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.sources import NotPortable, Source, function_from
+from cogito_edu.marking.style import Style
 from cogito_edu.running.calling import Function
 from cogito_edu.running.messages import Failure, Forbidden, Outcome, Record, RunSettings
 from cogito_edu.running.prompts import Topic
@@ -56,6 +57,7 @@ def record_of(
         "compare": options.aspects,
         "same": {"source": source(options.same)} if callable(options.same) else options.same,
         "imports": exercise.imports,
+        "style": exercise.style,
         "tolerance": options.tolerance,
         "forbid": forbidden.names if forbidden else [],
         "prompts": exercise.run_settings.topic.numbers,
@@ -105,8 +107,9 @@ def exercise_from(record: Mapping[str, Any]) -> Exercise:
         mistakes=[each for each in named_ones if each.kind != "remark"],
         remarks=[each for each in named_ones if each.kind == "remark"],
         replies=record["replies"],
+        style=Style(*map(tuple, record["style"])),
     )
-    exercise.imports = record.get("imports", {})
+    exercise.imports = record["imports"]
     if same is None or None in record["rules"] or not cases:  # then no call can be called right
         exercise.criteria = [each._replace(test=None) for each in exercise.criteria]
         exercise.options = replace(exercise.options, aspects=())
@@ -124,6 +127,7 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     def exercise(old: dict[str, Any]) -> dict[str, Any]:
         lacking = {"kind": "fault", "lesson": "", "test": None, "same": None}
         usual = {"kind": "function", "repeat": 1, "endless": False, "replies": {}}
+        usual |= {"imports": {}, "style": Style()}
         return old | {
             **usual,
             **dict.fromkeys(("tolerance", "starter")),

@@ -13,6 +13,7 @@ from cogito_edu.running.messages import (
     Cell,
     Failure,
     Found,
+    Line,
     Loaded,
     Observation,
     Outline,
@@ -196,6 +197,14 @@ class StudentCode:
                 self.ask(request, list[Observation], self.time_budget.backstop(run_settings))
             )
         return []
+
+    def constructs(self, target: Target, without: Sequence[str]) -> dict[str, Line]:
+        """What the answer is written with. Nothing is found if its source is not at hand."""
+        target = target._replace(name=self.names.get(target.name, target.name))
+        request = messages.ListConstructs(target, [self.names.get(n, n) for n in without])
+        with suppress(Halted):
+            return dict(self.ask(request, dict[str, Line], _TO_COMPILE))
+        return {}
 
     def _limited(self, seconds: float) -> RunSettings:
         return self.run_settings._replace(seconds=seconds, budget=self.time_budget.seconds)

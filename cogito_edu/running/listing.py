@@ -50,7 +50,9 @@ class Statement(NamedTuple):
     @property
     def targets(self) -> list[str]:
         """The names that a `for` gives each item."""
-        return list(_bound(ast.walk(self.node.target))) if isinstance(self.node, ast.For) else []
+        return (
+            list(bound_names(ast.walk(self.node.target))) if isinstance(self.node, ast.For) else []
+        )
 
     @property
     def walks(self) -> str:
@@ -69,7 +71,7 @@ class Listing:
     def __init__(self, code: CodeType) -> None:
         self.filename, self.is_script = code.co_filename, code.co_name == "<module>"
         self.name = os.path.basename(self.filename) if self.is_script else code.co_name.strip("<>")
-        self.global_names = sorted(_global_names(code))
+        self.global_names = sorted(global_names(code))
         operations = list(dis.get_instructions(code))
         # Some Pythons report no new line for a jump to itself, as in `while True: pass`.
         jumps = (op for op in operations if op.opname.startswith("JUMP"))
@@ -94,6 +96,11 @@ class Listing:
         if line in self.heading.lines:
             return self.heading
         return self._by_line.get(line) or Statement(range(line, line + 1))
+
+
+def syntax_of(code: CodeType) -> ast.AST:
+    """The statement that defines a function, or a whole script."""
+    return _tree(*_source(code), is_script=code.co_name == "<module>")
 
 
 def _source(code: CodeType) -> tuple[list[str], int]:
@@ -145,7 +152,7 @@ def _end(node: ast.AST) -> int:
     return getattr(node, "end_lineno", 0)
 
 
-def _bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
+def bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
     for node in nodes:
         if isinstance(node, ast.arg):
             yield node.arg
@@ -157,11 +164,11 @@ def _comprehension_names(nodes: list[ast.AST]) -> set[str]:
     """Names that only comprehensions bind. From Python 3.12 they show among the locals."""
     loops = (node for node in nodes if isinstance(node, ast.comprehension))
     inside = {part for loop in loops for part in ast.walk(loop.target)}
-    return set(_bound(inside)) - set(_bound(node for node in nodes if node not in inside))
+    return set(bound_names(inside)) - set(bound_names(node for node in nodes if node not in inside))
 
 
-def _global_names(code: CodeType) -> set[str]:
+def global_names(code: CodeType) -> set[str]:
     """The names from outside that the function uses, in its comprehensions too."""
     names = {op.argval for op in dis.get_instructions(code) if op.opname.endswith("_GLOBAL")}
-    inner = (_global_names(part) for part in code.co_consts if isinstance(part, CodeType))
+    inner = (global_names(part) for part in code.co_consts if isinstance(part, CodeType))
     return names.union(*inner)

@@ -1,9 +1,11 @@
 """What a name holds, and what its code relies on, without calling it."""
 
 import builtins
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from opcode import opmap
+from operator import attrgetter
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -15,12 +17,14 @@ from cogito_edu.running.source import line_at
 from cogito_edu.running.statements import Step
 from cogito_edu.running.swapping import CHANGEABLE
 
+_WRAPPERS = (property, staticmethod, classmethod, type(cache(print)))
+
 
 def look(namespace: dict[str, Any], name: str) -> Found:
     if name not in namespace:
         return Found(False)
     value = namespace[name]
-    reaches = sorted({each for code in _codes(value, namespace, set()) for each in code.co_names})
+    reaches = sorted({each for code in reached_from(namespace, name) for each in code.co_names})
     hidden = [n for n in reaches if n in namespace and callable(vars(builtins).get(n))]
     if type(value) is FunctionType:
         code = value.__code__
@@ -53,7 +57,7 @@ def is_own_function(value: object) -> bool:
 def written_in(namespace: dict[str, Any], name: str) -> set[object]:
     """The numbers and texts that a function's code spells out, or takes from a variable."""
     found: list[object] = []
-    for code in _codes(namespace.get(name), namespace, set()):
+    for code in reached_from(namespace, name):
         found += [*code.co_consts, *map(namespace.get, code.co_names)]
     for function in filter(is_own_function, namespace.values()):
         found += function.__defaults__ or ()
@@ -65,9 +69,7 @@ def shared_between_calls(namespace: dict[str, Any], name: str) -> dict[str, Any]
 
     They are the variables that its code names, default arguments, and attributes of classes.
     """
-    names = [
-        each for code in _codes(namespace.get(name), namespace, set()) for each in code.co_names
-    ]
+    names = [each for code in reached_from(namespace, name) for each in code.co_names]
     found = {each: namespace[each] for each in (name, *names) if each in namespace}
     for owner, value in list(found.items()):
         if isinstance(value, type) and value.__module__ == namespace.get("__name__"):
@@ -78,21 +80,32 @@ def shared_between_calls(namespace: dict[str, Any], name: str) -> dict[str, Any]
     return {key: value for key, value in found.items() if issubclass(type(value), CHANGEABLE)}
 
 
-def _codes(value: object, namespace: dict[str, Any], met: set[int]) -> Iterator[CodeType]:
-    """The code of a function, and of all their functions and classes that it names."""
-    if id(value) in met:
-        return
-    met.add(id(value))
-    inner: list[object] = []
-    if isinstance(value, FunctionType):
-        inner = [value.__code__ if is_own_function(value) else None, vars(value).get("__wrapped__")]
-    elif isinstance(value, CodeType):
-        yield value
-        inner = [*value.co_consts, *map(namespace.get, value.co_names)]
-    elif isinstance(value, type) and value.__module__ == namespace.get("__name__"):
-        inner = list(vars(value).values())
-    for each in inner:
-        yield from _codes(each, namespace, met)
+def reached_from(
+    namespace: dict[str, Any],
+    name: str,
+    without: Sequence[str] = (),
+    names_in: Callable[[CodeType], Iterable[str]] = attrgetter("co_names"),
+) -> Iterator[CodeType]:
+    """The code of a function or a class, and of all the student's others that it names.
+
+    `co_names` is quick to read, but has the names of attributes too.
+    """
+    met, values = {id(namespace.get(each)) for each in without}, [namespace.get(name)]
+    for value in values:  # which grows
+        if id(value) in met:
+            continue
+        met.add(id(value))
+        if isinstance(value, CodeType):
+            yield value
+            values += [*value.co_consts, *map(namespace.get, names_in(value))]
+        elif isinstance(value, FunctionType):
+            values += [vars(value).get("__wrapped__"), is_own_function(value) and value.__code__]
+            with suppress(ValueError):  # from an empty cell
+                values += [cell.cell_contents for cell in value.__closure__ or ()]
+        elif isinstance(value, _WRAPPERS):
+            values += [getattr(value, each, None) for each in ("__wrapped__", "fget", "fset")]
+        elif isinstance(value, type) and value.__module__ == namespace.get("__name__"):
+            values += [*vars(value).values(), *value.__bases__]
 
 
 def _is_bare(kind: type) -> bool:

@@ -203,6 +203,13 @@ class Target(NamedTuple):
     imports: Mapping[str, str] = {}  # for a name that steps may use, its "module:attribute"
 
 
+class ListConstructs(NamedTuple):
+    """What is the answer written with? The reply gives a `Line` for each construct."""
+
+    target: Target
+    without: Sequence[str]  # other parts, which it may call however they are written
+
+
 class RunCases(NamedTuple):
     """Run each case, as `Case.data` gives it. The reply is a list of `Record`."""
 
@@ -279,4 +286,6 @@ class RunProgram(NamedTuple):
     options: RunOptions
 
 
-Request = Read | Load | Look | ListNames | RunCases | RunBatches | Trace | RunProgram
+Request = (
+    Read | Load | Look | ListNames | ListConstructs | RunCases | RunBatches | Trace | RunProgram
+)

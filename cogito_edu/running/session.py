@@ -61,6 +61,8 @@ class StudentSession:
                 return looking.look(self.namespace, request.name)
             case messages.ListNames():
                 return looking.kinds_in(self.namespace)
+            case messages.ListConstructs():
+                return self._constructs(request.target, request.without)
             case messages.RunCases():
                 with self._calling(request.target, request.run_settings) as (answer, limits):
                     return run_cases(answer, self.namespace, limits, request)
@@ -81,6 +83,15 @@ class StudentSession:
 
                 preload_libraries(self._work.outline.imports)
                 return run_program(self._cells, request)
+
+    def _constructs(self, target: Target, without: Sequence[str]) -> dict[str, Line]:
+        from cogito_edu.running.constructs import constructs_in
+        from cogito_edu.running.listing import global_names
+
+        if target.kind == "script":  # any statement of which leads to its whole file
+            return constructs_in([c for _, c in self._work.modules[target.name] if c][:1], {})
+        codes = looking.reached_from(self.namespace, target.name, without, global_names)
+        return constructs_in(codes, self.namespace)
 
     def _load(self, request: messages.Load) -> Loaded:
         locations = set(request.locations)
