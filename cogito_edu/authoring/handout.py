@@ -11,7 +11,7 @@ from cogito_edu import materials
 from cogito_edu.authoring import links, notebooks, worksheet
 from cogito_edu.authoring.wheel import kit_wheel
 from cogito_edu.files import write_atomically, zipped
-from cogito_edu.marking.recorded import SUFFIX
+from cogito_edu.marking.handout_format import SUFFIX
 from cogito_edu.marking.validated_sets import recording, whole_set
 
 README = "README.txt"

@@ -14,7 +14,7 @@ from cogito_edu import materials
 from cogito_edu.authoring import notebooks, worksheet
 from cogito_edu.files import deliver
 from cogito_edu.marking.exercise import Exercise
-from cogito_edu.marking.own_code import is_own
+from cogito_edu.marking.exercise_files import is_own
 from cogito_edu.marking.sets import ExerciseSet, public_parts
 from cogito_edu.marking.sources import Source
 from cogito_edu.marking.validated_sets import recording, whole_set

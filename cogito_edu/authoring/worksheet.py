@@ -11,8 +11,8 @@ from cogito_edu import materials
 from cogito_edu.authoring.markdown import escape_statement, escape_title
 from cogito_edu.authoring.notebooks import ANY_PYTHON
 from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.exercise_files import is_own
 from cogito_edu.marking.findings import tidy
-from cogito_edu.marking.own_code import is_own
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.stand_ins import given_code
 from cogito_edu.marking.style import in_words

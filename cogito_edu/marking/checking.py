@@ -12,8 +12,8 @@ from typing import Any
 
 from cogito_edu.marking.engine import Marking
 from cogito_edu.marking.finding_the_answer import spelling
+from cogito_edu.marking.handout_format import SUFFIX
 from cogito_edu.marking.marks import DEFAULT_SEED, Marks
-from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import ExerciseSet, SetName, exercise_set, public_parts
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.validated_sets import validated_set

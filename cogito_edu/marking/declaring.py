@@ -9,8 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from cogito_edu.marking.cases import Case
+from cogito_edu.marking.choosing_cases import Cases, Draw
 from cogito_edu.marking.comparing import ASPECTS, MODES, PRINTED, RETURNED, STEPS, Comparison, Same
-from cogito_edu.marking.drawing import Cases, Draw
 from cogito_edu.marking.exercise import Exercise, answer_in
 from cogito_edu.marking.settings import suggestion
 from cogito_edu.marking.solutions import Solution, variables_of

@@ -8,7 +8,7 @@ from contextlib import suppress
 from cogito_edu.marking.calls import Call
 from cogito_edu.marking.cases import Case
 from cogito_edu.marking.exercise import Exercise
-from cogito_edu.marking.own_code import fault_in
+from cogito_edu.marking.exercise_files import fault_in
 
 _LEEWAY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 _NEEDS_MORE = ("EOFError", "FileNotFoundError")  # than an example can give it

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.cases import Case, as_characters
+from cogito_edu.marking.choosing_cases import Cases
 from cogito_edu.marking.comparing import FILES, PRINTED, RETURNED, Comparison, Same, scale_of
-from cogito_edu.marking.drawing import Cases
 from cogito_edu.marking.scoring import Criterion, Part
 from cogito_edu.marking.solutions import Solution, imports_of
 from cogito_edu.marking.style import Style

@@ -12,10 +12,10 @@ from cogito_edu.marking.common_mistakes import COMMON_MISTAKES
 from cogito_edu.marking.comparing import PRINTED, RETURNED
 from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake, Test
 from cogito_edu.marking.findings import NOT_TRIED, Finding
+from cogito_edu.marking.running_cases import tried
 from cogito_edu.marking.scoring import Criterion, Verdict, earned
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.student_code import StudentCode
-from cogito_edu.marking.trying import tried
 from cogito_edu.marking.unreturned import may_print_it_in_words, with_other_answers
 from cogito_edu.running.prompts import REPLY_STYLES
 from cogito_edu.running.swapping import swapped

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from cogito_edu.files import typed_path
-from cogito_edu.marking import recorded
+from cogito_edu.marking import handout_format
 from cogito_edu.marking.cases import as_bytes, as_characters
 from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.exercise_files import fault_in, is_own, parts_in
 from cogito_edu.marking.findings import AWAITS_PERSON, Finding, tidy
-from cogito_edu.marking.own_code import fault_in, is_own, parts_in
 from cogito_edu.marking.scoring import Criterion, Part, Verdict
 from cogito_edu.marking.settings import SETTINGS, Settings, settings, suggestion, table_of
 from cogito_edu.materials import EXERCISES, PACKAGE
@@ -80,12 +80,12 @@ def exercise_set(set: SetName | None = None) -> ExerciseSet:
     if folder := folder_of(set):
         return _loaded(folder, version_of(folder))
     path = typed_path(set or "").resolve()
-    if not path.exists() and path.name.endswith(recorded.SUFFIX):
+    if not path.exists() and path.name.endswith(handout_format.SUFFIX):
         # The notebook has left its folder, as for Colab. The handout's wheel has a copy.
         path = next((each for each in [EXERCISES / path.name] if each.exists()), path)
-    if (data := recorded.in_handout(path)) is not None:
+    if (data := handout_format.in_handout(path)) is not None:
         return _handed_out(path, data)
-    if path.name.endswith(recorded.SUFFIX):
+    if path.name.endswith(handout_format.SUFFIX):
         raise ValueError(f"{path} is missing. It came with the handout: keep it beside your work.")
     raise ValueError(
         f"There is no exercise set {str(set)!r}. Name one of {', '.join(bundled_sets())}, "
@@ -146,7 +146,7 @@ def handout_data(found: ExerciseSet, records: list[dict[str, Any]]) -> dict[str,
     file = found.settings
     if found.is_bundled:
         file = Settings(file.path, points={found.name: sum(found.points.values())})
-    data = {"format": recorded.FORMAT, "name": found.name, "title": found.title}
+    data = {"format": handout_format.FORMAT, "name": found.name, "title": found.title}
     data |= {"files": as_characters(found.files)}
     return data | {"points": file.points, "by_person": file.by_person, "exercises": records}
 
@@ -168,8 +168,8 @@ def _handed_out(path: Path | None, content: bytes) -> ExerciseSet:
     subject = f"The handout {path}" if path else "The handout's data"
     try:
         data = json.loads(content)
-        data = recorded.upgraded(data) if data["format"] == 1 else data
-        if data["format"] == recorded.FORMAT:
+        data = handout_format.upgraded(data) if data["format"] == 1 else data
+        if data["format"] == handout_format.FORMAT:
             file = Settings(
                 path or Path(),
                 title=data["title"],
@@ -179,7 +179,9 @@ def _handed_out(path: Path | None, content: bytes) -> ExerciseSet:
             version = hashlib.sha256(content).hexdigest()
             found = ExerciseSet(data["name"], str(path) if path else data, None, version, file)
             found.files = as_bytes(data["files"])
-            own = {record["name"]: recorded.exercise_from(record) for record in data["exercises"]}
+            own = {
+                record["name"]: handout_format.exercise_from(record) for record in data["exercises"]
+            }
             return assembled(found, own)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise ValueError(f"{subject} is damaged. Download it again.") from None

@@ -9,7 +9,7 @@ from io import StringIO
 from typing import Any
 
 from cogito_edu.marking.cases import Case
-from cogito_edu.marking.drawing import MAX_DETAILED
+from cogito_edu.marking.choosing_cases import MAX_DETAILED
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.sources import Source

@@ -15,14 +15,14 @@ from inspect import signature
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
-from cogito_edu.marking import examples, form, recorded
+from cogito_edu.marking import examples, handout_format, static_checks
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.cases import Case, distinct
 from cogito_edu.marking.comparing import ARGUMENTS, FILES, PRINTED, RETURNED, STEPS
 from cogito_edu.marking.exercise import Exercise
+from cogito_edu.marking.exercise_files import fault_in, in_words, last_line, parts_in, place_of
 from cogito_edu.marking.judging import fits, unmet_criteria
 from cogito_edu.marking.marks import DEFAULT_SEED
-from cogito_edu.marking.own_code import fault_in, in_words, last_line, parts_in, place_of
 from cogito_edu.marking.sets import ExerciseSet, assembled
 from cogito_edu.marking.settings import FaultySet, settings
 from cogito_edu.marking.solutions import Solution
@@ -61,13 +61,15 @@ class Validation:
         own = parts_in(found.settings, lambda path, load: self._timed((path, 1), "The file", load))
         self._set = assembled(found, own)
         self._exercises = [each for each in self._set.exercises.values() if not each.is_public]
-        self._secret = form.secret_code(part for part in own.values() if isinstance(part, Exercise))
+        self._secret = static_checks.secret_code(
+            part for part in own.values() if isinstance(part, Exercise)
+        )
 
     def first_run(self) -> list[dict[str, Any]]:
         """For each exercise, its record for a handout and its record with nothing left out."""
         found = []
         for exercise in self._exercises:
-            form.check_exercise(exercise, self._set)
+            static_checks.check_exercise(exercise, self._set)
             cases = self._cases(exercise, order=1)
             self._check_answers(exercise, calls := self._run(exercise, exercise.solution, cases))
             self._check_mistakes(exercise, cases)
@@ -86,7 +88,7 @@ class Validation:
         for exercise, record in zip(self._exercises, first, strict=True):
             exercise.solution.first_seed = _ANOTHER_SEED
             self._cases(exercise, order=-1)
-            earlier = recorded.exercise_from(record["whole"])
+            earlier = handout_format.exercise_from(record["whole"])
             cases = exercise.cases.drawn(self._seed).cases
             calls = self._run(exercise, exercise.solution, cases[::-1])[: len(cases)][::-1]
             for call, before in zip(calls, earlier.references(earlier.cases.first), strict=False):
@@ -98,7 +100,7 @@ class Validation:
         drawn = self._timed(
             place_of(source), subject, lambda: exercise.cases.candidates(self._seed)
         )
-        form.check_cases(exercise, source, drawn)
+        static_checks.check_cases(exercise, source, drawn)
         self._run(exercise, exercise.solution, drawn[::order])
         cases = distinct(
             c for seed in (self._seed, DEFAULT_SEED) for c in exercise.cases.drawn(seed).cases
@@ -155,7 +157,9 @@ class Validation:
             raise fault_in(exercise, f"`{name}` gives no answer to compare in any case. {cure}.")
         for call in calls:
             subject = _described(exercise, call, name)
-            if RETURNED in aspects and (odd := form.unsendable(call.value, bool(call.case.steps))):
+            if RETURNED in aspects and (
+                odd := static_checks.unsendable(call.value, bool(call.case.steps))
+            ):
                 raise fault_in(exercise, f"{subject} returns {odd}")
             exercise.assess(call)
             if not call.is_right:
@@ -171,7 +175,7 @@ class Validation:
         for mistake in exercise.mistakes:
             if not (mistake.buggy and (function := mistake.buggy.function)):
                 continue
-            if not all(form.takes(function, case) for case in cases):
+            if not all(static_checks.takes(function, case) for case in cases):
                 text = f"`{function.__name__}{signature(function)}` cannot be called on the cases."
                 raise fault_in(function, f"{text} Give it the parameters of `{exercise.name}`.")
             self._run(exercise, mistake.buggy, cases)
@@ -193,7 +197,7 @@ class Validation:
             return part.cases.shown if is_for_students else part.cases.drawn(self._seed).cases
 
         self._announce(place_of(exercise), f"`{exercise.name}`")
-        record = recorded.record_of(
+        record = handout_format.record_of(
             exercise, cases_of(exercise), self._secret if is_for_students else ()
         )
         for part in (each for each in self._exercises if each.name in exercise.uses):

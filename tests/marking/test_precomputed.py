@@ -3,7 +3,7 @@
 import pytest
 
 from cogito_edu.marking import precomputed
-from cogito_edu.marking.drawing import MAX_DETAILED, Cases
+from cogito_edu.marking.choosing_cases import MAX_DETAILED, Cases
 
 
 @pytest.fixture

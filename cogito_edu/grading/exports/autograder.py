@@ -19,8 +19,8 @@ from cogito_edu.grading.one_student import Job, Marked, mark_files, refused
 from cogito_edu.grading.submissions import Submission, unpack
 from cogito_edu.marking.feedback import as_text
 from cogito_edu.marking.findings import PartMark
+from cogito_edu.marking.handout_format import SUFFIX
 from cogito_edu.marking.marks import DEFAULT_SEED
-from cogito_edu.marking.recorded import SUFFIX
 from cogito_edu.marking.sets import exercise_set
 from cogito_edu.submission.reading import Unreadable
 from cogito_edu.words import listed

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cogito_edu import materials
 from cogito_edu.files import deliver, zipped
-from cogito_edu.marking.recorded import SUFFIX
+from cogito_edu.marking.handout_format import SUFFIX
 from cogito_edu.marking.sets import ExerciseSet, files_of
 from cogito_edu.marking.validated_sets import recording, whole_set
 

@@ -6,8 +6,8 @@ from heapq import nsmallest
 
 from cogito_edu.marking.calls import Calls
 from cogito_edu.marking.cases import Case
+from cogito_edu.marking.choosing_cases import spread
 from cogito_edu.marking.comparing import ANY_ORDER
-from cogito_edu.marking.drawing import spread
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import LEAST_CALLS, StudentCode

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from cogito_edu.marking.cases import Case
+from cogito_edu.marking.choosing_cases import Cases
 from cogito_edu.marking.comparing import ANY_ORDER, Comparison
-from cogito_edu.marking.drawing import Cases
 from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake
 from cogito_edu.marking.scoring import Criterion
 from cogito_edu.marking.solutions import Solution

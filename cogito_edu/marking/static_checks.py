@@ -8,10 +8,10 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from cogito_edu.marking.cases import Case
+from cogito_edu.marking.choosing_cases import MAX_DETAILED
 from cogito_edu.marking.comparing import RETURNED
-from cogito_edu.marking.drawing import MAX_DETAILED
 from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise
-from cogito_edu.marking.own_code import fault_in
+from cogito_edu.marking.exercise_files import fault_in
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.sources import is_in_a_set
 from cogito_edu.running.calling import Function
