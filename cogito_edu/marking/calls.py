@@ -1,4 +1,4 @@
-"""The evidence for one part: what each case did, and which of them went wrong."""
+"""`Call` and `Calls`: what an answer did in each case, and which of those went wrong."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -11,7 +11,7 @@ from cogito_edu.running.stand_ins import error_like
 
 
 class Difference(NamedTuple):
-    """The first thing in which a call is not like the solution's."""
+    """The first way in which a call differs from the solution's."""
 
     aspect: str  # "returned", "raised", "printed", "arguments", "files" or "data"
     got: Any
@@ -40,7 +40,7 @@ class Call:
 
     @property
     def expected(self) -> Any:
-        """A fresh copy, since all students share the reference."""
+        """The solution's value. It is a fresh copy, since all students share the reference."""
         return _value_in(self.reference.record, self.case)
 
     @cached_property
@@ -49,7 +49,7 @@ class Call:
 
     @cached_property
     def after(self) -> tuple[Any, ...]:
-        """The arguments as it left them."""
+        """The arguments after the call."""
         if isinstance(self.record.after, list):
             return tuple(deserialise(self.record.after))
         return tuple(each.tolist() if hasattr(each, "dtype") else each for each in self.arguments)
@@ -65,12 +65,12 @@ class Call:
 
     @cached_property
     def printed(self) -> str:
-        """Without the prompts for the lines that were typed."""
+        """The output, without the prompts and the lines that were typed."""
         return "".join(text for location, text in self.output if location not in (PROMPT, TYPED))
 
     @property
     def screen(self) -> str:
-        """As a person at the keyboard would have seen it."""
+        """The output as a person at the keyboard would have seen it, with prompts and replies."""
         return "".join(text for _, text in self.output)
 
     @cached_property
@@ -82,7 +82,7 @@ class Call:
 
     @cached_property
     def inner(self) -> list[InnerCall]:
-        """Its calls of the parts that it may use."""
+        """The calls that the answer made to the parts in `uses`."""
         return [
             InnerCall(name, deserialise(given), deserialise(value), inside)
             for name, given, value, inside in self.record.inner
@@ -103,7 +103,7 @@ def _value_in(record: Record, case: Case) -> Any:
 
 
 class Calls(list[Call]):
-    """In the order of the cases; with `repeat`, in the order they were made."""
+    """An answer's calls, in the order of the cases. With `repeat`, in the order they were made."""
 
     @property
     def wrong(self) -> "Calls":
@@ -111,7 +111,7 @@ class Calls(list[Call]):
 
     @property
     def simplest(self) -> Call:
-        """The wrong call that is easiest to follow, an error before all; of several, the first."""
+        """The wrong call that is easiest to follow. A call that raised comes before any other."""
 
         def difficulty(call: Call) -> tuple[bool, int, int]:
             return not call.failure or call.was_stopped, call.steps_needed, call.case.size

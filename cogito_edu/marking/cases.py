@@ -47,7 +47,7 @@ class Case:
 
     @cached_property
     def data(self) -> dict[str, Any]:
-        """For JSON, without what is empty."""
+        """The case as JSON data, without its empty fields."""
         fields = {
             "arguments": serialise(list(self.arguments), keeps_arrays=True),
             "keywords": self.keywords and serialise(self.keywords, keeps_arrays=True),
@@ -84,7 +84,7 @@ class Case:
 
     @cached_property
     def size(self) -> int:
-        """Roughly, how hard it is for a person to follow."""
+        """A rough measure of how hard the case is for a person to follow."""
         inputs = (*self.arguments, *self.keywords.values(), *self.files.values())
         return sum(map(_size, inputs)) + len(self.typed or ()) + len(self.argv)
 
@@ -92,12 +92,15 @@ class Case:
         keywords = (f"{key}={shown(value)}" for key, value in self.keywords.items())
         return f"{name}({', '.join([*map(shown, self.arguments), *keywords])})"
 
-    def as_command(self, name: str) -> str:
-        return quotable(shlex.join([f"{name}.py", *self.argv]))
+    def as_code(self, name: str, is_script: bool, steps: int | None = None) -> str:
+        """Write the case as its first `steps`, as a script's command line, or as a call."""
+        if self.steps:
+            return quotable("; ".join(self.steps[:steps]))
+        return quotable(shlex.join([f"{name}.py", *self.argv])) if is_script else self.as_call(name)
 
 
 def as_case(entry: Any) -> Case:
-    """A tuple stands for `Case(*tuple)`."""
+    """Return an entry of `cases=` as a `Case`. A tuple stands for `Case(*tuple)`."""
     if isinstance(entry, tuple | list):
         return Case(*entry)
     if not isinstance(entry, Case):
@@ -109,7 +112,7 @@ def as_case(entry: Any) -> Case:
 
 
 def distinct(cases: Iterable[Case]) -> list[Case]:
-    """The first of each."""
+    """Drop the cases that repeat an earlier one."""
     found: dict[str, Case] = {}
     for case in cases:
         found.setdefault(case.key, case)
@@ -117,7 +120,7 @@ def distinct(cases: Iterable[Case]) -> list[Case]:
 
 
 def as_characters(files: Mapping[str, str | bytes]) -> dict[str, str]:
-    """Files as JSON can carry them, with a character for each byte."""
+    """Encode the files for JSON, with one character for each byte."""
     contents = {name: c.encode() if isinstance(c, str) else c for name, c in files.items()}
     return {name: content.decode("latin-1") for name, content in contents.items()}
 
@@ -127,7 +130,7 @@ def as_bytes(files: Mapping[str, str]) -> dict[str, bytes]:
 
 
 def as_text(files: Mapping[str, str]) -> dict[str, str]:
-    """As a program that opens them would read them."""
+    """Decode the files as a program that opens them in text mode would."""
     texts = {name: c.decode(errors="backslashreplace") for name, c in as_bytes(files).items()}
     return {name: text.replace("\r\n", "\n") for name, text in texts.items()}
 

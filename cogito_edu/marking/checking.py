@@ -49,7 +49,7 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
             answers = {part: variables[part]} if part in variables else {}
         else:
             answers = {name: answer}
-        parts, namespace = [part], _home(answers.get(name), caller.f_globals)
+        parts, namespace = [part], _globals_of(answers.get(name), caller.f_globals)
     # IPython's `In` also has this name, which nobody reuses.
     cells = defining_cells(namespace.get("_ih", ()), chosen.exercises)
     cells += _scripts(chosen, parts)
@@ -61,7 +61,7 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
 
 
 def _scripts(chosen: ExerciseSet, parts: Sequence[str]) -> list[Cell]:
-    """The parts' programs that lie in the current folder, as `%%writefile` leaves them."""
+    """Read the parts' programs from the current folder, where `%%writefile` leaves them."""
     paths = [Path(f"{part}.py") for part in parts if chosen.exercises[part].is_script]
     return [
         Cell(_FIRST_SCRIPT + number, decode_source(path.read_bytes()), "module", path.name)
@@ -71,7 +71,7 @@ def _scripts(chosen: ExerciseSet, parts: Sequence[str]) -> list[Cell]:
 
 
 def _sets_at_hand() -> dict[str, list[str]]:
-    """The parts of the handouts beside the notebook or in the kit's wheel, then the kit's own."""
+    """List each set's parts: first the handouts beside the notebook or in the wheel, then ours."""
     handouts = (
         path for folder in (Path(), EXERCISES) for path in sorted(folder.glob(f"*{SUFFIX}"))
     )
@@ -80,7 +80,7 @@ def _sets_at_hand() -> dict[str, list[str]]:
 
 
 def _likeliest_set(answer: object, variables: dict[str, Any]) -> str:
-    """The one that the answer is named for; or else the one that most is written for."""
+    """Choose the set that has a part of the answer's name, or else the most parts written."""
     written = {spelling(name): _is_theirs(value) for name, value in variables.items()}
     named = [spelling(name) for name in _names_of(answer, variables)]
     sets = _sets_at_hand()
@@ -97,7 +97,7 @@ def _likeliest_set(answer: object, variables: dict[str, Any]) -> str:
 def _part_of(
     answer: object, chosen: ExerciseSet, variables: dict[str, Any], is_only_set: bool
 ) -> tuple[str, str]:
-    """The part that an answer is for, and the name that it goes by."""
+    """Return the part that an answer is for, and the student's name for it."""
     parts = {spelling(part): part for part in chosen.exercises}
     for name in _names_of(answer, variables):
         if part := parts.get(spelling(name)):
@@ -123,13 +123,13 @@ def _is_theirs(value: object) -> bool:
     return not isinstance(value, FunctionType) or is_students(value.__code__.co_filename)
 
 
-def _home(answer: object, default: dict[str, Any]) -> dict[str, Any]:
-    """The variables that a function sees, unless it is one of the kit's own."""
+def _globals_of(answer: object, default: dict[str, Any]) -> dict[str, Any]:
+    """Return the global variables of a student's function, or else the default."""
     return getattr(answer, "__globals__", default) if _is_theirs(answer) else default
 
 
 def defining_cells(history: Sequence[str], parts: Collection[str]) -> list[Cell]:
-    """The last cell that was run to define each part, whether or not it did."""
+    """Find the last cell that was run to define each part, even if it failed."""
     latest = {}
     for prompt, source in enumerate(history):
         for function, variable in _DEFINES.findall(source):

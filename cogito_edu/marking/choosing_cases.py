@@ -19,7 +19,7 @@ MAX_CASES = 500_000
 _FIRST, _SAMPLED = 100, 300
 _FIRST_OF_ALL = 20  # which come before the sample, as slow code may get no others
 
-_MORE_DRAWS = 4
+_MORE_DRAWS = 4  # that the grader makes besides the handout's, so that most cases are unseen
 _GOLDEN_RATIO = 0.6180339887  # whose multiples spread evenly, however many are taken
 _MANY_MORE = 1.5  # times the cases of one draw, which leaves a third of them unseen
 _FEW_ANSWERS = 3  # as with less, equal and more
@@ -35,7 +35,7 @@ class Drawn(NamedTuple):
 
 
 class Cases:
-    """From a list, or from a function of a seeded `random.Random`."""
+    """An exercise's cases, from a list or from a function of a seeded `random.Random`."""
 
     def __init__(self, name: str, source: Draw | Iterable[Any]) -> None:
         self.name, self.source = name, source if callable(source) else list(source)
@@ -45,7 +45,7 @@ class Cases:
         self._draw_for = cache(self._draw_anew)
 
     def _drawn(self, seed: int) -> Drawn:
-        """The same for every student. Of a function's, those not in the handout come first."""
+        """The cases that the grader tries. Random ones that the handout lacks come first."""
         cases, batches = self._draw_for(seed)
         if self.public_seed or not self.is_random:
             return Drawn(cases, batches)
@@ -61,36 +61,42 @@ class Cases:
         return bool(self._draw_for(0).batches)
 
     def candidates(self, seed: int) -> list[Case]:
-        """All that the handout and this seed choose from. No answer is needed to list them."""
+        """Every case that the handout or this seed may use. Listing them runs no solution."""
         return distinct([*self.first, *self._draw_for(0).cases, *self._draw_for(seed).cases])
 
     @cached_property
     def first(self) -> list[Case]:
-        """Some that do not depend on the grader's seed, to learn what the cases are like."""
+        """A sample that does not depend on the grader's seed, to learn what the cases are like."""
         if self.public_seed:
             return self.drawn(0).cases
         return self._draw([f"handout/{self.name}"]).cases if self.is_random else self.drawn(0).cases
 
     @cached_property
     def shown(self) -> list[Case]:
-        """All of a list but its hidden cases. Of a function's, one draw; or every other case of
-        it, if later draws add few new ones. Then one case for each kind of answer that it lacks.
+        """The cases that students get: a list's, but for the hidden ones, or one seed's.
+
+        If other seeds add few new cases, students get every second one, so that some stay unseen.
         """
         first = [case for case in self.first if not case.hidden]
         if not self.is_random:
             return first
         every = [c for c in distinct([*first, *self._draw_for(0).cases]) if not c.hidden]
         shown = first if len(every) >= _MANY_MORE * len(first) else first[::2]
+        return [*shown, *self._other_kinds(shown, every)]
+
+    def _other_kinds(self, shown: list[Case], every: list[Case]) -> Iterable[Case]:
+        """Where answers fall into kinds, such as `True` and `False`: a case of each missing one."""
         answers = dict(zip((case.key for case in every), self.answers(every), strict=True))
         # An answer that only one case has is no kind, unless there are very few answers.
         counts = Counter(answers.values())
         kinds = {
             answer for answer, count in counts.items() if count > 1 or len(counts) <= _FEW_ANSWERS
         }
-        kinds = kinds if len(counts) <= max(len(every) / 2, 2) else set()
+        if len(counts) > max(len(every) / 2, 2):  # then most cases have an answer of their own
+            return ()
         lacking = kinds - {answers[case.key] for case in shown}
         added = {answers[c.key]: c for c in reversed(every) if answers[c.key] in lacking}
-        return [*shown, *islice(reversed(added.values()), _MAX_KINDS)]
+        return islice(reversed(added.values()), _MAX_KINDS)
 
     def kept(
         self, seed: int, what: str, compute: Callable[[], Item], is_slow: Callable[[Item], object]
@@ -107,7 +113,7 @@ class Cases:
         return self.kept(seed, "cases", draw, lambda drawn: drawn.batches)
 
     def _draw(self, seeds: list[str]) -> Drawn:
-        """A later draw is left out if it would make too many to try in detail."""
+        """Draw with each seed, but skip a draw that would make too many to try in detail."""
         drawn = self._one_draw(seeds[0])
         for seed in seeds[1:] if self.is_random and not drawn.batches else ():
             more = distinct([*drawn.cases, *self._one_draw(seed).cases])
@@ -137,7 +143,7 @@ class Cases:
 
 
 def spread(items: Sequence[Item], kept: int = 0) -> list[Item]:
-    """The first `kept`, and then the others in an order of which any beginning is a fair sample."""
+    """Keep the first `kept` items, and order the rest so that any prefix is a fair sample."""
     places = sorted(range(len(items)), key=lambda n: -1 if n < kept else n * _GOLDEN_RATIO % 1)
     return [items[place] for place in places]
 

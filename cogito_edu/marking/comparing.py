@@ -26,6 +26,7 @@ STEPS = "steps"  # the values of steps, which a script can have although it retu
 
 _CLOSE = 1e-9  # the relative difference at which floats are still the same
 _FAR_LARGER = 1_000  # than 1. Rounding errors of such answers can pass `_CLOSE`.
+_WITH_NO_PRINTED_PROMPTS = 3  # of the readings. A solution has all its prompts inside `input()`.
 _COLLECTIONS = (list, tuple, set, frozenset)
 # A dash after a word or a number is a hyphen, and no minus sign.
 _NUMBER = re.compile(r"((?:(?<![\w)])-)?\d{1,30}(?:\.\d{1,30})?(?:e[-+]\d{1,3})?)")
@@ -33,6 +34,8 @@ _NUMBER = re.compile(r"((?:(?<![\w)])-)?\d{1,30}(?:\.\d{1,30})?(?:e[-+]\d{1,3})?
 
 @dataclass(frozen=True)
 class Comparison:
+    """An exercise's `compare=`, `same=` and `tolerance=`. Each method takes the student's first."""
+
     aspects: tuple[str, ...] = (RETURNED,)
     same: str | Same = ""
     tolerance: float | None = None
@@ -64,6 +67,7 @@ class Comparison:
             call.difference = next(self._side_effects(call, call.reference), None)
 
     def _side_effects(self, call: Call, right: Call) -> Iterator[Difference]:
+        """Yield the differences in the output, the arguments and the files."""
         # As in a doctest, what the solution prints in a step is part of that step's answer.
         if PRINTED in self.aspects or (self.aspects and call.case.steps and right.printed):
             yield from self._in_the_output(call, right)
@@ -76,12 +80,13 @@ class Comparison:
             if text == wanted:
                 continue
             if data := self._as_json(name, text, wanted):
-                yield from [] if self.values(*data) else [Difference(DATA, *data, name)]
+                if not self.values(*data):
+                    yield Difference(DATA, *data, name)
             elif text is None or wanted is None or not self.texts(text, wanted):
                 yield Difference(FILES, text, wanted, name)
 
     def _as_json(self, name: str, *texts: Any) -> tuple[Any, Any] | None:
-        """The layout of such a file is no part of the answer, unless the exercise makes it so."""
+        """Parse both versions of a JSON file, whose layout does not count unless `same` says so."""
         if name.endswith(".json") and self.same != EXACTLY and not callable(self.same):
             with suppress(RecursionError, TypeError, ValueError):
                 data, wanted = map(json.loads, texts)
@@ -89,7 +94,7 @@ class Comparison:
         return None
 
     def _in_the_output(self, call: Call, right: Call) -> Iterator[Difference]:
-        """Of a case with steps, as few are taken as show the difference."""
+        """Yield the difference in the output. Of steps, it takes the fewest that show it."""
         if self._same_output(call.output, right.output):
             return
         pairs = list(
@@ -102,11 +107,11 @@ class Comparison:
         yield Difference(PRINTED, text, expected)
 
     def _same_output(self, output: Output, expected: Output) -> bool:
-        wanted = [*islice(self._readings(expected), 3)]  # its prompts are all inside `input()`
+        wanted = [*islice(self._readings(expected), _WITH_NO_PRINTED_PROMPTS)]
         return any(self.texts(text, each) for text in self._readings(output) for each in wanted)
 
     def _readings(self, output: Output) -> Iterator[str]:
-        """What was printed. One screen can be split into prompts and printing in several ways."""
+        """Yield the printed text, for each way to split the screen into prompts and printing."""
         left_out = () if self.same == EXACTLY else (PROMPT, TYPED)
         yield "".join(text for location, text in output if location not in left_out)
         if left_out and any(location == PROMPT for location, _ in output):
@@ -152,7 +157,7 @@ class Comparison:
         return self._equal(value, expected)
 
     def _equal(self, value: Any, expected: Any) -> bool:
-        """Lists equal tuples, numbers may be close, and `1` and `0` will do for truth values."""
+        """Like `==`, but lists equal tuples, numbers may be close, and `1` will do for `True`."""
         if self.same == EXACTLY and type(value) is not type(expected):
             return False
         if isinstance(expected, list | tuple):
@@ -182,7 +187,7 @@ class Comparison:
 
 
 def _without_prompts(output: Output, has_printed_prompts: bool, keeps_whole_lines: bool) -> str:
-    """A prompt may be printed before a bare `input()`, or have lines of its own above it."""
+    """Drop the prompts. One may be printed before a bare `input()`, or span several lines."""
     text, is_waiting = "", False
     for location, piece in output:
         if location == PROMPT and has_printed_prompts and not piece:
@@ -207,7 +212,7 @@ def numbers_in(text: str) -> list[float]:
 
 
 def scale_of(answers: Iterable[Any]) -> float:
-    """1, unless all the floats among the answers are smaller, or most are far larger."""
+    """The typical size of the floats: 1, unless all are smaller or most are far larger."""
     sizes = [abs(each) for each in _floats(list(answers)) if each and cmath.isfinite(each)]
     return min(max(sizes), max(1.0, median(sizes) / _FAR_LARGER)) if sizes else 1.0
 
@@ -221,7 +226,7 @@ def _floats(value: Any) -> Iterator[float]:
 
 
 def _in_any_order(items: Iterable[Any], expected: Iterable[Any], same: Same) -> bool:
-    """The same items equally often."""
+    """Do both hold the same items, each equally often?"""
     unmatched = list(items)
     for wanted in expected:
         place = next((n for n, item in enumerate(unmatched) if same(item, wanted)), None)

@@ -56,7 +56,9 @@ def exercise(
     """
     _check(not unnamed, "Write `@exercise(cases=[…])`, with its brackets and named options.")
     for name in unknown:
-        options = [each for each in signature(exercise).parameters if each[:2] != "un"]
+        options = [
+            each for each in signature(exercise).parameters if each not in ("unnamed", "unknown")
+        ]
         raise TypeError(f"`{name}` is not an option. {suggestion(name, options)}")
     if cases is None and (script or variable):
         cases = [Case()]
@@ -106,8 +108,8 @@ def exercise(
             cases=Cases(name, cases),
             kind=kind,
             heading=_heading(solution, kind),
-            stub=starter_code or blanks.get(kind) or _empty(solution, kind),
-            starter=_runnable(starter_code, solution, kind),
+            stub=starter_code or blanks.get(kind) or _stub(solution, kind),
+            starter=_as_buggy_solution(starter_code, solution, kind),
             options=comparison,
             raises=errors,
             repeat=repeat,
@@ -118,6 +120,7 @@ def exercise(
             title=str(title),
             lesson=str(lesson),
         )
+        # Choosing the handout's cases needs their answers, which need the finished exercise.
         made.cases.answers = lambda some: [*map(answer_in, made.references(some)[: len(some)])]
         return made
 
@@ -160,7 +163,7 @@ def _error_names(raises: Any) -> tuple[str, ...]:
 
 
 def _function_names(forbid: list[Any]) -> list[str]:
-    """A module stands for all its public functions."""
+    """Name each function as "module:name". A module stands for all its public functions."""
     functions = []
     for each in forbid:
         if isinstance(each, ModuleType):
@@ -206,11 +209,11 @@ def _texts(option: str, texts: Any) -> tuple[str, ...]:
     return tuple(texts)
 
 
-def _empty(solution: Function, kind: str) -> str:
-    """Before a class come those of its file that it inherits from, unless they are exercises."""
+def _stub(solution: Function, kind: str) -> str:
+    """Write the stub. A class follows those of its file that it inherits from, bar exercises."""
     bases = vars(solution).get("__orig_bases__", getattr(solution, "__bases__", ()))
     own = [base for base in bases if isclass(base) and base.__module__ == solution.__module__]
-    pieces = [*(_empty(base, kind) for base in own), f"{_heading(solution, kind)}\n{_REPLACE_THIS}"]
+    pieces = [*(_stub(base, kind) for base in own), f"{_heading(solution, kind)}\n{_REPLACE_THIS}"]
     return "\n\n\n".join(pieces)
 
 
@@ -226,8 +229,8 @@ def _heading(solution: Function, kind: str) -> str:
     return f"def {solution.__name__}{bare}:" if kind == "function" else ""
 
 
-def _runnable(starter: str, solution: Function, kind: str) -> Solution | None:
-    """The starter code as one more buggy solution, so that handing it in earns nothing."""
+def _as_buggy_solution(starter: str, solution: Function, kind: str) -> Solution | None:
+    """Wrap the starter code as one more buggy solution, so that handing it in earns nothing."""
     if not starter or kind == "variable":
         return None
     try:

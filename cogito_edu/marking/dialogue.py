@@ -10,11 +10,12 @@ from cogito_edu.running.serialising import shown
 
 _MAX_LINES = 12  # of one screen
 _MAX_WIDTH = 100
+_MAX_NUMBERS = 20  # that are quoted from one text, which fill about a line
 _SEEN = str.maketrans({" ": "·", "\t": "→", "\n": "↵"})
 
 
 class Mismatch(NamedTuple):
-    """`got` and `expected` are ready to quote. One is empty where there is no such line."""
+    """Where two texts differ. `got` and `expected` are ready to quote, or "" for no such line."""
 
     what: str
     got: str
@@ -26,7 +27,7 @@ class Mismatch(NamedTuple):
 
 def mismatch(comparison: Comparison, text: str, expected: str) -> Mismatch:
     if comparison.same == NUMBERS:
-        got, wanted = (", ".join(map(str, numbers_in(t)[:20])) for t in (text, expected))
+        got, wanted = (", ".join(map(str, numbers_in(t)[:_MAX_NUMBERS])) for t in (text, expected))
         return Mismatch("the numbers", got, wanted)
     if callable(comparison.same) or comparison.same == ANY_ORDER:
         got, wanted = (shown(each.rstrip()) if each else "" for each in (text, expected))
@@ -43,9 +44,9 @@ def mismatch(comparison: Comparison, text: str, expected: str) -> Mismatch:
 
 
 def marked(call: Call, found: Mismatch) -> str:
-    """The screen up to the first wrong line, and that line above the right one.
+    """Show the screen up to the first wrong line, and that line above the right one.
 
-    Where no one line is at fault, it is their whole screen and then the solution's.
+    If no one line is at fault, show the student's whole screen and then the solution's.
     """
     if not found.lines:
         screens = indented(call.screen), indented(call.reference.screen)
@@ -72,7 +73,7 @@ def indented(screen: str, from_the_end: bool = False) -> str:
 
 
 def _screen_before(call: Call, found: Mismatch) -> str:
-    """With the prompts and replies that came before the wrong line's first character."""
+    """Return the screen, with its prompts and replies, up to the start of the wrong line."""
     screen, left = "", found.offset
     for location, text in call.output:
         if location in (PROMPT, TYPED) and not found.has_prompts:

@@ -84,7 +84,7 @@ class Marking:
         if finding := finding_the_answer.why_unmarkable(exercise, student, self._exercises):
             return [Verdict(finding, exercise.criteria)]
         attempts: list[Attempt] = []
-        for stand_ins in self._arrangements(exercise):
+        for stand_ins in self._stand_in_choices(exercise):
             verdicts = self._judged(exercise, stand_ins)
             attempts.append(Attempt(earned(exercise, verdicts), verdicts, stand_ins))
             if attempts[-1].share == 1:
@@ -119,11 +119,11 @@ class Marking:
         with swapped(student, run_settings=run_settings):
             return judge(exercise, student)
 
-    def _arrangements(self, exercise: Exercise) -> Iterator[dict[str, StandIn]]:
-        """Their own code; right code in place of each wrong or slow part; and Python's own names.
+    def _stand_in_choices(self, exercise: Exercise) -> Iterator[dict[str, StandIn]]:
+        """Yield each set of stand-ins to try: none, or right code for each wrong or slow part.
 
-        Their own goes first unless a part is known to be wrong, so that checking a right answer
-        never waits for the parts before it.
+        The student's own code goes first unless a part is known to be wrong, so that checking a
+        right answer never waits for earlier parts. Hidden built-in functions get stand-ins too.
         """
         used = [name for name in self._used_by(exercise) if self._has_stand_in(name)]
         own_first = not any(name in self._marks and self._needs_stand_in(name) for name in used)
@@ -151,7 +151,7 @@ class Marking:
         return self._exercises[name].kind == "function"
 
     def _stand_ins(self, name: str, user: Exercise) -> list[StandIn]:
-        """A later part may rely on the student's own to change its argument, or to print."""
+        """A plain stand-in, and one that changes its argument or prints as the student's does."""
         from cogito_edu.marking.stand_ins import source_for
 
         student, part = self._student, self._exercises[name]
@@ -182,7 +182,7 @@ class Marking:
     def _doubts(
         self, exercise: Exercise, verdicts: list[Verdict], is_unsure: bool
     ) -> list[Finding]:
-        """What else a wrong answer may come from."""
+        """Find what else may have made the answer wrong: a second definition, or another part."""
         student = self._student
         found = [finding_the_answer.redefinition(student, exercise.name)]
         unknown = re.search(r"NameError: name '(\w+)'", verdicts[0].finding.text)

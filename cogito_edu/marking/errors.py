@@ -108,7 +108,7 @@ _FOR_A_PERSON = re.compile("^(Syntax|Indentation|Tab|ModuleNotFound)Error|^Stopp
 
 
 def explained(failure: Failure, subject: str = "") -> Finding:
-    """`subject` opens the sentence, as "Your code" does. Leave it out where a call will."""
+    """Explain a failure. `subject`, such as "Your code", opens the sentence if no call will."""
     said = failure.said
     hints: tuple[str, ...] = ()
     if _NEEDS_A_SCREEN.match(said):
@@ -160,6 +160,6 @@ def _about_character(character: str) -> str:
 
 
 def _way_there(failure: Failure) -> str:
-    """The line that raised may be right, and have been handed something wrong."""
+    """Name the calls that led to the error, as one of them may have passed a wrong value."""
     calls = [line.quoted for line in failure.callers]
     return f"Python got there through {', then '.join(calls)}." if calls else ""

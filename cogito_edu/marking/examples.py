@@ -1,4 +1,4 @@
-"""Holding the `>>>` examples of a statement to what its solution does."""
+"""Checking the `>>>` examples of a statement against its solution."""
 
 import ast
 import doctest
@@ -9,13 +9,14 @@ from cogito_edu.marking.calls import Call
 from cogito_edu.marking.cases import Case
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.exercise_files import fault_in
+from cogito_edu.running.source import MAX_LINE
 
 _LEEWAY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 _NEEDS_MORE = ("EOFError", "FileNotFoundError")  # than an example can give it
 
 
 def check(exercise: Exercise) -> None:
-    """Each example is run as the last step of a case, after those before it."""
+    """Raise `FaultySet` for a wrong example. Each is run after the examples before it."""
     text = re.sub(r"(?m)^\s*(```|~~~).*$", "", exercise.statement)
     try:
         examples = [] if exercise.is_script else doctest.DocTestParser().get_examples(text)
@@ -32,7 +33,7 @@ def check(exercise: Exercise) -> None:
         got = _as_in_a_doctest(call, call.printed.removeprefix(printed))
         if exercise.options.aspects and not _agrees(exercise, example, call, got):
             shows = example.exc_msg or example.want
-            shows, got = (" ".join(each.split())[:200] or "nothing" for each in (shows, got))
+            shows, got = (" ".join(each.split())[:MAX_LINE] or "nothing" for each in (shows, got))
             text = f"The statement shows `{shows}` for `{case.steps[-1]}`, but the solution gives"
             raise fault_in(exercise, f"{text} `{got}`. Mend the one that is wrong.")
         if not record.failure:
@@ -46,7 +47,7 @@ def _as_in_a_doctest(call: Call, printed: str) -> str:
 
 
 def _agrees(exercise: Exercise, example: doctest.Example, call: Call, got: str) -> bool:
-    """By a doctest's rules, or by the exercise's own: its tolerance, say, or any order."""
+    """Does the example hold by a doctest's rules, or by the exercise's, such as its tolerance?"""
     if failure := call.record.failure:
         return bool(re.search(rf"\b{re.escape(failure.kind)}\b", example.want))
     # Prose often follows an example with no blank line between.

@@ -24,7 +24,7 @@ _NORMAL_EXITS = ("", "0", "None")
 
 
 class Mistake(NamedTuple):
-    """A way of behaving that has a name: a buggy solution that shows it, or a test of the calls."""
+    """A named mistake or remark, recognised by a buggy solution or by a test of the calls."""
 
     code: str
     message: str
@@ -38,7 +38,7 @@ class Mistake(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class Exercise(Part):
-    """In the decorators below, a function's name is its code and its docstring its words."""
+    """What `@exercise` makes. In its decorators, a function's docstring is what students read."""
 
     solution: Solution
     cases: Cases
@@ -74,23 +74,23 @@ class Exercise(Part):
         return self.solution.function(*arguments, **keywords)
 
     def __mro_entries__(self, _: object) -> tuple[Any]:
-        """So that a later class can inherit from this one."""
+        """Let a later class inherit from this exercise's solution."""
         return (self.solution.function,)
 
     def criterion(self, points: float) -> Callable[[Decorated], Decorated]:
-        """Points for passing a test of all the calls. Criteria replace the usual two."""
+        """Give points for passing a test of all the calls. Criteria replace the usual two."""
         if isinstance(points, bool) or not isinstance(points, int | float) or not points > 0:
             raise TypeError(f"Write `@{self.name}.criterion(2)`, with a number of points above 0.")
 
         def add(test: Decorated) -> Decorated:
             own = [each for each in self.criteria if each not in USUAL_CRITERIA]
-            self.criteria = [*own, Criterion(points, _words(test), test)]
+            self.criteria = [*own, Criterion(points, _description(test), test)]
             return test
 
         return add
 
     def rule(self, test: Decorated) -> Decorated:
-        """A test that each call must pass. It returns what is wrong with the call, or nothing."""
+        """Add a test that each call must pass. It returns what is wrong, or nothing."""
         if not callable(test):
             raise TypeError(f"Write `@{self.name}.rule`, without brackets.")
         self.rules.append(test)
@@ -99,28 +99,30 @@ class Exercise(Part):
     def mistake(
         self, *hints: str, same: Same | None = None, lesson: str = ""
     ) -> Callable[[Decorated], Decorated]:
-        """A buggy solution. It is named when it does what the student's code does in every case."""
+        """Add a buggy solution, to be named when the student's code matches it in every case."""
         named = self._named("mistake", hints, same=same, lesson=lesson)
-        return _noting(self.mistakes, lambda code: named(code)._replace(buggy=Solution(code)))
+        return _appending_to(self.mistakes, lambda code: named(code)._replace(buggy=Solution(code)))
 
     def mistake_test(
         self, *hints: str, lesson: str = "", review: bool = False
     ) -> Callable[[Decorated], Decorated]:
-        """A mistake that is known by a test of all the calls. `review` asks a person to look."""
+        """Add a mistake that a test of all the calls finds. `review` asks a person to look."""
         named = self._named(
             "mistake_test", hints, lesson=lesson, kind="doubt" if review else "fault"
         )
-        return _noting(self.mistakes, lambda test: named(test)._replace(test=test))
+        return _appending_to(self.mistakes, lambda test: named(test)._replace(test=test))
 
     def remark(self, test: Decorated) -> Decorated:
-        """Something to say about a right answer whose calls pass the test."""
+        """Add something to say about a right answer whose calls pass the test."""
         self.remarks.append(self._named("remark", (), test=test, kind="remark")(test))
         return test
 
     def _named(self, method: str, hints: tuple[str, ...], **more: Any) -> Callable[[Any], Mistake]:
         if not all(isinstance(hint, str) for hint in hints):
             raise TypeError(f'Write `@{self.name}.{method}("A hint.")`, with its brackets.')
-        return lambda code: Mistake(code.__name__.replace("_", "-"), _words(code), hints, **more)
+        return lambda code: Mistake(
+            code.__name__.replace("_", "-"), _description(code), hints, **more
+        )
 
     def known(self, code: str) -> Mistake:
         return next(each for each in (*self.mistakes, *self.remarks) if each.code == code)
@@ -131,7 +133,7 @@ class Exercise(Part):
 
     @property
     def is_function(self) -> bool:
-        """Or a class: is the answer something to call?"""
+        """Is the answer something to call: a function or a class?"""
         return self.kind in ("function", "class")
 
     @cached_property
@@ -153,7 +155,7 @@ class Exercise(Part):
         return replace(self.options, scale=scale_of(answers))
 
     def target(self, is_live: bool) -> Target:
-        """A student's cases get folders of their own only if files play a part in them.
+        """Describe the answer to the student's side. Cases get folders only if they need files.
 
         The grader has put the set's files beside a submission, but a notebook may lack them.
         """
@@ -163,19 +165,19 @@ class Exercise(Part):
 
     @cached_property
     def imports(self) -> Mapping[str, str]:
-        """What its steps may take from libraries, whether or not the student imported it."""
+        """The library names that its steps use, which the student need not have imported."""
         steps = " ".join(step for case in self.cases.first for step in case.steps)
         found = imports_of(self.solution.function) if steps and self.solution.function else {}
         return {name: path for name, path in found.items() if name in steps}
 
     @cached_property
     def solution_target(self) -> Target:
-        """Whatever an instructor's code writes must not end up among their own files."""
+        """The same for the solution, whose cases get folders so as to spare the instructor's."""
         files = None if self.is_public else as_characters(self.files)
         return Target(self.name, self.kind, self.raises, files)
 
     def references(self, cases: Sequence[Case], of: Solution | None = None) -> Calls:
-        """What the solution or a buggy one does: each case in turn, and again for each repeat."""
+        """Return the calls of the solution, or of a buggy one: all the cases, once a repeat."""
         records = (of or self.solution).records(self.solution_target, cases, self.repeat)
         return Calls(
             self.call_of(case, each[turn])
@@ -185,7 +187,7 @@ class Exercise(Part):
         )
 
     def call_of(self, case: Case, record: Record, seed: int = 0) -> Call:
-        """Where no value is wanted, `exit()` is one more way to end."""
+        """Make a `Call` of a record. Where no value is wanted, `exit()` counts as a normal end."""
         if (failure := record.failure) and failure.kind == "SystemExit":
             is_an_error = failure.declared and failure.text not in _NORMAL_EXITS
             if not is_an_error and (self.is_script or RETURNED not in self.options.aspects):
@@ -193,7 +195,7 @@ class Exercise(Part):
         return Call(case, record, seed)
 
     def assess(self, call: Call) -> None:
-        """Compare the call with its reference, and hold it to the rules."""
+        """Compare the call with its reference, and test it against the rules."""
         self.comparison.judge(call, errors_must_match=self.repeat == 1)
         call.failure_message = ""
         may_go_on = self.endless and is_stop(call.failure, "endless-printing", "endless-input")
@@ -203,10 +205,10 @@ class Exercise(Part):
                 try:
                     call.failure_message = str(rule(call) or "")
                 except Exception:
-                    call.failure_message = f"It breaks this rule: {_words(rule)}"
+                    call.failure_message = f"It breaks this rule: {_description(rule)}"
 
 
-def _noting(
+def _appending_to(
     home: list[Mistake], make: Callable[[Function], Mistake]
 ) -> Callable[[Decorated], Decorated]:
     def add(function: Decorated) -> Decorated:
@@ -216,13 +218,13 @@ def _noting(
     return add
 
 
-def _words(function: Function) -> str:
-    """Its docstring on one line; or else its name."""
+def _description(function: Function) -> str:
+    """Return the docstring on one line, or else the name."""
     return " ".join((function.__doc__ or "").split()) or function.__name__.replace("_", " ")
 
 
 def is_mostly_right(calls: Calls) -> bool:
-    """On cases that are not in the handout, and not by always giving the commonest answer."""
+    """Are most hidden cases right? Always giving the commonest answer does not count."""
     calls = calls.where(lambda call: call.case.hidden) or calls
     answers = {call: answer_in(call.reference) for call in calls}
     [(commonest, times)] = Counter(answers.values()).most_common(1)
@@ -238,7 +240,7 @@ def is_always_right(calls: Calls) -> bool:
 
 
 def answer_in(call: Call) -> str:
-    """The same text for calls that gave the same answer."""
+    """Return a key that is equal for calls that gave the same answer."""
     errors = [failure and failure.kind for _, failure in call.outcomes]
     if call.value is not None and not call.case.steps:
         return repr(call.value)

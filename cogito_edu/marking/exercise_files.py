@@ -28,11 +28,12 @@ _ONLY_THE_LISTED = (
     f"A set is only its {SETTINGS} and the files listed there under `exercises` and `files`. Each "
     "exercise file can import those before it. List what it needs, or install the library."
 )
+_MAX_MESSAGE = 400  # characters, which leave the cure in sight
 _FIELD = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
 
 
 def parts_in(settings: Settings, run: Run = lambda _, load: load()) -> dict[str, Part]:
-    """The files are run in the set's folder, as a package of their own, and leave no bytecode."""
+    """Run the exercise files, as a package of their own, and collect their parts."""
     folder = settings.path.parent
     package = SET_PACKAGE + hashlib.sha256(bytes(folder)).hexdigest()[:12]
     paths = [folder / name for name in settings.exercises]
@@ -65,7 +66,7 @@ def is_own(part: Part) -> bool:
 
 
 def place_of(function: Function | Part) -> tuple[str, int | None]:
-    """The file, and the line at which its decorators start."""
+    """Return the file of a function or a class, and the line at which its decorators start."""
     inner = function.solution.function if isinstance(function, Exercise) else function
     if isclass(inner):
         node = definition_of(inner)
@@ -81,15 +82,15 @@ def fault_in(function: Function | Part, text: str) -> FaultySet:
 
 
 def last_line(error: BaseException, files: Collection[Path]) -> tuple[str, int | None] | None:
-    """The last line of those files that ran."""
+    """Find the innermost line of the traceback that is in one of the files."""
     frames = reversed(traceback.extract_tb(error.__traceback__))
     return next(((f.filename, f.lineno) for f in frames if Path(f.filename) in files), None)
 
 
 def in_words(error: BaseException) -> str:
-    """What was raised, and how to mend it where the kind of error tells."""
+    """Describe an error, with its cure where the kind of error tells that."""
     cure = _ONLY_THE_LISTED if isinstance(error, ImportError | FileNotFoundError) else ""
-    said = str(error)[:400].rstrip(".")
+    said = str(error)[:_MAX_MESSAGE].rstrip(".")
     ending = "" if said.endswith("?") else "."
     return f"{type(error).__name__}: {said}{ending} {cure or 'Mend that line.'}"
 

@@ -17,7 +17,7 @@ from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.traces import Account, account_of, kept_state
 from cogito_edu.running.messages import NOT_RECORDED, Failure, Observation, is_stop
 from cogito_edu.running.serialising import shown
-from cogito_edu.words import first_few, listed, ordinal, quotable
+from cogito_edu.words import first_few, listed, ordinal
 
 WRONG_ANSWER = "wrong-answer"
 
@@ -38,12 +38,12 @@ def fault(
     unmet: Criterion,
     mistake: Mistake | None,
 ) -> Finding:
-    """The simplest failing call, what its trace showed, and the mistake's name if it has one."""
+    """Describe the simplest failing call, what its trace showed, and the mistake if it has one."""
     call = calls.simplest if calls.wrong else _counterexample(unmet, calls)
     if call is None:
         finding, account = Finding(WRONG_ANSWER, _why_unmet(unmet, calls)), Account("")
-    elif unusable := call.failure and _unusable(exercise, student, call, call.failure):
-        return replace(unusable, lesson=exercise.lesson)
+    elif untraceable := call.failure and _untraceable(exercise, student, call, call.failure):
+        return replace(untraceable, lesson=exercise.lesson)
     else:
         finding, account = _traced(exercise, student, call, calls)
     # A failure's own code says more than a guess at its cause would, but for these two.
@@ -61,6 +61,7 @@ def fault(
 
 
 def not_returned(exercise: Exercise, student: StudentCode, calls: Calls) -> Finding:
+    """Describe an answer that was printed, or left in its argument, and not returned."""
     call = next((each for each in calls if each.printed.strip()), calls[0])
     if call.given_by == "print":
         code = "prints-instead-of-returning"
@@ -70,7 +71,7 @@ def not_returned(exercise: Exercise, student: StudentCode, calls: Calls) -> Find
         text = "The answer has to be handed back too, with `return`."
     is_line_by_line = call.given_by == "print" and str(call.value) not in call.printed
     return replace(
-        _about(exercise, student, call, code, text),
+        _finding_for(exercise, student, call, code, text),
         got=shown(call.printed.strip() if is_line_by_line else call.value),
         verb=_VERBS[call.given_by],
         line=account_of(_observations(exercise, student, call), None, is_the_answer=True).line,
@@ -80,11 +81,11 @@ def not_returned(exercise: Exercise, student: StudentCode, calls: Calls) -> Find
 
 def may_print_it(exercise: Exercise, student: StudentCode, call: Call) -> Finding:
     text = "returns nothing, and prints words that may be its answer."
-    return replace(_about(exercise, student, call, "may-print-it", text), kind="doubt")
+    return replace(_finding_for(exercise, student, call, "may-print-it", text), kind="doubt")
 
 
 def _counterexample(criterion: Criterion, calls: Calls) -> Call | None:
-    """The simplest call that fails the criterion by itself, where the solution's always pass it."""
+    """Find the simplest call that fails the criterion by itself, while the solution's passes."""
     needs_many = {call.case.key for call in calls if _why_unmet(criterion, Calls([call.reference]))}
     for call in sorted(calls, key=lambda call: call.case.size):
         if call.case.key not in needs_many and (why := _why_unmet(criterion, Calls([call]))):
@@ -94,7 +95,7 @@ def _counterexample(criterion: Criterion, calls: Calls) -> Call | None:
 
 
 def _why_unmet(criterion: Criterion, calls: Calls) -> str:
-    """Nothing, if it is met. A criterion can give its own words, as the message of an `assert`."""
+    """Say why the criterion is not met, or return "". An `assert` in it can give the words."""
     assert criterion.test
     try:
         if criterion.test(calls):
@@ -106,15 +107,15 @@ def _why_unmet(criterion: Criterion, calls: Calls) -> str:
     return f"{over} does not hold: {criterion.text}"
 
 
-def _unusable(
+def _untraceable(
     exercise: Exercise, student: StudentCode, call: Call, failure: Failure
 ) -> Finding | None:
-    """For a failure that no trace or named mistake could add to."""
+    """Describe a failure that needs no trace or named mistake. Returns `None` for any other."""
     name = student.names.get(exercise.name, exercise.name)
     is_refused = failure.kind == "TypeError" and not failure.line and "argument" in failure.text
     if is_refused and exercise.kind == "function" and not call.case.steps:
         text = f"could not be called. Its first line should be `{exercise.heading}`"
-        finding = _about(exercise, student, call, "wrong-parameters", text)
+        finding = _finding_for(exercise, student, call, "wrong-parameters", text)
         return replace(finding, line=student.look(exercise.name).line)
     blank = failure.kind == "NameError" and re.search(r"'(_{2,})'", failure.text)
     if blank or failure.kind == "NotImplementedError":
@@ -133,25 +134,25 @@ def _unusable(
 
 
 def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Finding:
-    finding = _about(exercise, student, call, WRONG_ANSWER, call.failure_message)
-    setting, difference = _setting(call), call.difference
+    finding = _finding_for(exercise, student, call, WRONG_ANSWER, call.failure_message)
+    inputs, difference = _inputs_of(call), call.difference
     if call.failure:
-        error = explained(call.failure, setting)
+        error = explained(call.failure, inputs)
         wanted = f" It should raise `{difference.expected}`." if difference else ""
         finding = replace(error, call=finding.call, transcript=finding.transcript)
         return replace(finding, text=finding.text + wanted, is_dialogue=bool(call.case.typed))
     if difference and difference.aspect != "returned":
         return _side_effect(exercise, call, difference, finding)
     if not difference and (raised := call.record.failure) and raised.declared:
-        return replace(finding, verb=f"{setting} raised".strip(), got=raised.said, line=raised.line)
+        return replace(finding, verb=f"{inputs} raised".strip(), got=raised.said, line=raised.line)
     if not (difference or (exercise.has_a_value and not call.case.steps)):
-        return replace(finding, text=f"{setting} went wrong. {call.failure_message}".strip())
+        return replace(finding, text=f"{inputs} went wrong. {call.failure_message}".strip())
     got = shown(difference.got if difference else call.value)
     if exercise.kind == "variable":  # to say what it should be would be to do the exercise
         return replace(
             finding, verb="is", got=got, text=call.failure_message or "That is not right."
         )
-    verb = f"{setting} {'gave' if call.case.steps else _VERBS[call.given_by]}".strip()
+    verb = f"{inputs} {'gave' if call.case.steps else _VERBS[call.given_by]}".strip()
     expected = shown(difference.expected) if difference else ""
     if call.failure_message and call.record.after:  # which may be what the rule is about
         pairs = enumerate(zip(call.after, call.reference.after, strict=False))
@@ -162,11 +163,12 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
 
 
 def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: Finding) -> Finding:
+    """Describe a difference in anything but the returned value."""
     aspect, got, expected, where = difference
-    base, setting = replace(base, leeway=_leeway(exercise, difference)), _setting(call)
+    base, inputs = replace(base, leeway=_leeway(exercise, difference)), _inputs_of(call)
 
     def saying(text: str) -> Finding:
-        return replace(base, text=f"{setting} {text}".strip())
+        return replace(base, text=f"{inputs} {text}".strip())
 
     if aspect == RAISED and expected == "SystemExit":
         return saying('ended normally; it should leave with an error, as `sys.exit("Why")` does.')
@@ -175,7 +177,7 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
         return saying(f"raised no error{gave}; it should raise `{expected}`.")
     if aspect in (ARGUMENTS, DATA):
         what = f"in `{where}` the data" if aspect == DATA else _argument(call, where)
-        verb = f"{setting} left {what}".strip()
+        verb = f"{inputs} left {what}".strip()
         return replace(base, verb=verb, got=shown(got), expected=shown(expected))
     if aspect == FILES and (got is None or expected is None):
         return saying(f"left no file `{where}`." if got is None else f"should delete `{where}`.")
@@ -184,7 +186,7 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     transcript = dialogue.marked(call, mismatch) if aspect == PRINTED else ""
     base = replace(base, transcript=transcript, is_dialogue=bool(transcript))
     if mismatch.got and mismatch.expected:
-        verb = f"{setting} {verb} {mismatch.what}".strip()
+        verb = f"{inputs} {verb} {mismatch.what}".strip()
         return replace(base, verb=verb, got=mismatch.got, expected=mismatch.expected)
     if mismatch.got:
         return saying(f"{verb} {mismatch.what} `{mismatch.got}`, which should not be there.")
@@ -195,19 +197,18 @@ def _argument(call: Call, place: int) -> str:
     return f"its {ordinal(place + 1)} argument as" if call.case.arguments[1:] else "its argument as"
 
 
-def _about(exercise: Exercise, student: StudentCode, call: Call, code: str, text: str) -> Finding:
+def _finding_for(
+    exercise: Exercise, student: StudentCode, call: Call, code: str, text: str
+) -> Finding:
     name, case = student.names.get(exercise.name, exercise.name), call.case
-    if case.steps:
-        subject = quotable("; ".join(case.steps[: call.steps_needed]))
-    else:
-        usual = case.as_command(name) if exercise.is_script else case.as_call(name)
-        subject = name if exercise.kind == "variable" else usual
+    is_a_name = exercise.kind == "variable" and not case.steps
+    subject = name if is_a_name else case.as_code(name, exercise.is_script, call.steps_needed)
     transcript = dialogue.indented(call.screen) if case.typed else call.printed
     return Finding(code, text, call=subject, transcript=transcript[:MAX_TRANSCRIPT])
 
 
-def _setting(call: Call) -> str:
-    """The input and the files of its case, in brackets."""
+def _inputs_of(call: Call) -> str:
+    """Describe what was typed and which files there were, in brackets."""
     typed, files = call.case.typed or [], as_text(call.case.data.get("files", {}))
     facts = [f"`{name}` holding `{shown(files[name])}`" for name in [*files][:_MAX_MENTIONED]]
     if typed:
@@ -230,10 +231,10 @@ def _leeway(exercise: Exercise, difference: Difference | None) -> str:
 def _traced(
     exercise: Exercise, student: StudentCode, call: Call, calls: Calls
 ) -> tuple[Finding, Account]:
-    """What the call did, and what a trace of it shows."""
+    """Describe what the call did, and what a trace of it shows."""
     observations = _observations(exercise, student, call)
     state = kept_state(observations)
-    if (state or exercise.repeat == 1) and (afresh := _made_afresh(exercise, student, call)):
+    if (state or exercise.repeat == 1) and (afresh := _run_twice_alone(exercise, student, call)):
         earlier = (kept_state(_observations(exercise, student, each)) for each in calls[:_EARLIER])
         return afresh, state or next(filter(None, earlier), Account(""))
     is_returned = call.given_by == "return"
@@ -250,10 +251,10 @@ def _traced(
     return replace(finding, watch=_watch_line(exercise, student, call)), account
 
 
-def _made_afresh(exercise: Exercise, student: StudentCode, call: Call) -> Finding | None:
-    """For code that keeps something between calls: the same case twice, with none before it.
+def _run_twice_alone(exercise: Exercise, student: StudentCode, call: Call) -> Finding | None:
+    """Look for state that is kept between calls, by running the case twice with none before it.
 
-    Returns nothing if that does not show the calls before it to matter.
+    Returns `None` if the calls before it make no difference.
     """
     if call.was_stopped or call.given_by != "return":
         return None
@@ -290,7 +291,7 @@ def _observations(exercise: Exercise, student: StudentCode, call: Call) -> list[
 def _watch_line(
     exercise: Exercise, student: StudentCode, call: Call, after: Call | None = None
 ) -> str:
-    """A line that runs as pasted and shows the same, if there is one. `after` is run before it."""
+    """Write a `watch(…)` that repeats the call when pasted, or "". It runs `after` first."""
     name, case = student.names.get(exercise.name, exercise.name), call.case
     steps = case.steps[: call.steps_needed]
     raises_on_the_way = any(step.failure for step in call.record.steps[: len(steps) - 1])

@@ -40,7 +40,7 @@ def as_text(findings: Sequence[Finding], parts: Sequence[PartMark] = (), total: 
 
 
 def as_html(findings: Sequence[Finding], parts: Sequence[PartMark], total: str) -> str:
-    """Inline styles and theme variables only, which an untrusted notebook keeps."""
+    """Write the card. It has only inline styles, which an untrusted notebook keeps."""
     blocks = [*map(_finding_html, findings), *(_part_html(p, len(parts) > 1) for p in parts)]
     if total:
         score, most = sum(p.score for p in parts), sum(p.max_score for p in parts)
@@ -66,7 +66,7 @@ def _heading(part: PartMark) -> str:
 
 
 def _findings_of(part: PartMark) -> Sequence[Finding]:
-    """A part without points is practice, which is checked in the very lesson that it belongs to."""
+    """A part without points is checked inside its lesson, so its findings name no lesson."""
     return part.findings if part.max_score else [replace(f, lesson="") for f in part.findings]
 
 
@@ -76,7 +76,7 @@ def _part_text(part: PartMark) -> str:
 
 
 def _finding_text(finding: Finding) -> str:
-    """Text cannot be unfolded, so of what is folded it has only the first hint."""
+    """Write a finding as text. Of the blocks that a card folds, it shows only the first hint."""
     lines = []
     for kind, label, text, _ in (each for each in finding.blocks if not each.is_folded):
         if kind == "output" and label:

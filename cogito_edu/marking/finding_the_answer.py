@@ -18,12 +18,12 @@ _ALIKE = 0.75  # by `difflib`, which allows one wrong letter in four
 
 
 def spelling(name: str) -> str:
-    """The same for `to_text`, `toText` and `To_Text`."""
+    """Normalise a name, so that `to_text`, `toText` and `To_Text` are equal."""
     return name.lower().replace("_", "")
 
 
 def other_name(exercise: Exercise, student: StudentCode, taken: Collection[str]) -> str | None:
-    """What they called the part, if nothing is written under its own name."""
+    """Find the student's name for a part, if nothing is written under its own."""
     seen = student.look(exercise.name)
     if exercise.is_script or (seen.is_defined and not seen.is_empty):
         return None
@@ -43,22 +43,27 @@ def other_name(exercise: Exercise, student: StudentCode, taken: Collection[str])
 def why_unmarkable(
     exercise: Exercise, student: StudentCode, parts: Collection[str]
 ) -> Finding | None:
+    """Say why there is no answer to try, or return `None` if there is one."""
     if exercise.is_script:
         return _why_no_script(exercise, student, parts)
     name, seen = exercise.name, student.look(exercise.name)
-    givers = _givers(student, name)
-    if student.is_live and givers and (broken := _broken(student, givers[-1], name)):
+    definitions = _statements_defining(student, name)
+    if (
+        student.is_live
+        and definitions
+        and (broken := _why_it_failed(student, definitions[-1], name))
+    ):
         # The notebook still holds the version before, which is not the one on the screen.
         return replace(broken, text=f"{broken.text} Mend it and run it again, and then this one.")
     if seen.is_defined and not seen.is_empty:
         if exercise.is_function and not seen.is_callable:
             text = f"`{name}` should be a {exercise.kind}, but it holds `{shown(seen.value)}`."
             hint = "Give that variable another name, and run the function's cell again."
-            line = givers[-1].line if givers else None
+            line = definitions[-1].line if definitions else None
             return Finding("not-a-function", text, hints=(hint,), line=line)
         return None
-    for giver in reversed(givers):
-        if broken := _broken(student, giver, name):
+    for definition in reversed(definitions):
+        if broken := _why_it_failed(student, definition, name):
             return broken
     if misplaced := next(_in_text_cells(student, exercise), None):
         return misplaced
@@ -80,7 +85,7 @@ def why_unmarkable(
 def _why_no_script(
     exercise: Exercise, student: StudentCode, parts: Collection[str]
 ) -> Finding | None:
-    file, _ = f"{exercise.name}.py", student.loaded
+    file = f"{exercise.name}.py"
     advice = " If you have written it, run its cell or save it, and check again."
     again = advice if student.is_live else ""
     if (seen := student.look(file)).is_defined:
@@ -97,9 +102,9 @@ def _why_no_script(
 
 
 def redefinition(student: StudentCode, name: str) -> Finding | None:
-    """For a wrong answer in a file that defines it more than once."""
+    """Remark on a name that the file defines more than once."""
     failed = {failure.statement for failure in student.loaded.failures}
-    written = [each for each in _givers(student, name) if each.kind == "definition"]
+    written = [each for each in _statements_defining(student, name) if each.kind == "definition"]
     written = [each for each in written if each.location not in failed]
     if len(written) < 2 or student.is_live:
         return None
@@ -111,11 +116,16 @@ def redefinition(student: StudentCode, name: str) -> Finding | None:
 
 
 def lost_definition(student: StudentCode, name: str) -> Finding | None:
-    """For a name that an answer needs and lacks: the line that should have given it a value."""
-    return next(filter(None, (_broken(student, s, name) for s in _givers(student, name))), None)
+    """Explain why the statement that should have defined a missing name did not."""
+    return next(
+        filter(
+            None, (_why_it_failed(student, s, name) for s in _statements_defining(student, name))
+        ),
+        None,
+    )
 
 
-def _givers(student: StudentCode, name: str) -> list[TopStatement]:
+def _statements_defining(student: StudentCode, name: str) -> list[TopStatement]:
     theirs = student.names.get(name)
     return [
         each
@@ -124,23 +134,27 @@ def _givers(student: StudentCode, name: str) -> list[TopStatement]:
     ]
 
 
-def _broken(student: StudentCode, giver: TopStatement, name: str) -> Finding | None:
-    """Why the statement, or what was meant to be part of it, did not run."""
+def _why_it_failed(student: StudentCode, definition: TopStatement, name: str) -> Finding | None:
+    """Say why the statement, or what was meant to be part of it, did not run."""
     failures = {failure.statement: failure for failure in student.loaded.failures}
-    if failure := failures.get(giver.location):
+    if failure := failures.get(definition.location):
         return explained(failure, f"The code that defines `{name}`")
     statements = student.outline.statements
-    later = (s for s in statements[statements.index(giver) + 1 :] if s.line.cell == giver.line.cell)
+    later = (
+        s
+        for s in statements[statements.index(definition) + 1 :]
+        if s.line.cell == definition.line.cell
+    )
     below = list(takewhile(lambda each: not each.kind, later))
     errors = (failures[each.location].text for each in below if each.location in failures)
     returns = any("outside function" in text for text in errors)
-    if below and (giver.kind == "heading" or (giver.kind == "stub" and returns)):
+    if below and (definition.kind == "heading" or (definition.kind == "stub" and returns)):
         text = (
             f"`{name}` has no code indented under it. The lines below it stand outside the "
             "function: indent them, and they are part of it."
         )
         return Finding("not-indented", text, "doubt", line=below[0].line)
-    in_its_cell = [each for each in failures.values() if each.cell == str(giver.line.cell)]
+    in_its_cell = [each for each in failures.values() if each.cell == str(definition.line.cell)]
     if student.is_live and in_its_cell:
         return explained(in_its_cell[0], f"The cell that defines `{name}`")
     return None

@@ -70,7 +70,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class PartMark:
-    """The first finding is the main one."""
+    """The mark for one part. Its first finding is the main one."""
 
     id: str
     score: float
@@ -79,7 +79,7 @@ class PartMark:
 
     @property
     def is_right(self) -> bool:
-        """Also for a part that carries no points."""
+        """Has it full marks? A part without points is right if it has only remarks."""
         is_faultless = all(finding.kind == "remark" for finding in self.findings)
         return self.score == self.max_score and (self.max_score > 0 or is_faultless)
 
@@ -89,7 +89,7 @@ class PartMark:
 
     @property
     def is_left_to_the_grader(self) -> bool:
-        """A handout could try none of its criteria, and saw no crash."""
+        """Could a handout try none of its criteria, while it saw no crash?"""
         return not self.max_score and [finding.code for finding in self.findings] == [NOT_TRIED]
 
     @property
@@ -98,6 +98,6 @@ class PartMark:
 
 
 def tidy(score: float) -> float:
-    """To two decimals, and a whole number where it is one, so that 85 never shows as 85.0."""
+    """Round to two decimals, and make a whole number an `int`, so that 85 never shows as 85.0."""
     rounded = round(score, 2)
     return int(rounded) if rounded == int(rounded) else rounded

@@ -30,7 +30,7 @@ _RUNS = Criterion(1, "It runs without an error.", lambda calls: not calls.wrong)
 def record_of(
     exercise: Exercise, cases: Sequence[Case], secret: Collection[Function]
 ) -> dict[str, Any]:
-    """A rule that needs any of the `secret` code is recorded as `None`."""
+    """Write an exercise as data. A rule that needs any `secret` code is written as `None`."""
 
     def source(rule: Function | None) -> str | None:
         with suppress(NotPortable):
@@ -117,7 +117,7 @@ def exercise_from(record: Mapping[str, Any]) -> Exercise:
 
 
 def upgraded(data: dict[str, Any]) -> dict[str, Any]:
-    """A handout of format 1, whose cases were arguments and whose records were values."""
+    """Migrate a handout of format 1, whose cases were arguments and whose records were values."""
 
     def records(answers: Sequence[Mapping[str, Any]]) -> list[list[dict[str, Any]]]:
         errors = (each.get("raises") and Failure(each["raises"], "") for each in answers)
@@ -144,7 +144,7 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def in_handout(path: Path) -> bytes | None:
-    """The data in a handout's folder or zip, or the file that holds it."""
+    """Read a handout's data from its folder, its zip, or the file itself."""
     if path.is_dir():
         found = [*path.glob(f"*{SUFFIX}"), *path.glob(f"exercises/*{SUFFIX}")]
         contents = {each.name: each.read_bytes() for each in found}
@@ -170,7 +170,7 @@ def _function(source: str | None) -> Callable[..., Any] | None:
 
 
 def _as_data(record: Record) -> dict[str, Any]:
-    """Only what is compared. An error's line, for one, would be a line of the solution."""
+    """Keep only what is compared. An error's line, for one, would give away the solution's."""
 
     def bare(failure: Failure | None) -> dict[str, str] | None:
         if not failure:

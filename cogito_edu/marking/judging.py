@@ -12,7 +12,7 @@ from cogito_edu.marking.common_mistakes import COMMON_MISTAKES
 from cogito_edu.marking.comparing import PRINTED, RETURNED
 from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake, Test
 from cogito_edu.marking.findings import NOT_TRIED, Finding
-from cogito_edu.marking.running_cases import tried
+from cogito_edu.marking.running_cases import calls_of
 from cogito_edu.marking.scoring import Criterion, Verdict, earned
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.student_code import StudentCode
@@ -43,7 +43,7 @@ _NEVER_VARIES = Finding(
 
 
 def judge(exercise: Exercise, student: StudentCode) -> list[Verdict]:
-    """The best that any fair reading of the answer earns. Of equals, the first is kept."""
+    """Try the answer, and return the verdicts of the fair reading of it that earns most."""
     calls = _with_the_best_replies(exercise, student)
     as_written = list(_verdicts(exercise, student, calls))
     if any(each.finding is _NEVER_VARIES for each in as_written):
@@ -61,7 +61,7 @@ def judge(exercise: Exercise, student: StudentCode) -> list[Verdict]:
 
 
 def _as_if_returned(exercise: Exercise, student: StudentCode, calls: Calls) -> list[Verdict]:
-    """For an answer that was printed, or left in its argument."""
+    """Judge what was printed, or left in the argument, as if it had been returned."""
     silent = calls.wrong.where(lambda call: call.value is None and not call.failure)
     if exercise.has_a_value and any(call.printed.strip() or call.record.after for call in silent):
         return list(_verdicts(exercise, student, with_other_answers(exercise, calls)))
@@ -69,11 +69,11 @@ def _as_if_returned(exercise: Exercise, student: StudentCode, calls: Calls) -> l
 
 
 def _without_its_seed(exercise: Exercise, student: StudentCode, calls: Calls) -> list[Verdict]:
-    """For an answer that should vary, and gives one answer to each case."""
+    """If a random answer never varies, judge it again with its own seeds ignored."""
     count = len(exercise.cases.first)
     if exercise.repeat > 1 and not any(c.failure for c in calls) and _variety(calls) <= count:
         with swapped(student, run_settings=student.run_settings._replace(ignore_seeds=True)):
-            unseeded = tried(exercise, student)
+            unseeded = calls_of(exercise, student)
         if _variety(unseeded) > count:
             cost = Verdict(_SETS_THE_SEED, (), WITH_A_SEED)
             return [*_verdicts(exercise, student, unseeded), cost]
@@ -85,14 +85,14 @@ def unmet_criteria(exercise: Exercise, calls: Calls) -> list[Criterion]:
 
 
 def passes(test: Test | None, calls: Calls) -> bool:
-    """A test that raises on a student's value is not passed."""
+    """Run a test of the calls. One that raises on a student's value is not passed."""
     with suppress(Exception):
         return bool(test and test(Calls(calls)))
     return False
 
 
 def fits(exercise: Exercise, mistake: Mistake, calls: Calls) -> bool:
-    """A buggy solution must do what the student's code did, in every case that was tried."""
+    """Does the mistake explain the calls? A buggy solution must match every one of them."""
     if not mistake.buggy:
         return passes(mistake.test, calls)
     usual = exercise.comparison
@@ -118,14 +118,14 @@ def fits(exercise: Exercise, mistake: Mistake, calls: Calls) -> bool:
 
 
 def _with_the_best_replies(exercise: Exercise, student: StudentCode) -> Calls:
-    """If a call goes wrong after the kit has answered a prompt, other replies are tried."""
-    calls = tried(exercise, student)
+    """Run the cases. If one goes wrong after the kit answered a prompt, try other replies."""
+    calls = calls_of(exercise, student)
     is_asked = any(call.record.asked and call.case.typed is None for call in calls)
     if exercise.is_script or not (calls.wrong and is_asked):
         return calls
     for style in range(1, REPLY_STYLES):
         with swapped(student, run_settings=student.run_settings._replace(reply_style=style)):
-            if not (other := tried(exercise, student)).wrong:
+            if not (other := calls_of(exercise, student)).wrong:
                 return other
     return calls
 
@@ -157,7 +157,7 @@ def _verdicts(exercise: Exercise, student: StudentCode, calls: Calls) -> Iterato
 
 
 def _is_the_starter(exercise: Exercise, starter: Solution | None, calls: Calls) -> bool:
-    """Starter code with a bug in it may be right for most cases, which is no work of theirs."""
+    """Does it behave just as the starter code does? That may be right for most cases."""
     has_right_answers = calls.share(lambda call: call.is_right and call.value is not None)
     if not (starter and (has_right_answers or (calls.share() and not exercise.has_a_value))):
         return False
@@ -179,5 +179,5 @@ def _remarks(exercise: Exercise, student: StudentCode, calls: Calls) -> Iterator
 
 
 def _variety(calls: Calls) -> int:
-    """How many different answers they gave."""
+    """Count the different answers among the calls."""
     return len({repr((call.case.key, call.value, call.printed)) for call in calls})

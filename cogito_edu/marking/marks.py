@@ -12,7 +12,7 @@ DEFAULT_SEED = 0
 
 @dataclass(frozen=True, repr=False)
 class Marks:
-    """Its own findings are those that belong to no one part."""
+    """The marks for each part. Its own `findings` are those that belong to no one part."""
 
     set: str
     parts: tuple[PartMark, ...]
@@ -34,7 +34,7 @@ class Marks:
 
     @property
     def doubts(self) -> list[Finding]:
-        """A part that is a person's to mark is no doubt about the grader's marks."""
+        """The reasons to check the grader's marks. A part for a person is not one of them."""
         return [f for f in self.all_findings if f.kind == "doubt" and f.code != AWAITS_PERSON]
 
     @property
@@ -44,7 +44,7 @@ class Marks:
         return "review" if any(f.kind == "doubt" for f in self.all_findings) else "graded"
 
     def for_a_terminal(self) -> "Marks":
-        """Advice on which set to use, as the command takes it and not as Python does."""
+        """Reword any advice on which set to use for the command line: `--set NAME`."""
         advice = re.compile(r'`set="([\w-]+)"`')
         findings = (replace(f, text=advice.sub(r"`--set \1`", f.text)) for f in self.findings)
         return replace(self, findings=tuple(findings))

@@ -1,4 +1,4 @@
-"""Trying a student's answer on an exercise's cases."""
+"""Running a student's answer on an exercise's cases, one by one or in batches."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -22,7 +22,8 @@ _AT_FIRST = 40  # cases in detail, before all the batches
 _MAX_MISSES = 20  # from the batches, that are tried again in detail
 
 
-def tried(exercise: Exercise, student: StudentCode) -> Calls:
+def calls_of(exercise: Exercise, student: StudentCode) -> Calls:
+    """Run the cases and assess each call. Of very many, only a sample and the wrong are kept."""
     cases, packed = exercise.cases.drawn(student.seed)
     if not packed:
         return _in_detail(exercise, student, cases)
@@ -40,7 +41,7 @@ def tried(exercise: Exercise, student: StudentCode) -> Calls:
 
 
 def _in_detail(exercise: Exercise, student: StudentCode, cases: Sequence[Case]) -> Calls:
-    """Slow code gets the first few cases, and then as wide a spread as there is time for."""
+    """Record all that each case does. Slow code gets the first few, and a spread of the rest."""
     order = spread(range(len(cases)), kept=LEAST_CALLS)
     references = _references(exercise, tuple(cases[n] for n in order))
     target = exercise.target(student.is_live)
@@ -79,7 +80,7 @@ def _in_batches(exercise: Exercise, student: StudentCode, so_far: Calls) -> Call
 
 
 def _unsure_batches(exercise: Exercise, student: StudentCode, so_far: Calls) -> Sequence[str]:
-    """Answers that have been just the solution's are likely to go on so, as a digest can show."""
+    """Choose the batches whose values must be fetched: those whose digest differs, or all."""
     packed = exercise.cases.drawn(student.seed).batches
     is_identical = all(call.record.value == call.reference.record.value for call in so_far)
     if not is_identical and exercise.options.same != ANY_ORDER:

@@ -39,7 +39,7 @@ class Part:
 
 
 def earned(part: Part, verdicts: Sequence[Verdict]) -> float:
-    """From 0 to 1."""
+    """Return the share of the part's points that the verdicts leave, from 0 to 1."""
     unmet = {criterion for verdict in verdicts for criterion in verdict.unmet}
     met = sum(each.points for each in part.criteria if each not in unmet)
     kept = min((verdict.share for verdict in verdicts), default=1.0)

@@ -44,7 +44,7 @@ class ExerciseSet:
 
     @property
     def lessons(self) -> list[str] | None:
-        """Those that are handed out with it; `None` is all of them."""
+        """The lessons that are handed out with the set. `None` is all of them."""
         return self.settings.lessons
 
     @property
@@ -57,7 +57,7 @@ class ExerciseSet:
 
     @property
     def run_settings(self) -> RunSettings:
-        """For loading a file: what no part may call, but for built-in functions."""
+        """The settings for loading a file. They forbid what every part does, bar built-ins."""
         of_parts = [*map(self.run_settings_of, self.exercises.values())]
         lists = [set(each.forbidden.names if each.forbidden else ()) for each in of_parts]
         in_all = set.intersection(*lists) if lists else ()
@@ -66,7 +66,7 @@ class ExerciseSet:
         return RunSettings(forbidden=Forbidden(names) if names else None, topic=topic)
 
     def run_settings_of(self, part: Part) -> RunSettings:
-        """A part that students are given may itself be the kit's function of that name."""
+        """The part's settings, which allow the kit's functions that students are given."""
         if not (forbidden := part.run_settings.forbidden):
             return part.run_settings
         names = [name for name in forbidden.names if name.partition(":")[2] not in self.given]
@@ -74,7 +74,7 @@ class ExerciseSet:
 
 
 def exercise_set(set: SetName | None = None) -> ExerciseSet:
-    """A bundled set by its name, any by its folder, or a handout. With none, the usual one."""
+    """Load a bundled set by its name, any set by its folder, or a handout."""
     if isinstance(set, Mapping):
         return _handed_out(None, json.dumps(set).encode())
     if folder := folder_of(set):
@@ -105,7 +105,7 @@ def folder_of(set: SetName | None) -> Path | None:
 
 
 def files_of(folder: Path) -> dict[str, bytes]:
-    """All that a set is, by the path from its folder."""
+    """Read all the files of a set, by their paths from its folder."""
     names = SETTINGS, *settings(folder).exercises, *settings(folder).files
     return {name: (folder / name).read_bytes() for name in names}
 
@@ -218,7 +218,7 @@ def assembled(found: ExerciseSet, own: Mapping[str, Part]) -> ExerciseSet:
 
 
 def _take_whole(found: ExerciseSet, whole: ExerciseSet) -> None:
-    """All of a bundled set's parts, scaled together."""
+    """Add all of a bundled set's parts, with their points scaled together."""
     file, total = found.settings, found.settings.points[whole.name]
     for name in (name for name in file.points if name != whole.name):
         if name in whole.parts:
@@ -236,7 +236,7 @@ def _take_whole(found: ExerciseSet, whole: ExerciseSet) -> None:
 
 
 def _all_used(exercise: Exercise, found: ExerciseSet, own: Mapping[str, Part]) -> tuple[str, ...]:
-    """The parts that it names, and those that they use."""
+    """List the parts in its `uses`, and those that they use in turn."""
     order, used = list(found.parts), []
     for name in exercise.uses:
         part = found.parts.get(name) or own.get(name) or _public(name)

@@ -36,7 +36,7 @@ _PART_NAME = re.compile(r"\w([\w -]{0,48}\w)?")
 
 
 class FaultySet(ValueError):
-    """An instructor's slip. The text says what it is, and then its cure."""
+    """A mistake in an instructor's set. The text says what it is, and then how to mend it."""
 
     def __init__(self, file: object, line: int | None, text: str) -> None:
         super().__init__(f"{file}{f', line {line}' if line else ''}: {text}")
@@ -56,7 +56,7 @@ class Settings:
     in_code: tuple[str, ...] = ()  # the parts for a person that are answered in a code cell
 
     def fault(self, text: str, key: str, under: str = "") -> FaultySet:
-        """At the line of `key`: the first from that of `under`, which is its table or its list."""
+        """Make an error at the line of `key`, which stands in the table or list `under`."""
         lines = self.text.split("\n")
 
         def line_of(name: str, start: int) -> int:
@@ -89,7 +89,7 @@ def table_of(content: bytes, path: Path) -> dict[str, Any]:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The nearest of the known names, or else all of them."""
+    """Suggest the nearest of the known names, or else list them all."""
     from difflib import get_close_matches
 
     names = list(dict.fromkeys(known))

@@ -18,7 +18,7 @@ _UNHURRIED = RunSettings(seconds=30.0, budget=float("inf"))
 
 
 class Solution:
-    """A handout has no `function`, and only the records that came with it."""
+    """A function and its cached records. In a handout there are only the records."""
 
     def __init__(self, function: Function | None, run_settings: RunSettings = _UNHURRIED) -> None:
         self.function, self.run_settings = function, run_settings
@@ -26,7 +26,7 @@ class Solution:
         self.known: dict[str, list[Record]] = {}  # for a case's key, a record for each repeat
 
     def records(self, target: Target, cases: Sequence[Case], repeat: int = 1) -> list[list[Record]]:
-        """For each case, one for each repeat; or none, after a case that had to be ended."""
+        """Return each case's records, one a repeat. Cases after one that was stopped have none."""
         if missing := [case for case in cases if self.function and case.key not in self.known]:
             records = self.run(target, missing * repeat, self.first_seed + len(self.known) * repeat)
             for place, case in enumerate(missing):
@@ -34,7 +34,7 @@ class Solution:
         return [self.known.get(case.key, []) for case in cases]
 
     def run(self, target: Target, cases: Sequence[Case], seed: int = 0) -> list[Record]:
-        """Just as a student's code is run, but in this process. Nobody answers its prompts."""
+        """Run the cases as a student's are run, but in this process and with no made-up replies."""
         assert self.function
         namespace = variables_of(self.function)
         answer = self.function() if target.kind == "variable" else self.function
@@ -49,7 +49,7 @@ class Solution:
 
 
 def variables_of(code: Function) -> dict[str, Any]:
-    """Those of the file that a function or a class is in."""
+    """Return the global variables of the file that a function or a class is in."""
     own: dict[str, Any] | None = getattr(unwrap(code), "__globals__", None)
     return vars(sys.modules[code.__module__]) if own is None else own
 

@@ -27,7 +27,7 @@ class NotPortable(ValueError):
 
 
 class Source:
-    """The pieces that it needs, with its own last.
+    """The source of a function, after that of all the imports and definitions that it needs.
 
     Parts in `without` are left out. The set's `files` will lie beside it, so it can import those.
     """
@@ -54,7 +54,7 @@ class Source:
             raise NotPortable(f"`{code.__name__}` uses the variables of a function around it.")
         self.definitions.append(code)
         variables = variables_of(code)
-        self._add_statement(_without_trimmings(definition_of(code)), variables)
+        self._add_statement(_stripped(definition_of(code)), variables)
 
     def _add_statement(self, statement: ast.stmt, variables: dict[str, Any]) -> None:
         for name in _globals_in(statement):
@@ -80,7 +80,7 @@ class Source:
 
 
 def function_from(source: str) -> Any:
-    """What the source defines last."""
+    """Run the source, and return what it defines last."""
     variables: dict[str, Any] = {}
     exec(compile(source, "<handout>", "exec"), variables)
     return list(variables.values())[-1]
@@ -109,7 +109,7 @@ def definition_of(code: Any) -> ast.stmt:
 
 
 def _is_compiled_from(code: CodeType, node: ast.Lambda) -> bool:
-    """One line can hold several."""
+    """Was the code compiled from this lambda? One line can hold several."""
     if node.lineno != code.co_firstlineno:
         return False
     constants = compile(ast.Expression(node), "", "eval").co_consts
@@ -117,8 +117,8 @@ def _is_compiled_from(code: CodeType, node: ast.Lambda) -> bool:
     return (other.co_varnames, other.co_names) == (code.co_varnames, code.co_names)
 
 
-def _without_trimmings(definition: ast.stmt) -> ast.stmt:
-    """Without its docstring, its annotations, and the decorators that tie it to an exercise."""
+def _stripped(definition: ast.stmt) -> ast.stmt:
+    """Copy a definition without its docstring, its annotations and the kit's decorators."""
 
     def is_the_kits(decorator: ast.expr) -> bool:
         return ast.unparse(decorator).partition("(")[0].rpartition(".")[2] in _DECORATORS

@@ -17,10 +17,12 @@ from cogito_edu.running.serialising import serialise
 from cogito_edu.running.stand_ins import Reply, key_of, replaying
 from cogito_edu.running.swapping import swapped
 
+_MAX_REPLIES = 2 * MAX_DETAILED  # enough for the part's own cases and as many calls of its user
+
 
 @cache
 def source_for(part: Exercise, user: Exercise, seed: int) -> str:
-    """A public solution as it is. Of a secret one, only the answers that were recorded."""
+    """Write a stand-in for `part`: a public solution's source, or a secret one's answers."""
     if part.is_public:
         assert part.solution.function
         return str(Source(part.solution.function))
@@ -33,7 +35,7 @@ def source_for(part: Exercise, user: Exercise, seed: int) -> str:
 def replies_of(
     part: Exercise, user: Exercise, own_cases: Sequence[Case], users_cases: Sequence[Case]
 ) -> dict[str, list[Reply]]:
-    """What the part's solution does when the user's solution calls it, and on its own cases."""
+    """Record what the solution of `part` does on its own cases, and when `user`'s calls it."""
     replies: dict[str, list[Reply]] = defaultdict(list)
     function = part.solution.function
     assert function
@@ -41,7 +43,7 @@ def replies_of(
     @wraps(function)
     def recording(*arguments: Any, **keywords: Any) -> Any:
         key = key_of(arguments, keywords)
-        if (part.repeat == 1 and key in replies) or len(replies) > 2 * MAX_DETAILED:
+        if (part.repeat == 1 and key in replies) or len(replies) > _MAX_REPLIES:
             return function(*arguments, **keywords)
         before, reply, printed = serialise(list(arguments)), Reply(), StringIO()
         replies[key].append(reply)
@@ -67,7 +69,7 @@ def replies_of(
 
 
 def given_code(exercises: ExerciseSet) -> str:
-    """The kit's parts that a set's own may call, and that students do not write."""
+    """Write out the kit's parts that the set's own may call, and that students are given."""
     functions = (each.solution.function for each in exercises.given.values())
     sources = (Source(each, exercises.parts) for each in functions if each)
     pieces = dict.fromkeys(piece for source in sources for piece in source.pieces)

@@ -18,6 +18,7 @@ from cogito_edu.running.calling import Function
 from cogito_edu.running.serialising import MAX_DEPTH, MAX_ITEMS, Opaque, deserialise, serialise
 
 _NOTEBOOKS_OWN = ("check", "check_file", "watch")
+_MAX_CALLS = 3 * MAX_DETAILED  # room for the handout's cases and two seeds', with their repeats
 _CONTAINERS = ("int", "str", "bytes", "list", "tuple", "set", "frozenset", "dict", "ndarray")
 _WHAT_DATA_IS = (
     "Use None, booleans, numbers, text and arrays, and lists, tuples, sets and dictionaries of "
@@ -61,7 +62,7 @@ def check_cases(exercise: Exercise, source: Any, cases: Sequence[Case]) -> None:
     needs_detail = exercise.raises or exercise.rules or exercise.repeat > 1
     is_by_value = exercise.options.aspects == (RETURNED,) and not needs_detail
     is_many = exercise.cases.drawn_in_batches and not is_by_value
-    if is_many or len(cases) * exercise.repeat > 3 * MAX_DETAILED:
+    if is_many or len(cases) * exercise.repeat > _MAX_CALLS:
         text = f"`{name}` makes over {MAX_DETAILED:,} calls. Give fewer cases or repeats."
         raise fault_in(source, f"{text} More are possible only for tuples, and a returned value.")
     for case in cases:
@@ -92,6 +93,7 @@ def check_cases(exercise: Exercise, source: Any, cases: Sequence[Case]) -> None:
 
 
 def takes(function: Function, case: Case) -> bool:
+    """Can the function be called with the case's arguments?"""
     try:
         if not case.steps:
             signature(function).bind(*case.arguments, **case.keywords)
@@ -101,7 +103,7 @@ def takes(function: Function, case: Case) -> bool:
 
 
 def unsendable(value: Any, is_steps: bool) -> str:
-    """Words for what in an answer could not be compared. An object is compared by its `repr`."""
+    """Describe what in an answer cannot be compared, or return "". A `repr` can be compared."""
     for odd in _opaque_in(value):
         is_silent = odd.text == f"<{odd.kind}>"
         if odd.kind in _CONTAINERS or (is_silent and not is_steps):
@@ -110,7 +112,7 @@ def unsendable(value: Any, is_steps: bool) -> str:
 
 
 def secret_code(exercises: Iterable[Exercise]) -> set[Function]:
-    """The solutions with all the set's code that they use, and the buggy solutions."""
+    """Collect the solutions, all the set's code that they use, and the buggy solutions."""
     secret: set[Function] = set()
     for exercise in exercises:
         solution = exercise.solution.function
@@ -120,7 +122,7 @@ def secret_code(exercises: Iterable[Exercise]) -> set[Function]:
 
 
 def _reached_from(value: Any, met: set[Function], parts: Collection[object]) -> Iterator[Function]:
-    """It, and the functions and classes that it names; also through the set's helper functions."""
+    """Yield the value and the functions and classes that it names, also through the set's own."""
     value = value.solution.function if isinstance(value, Exercise) else value
     value = getattr(value, "__func__", None) or getattr(value, "fget", value)
     if not callable(value) or not (isclass(value) or isfunction(unwrap(value))) or value in met:
@@ -154,7 +156,7 @@ def _named_in(code: CodeType, variables: dict[str, Any]) -> Iterator[Any]:
 
 
 def _not_data(value: Any) -> str:
-    """Words for the first thing in it that would not arrive as it was sent."""
+    """Describe the first thing in the value that cannot be sent as data, or return ""."""
     return next(map(_in_words, _opaque_in(deserialise(serialise(value)))), "")
 
 

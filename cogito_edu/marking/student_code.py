@@ -1,4 +1,4 @@
-"""A student's code as the judge sees it: something to put questions to, through a runner."""
+"""The judge's proxy for a student's code, which it reaches by requests to a runner."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -65,14 +65,14 @@ class StudentCode:
         self._known: dict[object, Any] = {}
 
     def known(self, find_out: Callable[["StudentCode"], Known]) -> Known:
-        """For what several parts need."""
+        """Call `find_out` once for this student, however many parts need its result."""
         if find_out not in self._known:
             self._known[find_out] = find_out(self)
         found: Known = self._known[find_out]
         return found
 
     def ask(self, request: Request, reply: Any, seconds: float) -> Any:
-        """The reply, or `Halted`. A process that was lost is first brought back to where it was."""
+        """Send a request, or raise `Halted`. After a process was lost, the file is loaded again."""
         try:
             for earlier, kind in self._since_the_start if self._is_lost else ():
                 wire.send(self._runner, earlier, kind, 2 * self.time_budget.backstop(self._loading))
@@ -96,7 +96,7 @@ class StudentCode:
 
     @cached_property
     def loaded(self) -> Loaded:
-        """If a statement takes the process down, they are tried one by one to find which."""
+        """Load the file. If that ends the process, load it a statement at a time to find which."""
         statements, defined = [], set[str]()
         for each in self.outline.statements:
             # A second copy of a handout's cell must not wipe out the answer above it.
@@ -125,7 +125,7 @@ class StudentCode:
 
     @cached_property
     def variables(self) -> Mapping[str, str]:
-        """For each, "function" if it is one of their own."""
+        """Map each variable to "function" if it is a function of the student's, or else to ""."""
         _ = self.loaded
         with suppress(Halted):
             return dict(self.ask(messages.ListNames(), dict[str, str], _TO_LOOK))
@@ -170,12 +170,14 @@ class StudentCode:
                 else:
                     time_budget.met_endless_code()
             records += more
-        self.changes_arguments.update([name] if any(each.after for each in records) else [])
-        self.prints.update([name] if any(text for r in records for _, text in r.printed) else [])
+        if any(each.after for each in records):
+            self.changes_arguments.add(name)
+        if any(text for each in records for _, text in each.printed):
+            self.prints.add(name)
         return [(_with_part_names(each, parts), first_seed + n) for n, each in enumerate(records)]
 
     def run_batches(self, name: str, batches: Sequence[str], reply: str) -> list[Any]:
-        """A reply for each, as far as time allows or up to a crash. Raises `Halted`."""
+        """Run the batches until time is up or one crashes. Raises `Halted`."""
         replies: list[Any] = []
         for _ in range(_REQUESTS_FOR_BATCHES if batches else 0):
             run_settings = self._limited(self.time_budget.seconds)
@@ -199,7 +201,7 @@ class StudentCode:
         return []
 
     def constructs(self, target: Target, without: Sequence[str]) -> dict[str, Line]:
-        """What the answer is written with. Nothing is found if its source is not at hand."""
+        """Find what the answer is written with. Nothing is found if its source is not at hand."""
         target = target._replace(name=self.names.get(target.name, target.name))
         request = messages.ListConstructs(target, [self.names.get(n, n) for n in without])
         with suppress(Halted):
@@ -223,7 +225,7 @@ class StudentCode:
 
 
 def _with_part_names(record: Record, parts: Mapping[str, str]) -> Record:
-    """Its inner calls, under the parts' names and not the student's spellings of them."""
+    """Rename the record's inner calls from the student's spellings to the parts' names."""
     if not record.inner or all(theirs == part for theirs, part in parts.items()):
         return record
     inner = [

@@ -93,7 +93,7 @@ _KEEPS_STATE = Account(
 def account_of(
     observations: list[Observation], value: object, is_the_answer: bool, was_stopped: bool = False
 ) -> Account:
-    """For a call that returned `value`. Made again it may have gone otherwise, by chance."""
+    """Explain a call that returned `value`. A trace that gave another value is passed over."""
     left_out = set() if is_the_answer else {*_ABOUT_THE_VALUE}
     if not was_stopped:  # then only its trace was, which has less time
         left_out.add("stands-still")
@@ -105,7 +105,7 @@ def account_of(
 
 
 def kept_state(observations: list[Observation]) -> Account | None:
-    """What the call left changed for the next. That is a fault only if the next goes otherwise."""
+    """Explain what the call left changed. That is a fault only if the next call then differs."""
     kept = (each for each in observations if each.kind == _KEEPS_STATE.code)
     return next((_filled_in(_KEEPS_STATE, each) for each in kept), None)
 

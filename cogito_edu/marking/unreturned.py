@@ -10,18 +10,18 @@ from typing import Any
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.running.serialising import deserialise, serialise
-from cogito_edu.running.source import CANNOT_COMPILE, parsed
+from cogito_edu.running.source import CANNOT_COMPILE, MAX_LINE, parsed
 
 _ALIKE = ({list, tuple, set}, {int, float})
 
 
 def with_other_answers(exercise: Exercise, calls: Calls) -> Calls:
-    """The calls as they would be, had each returned what it printed or left in its argument."""
+    """Copy the calls as if each had returned what it printed, or left in its argument."""
     return Calls(_with_other_answer(exercise, call) for call in calls)
 
 
 def may_print_it_in_words(calls: Calls) -> Call | None:
-    """A wrong call, if it returns nothing at all and prints one thing for each right answer."""
+    """Return a wrong call, if none has a value and each right answer has its own output."""
     pairs = {(call.printed, repr(call.expected)) for call in calls}
     texts, answers = {text for text, _ in pairs}, {answer for _, answer in pairs}
     is_one_to_one = 1 < len(texts) == len(answers) == len(pairs)
@@ -42,7 +42,7 @@ def _with_other_answer(exercise: Exercise, call: Call) -> Call:
 
 
 def _candidates(call: Call) -> Iterator[tuple[Any, str]]:
-    """Those of the same kind as the solution's answer, likeliest first."""
+    """Yield the values of the solution's type that the call printed or left, likeliest first."""
     kind, text = type(call.expected), call.printed.strip()
     kinds = next((alike for alike in _ALIKE if kind in alike), {kind})
     line = text.rpartition("\n")[2].strip()
@@ -55,8 +55,8 @@ def _candidates(call: Call) -> Iterator[tuple[Any, str]]:
 
 
 def _values_ending(line: str) -> Iterator[Any]:
-    """What is left of the line once a label is taken off it, longest first."""
-    for start in re.finditer(r"^|(?<=[\s:=])(?=\S)", line[:200]):
+    """Yield each literal that the line ends with, after any label, longest first."""
+    for start in re.finditer(r"^|(?<=[\s:=])(?=\S)", line[:MAX_LINE]):
         text = line[start.start() :]
         is_spaced_numbers = text.replace(" ", "").isdigit()
         with suppress(*CANNOT_COMPILE, TypeError):

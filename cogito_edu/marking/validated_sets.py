@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cogito_edu import materials
+from cogito_edu.files import write_files
 from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.sets import (
     BUNDLED,
@@ -29,13 +30,13 @@ _START = (
 
 
 def validated_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
-    """The set. An instructor's is first tried on every case of this seed, once for each edit."""
+    """Load a set. An instructor's is first validated for this seed, once for each edit."""
     _records(set, seed)
     return exercise_set(set)
 
 
 def whole_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
-    """The same, for what a handout is not enough for."""
+    """Load a set as `validated_set` does, but refuse a handout."""
     if not (found := validated_set(set, seed)).folder:
         raise ValueError(
             f"{set} is a handout, which holds only the cases that students have. "
@@ -45,7 +46,7 @@ def whole_set(set: SetName | None, seed: int = DEFAULT_SEED) -> ExerciseSet:
 
 
 def recording(found: ExerciseSet, hides: bool = True) -> dict[str, Any]:
-    """The set as data. Unless it `hides`, it has every case and every rule."""
+    """Return the set as a handout's data. With `hides=False`, that has every case and rule."""
     file = found.settings
     for name in () if found.is_bundled else file.points:
         if name in found.parts and name not in (*found.exercises, *file.by_person):
@@ -76,15 +77,13 @@ def _validated_twice(folder: Path, version: str, seed: int) -> list[dict[str, An
 
 
 def _validated(folder: Path, seed: int, first: object) -> list[dict[str, Any]]:
-    """It runs on a copy of the set's files alone, since that is all that an export takes along."""
+    """Run `validation.py` on a copy of the set's listed files, which is all that exports take."""
     import subprocess
     import tempfile
 
     with tempfile.TemporaryDirectory() as temporary:
         copy = Path(temporary).resolve()
-        for name, content in files_of(folder).items():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            (copy / name).write_bytes(content)
+        write_files(copy, files_of(folder))
         path = [each for each in sys.path if Path(each).resolve() not in (Path.cwd(), folder)]
         start = _START.format(str(copy), seed)
         run = subprocess.run(

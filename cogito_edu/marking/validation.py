@@ -66,7 +66,7 @@ class Validation:
         )
 
     def first_run(self) -> list[dict[str, Any]]:
-        """For each exercise, its record for a handout and its record with nothing left out."""
+        """Check each exercise, and return its record for a handout and its complete one."""
         found = []
         for exercise in self._exercises:
             static_checks.check_exercise(exercise, self._set)
@@ -84,7 +84,7 @@ class Validation:
         return found
 
     def second_run(self, first: list[dict[str, Any]]) -> None:
-        """With other seeds, another date and the opposite order of the cases."""
+        """Check that other seeds, another date and the opposite order change no answer."""
         for exercise, record in zip(self._exercises, first, strict=True):
             exercise.solution.first_seed = _ANOTHER_SEED
             self._cases(exercise, order=-1)
@@ -95,7 +95,7 @@ class Validation:
                 _compare(exercise, call, before)
 
     def _cases(self, exercise: Exercise, order: int) -> list[Case]:
-        """All that students' checks and this run will try. Choosing the handout's needs answers."""
+        """Draw and check every case that the students' checks or this run will try."""
         source, subject = _source_of_cases(exercise), f"Drawing the cases of `{exercise.name}`"
         drawn = self._timed(
             place_of(source), subject, lambda: exercise.cases.candidates(self._seed)
@@ -112,7 +112,7 @@ class Validation:
         return cases
 
     def _run(self, exercise: Exercise, code: Solution, cases: Sequence[Case]) -> Calls:
-        """Refuses code that has to be stopped, and a solution that fails."""
+        """Run the cases. Refuses code that has to be stopped, and a solution that fails."""
         assert code.function
         code.run_settings, name = _AS_FOR_A_STUDENT, code.function.__name__
         for start in range(0, len(cases), _AT_ONCE):
@@ -139,7 +139,7 @@ class Validation:
         return fault_in(exercise, text)
 
     def _check_answers(self, exercise: Exercise, calls: Calls) -> None:
-        """It gives some answer, which can be sent, and which meets the exercise's own criteria."""
+        """Check that the solution gives answers that can be sent, and that meet the criteria."""
         name, aspects = exercise.name, exercise.options.aspects
         done = {
             RETURNED: any(
@@ -248,8 +248,8 @@ def _compare(exercise: Exercise, call: Call, before: Call) -> None:
 
 def _described(exercise: Exercise, call: Call, name: str) -> str:
     case = call.case
-    words = "; ".join(case.steps) or (case.as_command if exercise.is_script else case.as_call)(name)
-    return f"`{words}`" + (f" with `typed={case.typed}`" if case.typed else "")
+    typed = f" with `typed={case.typed}`" if case.typed else ""
+    return f"`{case.as_code(name, exercise.is_script)}`{typed}"
 
 
 def _endless(place: Place, subject: str) -> FaultySet:
@@ -262,7 +262,7 @@ def _source_of_cases(exercise: Exercise) -> Any:
 
 
 def validate(folder: str, seed: int) -> None:
-    """The first run's records, if there was one, come on standard input."""
+    """Make one run of the validation. The second gets the first's records on standard input."""
     first = json.loads(os.fdopen(0, "rb").read() or "null")
     with os.fdopen(os.dup(1), "w") as report:
         os.dup2(2, 1)  # what their code prints must not get into the report

@@ -10,7 +10,8 @@ from cogito_edu.marking.sets import ExerciseSet, public_parts, whole_program_set
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.words import quotable
 
-_MAX_REMARKS = 5
+_MAX_REMARKS = 5  # more would bury the parts' own findings
+_MAX_QUOTED = 60  # characters of a statement, which are enough to know it by
 _BY_CHANCE = 3  # names that a file may share with a set that it is not meant for
 _MANY = 1 / 3  # of the functions. A student who has only skipped a part lacks fewer.
 _LOOPS = ("for ", "while ")
@@ -56,7 +57,7 @@ def _other_set(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[Find
 
 
 def _whole_program(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[Finding]:
-    """A file that lacks many of the set's functions, yet does something, may do the whole task."""
+    """Ask a person about a file that lacks many functions, but seems to do the whole task."""
     functions = [name for name, each in exercise_set.exercises.items() if each.is_function]
     missing = [name for name in functions if not student.look(name).is_defined]
     if len(missing) < len(functions) * _MANY or not missing:
@@ -75,7 +76,7 @@ def _whole_program(exercise_set: ExerciseSet, student: StudentCode) -> Iterator[
 def _passed_over(
     exercise_set: ExerciseSet, student: StudentCode, parts: Sequence[PartMark]
 ) -> Iterator[Finding]:
-    """The top-level statements that failed, unless a part's finding has said why already."""
+    """Report the top-level statements that failed, unless a part's finding has said why."""
     told = [finding for part in parts for finding in part.findings]
     lines = {finding.line for finding in told if finding.line}
     unindented = {f.line.cell for f in told if f.line and f.code == "not-indented"}
@@ -87,7 +88,7 @@ def _passed_over(
         statement = statements.get(failure.statement)
         if not statement or failure.statement in student.loaded.prompted:
             continue
-        text = quotable(statement.line.text, most=60)
+        text = quotable(statement.line.text, most=_MAX_QUOTED)
         subject = "Some code" if statement.failure else f"Outside your functions, `{text}`"
         finding = explained(failure, subject)
         finding = replace(finding, line=finding.line or statement.line)
