@@ -12,8 +12,7 @@ from typing import NamedTuple
 from cogito_edu.cogito.rules.cards import DECK
 from cogito_edu.cogito.rules.layouts import GAP, Layout, Move
 from cogito_edu.running.frames import is_students
-from cogito_edu.running.steps import within_steps
-from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.stopping import Stopped, within_steps
 
 MAX_STEPS = 200_000  # of Python, for one call; far more than a right answer takes
 LONGEST_MESSAGE = 200  # characters of an error's text, to fit under the board

@@ -14,8 +14,7 @@ from cogito_edu.cogito.rules.cards import DECK
 from cogito_edu.cogito.rules.dealing import redeal
 from cogito_edu.cogito.rules.layouts import FULL_ROW, ROWS, Layout, Move
 from cogito_edu.running.frames import is_students
-from cogito_edu.running.steps import within_steps
-from cogito_edu.running.stopping import Stopped
+from cogito_edu.running.stopping import Stopped, within_steps
 
 MAX_GAMES = 10_000  # minutes of work for a simple strategy; more is likely to be a slip
 MAX_ROUNDS = 100  # far more than random play needs

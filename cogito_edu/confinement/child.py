@@ -63,7 +63,7 @@ class Child:
     def ask(self, request: Message, seconds: float) -> Message:
         """The session's answer, or `Halted` if the child ends itself or goes over a limit."""
         nonce = os.urandom(inside.NONCE_LENGTH // 2).hex().encode()
-        message = nonce + json.dumps(request).encode() + b"\n"
+        message = nonce + inside.ENCODER.encode(request).encode() + b"\n"
         try:
             process = self._process or self._start()
             if self.is_sandboxed:

@@ -21,6 +21,8 @@ ANSWER, FAULT, OUT_OF_MEMORY, CRASHED = "=!MC"  # the letter after the nonce
 # Windows gives a killed process an ordinary exit status, so one that the code chose has these bits.
 OWN_EXIT = 0x0C060000
 GC_THRESHOLD = 50_000  # marking makes many objects, and hardly any garbage
+# A message is a tree, so the encoder need not spend a third of its time looking for cycles.
+ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
 CLOCK = "clock"  # the file that tells the sandbox its CPU time
 
 
@@ -67,7 +69,7 @@ def new_session(scratch: str) -> Any:
 
 def responder(answer: Callable[[Any], Any]) -> Callable[[str], str]:
     """A function from a request as JSON to its reply: a letter for its kind, then JSON."""
-    decode, encode = json.JSONDecoder().decode, json.JSONEncoder().encode
+    decode, encode = json.JSONDecoder().decode, ENCODER.encode
 
     def respond(request: str) -> str:
         try:

@@ -24,11 +24,11 @@ _one_at_a_time = threading.Lock()
 
 def prepare(source: str, scratch: str) -> None:
     """Get ready for the libraries that the student's code names."""
-    matplotlib_folder = Path(scratch, MATPLOTLIB_FOLDER)
     for name, code in _FIRST_USE.items():
         if name in source:
             with _one_at_a_time:
                 cache_folder = run_once(code)
+            matplotlib_folder = Path(scratch, MATPLOTLIB_FOLDER)
             if cache_folder and not matplotlib_folder.exists():
                 with suppress(OSError):
                     matplotlib_folder.mkdir()

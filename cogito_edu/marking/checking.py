@@ -20,9 +20,9 @@ from cogito_edu.marking.validated_sets import validated_set
 from cogito_edu.materials import EXERCISES
 from cogito_edu.running.frames import is_students, running_line
 from cogito_edu.running.messages import Cell
+from cogito_edu.running.patching import patched_dict
 from cogito_edu.running.session import StudentSession
 from cogito_edu.running.source import notebook_shell
-from cogito_edu.running.swapping import overlaid
 
 _WHOLE_SET: Any = object()
 _FIRST_SCRIPT = 9_000  # a cell number beyond those of a notebook
@@ -53,7 +53,7 @@ def check(answer: object = _WHOLE_SET, *, set: SetName | None = None) -> Marks:
     # IPython's `In` also has this name, which nobody reuses.
     cells = defining_cells(namespace.get("_ih", ()), chosen.exercises)
     cells += _scripts(chosen, parts)
-    with overlaid(namespace, answers):
+    with patched_dict(namespace, answers):
         student = StudentCode(
             StudentSession(namespace), cells, DEFAULT_SEED, chosen.run_settings, True
         )

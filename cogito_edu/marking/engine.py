@@ -16,7 +16,7 @@ from cogito_edu.marking.scoring import Verdict, earned, scored
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running.messages import NOT_RECORDED, Cell, StandIn
-from cogito_edu.running.swapping import swapped
+from cogito_edu.running.patching import patched
 from cogito_edu.running.wire import Runner
 from cogito_edu.words import listed
 
@@ -116,7 +116,7 @@ class Marking:
         student = self._student
         theirs = {student.names.get(part, part): source for part, source in stand_ins.items()}
         run_settings = self._set.run_settings_of(exercise)._replace(stand_ins=stand_ins | theirs)
-        with swapped(student, run_settings=run_settings):
+        with patched(student, run_settings=run_settings):
             return judge(exercise, student)
 
     def _stand_in_choices(self, exercise: Exercise) -> Iterator[dict[str, StandIn]]:

@@ -20,7 +20,7 @@ from cogito_edu.marking.solutions import variables_of
 from cogito_edu.marking.sources import SET_PACKAGE, definition_of
 from cogito_edu.running.calling import Function
 from cogito_edu.running.case_folder import working_in
-from cogito_edu.running.swapping import overlaid
+from cogito_edu.running.patching import patched_dict
 
 Run = Callable[[Path, Callable[[], object]], object]
 
@@ -46,7 +46,7 @@ def parts_in(settings: Settings, run: Run = lambda _, load: load()) -> dict[str,
         sys.modules[module.__name__] = module
         linecache.checkcache(str(path))
         in_the_folder = working_in(str(folder)) if settings.files else nullcontext()
-        with overlaid(sys.modules, earlier), in_the_folder:
+        with patched_dict(sys.modules, earlier), in_the_folder:
             run(path, _loader(path, module, paths, settings.fill_in))
         if path.stem not in sys.modules and path.stem not in sys.stdlib_module_names:
             earlier[path.stem] = module

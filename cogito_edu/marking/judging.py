@@ -17,8 +17,8 @@ from cogito_edu.marking.scoring import Criterion, Verdict, earned
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.unreturned import may_print_it_in_words, with_other_answers
+from cogito_edu.running.patching import patched
 from cogito_edu.running.prompts import REPLY_STYLES
-from cogito_edu.running.swapping import swapped
 
 WITHOUT_RETURNING = 0.8  # of the points, for an answer that is printed or left in its argument
 WITH_A_SEED = 0.5  # of the points, for an answer that would be random but for its own seed
@@ -72,7 +72,7 @@ def _without_its_seed(exercise: Exercise, student: StudentCode, calls: Calls) ->
     """If a random answer never varies, judge it again with its own seeds ignored."""
     count = len(exercise.cases.first)
     if exercise.repeat > 1 and not any(c.failure for c in calls) and _variety(calls) <= count:
-        with swapped(student, run_settings=student.run_settings._replace(ignore_seeds=True)):
+        with patched(student, run_settings=student.run_settings._replace(ignore_seeds=True)):
             unseeded = calls_of(exercise, student)
         if _variety(unseeded) > count:
             cost = Verdict(_SETS_THE_SEED, (), WITH_A_SEED)
@@ -124,7 +124,7 @@ def _with_the_best_replies(exercise: Exercise, student: StudentCode) -> Calls:
     if exercise.is_script or not (calls.wrong and is_asked):
         return calls
     for style in range(1, REPLY_STYLES):
-        with swapped(student, run_settings=student.run_settings._replace(reply_style=style)):
+        with patched(student, run_settings=student.run_settings._replace(reply_style=style)):
             if not (other := calls_of(exercise, student)).wrong:
                 return other
     return calls

@@ -13,9 +13,9 @@ from cogito_edu.marking.choosing_cases import MAX_DETAILED
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.sources import Source
+from cogito_edu.running.patching import patched
 from cogito_edu.running.serialising import serialise
 from cogito_edu.running.stand_ins import Reply, key_of, replaying
-from cogito_edu.running.swapping import swapped
 
 _MAX_REPLIES = 2 * MAX_DETAILED  # enough for the part's own cases and as many calls of its user
 
@@ -59,7 +59,7 @@ def replies_of(
             reply |= {"printed": text} if text else {}
             reply |= {"after": after} if (after := serialise(list(arguments))) != before else {}
 
-    with swapped(part.solution, function=recording):
+    with patched(part.solution, function=recording):
         if user.solution.function:
             user.solution.run(user.solution_target, [*users_cases] * user.repeat)
         # A random answer that the user's solution never met would lead to calls that it never made.

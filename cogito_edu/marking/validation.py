@@ -29,10 +29,10 @@ from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.stand_ins import replies_of
 from cogito_edu.running.batches import answers
 from cogito_edu.running.messages import Failure, RunSettings
+from cogito_edu.running.patching import patched
 from cogito_edu.running.serialising import shown
 from cogito_edu.running.source import MAX_LINE
 from cogito_edu.running.stopping import Stopped
-from cogito_edu.running.swapping import swapped
 from cogito_edu.running.time_budget import CALL
 from cogito_edu.running.timer import Timer
 
@@ -270,7 +270,7 @@ def validate(folder: str, seed: int) -> None:
             validation = Validation(Path(folder), seed, report)
             ending: dict[str, Any] = {"found": validation.first_run() if first is None else []}
             if first is not None:
-                with swapped(time, time=lambda now=time.time: now() + _LATER):
+                with patched(time, time=lambda now=time.time: now() + _LATER):
                     validation.second_run(first)
         except FaultySet as fault:
             ending = {"fault": str(fault)}

@@ -21,9 +21,9 @@ from cogito_edu.running.messages import (
     Target,
     Trace,
 )
+from cogito_edu.running.patching import patched_dict
 from cogito_edu.running.serialising import deserialise, serialise
 from cogito_edu.running.source import described
-from cogito_edu.running.swapping import overlaid
 
 MAX_KEPT = 2_000_000  # characters of output, over all the cases of one request
 MAX_INNER_CALLS = 200  # of each observed function, in one case
@@ -191,7 +191,7 @@ class InnerCalls:
     @contextmanager
     def observing(self, namespace: dict[str, Any], names: Sequence[str]) -> Iterator[None]:
         functions = {name: namespace[name] for name in names if callable(namespace.get(name))}
-        with overlaid(namespace, {n: self._observed(n, each) for n, each in functions.items()}):
+        with patched_dict(namespace, {n: self._observed(n, each) for n, each in functions.items()}):
             yield
 
     def _observed(self, name: str, function: Function) -> Function:

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path  # Python 3.10 keeps `io.open` in it, so it loads before that is swapped
+from pathlib import Path  # Python 3.10 keeps `io.open` in it, so it loads before that is patched
 from typing import Any
 
-from cogito_edu.running.swapping import swapped
+from cogito_edu.running.patching import patched
 
 MAX_WRITTEN_FILES = 50
 MAX_WRITTEN_BYTES = 100_000  # of each file, that are compared
@@ -73,11 +73,9 @@ def working_in(folder: str) -> Iterator[None]:
     home, known = os.getcwd(), set(sys.modules)
     os.chdir(folder)
     try:
-        with (
-            swapped(sys, path=[folder, *sys.path], dont_write_bytecode=True),
-            swapped(builtins, open=_in_utf8(builtins.open)),
-            swapped(io, open=_in_utf8(io.open)),
-        ):
+        with patched(sys, path=[folder, *sys.path], dont_write_bytecode=True) as patches:
+            patches.set(builtins, open=_in_utf8(builtins.open))
+            patches.set(io, open=_in_utf8(io.open))
             yield
     finally:
         os.chdir(home)

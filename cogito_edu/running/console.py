@@ -6,17 +6,16 @@ import sys
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
 from types import FunctionType
 from typing import Any
 
 from cogito_edu.running import prompts
 from cogito_edu.running.frames import running_line
 from cogito_edu.running.messages import PROMPT, TYPED, RunSettings
+from cogito_edu.running.patching import Patches, patched
 from cogito_edu.running.source import location_of
 from cogito_edu.running.stopping import Stopped
-from cogito_edu.running.swapping import overlaid, swapped, swapped_in
 
 LINE = 25  # each line counts as this many characters more, for the work of reading it
 MAX_PROMPTS = 2_000
@@ -36,12 +35,11 @@ class Console(io.TextIOBase):
 
     def __init__(self, run_settings: RunSettings, typed: Iterable[object] = ()) -> None:
         self.is_muted = False  # then nothing is kept, and nothing is limited
-        self.on_line: Callable[[], None] | None = None
         self.seed = 0  # of its replies
         self.prompts: Counter[str] = Counter()
         self.buffer = _Bytes(self)
         self._run_settings, self._typed = run_settings, deque(map(str, typed))
-        self._undo = ExitStack()
+        self._patches = Patches()
         self._real_input, self._real_streams = builtins.input, (sys.stdin, sys.stdout, sys.stderr)
         self._other_threads: set[int | None] = set()  # the notebook's own
         self._script: deque[str] | None = None
@@ -61,36 +59,29 @@ class Console(io.TextIOBase):
     def output(self) -> list[tuple[str, str]]:
         return [(location, "".join(pieces)) for location, *pieces in self._printed]
 
-    @contextmanager
-    def connected(self) -> Iterator[None]:
-        with self._undo:
-            enter = self._undo.enter_context
-            running = {thread.ident for thread in threading.enumerate()}
-            self._other_threads = running - {threading.get_ident()}
-            enter(swapped(Console, current=self))
-            enter(swapped(sys, stdout=self, stderr=self, stdin=self))
-            enter(swapped(io, TextIOWrapper=_Unbuffered, open=_open))
-            enter(overlaid(vars(builtins), {"open": _open, "exit": sys.exit, "quit": sys.exit}))
-            self.serve(vars(time))
-            self.serve(vars(builtins))
-            yield
+    def connected(self) -> Patches:
+        """Take the place of the standard streams, `input` and `sleep`, for a `with` block."""
+        running = {thread.ident for thread in threading.enumerate()}
+        self._other_threads = running - {threading.get_ident()}
+        built_in = {"input": _input, "open": _open, "exit": sys.exit, "quit": sys.exit}
+        self._patches.set(Console, current=self)
+        self._patches.set(sys, stdout=self, stderr=self, stdin=self)
+        self._patches.set(io, TextIOWrapper=_Unbuffered, open=_open)
+        self._patches.set(time, sleep=_sleep)
+        return self._patches.update(vars(builtins), built_in)
 
-    @contextmanager
-    def muted(self) -> Iterator[None]:
-        """For very many calls whose output does not count: `print` then costs next to nothing."""
-        with swapped(builtins, print=lambda *_, **__: None), swapped(self, is_muted=True):
-            yield
-
-    def serve(self, names: dict[str, Any]) -> None:
-        """Reach what a namespace already holds, as after `from time import sleep`."""
-        enter = self._undo.enter_context
-        enter(swapped_in(names, _REAL_SLEEP, _sleep))
-        enter(swapped_in(names, self._real_input, _input))
-        for stream in filter(None, self._real_streams):
-            enter(swapped_in(names, stream, self))
+    def connect_names(self, names: dict[str, Any]) -> None:
+        """While connected, patch what `names` already holds, as after `from time import sleep`."""
+        pairs: list[tuple[object, object]] = [(_REAL_SLEEP, _sleep), (self._real_input, _input)]
+        pairs += [(stream, self) for stream in self._real_streams if stream]
         for leave in map(names.get, ("exit", "quit")):  # a notebook's own would end its kernel
             if callable(leave) and type(leave) is not FunctionType:
-                enter(swapped_in(names, leave, sys.exit))
+                pairs.append((leave, sys.exit))
+        self._patches.replace(names, pairs)
+
+    def muted(self) -> Patches:
+        """Drop all output for a `with` block, so that `print` costs next to nothing."""
+        return patched(builtins, print=lambda *_, **__: None).set(self, is_muted=True)
 
     def write(self, text: str) -> int:
         if Console.current and Console.current is not self:
@@ -102,8 +93,6 @@ class Console(io.TextIOBase):
             location = location_of(sys._getframe(1))
             if not self._printed or self._printed[-1][0] != location:
                 self._printed.append([location])
-            if self.on_line:
-                self.on_line()
         self._printed[-1].append(text[: max(self._room, 0)])
         self._unread, self._line_is_open = (self._unread + text)[-_MENU:], not text.endswith("\n")
         self._room -= size + LINE * text.count("\n")

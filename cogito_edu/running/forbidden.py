@@ -6,8 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import wraps
+from functools import lru_cache, wraps
 from importlib import import_module
 from itertools import accumulate, chain
 from types import FrameType
@@ -15,49 +14,46 @@ from typing import Any
 
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.messages import Forbidden
+from cogito_edu.running.patching import Patches
 from cogito_edu.running.stopping import Stopped, frames_in_call
-from cogito_edu.running.swapping import overlaid
 
 _RUNNING = os.path.dirname(__file__) + os.sep
 
-# A guard can outlive its request, as after `from module import name`, so it asks the last of these.
+# A guard can outlive its request, as after `from module import f`, so it calls the last of these.
 _on_call: list[Callable[[str, FrameType], None]] = []
 
 
-@contextmanager
-def guarded(forbidden: Forbidden, namespace: dict[str, Any], called: set[str]) -> Iterator[None]:
-    """Inside, those functions stop the student's code or are noted in `called`, under any name.
+def guard_functions(
+    patches: Patches, forbidden: Forbidden, namespace: dict[str, Any], called: set[str]
+) -> None:
+    """Make the forbidden functions, under any name, stop the student or be noted in `called`.
 
     Libraries and stand-ins may call them, and so may an `assert`, which only compares.
     """
     running = {thread.ident for thread in threading.enumerate()}
-    notebooks = running - {threading.get_ident()}
+    notebook_threads = running - {threading.get_ident()}
 
     def on_call(name: str, caller: FrameType) -> None:
         file, thread = caller.f_code.co_filename, threading.get_ident()
         is_theirs = is_students(file) or file.startswith(_RUNNING) or thread not in running
-        if name in forbidden.names and is_theirs and thread not in notebooks:
+        if name in forbidden.names and is_theirs and thread not in notebook_threads:
             if _is_asserting(caller):
                 return
             if not forbidden.is_only_noted:
                 raise Stopped("uses-the-kit" if name.startswith("cogito_edu") else "forbidden-call")
             called.add(name)
 
-    functions = {name: _function_named(name) for name in forbidden.names}
-    guards = {id(function): _guard(name, function) for name, function in functions.items()}
+    guards = [(function := _function_named(n), _guard(n, function)) for n in forbidden.names]
     built_in = {
-        function.__name__: guards[id(function)]
-        for function in functions.values()
+        function.__name__: guard
+        for function, guard in guards
         if function.__module__ == builtins.__name__ and function.__name__ not in namespace
     }
-    with ExitStack() as stack:
-        _on_call.append(on_call)
-        stack.callback(_on_call.pop)
-        for names in (namespace, *_modules_offering(forbidden.names)):
-            held = {name: guards[id(value)] for name, value in names.items() if id(value) in guards}
-            stack.enter_context(overlaid(names, held))
-        stack.enter_context(overlaid(namespace, built_in))
-        yield
+    _on_call.append(on_call)
+    patches.callback(_on_call.pop)
+    for names in (namespace, *_modules_offering(forbidden.names)):
+        patches.replace(names, guards)
+    patches.update(namespace, built_in)
 
 
 def _function_named(name: str) -> Any:
@@ -66,18 +62,19 @@ def _function_named(name: str) -> Any:
 
 
 def _modules_offering(names: Iterable[str]) -> Iterator[dict[str, Any]]:
-    """The functions' modules and the packages above them. The kit itself needs `builtins` whole."""
+    """Return the variables of their modules and packages, but not `builtins`: the kit needs it."""
     modules = {name.partition(":")[0] for name in names} - {builtins.__name__}
     paths = (accumulate(module.split("."), "{}.{}".format) for module in modules)
     return (vars(sys.modules[module]) for module in set(chain.from_iterable(paths)))
 
 
 def guards_in(namespace: dict[str, Any]) -> dict[str, Any]:
-    """Those that stand for built-in functions, which a script's own variables need too."""
+    """Return the guards of built-in functions, which a script needs among its own variables too."""
     names = vars(builtins).keys() & namespace.keys()
     return {n: namespace[n] for n in names if getattr(namespace[n], "is_guard", False)}
 
 
+@lru_cache  # each request guards the same few
 def _guard(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function, updated=())
     def guard(*arguments: object, **keywords: object) -> Any:

@@ -11,77 +11,81 @@ from typing import Any
 
 from cogito_edu.running import seeding
 from cogito_edu.running.console import Console
-from cogito_edu.running.forbidden import guarded
+from cogito_edu.running.environment import patch_environment
+from cogito_edu.running.forbidden import guard_functions
 from cogito_edu.running.messages import STOPPED, Failure, RunSettings
+from cogito_edu.running.patching import Patches
 from cogito_edu.running.source import described
 from cogito_edu.running.stopping import Stopped
-from cogito_edu.running.surroundings import surroundings
-from cogito_edu.running.swapping import swapped, swapped_in
 from cogito_edu.running.timer import Timer
 
 _BUILTINS = vars(builtins)
-# The made-up clock ticks at each look, so that code which waits on it soon goes on. Its figures are
+# The fake clock ticks at each reading, so that code which waits on it soon goes on. Its figures are
 # uneven, so that all its digits vary.
 _EPOCH, _SECONDS_APART, _TICK = 1.7e9, 97.13, 0.0517
+_CLOCK_STARTS = 10**6  # different ones, which all lie within a few years of the epoch
 
 
 class Limits(ExitStack):
-    """Inside this, `run` calls the student's code. Afterwards all is as it was.
+    """Inside its `with` block, `run` calls the student's code. Afterwards all is as it was.
 
-    Of the seeds that it sets, only the `written` ones count: any other, such as the time, varies.
+    The student's own seeds count only if they are among the `literals` in their code. Any other,
+    such as the time, is replaced.
     """
 
     def __init__(
-        self, namespace: dict[str, Any], run_settings: RunSettings, written: Collection[object] = ()
+        self,
+        namespace: dict[str, Any],
+        run_settings: RunSettings,
+        literals: Collection[object] = (),
     ) -> None:
         super().__init__()
         self.console = Console(run_settings)
         self.timer = Timer(run_settings.seconds)
         self.forbidden_calls: set[str] = set()
         self._namespace, self._run_settings = namespace, run_settings
-        written = () if run_settings.ignore_seeds else written
-        self._heeded = None if run_settings.is_deterministic else written
+        literals = () if run_settings.ignore_seeds else literals
+        self._allowed_seeds = None if run_settings.is_deterministic else literals
         self._clock = count(time.time(), _TICK)
 
     def __enter__(self) -> "Limits":
-        with ExitStack() as stack:
-            enter, namespace = stack.enter_context, self._namespace
-            enter(self.timer)
-            enter(self.console.connected())
-            self.console.serve(namespace)
-            enter(seeding.repeatable(list(namespace.values())))
-            enter(seeding.only_seeds(self._heeded, namespace))
-            enter(surroundings(self.console, namespace))
-            enter(swapped_in(namespace, time.time, self._now))
-            enter(swapped(time, time=self._now))
-            if self._run_settings.forbidden:
-                enter(guarded(self._run_settings.forbidden, namespace, self.forbidden_calls))
-            self.push(stack.pop_all())
+        namespace, forbidden = self._namespace, self._run_settings.forbidden
+        with Patches() as patches:
+            patches.enter_context(self.timer)
+            patches.enter_context(self.console.connected())
+            self.console.connect_names(namespace)
+            seeding.patch_randomness(patches, namespace, self._allowed_seeds)
+            patch_environment(patches, self.console, namespace)
+            patches.replace(namespace, [(time.time, self._now)])
+            patches.set(time, time=self._now)
+            if forbidden:
+                guard_functions(patches, forbidden, namespace, self.forbidden_calls)
+            self.push(patches.pop_all())
         self._builtins, self._depth = dict(_BUILTINS), sys.getrecursionlimit()
         self._began = monotonic(), process_time()
         return self
 
     @property
     def is_over_budget(self) -> bool:
-        """The plain clock is asked first, as it is far quicker to read."""
+        """Has the request used up its CPU time? The quicker wall clock is read first."""
         (on_the_clock, of_cpu), budget = self._began, self._run_settings.budget
         return monotonic() - on_the_clock > budget and process_time() - of_cpu > budget
 
     def reseed(self, seed: int) -> None:
-        """Random answers may be drawn from the clock, which then follows the seed too."""
+        """Seed the random numbers, and the clock too, as a random answer may be drawn from that."""
         seeding.reseed(seed)
         self.console.seed = seed
         if not self._run_settings.is_deterministic:
-            self._clock = count(_EPOCH + seed % 10**6 * _SECONDS_APART, _TICK)
+            self._clock = count(_EPOCH + seed % _CLOCK_STARTS * _SECONDS_APART, _TICK)
 
     def next_call(self) -> None:
-        """For a loop that makes many calls within one `run`. Each has its own time and output."""
+        """Start the time and the output afresh, between two calls within one `run`."""
         self.timer.calls += 1
         self._put_back()
         self.console.clear()
 
     def run(self, function: Callable[[], object]) -> tuple[Any, Failure | None]:
-        """What `function` returned, or how it failed. The console then holds its output."""
+        """Call `function`, and return its value or its failure. The console holds its output."""
         self.console.clear()
         try:
             try:

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Failure
+from cogito_edu.running.patching import patched_dict
 from cogito_edu.running.statements import Step
-from cogito_edu.running.swapping import overlaid
 
 Errors = Sequence[type[BaseException]]
 
@@ -147,5 +147,5 @@ class Script(NamedTuple):
 
     def _run_in(self, module: ModuleType, passed_over: Errors = ()) -> None:
         vars(module).update(self.given)
-        with overlaid(sys.modules, {module.__name__: module}), self.modules.importable():
+        with patched_dict(sys.modules, {module.__name__: module}), self.modules.importable():
             self.modules.run(self.name, module, passed_over)

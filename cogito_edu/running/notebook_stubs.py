@@ -2,13 +2,11 @@
 
 import builtins
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from types import ModuleType, SimpleNamespace
 
 import cogito_edu
-from cogito_edu.running.surroundings import display, skip
-from cogito_edu.running.swapping import overlaid
+from cogito_edu.running.environment import display, do_nothing
+from cogito_edu.running.patching import Patches
 
 
 class Inert:
@@ -26,20 +24,15 @@ class Inert:
         return ""
 
 
-@contextmanager
-def without_a_notebook() -> Iterator[None]:
+def patch_notebook(patches: Patches) -> None:
     markup = dict.fromkeys(("HTML", "Latex", "Markdown", "Pretty"), _marked_up)
-    displaying = _module("IPython.display", display=display, clear_output=skip, **markup)
-    shell = _module("IPython", display=displaying, get_ipython=skip, version_info=(9, 0))
+    displaying = _module("IPython.display", display=display, clear_output=do_nothing, **markup)
+    shell = _module("IPython", display=displaying, get_ipython=do_nothing, version_info=(9, 0))
     modules = {module.__name__: module for module in (shell, displaying, _module("ipywidgets"))}
-    names = {"display": display, "get_ipython": Inert()}
     tools = set(cogito_edu.__all__) - set(cogito_edu.GAMES)
-    with (
-        overlaid(vars(cogito_edu), dict.fromkeys(tools, Inert())),
-        overlaid(vars(builtins), names),
-        overlaid(sys.modules, modules),
-    ):
-        yield
+    patches.update(vars(cogito_edu), dict.fromkeys(tools, Inert()))
+    patches.update(vars(builtins), {"display": display, "get_ipython": Inert()})
+    patches.update(sys.modules, modules)
 
 
 def _marked_up(data: object = "", **_: object) -> SimpleNamespace:

@@ -9,13 +9,13 @@ from time import process_time
 from types import ModuleType
 from typing import Any
 
+from cogito_edu.running.environment import display, restored_logging
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.loading import Loader, Modules
 from cogito_edu.running.messages import Cell, ProgramRun, RunOptions, RunProgram, is_stop
+from cogito_edu.running.patching import patched_dict
 from cogito_edu.running.rewriting import Rewriter
 from cogito_edu.running.statements import Compiled
-from cogito_edu.running.surroundings import display, own_logging
-from cogito_edu.running.swapping import overlaid
 from cogito_edu.running.variables import VariableWatcher
 
 _HANGING = 0.8  # seconds of runs that have to be stopped, after which no more are made
@@ -47,8 +47,8 @@ def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> 
     loader = Loader(vars(main), limits)
     limits.forbidden_calls.clear()
     with (
-        overlaid(sys.modules, {"__main__": main}),
-        own_logging(afresh=True),
+        patched_dict(sys.modules, {"__main__": main}),
+        restored_logging(starts_empty=True),
         Modules(program.modules, hooks).importable(),
     ):
         failures = [failure for failure in loader.run(cells) if failure.kind != "SystemExit"]

@@ -1,86 +1,85 @@
-"""Making the student's random numbers repeat for a seed, and putting their generators back."""
+"""Making a student's random numbers repeat for a seed, and restoring their generators."""
 
 import random
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection
 from itertools import count
 from types import MethodType
 from typing import Any
 
 from cogito_edu.running.frames import is_students
-from cogito_edu.running.swapping import overlaid, swapped, swapped_in
+from cogito_edu.running.patching import Patches
 
-_seed, _shared = random.Random.seed, vars(random)["_inst"]
-_draws = count()
-_heeded: Collection[object] | None = None  # a seeding function can be kept from an earlier request
+_REAL_SEED, _SHARED_RNG = random.Random.seed, vars(random)["_inst"]
+_SEED_BITS = 32  # the most that NumPy's `seed` takes
+_ENTROPY_BYTES = 16  # enough that no two unseeded generators draw alike
+
+_entropy_seeds = count()
+# This is global because a student's `from random import seed` outlives its request.
+_allowed_seeds: Collection[object] | None = None
 
 
 def reseed(seed: int) -> None:
-    global _draws
-    _draws = count((seed + 1) << 32)
-    _seed(_shared, seed)
+    global _entropy_seeds
+    _entropy_seeds = count((seed + 1) << _SEED_BITS)
+    _REAL_SEED(_SHARED_RNG, seed)
     if hasattr(numpy := sys.modules.get("numpy.random"), "seed"):
-        numpy.seed(seed % 2**32)  # type: ignore[union-attr]
+        numpy.seed(seed % 2**_SEED_BITS)  # type: ignore[union-attr]
 
 
-def _entropy(size: int) -> bytes:
-    """Stands in for the system's, which feeds `secrets`, `Random()` and `default_rng()`."""
-    return random.Random(next(_draws)).randbytes(size)
+def patch_randomness(
+    patches: Patches, namespace: dict[str, Any], allowed_seeds: Collection[object] | None
+) -> None:
+    """Make all random numbers follow `reseed`, and restore every generator afterwards.
+
+    A seed that the student sets is replaced by a fresh one, unless it is among `allowed_seeds`.
+    `None` allows them all.
+    """
+    for value in (_SHARED_RNG, *namespace.values()):
+        kind = type(value)
+        if kind is random.Random:
+            patches.callback(value.setstate, value.getstate())
+        elif kind.__name__ == "Generator" and kind.__module__.startswith("numpy"):
+            patches.callback(setattr, value.bit_generator, "state", value.bit_generator.state)
+        elif kind is MethodType and value.__name__ == "seed":  # after `from random import seed`
+            patches.replace(namespace, [(value, _filtered(value))])
+    patches.update(globals(), {"_allowed_seeds": allowed_seeds})
+    patches.set(random.Random, seed=_filtered(_seed, seed_index=1))
+    patches.set(random, _urandom=entropy, seed=_SHARED_RNG.seed)
+    if numpy := sys.modules.get("numpy.random"):
+        patches.callback(numpy.set_state, numpy.get_state())
+        patches.set(numpy, seed=_filtered(numpy.seed), default_rng=_filtered(numpy.default_rng))
 
 
-@contextmanager
-def repeatable(variables: Iterable[Any]) -> Iterator[None]:
-    """Inside, all chance follows `reseed`. Afterwards every generator is as it was."""
-
-    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        _seed(self, _entropy(16) if a is None else a, version)
-
-    with ExitStack() as stack:
-        for generator in (_shared, *variables):
-            kind = type(generator)
-            if kind is random.Random:
-                stack.callback(generator.setstate, generator.getstate())
-            elif kind.__name__ == "Generator" and kind.__module__.startswith("numpy"):
-                bits = generator.bit_generator
-                stack.callback(setattr, bits, "state", bits.state)
-        if numpy := sys.modules.get("numpy.random"):
-            stack.callback(numpy.set_state, numpy.get_state())
-        stack.enter_context(swapped(random.Random, seed=seed))
-        stack.enter_context(swapped(random, _urandom=_entropy, seed=_shared.seed))
-        yield
+def entropy(size: int) -> bytes:
+    """Return repeatable bytes in place of `os.urandom`, for `secrets` and unseeded generators."""
+    return random.Random(next(_entropy_seeds)).randbytes(size)
 
 
-@contextmanager
-def only_seeds(heeded: Collection[object] | None, namespace: dict[str, Any]) -> Iterator[None]:
-    """Within `repeatable`: any seed of the student's but these gives way to a fresh one."""
-
-    with ExitStack() as stack:
-        stack.enter_context(overlaid(globals(), {"_heeded": heeded}))
-        stack.enter_context(swapped(random.Random, seed=_heeding(random.Random.seed, 1)))
-        stack.enter_context(swapped(random, seed=_heeding(random.seed)))
-        for value in list(namespace.values()):  # as after `from random import seed`
-            if type(value) is MethodType and value.__name__ == "seed":
-                stack.enter_context(swapped_in(namespace, value, _heeding(value)))
-        if numpy := sys.modules.get("numpy.random"):
-            names = ("seed", "default_rng")
-            stack.enter_context(swapped(numpy, **{n: _heeding(getattr(numpy, n)) for n in names}))
-        yield
+def _seed(rng: random.Random, a: Any = None, version: int = 2) -> None:
+    _REAL_SEED(rng, entropy(_ENTROPY_BYTES) if a is None else a, version)
 
 
-def _heeding(seed: Callable[..., Any], place: int = 0) -> Callable[..., Any]:
-    def seeded(*arguments: Any, **options: Any) -> Any:
-        given = next(iter([*arguments[place:], *options.values()]), None)
-        is_heeded = _heeded is None or (isinstance(given, int | float | str) and given in _heeded)
-        if is_heeded or given is None or not _is_called_by_student():
+def _filtered(seed: Callable[..., Any], seed_index: int = 0) -> Callable[..., Any]:
+    """Wrap a seeding function, so that it takes only the allowed seeds from the student."""
+
+    def filtered(*arguments: Any, **options: Any) -> Any:
+        given = next(iter([*arguments[seed_index:], *options.values()]), None)
+        if given is None or _is_allowed(given) or not _is_called_by_student():
             return seed(*arguments, **options)
-        return seed(*arguments[:place], int.from_bytes(_entropy(4), "big"))
+        return seed(*arguments[:seed_index], int.from_bytes(entropy(_SEED_BITS // 8), "big"))
 
-    return seeded
+    return filtered
+
+
+def _is_allowed(seed: object) -> bool:
+    if _allowed_seeds is None:
+        return True
+    return isinstance(seed, int | float | str) and seed in _allowed_seeds
 
 
 def _is_called_by_student() -> bool:
-    """For a seeding function, which `Random(seed)` reaches through its `__init__`."""
+    """Did the student call the seeding function, directly or as `Random(seed)`?"""
     frame = sys._getframe(2)
     if frame.f_code is random.Random.__init__.__code__ and frame.f_back:
         frame = frame.f_back

@@ -5,22 +5,22 @@ is in another.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
-from cogito_edu.running import looking, messages
+from cogito_edu.running import inspecting, messages
 from cogito_edu.running.batches import run_batches
 from cogito_edu.running.calling import prepared, run_cases
+from cogito_edu.running.environment import preload_libraries, restored_logging
 from cogito_edu.running.forbidden import guards_in
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.loading import Loader, Modules, Script
 from cogito_edu.running.messages import Cell, Line, Loaded, Request, RunSettings, Target
-from cogito_edu.running.notebook_stubs import without_a_notebook
+from cogito_edu.running.notebook_stubs import patch_notebook
+from cogito_edu.running.patching import Patches, refilled_afterwards
 from cogito_edu.running.stand_ins import function_of
 from cogito_edu.running.statements import Compiled, Step
-from cogito_edu.running.surroundings import own_logging, preload_libraries
-from cogito_edu.running.swapping import refilled_afterwards
 from cogito_edu.running.wire import Message, received
 
 _MAX_PIECES, _MAX_TEXT = 500, 5_000  # of what a file prints as it loads, which is only evidence
@@ -42,9 +42,9 @@ class StudentSession:
         return self.answer(request)
 
     def answer(self, request: Message) -> Message:
-        with ExitStack() as stack:
+        with Patches() as patches:
             if not self._is_live:
-                stack.enter_context(without_a_notebook())
+                patch_notebook(patches)
             return {"reply": self._reply(received(request))}
 
     def _reply(self, request: Request) -> object:
@@ -57,10 +57,12 @@ class StudentSession:
                 return self._load(request)
             case messages.Look():
                 if request.name.endswith(".py"):
-                    return looking.script(self._work.modules.get(request.name.removesuffix(".py")))
-                return looking.look(self.namespace, request.name)
+                    return inspecting.script(
+                        self._work.modules.get(request.name.removesuffix(".py"))
+                    )
+                return inspecting.look(self.namespace, request.name)
             case messages.ListNames():
-                return looking.kinds_in(self.namespace)
+                return inspecting.kinds_in(self.namespace)
             case messages.ListConstructs():
                 return self._constructs(request.target, request.without)
             case messages.RunCases():
@@ -76,7 +78,7 @@ class StudentSession:
                     self._calling(request.target, request.run_settings) as (answer, limits),
                     prepared(answer, self.namespace, limits, request) as call,
                 ):
-                    shared = looking.shared_between_calls(self.namespace, request.target.name)
+                    shared = inspecting.shared_between_calls(self.namespace, request.target.name)
                     return observe(call, limits, shared)
             case messages.RunProgram():
                 from cogito_edu.running.program import run_program
@@ -90,7 +92,7 @@ class StudentSession:
 
         if target.kind == "script":  # any statement of which leads to its whole file
             return constructs_in([c for _, c in self._work.modules[target.name] if c][:1], {})
-        codes = looking.reached_from(self.namespace, target.name, without, global_names)
+        codes = inspecting.reached_from(self.namespace, target.name, without, global_names)
         return constructs_in(codes, self.namespace)
 
     def _load(self, request: messages.Load) -> Loaded:
@@ -132,13 +134,15 @@ class StudentSession:
         try:
             namespace.update({n: function_of(each) for n, each in run_settings.stand_ins.items()})
             seeds = (
-                self._work.constants if is_script else looking.written_in(namespace, target.name)
+                self._work.constants if is_script else inspecting.written_in(namespace, target.name)
             )
             modules = Modules(self._work.modules, {})
             with (
-                refilled_afterwards(looking.shared_between_calls(namespace, target.name).values()),
+                refilled_afterwards(
+                    inspecting.shared_between_calls(namespace, target.name).values()
+                ),
                 Limits(namespace, run_settings, seeds) as limits,
-                own_logging(afresh=is_script),
+                restored_logging(starts_empty=is_script),
                 modules.importable(),
             ):
                 script = Script(modules, target.name, guards_in(namespace))

@@ -7,6 +7,7 @@ from typing import Any
 
 from cogito_edu.running.calling import Function
 from cogito_edu.running.messages import NOT_RECORDED, StandIn
+from cogito_edu.running.patching import refill
 from cogito_edu.running.serialising import canonical, deserialise, serialise
 from cogito_edu.running.source import STAND_IN, compiled, parsed
 from cogito_edu.running.stopping import Stopped
@@ -22,7 +23,7 @@ def function_of(stand_in: StandIn) -> Function:
     def with_side_effects(*arguments: Any, **keywords: Any) -> Any:
         value = function(*arguments, **keywords)
         if stand_in.works_in_place and arguments and type(arguments[0]) is type(value):
-            _refill(arguments[0], value)
+            refill(arguments[0], value)
         if stand_in.prints:
             print(value)
         return value
@@ -43,7 +44,7 @@ def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
         reply = random.choice(known) if known[1:] else known[0]
         print(reply.get("printed", ""), end="")
         for argument, after in zip(arguments, deserialise(reply.get("after", [])), strict=False):
-            _refill(argument, after)
+            refill(argument, after)
         if "raises" in reply:
             raise error_like(*reply["raises"])
         return deserialise(reply.get("value"))
@@ -61,11 +62,3 @@ def error_like(name: str, text: str, base: str = "") -> BaseException:
         return kind(text)
     except TypeError:  # a few take several arguments
         return type(name, (Exception,), {})(text)  # type: ignore[no-any-return]
-
-
-def _refill(container: object, contents: Any) -> None:
-    if isinstance(container, list):
-        container[:] = contents
-    elif isinstance(container, dict | set) and container is not contents:
-        container.clear()
-        container.update(contents)

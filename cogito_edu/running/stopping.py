@@ -39,12 +39,35 @@ class Stopped(BaseException):
         return self._again
 
 
-def stoppable(function: Callable[[], Value]) -> Value:
-    """Call `function`, then put back the trace function that was set before."""
-    [(value, error)] = _outcome(function)
+def stoppable(function: Callable[[], Value], trace: Callable[..., Any] | None = None) -> Value:
+    """Call `function`, under `trace` if that is given. Then restore the earlier trace function."""
+    [(value, error)] = _outcome(function, trace)
     if error is not None:
         raise error
     return value
+
+
+def within_steps(
+    function: Callable[[], Value], most: int, uncounted: tuple[str, ...] = ()
+) -> Value:
+    """Call `function`, and stop it after `most` steps, which is the same on every machine.
+
+    Modules whose names begin with an `uncounted` one run freely.
+    """
+    steps = 0
+
+    def count(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal steps
+        if event == "call" and frame.f_globals.get("__name__", "").startswith(uncounted):
+            return None
+        # `while True: pass` on one line never starts a new line.
+        frame.f_trace_opcodes = is_students(frame.f_code.co_filename)
+        steps += 1
+        if steps > most:
+            Stopped().raise_from_trace(frame)
+        return count
+
+    return stoppable(function, count)
 
 
 def frames_in_call(innermost: FrameType | None) -> list[FrameType]:
@@ -57,13 +80,19 @@ def frames_in_call(innermost: FrameType | None) -> list[FrameType]:
     return []
 
 
-def _outcome(function: Callable[[], Value]) -> Iterator[tuple[Value, BaseException | None]]:
-    """Raising from a trace function inside an `except` block can leave Python handling that
-    exception for ever. A generator has its own record of that, which goes when it does.
+def _outcome(
+    function: Callable[[], Value], trace: Callable[..., Any] | None
+) -> Iterator[tuple[Value, BaseException | None]]:
+    """Yield the function's value and its error.
+
+    Raising from a trace function inside an `except` block can leave Python handling that exception
+    for ever. A generator has its own record of that, which goes when the generator does.
     """
     earlier = sys.gettrace()
     outcome: Any
     try:
+        if trace:
+            sys.settrace(trace)
         outcome = function(), None
     except BaseException as error:
         outcome = None, error

@@ -60,14 +60,12 @@ class Timer:
         def armed() -> object:
             try:
                 self._armed = True
-                if not self._thread and not _MONITORING:
-                    sys.settrace(self._on_line)
                 return function()
             finally:
                 self._armed = False
 
         self.calls += 1
-        return stoppable(armed)
+        return stoppable(armed, None if self._thread or _MONITORING else self._on_line)
 
     @property
     def was_in_libraries(self) -> bool:

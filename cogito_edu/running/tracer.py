@@ -5,7 +5,6 @@
 
 import dis
 import inspect
-import sys
 import time
 from collections.abc import Callable
 from traceback import walk_tb
@@ -89,13 +88,8 @@ class Tracer(Generic[Traced]):
         self._deadline = time.monotonic() + MAX_SECONDS
 
     def run(self, function: Callable[[], object]) -> object:
-        """Call it. Past a limit, this raises `Stopped`."""
-
-        def traced() -> object:
-            sys.settrace(self._on_call)
-            return function()
-
-        return stoppable(traced)
+        """Call `function` and follow it. Past a limit, this raises `Stopped`."""
+        return stoppable(function, self._on_call)
 
     def enter(self, frame: FrameType, listing: Listing) -> None:
         """Add a call to `calls`."""

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from cogito_edu.running.swapping import CHANGEABLE, refilled_afterwards
+from cogito_edu.running.patching import MUTABLE, refilled_afterwards
 
-_CONTAINERS = (*CHANGEABLE, tuple, frozenset)
+_CONTAINERS = (*MUTABLE, tuple, frozenset)
 
 
 @contextmanager

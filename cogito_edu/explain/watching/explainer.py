@@ -13,7 +13,7 @@ from cogito_edu.explain.watching.arguments import restored_afterwards
 from cogito_edu.explain.watching.console import NarratingConsole
 from cogito_edu.explain.watching.narrator import FRAMES_IN_FULL, Narrator, with_article
 from cogito_edu.explain.watching.snapshot import LONGEST_VALUE, printable, short_repr, variable
-from cogito_edu.running.swapping import swapped
+from cogito_edu.running.patching import patched
 from cogito_edu.running.tracer import is_fault_of_tracing
 
 
@@ -71,7 +71,7 @@ def _run_script(path: Path, typed: Iterable[object], argv: Any) -> Explainer:
         code = compile(path.read_bytes(), filename, "exec", dont_inherit=True)
         exec(code, {"__name__": "__main__", "__file__": filename})
 
-    with swapped(sys, argv=command, path=[str(path.resolve().parent), *sys.path]):
+    with patched(sys, argv=command, path=[str(path.resolve().parent), *sys.path]):
         return _traced(printable(" ".join(command)), script, narrator)
 
 

@@ -31,7 +31,7 @@ class Narrator(Tracer[WatchedCall]):
         self._shown: dict[Listing, dict[int, str]] = {}  # with the code as it is drawn
 
     def first_met(self, frame: FrameType) -> None:
-        self.console.serve(frame.f_globals)
+        self.console.connect_names(frame.f_globals)
 
     def enter(self, frame: FrameType, listing: Listing) -> None:
         caller = self.calls[-1] if self.calls else None

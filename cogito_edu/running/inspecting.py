@@ -12,10 +12,10 @@ from typing import Any
 from cogito_edu.running.frames import is_students
 from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Found, RunSettings
+from cogito_edu.running.patching import MUTABLE
 from cogito_edu.running.serialising import serialise
 from cogito_edu.running.source import line_at
 from cogito_edu.running.statements import Step
-from cogito_edu.running.swapping import CHANGEABLE
 
 _WRAPPERS = (property, staticmethod, classmethod, type(cache(print)))
 
@@ -77,7 +77,7 @@ def shared_between_calls(namespace: dict[str, Any], name: str) -> dict[str, Any]
     for function in [*filter(is_own_function, found.values())]:
         parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
         found |= zip(parameters[::-1], (function.__defaults__ or ())[::-1], strict=False)
-    return {key: value for key, value in found.items() if issubclass(type(value), CHANGEABLE)}
+    return {key: value for key, value in found.items() if issubclass(type(value), MUTABLE)}
 
 
 def reached_from(
