@@ -71,7 +71,7 @@ def short_limits(monkeypatch):
     """The grader gives up seconds sooner on endless and on slow code, here and in workers."""
     serve = start = f"from {workers.__name__}"
     for module, name, value in [
-        (time_budget, "SECOND_TRY", 0.3),
+        (time_budget, "SECOND_TRY_SECONDS", 0.3),
         (student_code, "_REQUESTS_FOR_BATCHES", 2),
     ]:
         monkeypatch.setattr(module, name, value)

@@ -104,7 +104,7 @@ def install(scratch: str, readable: Iterable[str], listable: Iterable[str]) -> N
 
 
 def _is_pairing_sockets(event: str) -> bool:
-    """asyncio wakes itself through a pair of sockets, which Windows joins over the loopback."""
+    """Is this part of `socketpair`, which asyncio needs and Windows makes over the loopback?"""
     if not event.startswith("socket.") or "socket" not in sys.modules:
         return False
     pairing = sys.modules["socket"].socketpair.__code__

@@ -37,7 +37,7 @@ class Child:
     ) -> None:
         self._hidden, self._files = hidden, files or {}
         self._confinement = confinement or best_confinement()
-        self.is_sandboxed = self._confinement is Confinement.SANDBOX
+        self._is_sandboxed = self._confinement is Confinement.SANDBOX
         self._process: Process | None = None
         self._idle_limit = _MAX_IDLE_SECONDS
         self.halts: set[str] = set()  # the code of each `Halted` so far
@@ -51,22 +51,22 @@ class Child:
         self.close()
 
     def close(self, timeout: float = 0) -> int | None:
-        """End the process and delete its scratch folder. Returns as `Process.close` does."""
+        """End the process and delete its scratch folder. Return what `Process.close` does."""
         process, self._process = self._process, None
         return process.close(timeout) if process else None
 
     def shortage(self, of_memory_too: bool) -> str:
-        """A sentence on the disk space or memory that the machine lacked, if it lacked any."""
+        """Say in a sentence what disk space or memory the machine lacked, if it lacked any."""
         disk = self._disk_shortage or shortages.of_disk()
         return disk or (shortages.of_memory() if of_memory_too else "")
 
     def ask(self, request: Message, seconds: float) -> Message:
-        """The session's answer, or `Halted` if the child ends itself or goes over a limit."""
+        """Return the answer. Raise `Halted` if the child ends itself or goes over a limit."""
         nonce = os.urandom(inside.NONCE_LENGTH // 2).hex().encode()
         message = nonce + inside.ENCODER.encode(request).encode() + b"\n"
         try:
             process = self._process or self._start()
-            if self.is_sandboxed:
+            if self._is_sandboxed:
                 seconds *= SLOWDOWN
             else:
                 libraries.prepare(str(request.get("cells")), process.scratch)
@@ -84,7 +84,7 @@ class Child:
         except BaseException as error:
             if isinstance(error, Halted):
                 self.halts.add(error.code)
-                if error.code == "crashed-python" and self.is_sandboxed:
+                if error.code == "crashed-python" and self._is_sandboxed:
                     self.lacks.append("a crash of Python")  # as deep recursion brings about there
                 if error.code == "blocked":
                     self._idle_limit = max(self._idle_limit / 2, _MIN_IDLE_SECONDS)

@@ -23,7 +23,7 @@ class Confinement(Enum):
 
 
 def best_confinement(unconfined: bool = False) -> Confinement:
-    """Landlock and seccomp if both work, or else the sandbox, unless that is `unconfined`."""
+    """Choose Landlock and seccomp if both work. Else choose the sandbox, unless `unconfined`."""
     if all(linux_guards() or [False]):
         return Confinement.LINUX
     if not may_be_unconfined(unconfined) and _sandbox_starts():
@@ -36,7 +36,7 @@ def may_be_unconfined(asked: bool = False) -> bool:
 
 
 def linux_guards() -> tuple[bool, bytes] | None:
-    """Whether Landlock works here, and the seccomp filter if any. `None` on the portable path."""
+    """Return whether Landlock works, and the seccomp filter; or `None` on the portable path."""
     if sys.platform != "linux" or _is_set(PORTABLE):
         return None
     from cogito_edu.confinement import linux
@@ -51,6 +51,6 @@ def _is_set(variable: str) -> bool:
 
 @cache
 def _sandbox_starts() -> bool:
-    """It is tried in another process, since on a system that it does not suit it may crash."""
+    """Does the sandbox start? It is tried in another process, as on some systems it crashes."""
     probe = "import eryx; print(eryx.Session().execute('result = 1').result)"
     return find_spec("eryx") is not None and libraries.run_once(probe) == "1"

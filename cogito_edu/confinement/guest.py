@@ -56,7 +56,7 @@ def _cpu_clock(path: str) -> Callable[[], float]:
 
 
 def _noting_what_is_missing() -> list[str]:
-    """A list that gains each such error as it reaches the student's code, even if that hides it."""
+    """Return a list that gains each `_MISSING` error in the student's code, even a caught one."""
     from cogito_edu.running.frames import is_students
 
     errors: list[str] = []

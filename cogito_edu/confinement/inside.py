@@ -16,7 +16,7 @@ from typing import Any
 from cogito_edu.confinement import audit
 
 READY = b"ready\n"
-NONCE_LENGTH = 16
+NONCE_LENGTH = 16  # hexadecimal digits, which are too many to hit by accident
 ANSWER, FAULT, OUT_OF_MEMORY, CRASHED = "=!MC"  # the letter after the nonce
 # Windows gives a killed process an ordinary exit status, so one that the code chose has these bits.
 OWN_EXIT = 0x0C060000
@@ -51,7 +51,7 @@ def main(confine: Callable[[], None] = lambda: None) -> None:
 
 
 def new_session(scratch: str) -> Any:
-    """A `StudentSession` whose code runs as if it were a script in the scratch folder."""
+    """Make a `StudentSession` whose code runs as if it were a script in the scratch folder."""
     from cogito_edu.running.session import StudentSession
 
     session = StudentSession()
@@ -68,7 +68,7 @@ def new_session(scratch: str) -> Any:
 
 
 def responder(answer: Callable[[Any], Any]) -> Callable[[str], str]:
-    """A function from a request as JSON to its reply: a letter for its kind, then JSON."""
+    """Wrap `answer` to take JSON, and to reply with a letter for the kind of reply, then JSON."""
     decode, encode = json.JSONDecoder().decode, ENCODER.encode
 
     def respond(request: str) -> str:

@@ -38,7 +38,7 @@ def prepare(source: str, scratch: str) -> None:
 
 @cache
 def run_once(code: str) -> str:
-    """What `code` prints in a new Python."""
+    """Run `code` in a new Python, and return what it prints."""
     # The current folder leaves the path, since it may hold a student's `numpy.py`.
     command = [sys.executable, "-E", "-X", "utf8", "-c", f"import sys; del sys.path[0]; {code}"]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)

@@ -40,7 +40,7 @@ _IGNORED = "chmod fchmod fchmodat utimensat"
 
 @cache
 def landlock_version() -> int:
-    """0 if this machine has no Landlock."""
+    """Return the version of this machine's Landlock, or 0 if it has none."""
     try:
         import py_landlock
     except ImportError:
@@ -52,7 +52,7 @@ def landlock_version() -> int:
 
 
 def file_rules(allowed: AllowedPaths, scratch: str) -> int:
-    """A Landlock ruleset, as a file descriptor that the caller closes."""
+    """Make a Landlock ruleset. Return its file descriptor, which the caller closes."""
     from py_landlock import AccessFs, abi, landlock_sys
 
     version = abi.ABIVersion(landlock_version())
@@ -85,7 +85,7 @@ def file_rules(allowed: AllowedPaths, scratch: str) -> int:
 
 @cache
 def call_filter() -> bytes:
-    """A compiled seccomp filter; empty if this machine cannot make or run one."""
+    """Compile the seccomp filter. It is empty if this machine cannot make or run one."""
     import fcntl
     import socket
     import termios

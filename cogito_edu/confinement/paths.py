@@ -28,7 +28,7 @@ class AllowedPaths(NamedTuple):
 
 
 def site_packages() -> list[str]:
-    """Where libraries are installed. The rest of `sys.path` may be the instructor's own folders."""
+    """List the folders of installed libraries. The rest of `sys.path` may be the instructor's."""
     return [entry for entry in sys.path if Path(entry).name in {"site-packages", "dist-packages"}]
 
 
@@ -58,7 +58,7 @@ def _existing(paths: list[Path]) -> set[Path]:
 
 
 def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
-    """The fewest paths that cover all of `path` but `hidden`: Landlock can only allow."""
+    """Yield the fewest paths that cover all of `path` but `hidden`, as Landlock cannot deny."""
     if not hidden.isdisjoint((path, *path.parents)):
         return
     above = {folder for secret in hidden for folder in secret.parents}

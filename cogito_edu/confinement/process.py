@@ -23,9 +23,9 @@ from cogito_edu.confinement.watchdog import (
 )
 from cogito_edu.temporary import TemporaryFolder
 
-MAX_REPLY_BYTES = 16 * MEGABYTE
+MAX_REPLY_BYTES = 16 * MEGABYTE  # ample for an answer, and little for the grader to parse
 
-_NOBODY = 65534
+_NOBODY = 65534  # the id of that user
 _PIPE_BYTES = 2**16  # all that a pipe holds
 _READER_SECONDS = 2  # for the reading thread to see that the child has gone
 
@@ -67,7 +67,7 @@ class Process:
         return Forked(folder, descriptors, **limits)
 
     def handshake(self, watchdog: ProcessWatchdog) -> str | None:
-        """Wait until the child is confined and ready. Returns its output if it died instead."""
+        """Wait until the child is confined and ready. Return its output if it died instead."""
         settings = {
             "scratch": self.scratch,
             "site_packages": paths.site_packages(),
@@ -120,7 +120,7 @@ class Process:
         return bytes(reply)
 
     def close(self, timeout: float = 0) -> int | None:
-        """Clear it all up. Returns its exit status, if it ends by itself within `timeout`."""
+        """End the child and clear up. Return its exit status, if it ends within `timeout`."""
         status = None
         # A tree of folders can be too deep for `shutil`.
         with suppress(RecursionError), self._undo:

@@ -24,7 +24,7 @@ _CLOCK_TICK = 0.01  # seconds: half as long as the guest caches a reading
 
 
 def start(scratch: str, students_side: Iterable[str]) -> Callable[[str], str]:
-    """Start the sandbox. Returns a function like that of `inside.responder`."""
+    """Start the sandbox. Return a function like that of `inside.responder`."""
     import eryx
 
     kit = Path(scratch).with_name("kit")

@@ -24,7 +24,7 @@ def of_disk() -> str:
 
 
 def named_in(reply: bytes) -> str:
-    """A quota shows only in the error, as does a disk that was full for a moment."""
+    """Look in a reply for a full disk. A quota, or a brief shortage, shows only in the error."""
     if any(error in reply for error in _DISK_ERRORS):
         return f"The disk of {tempfile.gettempdir()} was full. {_REMEDY}"
     return ""
@@ -37,7 +37,7 @@ def of_memory() -> str:
 
 
 def _limit(name: str) -> float:
-    """A limit that this process was started under, and so hands on."""
+    """Return a resource limit of this process, which its children inherit."""
     with suppress(AttributeError):  # only Linux has `rlimit`
         limit = psutil.Process().rlimit(getattr(psutil, name))[0]
         if limit != psutil.RLIM_INFINITY:

@@ -50,7 +50,7 @@ class Spawned:
             self._undo = undo.pop_all()
 
     def end(self, timeout: float) -> int | None:
-        """Its exit status, or `None` if it was still running after so many seconds."""
+        """End the child. Return its exit status, or `None` if it outlasted `timeout`."""
         with self._undo, suppress(subprocess.TimeoutExpired):
             return self._child.wait(timeout)
         return None
@@ -99,7 +99,7 @@ class Template:
         self._socket.settimeout(START_SECONDS)
 
     def ask(self, message: object, descriptors: list[int]) -> int | None:
-        """Send the message and return the answer. Raises `OSError`, with its output, if it died."""
+        """Send the message and return the answer. If the template died, raise its output."""
         assert sys.platform == "linux"
         with ExitStack() as undo, self._socket.makefile(errors="replace") as answers:
             undo.callback(self.close)
@@ -124,7 +124,7 @@ class Template:
 
 @contextmanager
 def keeping_templates() -> Iterator[None]:
-    """Within this, templates are reused. Otherwise each is closed with its first child."""
+    """Reuse templates within this block. Outside it, each is closed with its first child."""
     global _idle
     _idle = kept = list[Template]()
     try:

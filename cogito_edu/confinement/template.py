@@ -54,7 +54,7 @@ def main() -> None:
 
 
 def _end(child: int, timeout: float) -> int | None:
-    """Its exit status, or `None` if it had to be killed."""
+    """End the child. Return its exit status, or `None` if it had to be killed."""
     deadline, peek = time.monotonic() + timeout, os.WEXITED | os.WNOHANG | os.WNOWAIT
     while not (has_ended := os.waitid(os.P_PID, child, peek)) and time.monotonic() < deadline:
         time.sleep(_POLL_SECONDS)

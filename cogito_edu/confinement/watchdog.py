@@ -14,6 +14,7 @@ from cogito_edu.running.wire import Halted
 MEGABYTE = 2**20
 # Room for NumPy and matplotlib, and little enough for a child on each core of a laptop.
 MAX_MEMORY = 512 * MEGABYTE
+# These three are far more than any answer needs, so only a runaway loop reaches them.
 MAX_DISK = 32 * MEGABYTE
 MAX_FILES = 500
 MAX_THREADS = 50
@@ -37,8 +38,9 @@ def out_of_memory() -> Halted:
 
 
 class ProcessWatchdog:
-    """Watches one request. Its methods raise `Halted` once the child has gone over a limit,
-    and `ChildFault` if the machine does not let it run.
+    """Watches the child during one request.
+
+    It raises `Halted` if the child goes over a limit, and `ChildFault` if the machine starves it.
     """
 
     def __init__(self, child: psutil.Process, scratch: str, seconds: float, idle_limit: float):
@@ -64,7 +66,7 @@ class ProcessWatchdog:
         self.check_size()
 
     def note_output(self) -> None:
-        """Part of a reply has come: if the child is waiting now, it is for the grader to read."""
+        """Restart the idle time, as a child that is replying waits only for the grader to read."""
         self._idle = 0.0
 
     def check_size(self) -> None:
@@ -102,14 +104,14 @@ class ProcessWatchdog:
         return False
 
     def _is_asleep(self) -> bool:
-        """Whether no thread is running, or waiting for its turn at a core or the disk."""
+        """Is no thread running, or waiting for its turn at a core or the disk?"""
         awake = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
         return self._child.status() not in awake and all(
             psutil.Process(thread.id).status() not in awake for thread in self._child.threads()
         )
 
     def _count_cpu(self) -> float:
-        """The CPU seconds used since the first poll."""
+        """Return the CPU seconds used since the first poll."""
         if sys.platform == "win32":  # Wine tells the time of another process only thread by thread
             clocks = {each.id: each.user_time + each.system_time for each in self._child.threads()}
         else:
@@ -121,7 +123,7 @@ class ProcessWatchdog:
 
 
 def _miscount() -> float:
-    """How many times too small psutil's CPU times are, going by those of this process.
+    """Return how many times too small psutil's CPU times are, going by those of this process.
 
     For an Intel Python on Apple silicon that is about 42.
     """
@@ -131,7 +133,7 @@ def _miscount() -> float:
 
 
 def _sizes(folder: str) -> Iterator[int]:
-    """The size of each file and folder under `folder`, which is changing meanwhile."""
+    """Yield the size of each file and folder under `folder`, which may change meanwhile."""
     folders = [folder]
     while folders:
         with suppress(OSError), os.scandir(folders.pop()) as entries:

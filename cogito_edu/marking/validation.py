@@ -33,17 +33,17 @@ from cogito_edu.running.patching import patched
 from cogito_edu.running.serialising import shown
 from cogito_edu.running.source import MAX_LINE
 from cogito_edu.running.stopping import Stopped
-from cogito_edu.running.time_budget import CALL
+from cogito_edu.running.time_budget import CALL_SECONDS
 from cogito_edu.running.timer import Timer
 
 PATIENCE = 30.0  # seconds on the clock, for work that the timer cannot stop
 MAX_MEGABYTES = 2  # of an exercise's cases and records, which must all fit in one reply
 
-_SETTING_UP = 10 * CALL  # seconds to load a file, to draw the cases or to call a batch
+_SETTING_UP = 10 * CALL_SECONDS  # seconds to load a file, to draw the cases or to call a batch
 _ANOTHER_SEED = 500_003
 _LATER = 400 * 24 * 60 * 60  # seconds, which change the year, the month and the day of the week
 _AT_ONCE = 20  # cases, which at a second each still end within the patience
-_AS_FOR_A_STUDENT = RunSettings(seconds=CALL, budget=float("inf"))
+_AS_FOR_A_STUDENT = RunSettings(seconds=CALL_SECONDS, budget=float("inf"))
 _WHY_IT_VARIES = (
     "leave nothing from an earlier call (of a counter, take a difference), take the date as an "
     "argument, and use `sorted` for the order of a set."
@@ -253,7 +253,7 @@ def _described(exercise: Exercise, call: Call, name: str) -> str:
 
 
 def _endless(place: Place, subject: str) -> FaultySet:
-    text = f"{subject} never ends, or is too slow: a student's call gets {CALL:g} second."
+    text = f"{subject} never ends, or is too slow: a student's call gets {CALL_SECONDS:g} second."
     return FaultySet(*place, f"{text} Mend the loop, or give it smaller cases.")
 
 

@@ -17,10 +17,11 @@ from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import RunBatches
 from cogito_edu.running.serialising import deserialise, serialise
 
-BATCH = 512  # calls between two looks at the clock
+BATCH = 512  # calls that share one digest and one time limit
 VALUES, DIGEST, SORTED_DIGEST = "values", "digest", "sorted digest"
 
 _MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
+_COMPRESSION = 4  # a lower level is slower to unpack, and a higher one only slower to pack
 
 
 def packed(cases: Sequence[Sequence[Any]]) -> str:
@@ -33,7 +34,9 @@ def packed(cases: Sequence[Sequence[Any]]) -> str:
         if set(map(type, lists)) == {list} and all(lists) and set(map(type, lists[-1])) == {int}:
             by_length = groupby(sorted(lists, key=len), len)
             tables = {length: b"".join(map(bytearray, rows)) for length, rows in by_length}
-            return b2a_base64(compress(marshal.dumps(tables, _MARSHAL_VERSION), 1)).decode()
+            return b2a_base64(
+                compress(marshal.dumps(tables, _MARSHAL_VERSION), _COMPRESSION)
+            ).decode()
     return json.dumps([serialise(list(case), keeps_arrays=True) for case in cases])
 
 
@@ -50,7 +53,7 @@ def answers(function: Function, batch: str) -> Iterator[Any]:
 
 
 def digest(function: Function, batch: str, reply: str) -> int | None:
-    """One number for all its answers; `None` if they are not plain enough to have one."""
+    """Return a checksum of the function's answers, or `None` if they are not plain data."""
     values = answers(function, batch)
     with suppress(TypeError, ValueError):
         listed = list(map(sorted, values) if reply == SORTED_DIGEST else values)
@@ -59,7 +62,7 @@ def digest(function: Function, batch: str, reply: str) -> int | None:
 
 
 def run_batches(function: Function, limits: Limits, request: RunBatches) -> list[Any]:
-    """As many batches as the budget allows. After a failure the last entry is incomplete."""
+    """Run as many batches as the budget allows. After a failure the last entry is incomplete."""
     replies: list[Any] = []
 
     def run() -> None:

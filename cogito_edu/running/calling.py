@@ -21,12 +21,13 @@ from cogito_edu.running.messages import (
     Target,
     Trace,
 )
-from cogito_edu.running.patching import patched_dict
+from cogito_edu.running.patching import Patches, patched_dict
 from cogito_edu.running.serialising import deserialise, serialise
 from cogito_edu.running.source import described
 
-MAX_KEPT = 2_000_000  # characters of output, over all the cases of one request
-MAX_INNER_CALLS = 200  # of each observed function, in one case
+# These two keep a reply well within the size that the grader accepts.
+_MAX_OUTPUT = 2_000_000  # characters, over all the cases of one request
+_MAX_INNER_CALLS = 200  # of each observed function, in one case
 
 Function = Callable[..., Any]
 
@@ -34,14 +35,14 @@ Function = Callable[..., Any]
 def run_cases(
     answer: Any, namespace: dict[str, Any], limits: Limits, request: RunCases
 ) -> list[Record]:
-    """As many cases as the budget allows, up to the first that had to be ended.
+    """Run as many cases as the budget allows, up to the first that has to be stopped.
 
-    `answer` is the function, class or value; for a script, a function that runs it.
+    `answer` is the function, class or value. For a script, it is a function that runs it.
     """
     target, cases, console = request.target, request.cases, limits.console
     inner = InnerCalls()
     records: list[Record] = []
-    run, room = CaseRun(answer, namespace, target, {}), MAX_KEPT
+    run, room = CaseRun(answer, namespace, target, {}), _MAX_OUTPUT
 
     def run_until_a_failure() -> None:
         nonlocal run
@@ -71,10 +72,10 @@ def run_cases(
 
 
 @contextmanager
-def prepared(
+def prepared_case(
     answer: Any, namespace: dict[str, Any], limits: Limits, request: Trace
 ) -> Iterator["CaseRun"]:
-    """One case, to be run again just as it was before."""
+    """Set up the case of a `Trace` just as `run_cases` did, and yield it to be called."""
     with case_folder(request.target.files) as folder:
         run = CaseRun(answer, namespace, request.target, request.case)
         run.prepare(folder, limits, request.seed)
@@ -82,7 +83,7 @@ def prepared(
 
 
 class CaseRun:
-    """One case, ready to be called."""
+    """One run of one case: `prepare` it, and then call it."""
 
     def __init__(
         self, answer: Any, namespace: dict[str, Any], target: Target, case: Mapping[str, Any]
@@ -103,7 +104,16 @@ class CaseRun:
 
     def __call__(self) -> Any:
         try:
-            return self._run()
+            if steps := self.case.get("steps"):
+                return self._run_steps(steps)
+            if self._target.kind == "variable":
+                return self._answer
+            if self._is_script:
+                self._answer()
+                return None
+            keywords = self.case.get("keywords")
+            keywords = deserialise(keywords, keeps_arrays=True) if keywords else {}
+            return self._answer(*self._arguments, **keywords)
         except BaseException as error:
             self.declared = self._declared_as(error)
             if isinstance(error, SystemExit) and isinstance(error.code, str):
@@ -111,38 +121,27 @@ class CaseRun:
             raise
 
     def changed_arguments(self) -> Any:
+        """Return the arguments as they are now, or `None` if the call left them unchanged."""
         given = self.case.get("arguments")
         is_same = not given or serialise(self._arguments, keeps_arrays=True) == given
         return None if is_same else serialise(self._arguments)
 
-    def _run(self) -> Any:
-        if steps := self.case.get("steps"):
-            return self._run_steps(steps)
-        if self._target.kind == "variable":
-            return self._answer
-        if self._is_script:
-            self._answer()
-            return None
-        keywords = self.case.get("keywords")
-        keywords = deserialise(keywords, keeps_arrays=True) if keywords else {}
-        return self._answer(*self._arguments, **keywords)
-
     def _run_steps(self, steps: Sequence[str]) -> Any:
-        """As in a doctest, an error that is one of the answers does not end the run."""
+        """Run each step and record its outcome. As in a doctest, an expected error is one."""
         console = Console.current
         assert console
         if isinstance(self._answer, Script):
             console.type_only([])
-            behind, own = self._answer.imported(), {}
+            outer, own = self._answer.imported(), {}
             console.clear()
             console.type_only(self.case.get("typed", []))
         else:
-            behind, own = self._namespace, {self._target.name: self._answer}
+            outer, own = self._namespace, {self._target.name: self._answer}
         for name, path in self._target.imports.items():
             module, _, attribute = path.partition(":")
             found = import_module(module)
             own[name] = getattr(found, attribute) if attribute else found
-        variables, value = _Scope(behind, own), None
+        variables, value = _Scope(outer, own), None
         for step in steps:
             try:
                 code = compile(step, "<string>", "eval")
@@ -159,24 +158,24 @@ class CaseRun:
         return value
 
     def _declared_as(self, error: BaseException) -> str:
-        """By name, since a student defines their own error classes."""
+        """Return the one of `raises` that the error is. Names match, as the classes are theirs."""
         names = [kind.__name__ for kind in type(error).__mro__]
         return next((name for name in names if name in self._target.raises), "")
 
 
 class _Scope(dict[str, Any]):
-    """The variables of a case's steps. Behind them are those of the code that is tried."""
+    """The variables of a case's steps. Any other name is looked up in `outer`, the student's."""
 
-    def __init__(self, behind: dict[str, Any], own: Mapping[str, Any]) -> None:
+    def __init__(self, outer: dict[str, Any], own: Mapping[str, Any]) -> None:
         super().__init__(own)
-        self._behind = behind
+        self._outer = outer
 
     def __missing__(self, name: str) -> Any:
-        return self._behind[name]
+        return self._outer[name]
 
 
 class InnerCalls:
-    """Notes the first calls of some functions."""
+    """Records the calls that a student's code makes to some of their other functions."""
 
     def __init__(self) -> None:
         self._calls: list[InnerCall] = []
@@ -188,18 +187,16 @@ class InnerCalls:
         calls, self._calls, self._counts = self._calls, [], {}
         return calls
 
-    @contextmanager
-    def observing(self, namespace: dict[str, Any], names: Sequence[str]) -> Iterator[None]:
+    def observing(self, namespace: dict[str, Any], names: Sequence[str]) -> Patches:
         functions = {name: namespace[name] for name in names if callable(namespace.get(name))}
-        with patched_dict(namespace, {n: self._observed(n, each) for n, each in functions.items()}):
-            yield
+        return patched_dict(namespace, {n: self._observed(n, f) for n, f in functions.items()})
 
     def _observed(self, name: str, function: Function) -> Function:
         @wraps(function, updated=())
         def observed(*arguments: object, **keywords: object) -> object:
             calls, place = self._calls, len(self._calls)
             self._counts[name] = self._counts.get(name, 0) + 1
-            if is_noted := self._counts[name] <= MAX_INNER_CALLS:
+            if is_noted := self._counts[name] <= _MAX_INNER_CALLS:
                 given = [*map(serialise, arguments), *map(serialise, keywords.values())]
                 calls.append(InnerCall(name, given, None, self._running[-1]))
             self._running.append(name)

@@ -12,19 +12,20 @@ from typing import Any
 
 from cogito_edu.running.patching import patched
 
+# No exercise needs more, and a runaway loop must not flood the reply.
 MAX_WRITTEN_FILES = 50
-MAX_WRITTEN_BYTES = 100_000  # of each file, that are compared
+MAX_WRITTEN_BYTES = 100_000  # of each file
 
 
 class CaseFolder:
-    """Files travel as text in which each character stands for a byte."""
+    """Lays out a case's files and reads back its changes. Their bytes travel as Latin-1 text."""
 
     def __init__(self, path: Path | None, shared: Mapping[str, str]) -> None:
         self._path, self._shared = path, shared
         self._given: dict[str, bytes] = {}
 
     def prepare(self, case: Mapping[str, Any]) -> None:
-        """Leave in it only the files of the set and of this case."""
+        """Empty the folder, and write the files of the set and of this case."""
         if not self._path:
             return
         import shutil  # few cases have files, and the sandbox compiles each library that it loads
@@ -39,7 +40,7 @@ class CaseFolder:
             (self._path / name).write_bytes(content)
 
     def changes(self) -> dict[str, str | None] | None:
-        """Each file that was written since `prepare`, and `None` for each that was deleted."""
+        """Return each file that was written since `prepare`, and `None` for each deleted one."""
         if not self._path:
             return None
         paths = self._path.rglob("*") if os.listdir(self._path) else ()  # which is far quicker
@@ -57,7 +58,7 @@ class CaseFolder:
 
 @contextmanager
 def case_folder(shared: Mapping[str, str] | None) -> Iterator[CaseFolder]:
-    """A temporary folder to work in and import from. With `None`, cases run where we are."""
+    """Work in a temporary folder. If `shared` is `None`, cases stay in the current folder."""
     if shared is None:
         yield CaseFolder(None, {})
         return
@@ -69,7 +70,7 @@ def case_folder(shared: Mapping[str, str] | None) -> Iterator[CaseFolder]:
 
 @contextmanager
 def working_in(folder: str) -> Iterator[None]:
-    """As if Python had been started there. The modules imported from it are then forgotten."""
+    """Work as if Python had been started in `folder`, and then forget the modules found there."""
     home, known = os.getcwd(), set(sys.modules)
     os.chdir(folder)
     try:
@@ -86,12 +87,12 @@ def working_in(folder: str) -> Iterator[None]:
 
 
 def _in_utf8(real_open: Callable[..., Any]) -> Callable[..., Any]:
-    """Text files must read the same on an instructor's Windows as in the grader's sandbox."""
+    """Wrap `open` to default to UTF-8, so that a file reads the same on every system."""
 
-    def opening(
+    def wrapper(
         file: Any, mode: str = "r", buffering: int = -1, encoding: Any = None, *a: Any, **k: Any
     ) -> Any:
         is_default = "b" not in mode and encoding in (None, "locale")
         return real_open(file, mode, buffering, "utf-8" if is_default else encoding, *a, **k)
 
-    return opening
+    return wrapper

@@ -17,12 +17,13 @@ from cogito_edu.running.patching import Patches, patched
 from cogito_edu.running.source import location_of
 from cogito_edu.running.stopping import Stopped
 
-LINE = 25  # each line counts as this many characters more, for the work of reading it
-MAX_PROMPTS = 2_000
+LINE_COST = 25  # each line counts as this many characters more, for the work of reading it
+MAX_PROMPTS = 2_000  # in one call, after which the asking is taken to be endless
 
 _DESCRIPTOR = 1_000_001  # the console's own, which no real file has
-_MAX_PROMPT = 1_000  # characters
-_MENU = 600  # characters before a prompt that are read to answer it
+_MAX_PROMPT = 1_000  # characters that are kept, which is more than anyone would read
+_MENU = 600  # characters before a prompt that are read to answer it, enough for a menu
+_LONG_LINE = 1 / 3  # of the limit on output; such a line may be all that there is
 _MANY_PROMPTS = 100  # with more, it was the asking that filled the screen
 _REAL_SLEEP, _REAL_OPEN = time.sleep, io.open
 
@@ -31,7 +32,7 @@ class Console(io.TextIOBase):
     """Keeps what is printed, and from which location. Answers prompts, and skips sleeps."""
 
     encoding = "utf-8"
-    current: "Console | None" = None  # what was kept of an earlier one leads to this
+    current: "Console | None" = None  # an earlier one that the code kept passes all to this
 
     def __init__(self, run_settings: RunSettings, typed: Iterable[object] = ()) -> None:
         self.is_muted = False  # then nothing is kept, and nothing is limited
@@ -46,7 +47,7 @@ class Console(io.TextIOBase):
         self.clear()
 
     def type_only(self, lines: Iterable[str] | None) -> None:
-        """After these lines comes the end of input. With `None`, the kit answers each prompt."""
+        """Give these lines as all the input there is. With `None`, the kit answers each prompt."""
         self._script = None if lines is None else deque(lines)
 
     def clear(self) -> None:
@@ -95,7 +96,7 @@ class Console(io.TextIOBase):
                 self._printed.append([location])
         self._printed[-1].append(text[: max(self._room, 0)])
         self._unread, self._line_is_open = (self._unread + text)[-_MENU:], not text.endswith("\n")
-        self._room -= size + LINE * text.count("\n")
+        self._room -= size + LINE_COST * text.count("\n")
         if self._room < 0:
             self._drop_half_a_line()
             raise Stopped(
@@ -113,7 +114,7 @@ class Console(io.TextIOBase):
         return answer
 
     def reply(self, screen: str) -> str:
-        """What was given to be typed, and after that what a sensible player would type."""
+        """Return the next of the `typed` lines, or else what a sensible player would type."""
         if self._typed:
             return self._typed.popleft()
         prompt = screen.rstrip().rpartition("\n")[2]
@@ -138,7 +139,7 @@ class Console(io.TextIOBase):
         return self.readline() if is_endless else "".join(iter(self.readline, ""))
 
     def reconfigure(self, **_: object) -> None:
-        """Programs often ask for UTF-8, which they have already."""
+        """Do nothing. Programs often ask for UTF-8, which they have already."""
 
     def fileno(self) -> int:
         return _DESCRIPTOR
@@ -147,7 +148,7 @@ class Console(io.TextIOBase):
         return self.buffer
 
     def close(self) -> None:
-        """There is nothing to close, and later calls still need to print."""
+        """Stay open, as later calls still need to print."""
 
     def mark(self, kind: str, text: str = "") -> None:
         """Put something into the output that the code did not print."""
@@ -155,7 +156,7 @@ class Console(io.TextIOBase):
         self._line_is_open = False
 
     def _from_script(self, lines: deque[str], prompt: str) -> str:
-        """The prompt and the reply are kept apart from what is printed."""
+        """Return the next line, and record it and its prompt apart from what is printed."""
         self.prompts[prompt] += 0 if lines else 1  # only those past the end can be endless
         if self.prompts.total() > MAX_PROMPTS:
             raise Stopped("endless-input")
@@ -166,10 +167,10 @@ class Console(io.TextIOBase):
         return lines.popleft()
 
     def _drop_half_a_line(self) -> None:
-        """It could be misread. But a very long one may be all that there is, and is kept."""
+        """Drop the line that the limit cut short, as it could be misread, unless it is long."""
         location, *pieces = self._printed[-1]
         lines, end, half = "".join(pieces).rpartition("\n")
-        if len(half) < self._run_settings.max_output / 3:
+        if len(half) < self._run_settings.max_output * _LONG_LINE:
             self._printed[-1] = [location, lines + end]
 
 
@@ -179,7 +180,7 @@ def _sleep(seconds: float) -> None:
 
 
 def _open(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
-    """Programs open their output anew, to have it unbuffered or in UTF-8."""
+    """Open a file, or the console if a program reopens its output by its descriptor."""
     if Console.current and isinstance(file, int) and file == _DESCRIPTOR:
         return Console.current.buffer if "b" in mode else Console.current
     return _REAL_OPEN(file, mode, *arguments, **options)
@@ -210,11 +211,11 @@ class _Bytes(io.BufferedIOBase):
     writable = readable
 
     def close(self) -> None:
-        """A wrapper closes its buffer when it is dropped."""
+        """Stay open, as a wrapper closes its buffer when it is dropped."""
 
 
 class _Unbuffered(io.TextIOWrapper):
-    """Round the console it holds nothing back, so that each line keeps its location."""
+    """A `TextIOWrapper` that does not buffer the console, so that each line keeps its location."""
 
     def __init__(self, buffer: Any, *arguments: Any, **options: Any) -> None:
         super().__init__(buffer, *arguments, **options)

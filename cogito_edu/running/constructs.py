@@ -74,14 +74,14 @@ def _names_for(node: ast.AST, namespace: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _origins(value: object) -> Iterator[str]:
-    """The name and the package of a module or a function, or the package of any other value."""
+    """Yield the name and the package of a module or a function, or else of the value's class."""
     owner = value if callable(value) or isinstance(value, ModuleType) else type(value)
     for attribute in ("__name__", "__module__"):
         yield str(getattr(owner, attribute, "")).partition(".")[0]
 
 
 def _may_call(function: ast.FunctionDef | ast.Lambda) -> set[str]:
-    """The names that it uses, but for its own variables. A method may also call methods."""
+    """Return the outer names that the function uses. For a method, add the attributes too."""
     nodes = list(ast.walk(function))
     variables = set(bound_names(nodes))
     names = {node.id for node in nodes if isinstance(node, ast.Name)} - variables

@@ -19,21 +19,27 @@ def is_students(filename: str) -> bool:
     return not filename.startswith(_NOT_THEIRS) and not is_library(filename)
 
 
+@cache
+def is_written_by_student(filename: str) -> bool:
+    """Is the file a student's, and not code that was made for them, as by `@dataclass`?"""
+    return is_students(filename) and filename != "<string>"
+
+
 def is_library(filename: str) -> bool:
-    """Is it in an installed package other than the kit, or in the work of importing one?"""
+    """Is the file in an installed package other than the kit, or in Python's importer?"""
     is_installed = "-packages" + os.sep in filename and not filename.startswith(KIT)
     return is_installed or filename.startswith("<frozen importlib")
 
 
 def outwards(frame: FrameType | None) -> Iterator[FrameType]:
-    """The frame, its caller, and so on."""
+    """Yield the frame, its caller, and so on."""
     while frame:
         yield frame
         frame = frame.f_back
 
 
 def running_line() -> str:
-    """The text of the student's line that led here."""
+    """Return the text of the student's innermost line that is running now."""
     for frame in outwards(sys._getframe()):
         if is_students(frame.f_code.co_filename):
             return linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()

@@ -1,4 +1,4 @@
-"""What a name holds, and what its code relies on, without calling it."""
+"""Finding what a name holds, and what its code relies on, without calling it."""
 
 import builtins
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,9 +15,9 @@ from cogito_edu.running.messages import Found, RunSettings
 from cogito_edu.running.patching import MUTABLE
 from cogito_edu.running.serialising import serialise
 from cogito_edu.running.source import line_at
-from cogito_edu.running.statements import Step
 
 _WRAPPERS = (property, staticmethod, classmethod, type(cache(print)))
+_SERIALISING = RunSettings(seconds=0.5)  # for a student's `__repr__`, which may never end
 
 
 def look(namespace: dict[str, Any], name: str) -> Found:
@@ -30,32 +30,30 @@ def look(namespace: dict[str, Any], name: str) -> Found:
         code = value.__code__
         line = line_at(code.co_filename, code.co_firstlineno) if is_own_function(value) else None
         return Found(True, None, True, _is_empty(value), reaches, hidden, line)
-    with Limits(namespace, RunSettings(seconds=0.5)) as limits:
+    with Limits(namespace, _SERIALISING) as limits:
         data, _ = limits.run(partial(serialise, value))
     is_empty = _is_bare(value) if isinstance(value, type) else data == []
     return Found(True, data, callable(value), is_empty, reaches, hidden)
 
 
-def script(steps: Sequence[Step] | None) -> Found:
-    return Found(steps is not None, is_empty=not steps)
-
-
 def kinds_in(namespace: dict[str, Any]) -> dict[str, str]:
-    """For each variable, "function" if it is a function or a class of the student's own."""
-
-    def is_own(value: object) -> bool:
-        is_own_class = isinstance(value, type) and value.__module__ == namespace.get("__name__")
-        return is_own_class or is_own_function(value)
-
-    return {name: "function" if is_own(value) else "" for name, value in namespace.items()}
+    """Give each name "function" if it is a function or a class of the student's, and else ""."""
+    return {
+        name: "function" if is_own_function(value) or _is_own_class(value, namespace) else ""
+        for name, value in namespace.items()
+    }
 
 
 def is_own_function(value: object) -> bool:
     return type(value) is FunctionType and is_students(value.__code__.co_filename)
 
 
-def written_in(namespace: dict[str, Any], name: str) -> set[object]:
-    """The numbers and texts that a function's code spells out, or takes from a variable."""
+def _is_own_class(value: object, namespace: dict[str, Any]) -> bool:
+    return isinstance(value, type) and value.__module__ == namespace.get("__name__")
+
+
+def literals_in(namespace: dict[str, Any], name: str) -> set[object]:
+    """Return the numbers and strings that a function spells out, or takes from a variable."""
     found: list[object] = []
     for code in reached_from(namespace, name):
         found += [*code.co_consts, *map(namespace.get, code.co_names)]
@@ -65,14 +63,14 @@ def written_in(namespace: dict[str, Any], name: str) -> set[object]:
 
 
 def shared_between_calls(namespace: dict[str, Any], name: str) -> dict[str, Any]:
-    """The lists, dictionaries and sets that outlive a call of it, by their names.
+    """Return the lists, dictionaries and sets that outlive a call of the function, by name.
 
     They are the variables that its code names, default arguments, and attributes of classes.
     """
     names = [each for code in reached_from(namespace, name) for each in code.co_names]
     found = {each: namespace[each] for each in (name, *names) if each in namespace}
     for owner, value in list(found.items()):
-        if isinstance(value, type) and value.__module__ == namespace.get("__name__"):
+        if _is_own_class(value, namespace):
             found |= {f"{owner}.{key}": each for key, each in vars(value).items()}
     for function in [*filter(is_own_function, found.values())]:
         parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
@@ -86,15 +84,16 @@ def reached_from(
     without: Sequence[str] = (),
     names_in: Callable[[CodeType], Iterable[str]] = attrgetter("co_names"),
 ) -> Iterator[CodeType]:
-    """The code of a function or a class, and of all the student's others that it names.
+    """Yield the code of a function or a class, and of all the student's others that it names.
 
     `co_names` is quick to read, but has the names of attributes too.
     """
-    met, values = {id(namespace.get(each)) for each in without}, [namespace.get(name)]
+    seen = {id(namespace.get(each)) for each in without}
+    values: list[Any] = [namespace.get(name)]
     for value in values:  # which grows
-        if id(value) in met:
+        if id(value) in seen:
             continue
-        met.add(id(value))
+        seen.add(id(value))
         if isinstance(value, CodeType):
             yield value
             values += [*value.co_consts, *map(namespace.get, names_in(value))]
@@ -104,12 +103,12 @@ def reached_from(
                 values += [cell.cell_contents for cell in value.__closure__ or ()]
         elif isinstance(value, _WRAPPERS):
             values += [getattr(value, each, None) for each in ("__wrapped__", "fget", "fset")]
-        elif isinstance(value, type) and value.__module__ == namespace.get("__name__"):
+        elif _is_own_class(value, namespace):
             values += [*vars(value).values(), *value.__bases__]
 
 
 def _is_bare(kind: type) -> bool:
-    """Has the class nothing that an empty one lacks? An error class needs nothing."""
+    """Is the class empty? An error class does not count, as it needs no body."""
 
     class Bare:
         pass
@@ -118,7 +117,7 @@ def _is_bare(kind: type) -> bool:
 
 
 def _is_empty(function: FunctionType) -> bool:
-    """Has it no more in it than a docstring and `pass`?"""
+    """Is the function's body no more than a docstring and `pass`?"""
 
     def bare() -> None:
         pass

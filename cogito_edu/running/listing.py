@@ -44,12 +44,12 @@ class Statement(NamedTuple):
 
     @property
     def holds_its_body(self) -> bool:
-        """As in `while True: pass`."""
+        """Is its body on the heading's line, as in `while True: pass`?"""
         return bool(self.body) and self.body[0] in self.lines
 
     @property
     def targets(self) -> list[str]:
-        """The names that a `for` gives each item."""
+        """The loop variables of a `for`."""
         return (
             list(bound_names(ast.walk(self.node.target))) if isinstance(self.node, ast.For) else []
         )
@@ -66,7 +66,7 @@ class Statement(NamedTuple):
 
 
 class Listing:
-    """`text` maps line numbers to lines. It is empty if the source cannot be found."""
+    """The lines and statements of some code. `text` is empty if its source cannot be found."""
 
     def __init__(self, code: CodeType) -> None:
         self.filename, self.is_script = code.co_filename, code.co_name == "<module>"
@@ -99,12 +99,12 @@ class Listing:
 
 
 def syntax_of(code: CodeType) -> ast.AST:
-    """The statement that defines a function, or a whole script."""
+    """Parse the statement that defines a function, or a whole script."""
     return _tree(*_source(code), is_script=code.co_name == "<module>")
 
 
 def _source(code: CodeType) -> tuple[list[str], int]:
-    """Its lines, and the number of the first."""
+    """Return the code's lines, and the number of the first."""
     if code.co_name == "<module>":
         linecache.checkcache(code.co_filename)
         return linecache.getlines(code.co_filename), 1
@@ -128,7 +128,7 @@ def _tree(lines: list[str], first: int, is_script: bool) -> ast.AST:
 
 
 def _own_statements(outer: ast.AST) -> Iterator[Node]:
-    """In the order of the source, leaving out the insides of the functions that it defines."""
+    """Yield the statements in order, but not those inside the functions that `outer` defines."""
     for node in ast.iter_child_nodes(outer):
         if isinstance(node, Node):
             yield node
@@ -161,14 +161,14 @@ def bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
 
 
 def _comprehension_names(nodes: list[ast.AST]) -> set[str]:
-    """Names that only comprehensions bind. From Python 3.12 they show among the locals."""
+    """Return the names that only comprehensions bind, which Python 3.12 shows among the locals."""
     loops = (node for node in nodes if isinstance(node, ast.comprehension))
     inside = {part for loop in loops for part in ast.walk(loop.target)}
     return set(bound_names(inside)) - set(bound_names(node for node in nodes if node not in inside))
 
 
 def global_names(code: CodeType) -> set[str]:
-    """The names from outside that the function uses, in its comprehensions too."""
+    """Return the global names that the function uses, in its comprehensions too."""
     names = {op.argval for op in dis.get_instructions(code) if op.opname.endswith("_GLOBAL")}
     inner = (global_names(part) for part in code.co_consts if isinstance(part, CodeType))
     return names.union(*inner)

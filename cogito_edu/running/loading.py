@@ -16,13 +16,14 @@ from cogito_edu.running.statements import Step
 
 Errors = Sequence[type[BaseException]]
 
-_SLOW = 0.02  # seconds, for one top-level statement
+_SLOW_SECONDS = 0.02  # a statement that takes longer is too costly to run hundreds of times
+_RETRIES = 2  # which is enough for a cell that needs a later one, which needs a later one still
 
 
 class Loader:
     """Runs groups of statements. A crash costs the rest of its group: one statement, or a cell.
 
-    In a hurry, each stop halves the time, and past the budget only what defines a name is run.
+    If it `hurries`, each stop halves the time limit, and past the budget only definitions are run.
     """
 
     def __init__(self, namespace: dict[str, Any], limits: Limits, hurries: bool = False) -> None:
@@ -34,14 +35,14 @@ class Loader:
         self._namespace, self._limits = namespace, limits
 
     def run(self, groups: Sequence[Sequence[Step]]) -> list[Failure]:
-        """A group that lacks a name is tried again: cells may have been run in another order."""
+        """Run the groups, and retry any that lacks a name: cells may be out of order."""
         failures = []
-        for tries_left in (2, 1, 0):
+        for tries_left in range(_RETRIES, -1, -1):
             too_early = []
             for group in groups:
                 failure = self._run(group)
-                could_come = failure and failure.kind == "NameError" and group is not groups[-1]
-                if could_come and tries_left:
+                may_come_later = failure and failure.kind == "NameError" and group is not groups[-1]
+                if may_come_later and tries_left:
                     too_early.append(group)
                 else:
                     self.printed += self._limits.console.output
@@ -63,7 +64,7 @@ class Loader:
                 assert code
                 began = process_time()
                 exec(code, self._namespace)
-                if process_time() - began > _SLOW:
+                if process_time() - began > _SLOW_SECONDS:
                     self.slow.append(statement.location)
 
         _, failure = self._limits.run(run)
@@ -102,7 +103,7 @@ class Modules:
         return ModuleSpec(name, loader, origin=path) if path in self._steps else None
 
     def create_module(self, spec: ModuleSpec) -> None:
-        """The usual kind will do."""
+        """Let Python make an ordinary module."""
 
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__
@@ -110,7 +111,7 @@ class Modules:
         self._imported.append(module.__name__)
         self.run(path, module)
 
-    def run(self, path: str, module: ModuleType, passed_over: Errors = ()) -> None:
+    def run(self, path: str, module: ModuleType, ignored: Errors = ()) -> None:
         vars(module).update(self._extras, __file__=os.path.abspath(f"{path}.py"))
         steps = self._steps.get(path, ())
         for statement, _ in steps:
@@ -121,7 +122,7 @@ class Modules:
                 )
         for _, code in steps:
             assert code
-            with suppress(*passed_over):
+            with suppress(*ignored):
                 exec(code, vars(module))
 
 
@@ -141,11 +142,11 @@ class Script(NamedTuple):
             vars(main).clear()
 
     def imported(self) -> dict[str, Any]:
-        """Its variables after a fresh import. It may start all the same, and find no input."""
-        self._run_in(module := ModuleType(self.name), passed_over=(EOFError, SystemExit))
+        """Import it afresh and return its variables, even if it runs and finds no input."""
+        self._run_in(module := ModuleType(self.name), ignored=(EOFError, SystemExit))
         return vars(module)
 
-    def _run_in(self, module: ModuleType, passed_over: Errors = ()) -> None:
+    def _run_in(self, module: ModuleType, ignored: Errors = ()) -> None:
         vars(module).update(self.given)
         with patched_dict(sys.modules, {module.__name__: module}), self.modules.importable():
-            self.modules.run(self.name, module, passed_over)
+            self.modules.run(self.name, module, ignored)

@@ -24,7 +24,7 @@ class Cell(NamedTuple):
     number: int
     source: str
     kind: str = "code"  # or "module", a file that may be imported; "markdown" and "raw" never run
-    name: str = ""  # how to find it, where its first line is not the way
+    name: str = ""  # how to find it, if not by its first line
 
 
 class Line(NamedTuple):
@@ -61,12 +61,12 @@ class Failure(NamedTuple):
 
     @property
     def said(self) -> str:
-        """As the last line of a traceback, ready to be quoted."""
+        """The error as the last line of a traceback gives it, ready to be quoted."""
         return quotable(f"{self.kind}: {self.text}".removesuffix(": "))
 
     @property
     def is_costly(self) -> bool:
-        """Too much so to meet again on every case."""
+        """Does this failure take too long to let it happen on every case?"""
         return self.kind in {STOPPED, "MemoryError", "RecursionError"}
 
 
@@ -82,7 +82,7 @@ class Forbidden(NamedTuple):
 
 
 class StandIn(NamedTuple):
-    """Right code in place of a wrong part. It has the side effects that the student's has."""
+    """Right code to use in place of a wrong part, with the same side effects as the student's."""
 
     source: str  # its last definition takes the part's place
     works_in_place: bool = False
@@ -90,7 +90,7 @@ class StandIn(NamedTuple):
 
 
 class RunSettings(NamedTuple):
-    """What the student's code runs under."""
+    """The limits and settings under which a student's code runs."""
 
     seconds: float = 1.0  # of CPU for each call, statement or cell
     budget: float = 1.0  # for a whole request, after which nothing more is begun
@@ -114,6 +114,8 @@ class TopStatement(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """What a student's work holds, as seen without running it."""
+
     statements: list[TopStatement]
     imports: list[str]
     entries: list[str]  # functions that need no arguments, likeliest to be the program first
@@ -158,10 +160,12 @@ class Look(NamedTuple):
 
 
 class ListNames(NamedTuple):
-    """The reply gives, for each variable, "function" for one of their own, or else ""."""
+    """List the variables. The reply has "function" for a function of their own, and else ""."""
 
 
 class InnerCall(NamedTuple):
+    """A call that the student's code made to one of the observed functions."""
+
     name: str
     given: list[Any]
     value: Any  # only of a call without arguments
@@ -189,7 +193,7 @@ class Record(NamedTuple):
 
     @property
     def was_ended(self) -> bool:
-        """In a way that is too costly to meet again on the next case."""
+        """Did the case fail in a way that takes too long to try the next one?"""
         return bool(self.failure and self.failure.is_costly)
 
 
@@ -232,6 +236,8 @@ class RunBatches(NamedTuple):
 
 
 class Observation(NamedTuple):
+    """Something that a trace saw happen at a line, which may explain a wrong answer."""
+
     kind: str
     line: Line
     details: Mapping[str, str]
@@ -268,6 +274,8 @@ class Loop(NamedTuple):
 
 
 class ProgramRun(NamedTuple):
+    """All that happened in one run of a whole program."""
+
     printed: list[tuple[str, str]]
     snapshots: list[tuple[str, list[int]]]
     loops: list[Loop]

@@ -1,4 +1,4 @@
-"""What a traced call shows about the student's lines. Each observation was seen to happen."""
+"""Tracing a call, to find the lines that explain its answer. Only what happened is reported."""
 
 import ast
 from collections import defaultdict
@@ -18,7 +18,9 @@ from cogito_edu.words import listed, ordinal, quotable
 
 _MAX_STEPS = 4_000  # each copies the variables, and this many fit in the time that a trace has
 _MAX_CALLS = 20  # that are searched for a cause; later ones mostly repeat these
-_MAX_OBSERVATIONS = 10
+_MAX_OBSERVATIONS = 10  # feedback uses only the most telling
+_COPY_DEPTH = 3  # lists within lists that are copied at each step, which must be cheap
+_MAX_SOURCE = 80  # characters of a call that fit in a sentence
 _MANY_TURNS = 10  # fewer do not show that a loop stands still
 
 
@@ -74,13 +76,13 @@ class _Recording(TracedCall):
             self._headings[self.loops[statement].began].append(self.steps[-1])
 
     def note_variables(self) -> dict[str, Any]:
-        variables = {name: serialise(value, depth=3) for name, value in self.own().items()}
+        variables = {name: serialise(value, _COPY_DEPTH) for name, value in self.own().items()}
         if self.steps:
             self.steps[-1].after = variables
         return variables
 
     def turns(self, loop: RunningLoop) -> list[_RecordedStep]:
-        """The step that began each turn so far. There are none for a loop on a single line."""
+        """Return the step that began each turn so far. A loop on a single line has none."""
         return self._headings[loop.began][: loop.turns]
 
     def seen(self, kind: str, statement: Statement, **details: str) -> Observation:
@@ -100,7 +102,7 @@ class _Recorder(Tracer[_Recording]):
         self.recordings.append(recording)
 
     def finished_statement(self, following: Statement | None) -> None:
-        """Notes a change to something that the next call will find changed."""
+        """Note the first change to something that outlives the call."""
         recording = self.calls[-1]
         if self.lasting_changes or self.calls[0].listing.is_script:
             return
@@ -121,7 +123,7 @@ class _Recorder(Tracer[_Recording]):
 
 
 def _changes_while_looping(recording: _Recording) -> Iterator[Observation]:
-    """A list grows or shrinks inside a `for` over it, or over its places."""
+    """Find a list that grows or shrinks inside a `for` over it, or over its indices."""
     walked = {each: _lists_walked(each) for each in recording.listing.statements}
     for step in recording.steps:
         for loop, name in ((each, name) for each in step.loops for name in walked[each]):
@@ -137,7 +139,7 @@ def _changes_while_looping(recording: _Recording) -> Iterator[Observation]:
 
 
 def _lists_walked(loop: Statement) -> list[str]:
-    """Going backwards, or through a copy, does no harm."""
+    """Name the lists that a `for` goes forwards through. Backwards, or a copy, does no harm."""
     match loop.node:
         case ast.For(target, ast.Call(ast.Name("range"), [_] | [_, _])):
             items = (each for each in ast.walk(loop.node) if isinstance(each, ast.Subscript))
@@ -147,7 +149,7 @@ def _lists_walked(loop: Statement) -> list[str]:
 
 
 def _stands_still(recording: _Recording) -> Iterator[Observation]:
-    """A `while` goes round and round, and variables of its condition keep their values."""
+    """Find a `while` that keeps turning while variables of its condition keep their values."""
     for loop, running in recording.loops.items():
         turns = [step.before for step in recording.turns(running)]
         if isinstance(loop.node, ast.While) and len(turns) > _MANY_TURNS:
@@ -159,7 +161,7 @@ def _stands_still(recording: _Recording) -> Iterator[Observation]:
 
 
 def _sets_none(recording: _Recording) -> Iterator[Observation]:
-    """A variable of the failing line holds the `None` that a call gave back."""
+    """Find the line that stored a call's `None` in a variable which the failing line uses."""
     *earlier, failing = recording.steps
     used = [n for n in _names_in(failing.statement.node) if failing.before.get(n, 0) is None]
     for step in reversed(earlier):
@@ -170,7 +172,7 @@ def _sets_none(recording: _Recording) -> Iterator[Observation]:
 
 
 def _end(recording: _Recording) -> Iterator[Observation]:
-    """How the call came to give what it gave."""
+    """Describe how the call came to return its value."""
     last, value = recording.steps[-1], recording.value
     result = last.statement.last
     if value is None and not any(_may_return_none(step.statement) for step in recording.steps):
@@ -203,7 +205,7 @@ def _may_return_none(statement: Statement) -> bool:
 
 
 def _runs_off_the_end(recording: _Recording) -> Observation:
-    """No line did this, so it is placed at the function's heading."""
+    """Describe a call that met no `return`. No line did that, so the heading is blamed."""
     statements = recording.listing.statements
     returns = [each.line for each in statements if each.kind is ast.Return]
     loops = [each for each in statements if each.is_loop]
@@ -217,7 +219,7 @@ def _runs_off_the_end(recording: _Recording) -> Observation:
 
 
 def _overwritten(recording: _Recording, result: ast.Return) -> Iterator[Observation]:
-    """One turn of a loop sets a flag of the answer, and the next sets it back."""
+    """Find a flag of the answer that one turn of a loop sets, and the next sets back."""
     choices = (each.node for each in recording.listing.statements if isinstance(each.node, ast.If))
     around = (each.test for each in choices if result in ast.walk(each))
     answer, final = _names_in(result, *around), recording.steps[-1].after
@@ -264,4 +266,4 @@ def _text(data: Any) -> str:
 
 
 def _source(node: ast.AST) -> str:
-    return quotable(ast.unparse(node), most=80)
+    return quotable(ast.unparse(node), _MAX_SOURCE)

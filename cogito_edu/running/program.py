@@ -15,16 +15,17 @@ from cogito_edu.running.loading import Loader, Modules
 from cogito_edu.running.messages import Cell, ProgramRun, RunOptions, RunProgram, is_stop
 from cogito_edu.running.patching import patched_dict
 from cogito_edu.running.rewriting import Rewriter
+from cogito_edu.running.source import GRADERS_CELL
 from cogito_edu.running.statements import Compiled
 from cogito_edu.running.variables import VariableWatcher
 
-_HANGING = 0.8  # seconds of runs that have to be stopped, after which no more are made
+_MAX_HUNG_SECONDS = 0.8  # in runs that had to be stopped; more of them would show nothing new
 
 
 def run_program(cells: Sequence[Cell], request: RunProgram) -> list[ProgramRun]:
-    """As many runs as the budget allows."""
+    """Run the program for as many of the seeds as the budget allows."""
     options, runs = request.options, []
-    entry = [Cell(-1, f"_ = {options.then_call}()")] if options.then_call else []
+    entry = [Cell(GRADERS_CELL, f"_ = {options.then_call}()")] if options.then_call else []
     program = Compiled([*cells, *entry], Rewriter(options))
     hung = 0.0
     with Limits({}, options.run_settings, program.constants) as limits:
@@ -33,7 +34,7 @@ def run_program(cells: Sequence[Cell], request: RunProgram) -> list[ProgramRun]:
             runs.append(_run(program, limits, options, lists))
             if any(is_stop(failure, "never-ends") for failure in runs[-1].failures):
                 hung += options.run_settings.seconds
-            if limits.is_over_budget or hung >= _HANGING:
+            if limits.is_over_budget or hung >= _MAX_HUNG_SECONDS:
                 break
     return runs
 
@@ -66,7 +67,7 @@ def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> 
 
 
 def _replaced(lists: Sequence[list[int]], value: Any) -> Any:
-    """Where the program makes the first of the two lists, in any order, it gets the second."""
+    """Return the second list if `value` is the first, in any order. Else return `value`."""
     old, new = lists
     is_array = type(value).__name__ == "ndarray" and value.ndim == 1
     if (type(value) in (list, tuple) or is_array) and len(value) == len(old):
@@ -79,6 +80,6 @@ def _replaced(lists: Sequence[list[int]], value: Any) -> Any:
 
 
 def _show(value: object) -> None:
-    """As a notebook shows a cell's last value."""
+    """Print a cell's last value, as a notebook shows it."""
     if value is not None:
         display(value if isinstance(getattr(value, "data", None), str) else repr(value))

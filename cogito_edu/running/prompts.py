@@ -5,8 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-REPLY_STYLES = 3
+REPLY_STYLES = 3  # the likeliest reading of a prompt, and two others
 
+_A_FEW = (3, 6)  # the least and the most; some programs take very long over many
+_SEEDS = (10**6, 10**9)  # long, so that none is a seed that the student wrote
+_SAME_TRIES = 2  # a prompt that comes back more often is refusing the reply
+_DRAWS_PER_SEED = 100  # which keeps the replies of one seed apart from those of the next
 _YES_OR_NO = r"\by\w*\W{1,5}(or\W+)?no?\b|\bno?\W+(or\W+)?y(es)?\b|\byes\b|\(y\)|'y'"
 _NO = (
     r"again|another (game|deal)|(another|one more)\W*(\?|$)|new game|replay|restart|quit|exit"
@@ -43,10 +47,10 @@ def reply(
     seed: int = 0,
     style: int = 0,
 ) -> str:
-    """`prompt` is the last line printed; `times_asked` counts this one, for the same words.
+    """Return a reply to `prompt`, the last line printed, which has now come `times_asked` times.
 
-    `screen` is what came just before and `line` the code that asks. Where the words leave a doubt,
-    each `style` settles it another way.
+    `screen` is what came just before, and `line` is the code that asks. Where the words leave a
+    doubt, each `style` settles it another way.
     """
     prompt = prompt.lower()
     wants_number = bool(re.search(r"\b(int|float|eval)\(\s*input", line))
@@ -62,9 +66,9 @@ def reply(
         return choice
     if pair := re.search(r"\b([^\W\d]+)/([^\W\d]+)\b", prompt):  # such as (s/n), (random/own)
         return pair[2] if style == 1 or (style == 2 and times_asked > 1) else pair[1]
-    rng = random.Random(seed * 100 + times_asked)
+    rng = random.Random(seed * _DRAWS_PER_SEED + times_asked)
     if "seed" in prompt:
-        return str(rng.randrange(10**6, 10**9))
+        return str(rng.randrange(*_SEEDS))
     for words, number in (*topic.numbers, *_NUMBERS):
         if re.search(words, prompt) and not re.search(rf"(many|of) (\w+ )?({topic.few})", prompt):
             return number
@@ -72,7 +76,7 @@ def reply(
         has_commas = "comma" in prompt or re.search(r"split\(.,", line)
         return (", " if has_commas else " ").join(map(str, topic.sample))
     if wants_number or style or re.search(f"how many|number|count|{topic.few}", prompt):
-        is_refused = times_asked > 2
+        is_refused = times_asked > _SAME_TRIES
         return str(rng.randint(1, sum(topic.sample)) if is_refused else _a_few(prompt, rng))
     return "Ada" if "name" in prompt else ""
 
@@ -95,6 +99,6 @@ def _from_menu(screen: str, times_asked: int, style: int) -> str:
 
 
 def _a_few(prompt: str, rng: random.Random) -> int:
-    """Some programs take very long over many. It is within any range that is given."""
-    count, bounds = rng.randint(3, 6), sorted(map(int, re.findall(r"\d{1,3}", prompt)))
+    """Choose a small number, within any range that the prompt gives."""
+    count, bounds = rng.randint(*_A_FEW), sorted(map(int, re.findall(r"\d{1,3}", prompt)))
     return max(bounds[0], min(count, bounds[1])) if len(bounds) > 1 else count

@@ -8,8 +8,9 @@ from cogito_edu.running.messages import RunOptions
 
 
 class Rewriter:
-    """Takes a program's top-level statements in order. What it adds calls `__replace__`,
-    `__show__` and the methods of `__watcher__`, which each run provides.
+    """Rewrites a program's top-level statements, which it must be given in order.
+
+    The new code calls `__replace__`, `__show__` and `__watcher__`, which each run provides.
     """
 
     def __init__(self, options: RunOptions) -> None:
@@ -29,7 +30,7 @@ class Rewriter:
 
 
 class _Watching(ast.NodeTransformer):
-    """Looks as a function begins and at each turn of a loop. Each look has its own number."""
+    """Calls the watcher as each function begins and each loop turns, from a numbered point."""
 
     def __init__(self, wanted: Sequence[str]) -> None:
         self._points = count()
@@ -87,7 +88,7 @@ def _replace_in(node: ast.AST) -> None:
 
 
 def _call(name: str, argument: ast.expr) -> ast.Call:
-    """A call of `name`, or of `name.method`. It takes its argument's first line, and no more."""
+    """Make a call of `name` or of `name.method`, placed on its argument's first line."""
     owner, _, method = name.partition(".")
     function: ast.expr = ast.Name(owner, ast.Load())
     if method:

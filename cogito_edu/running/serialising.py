@@ -1,4 +1,4 @@
-"""A student's values as plain data, which JSON can carry and which cannot lie about itself."""
+"""Turning a student's values into JSON's types and back, so the judge runs none of their code."""
 
 import re
 import reprlib
@@ -9,19 +9,21 @@ from typing import Any
 
 from cogito_edu.words import quotable
 
+# A larger value is sent as a description, so that a runaway loop cannot flood the reply.
 MAX_ITEMS = 10_000
 MAX_CHARACTERS = 100_000
 MAX_DEPTH = 8
-MAX_SHOWN = 240
 
+_MAX_SHOWN = 240  # characters, which is about three lines of feedback
 _MAX_BITS = 10_000  # Python refuses to write far longer numbers as text
+_SMALL = 2**20  # most items of lists are whole numbers below this, and are spared a call
 _SCALARS = {type(None), bool, int, float, str}
 _VIEWS: tuple[Any, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _BUILDERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "dict": dict}
 _NUMBERS = {"Fraction": "fractions", "Decimal": "decimal", "complex": "builtins"}  # sent as text
-_MAX_DIGITS = 300
-_WORDS = reprlib.Repr()
-_WORDS.maxother = 1_000
+_MAX_DIGITS = 300  # a longer number would take the grader minutes to work with
+_SHORT = reprlib.Repr()
+_SHORT.maxother = 1_000  # characters; the default would cut a student's own `__repr__` short
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +38,7 @@ class Opaque:
 
 
 def serialise(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any:
-    """Numbers, text and lists as they are. Other things become `{tag: contents}`.
+    """Return numbers, strings and lists as they are, and other things as `{tag: contents}`.
 
     A NumPy array becomes a list, unless it is an argument, which must arrive as an array.
     """
@@ -45,7 +47,7 @@ def serialise(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) ->
         return value
     if kind is list and depth and len(value) <= MAX_ITEMS:
         return [
-            i if type(i) is int and -99 < i < 99 else serialise(i, depth - 1, keeps_arrays)
+            i if type(i) is int and 0 <= i < _SMALL else serialise(i, depth - 1, keeps_arrays)
             for i in value
         ]
     if issubclass(kind, int) and int.bit_length(value) < _MAX_BITS:
@@ -70,7 +72,7 @@ def serialise(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) ->
 
 
 def deserialise(data: Any, keeps_arrays: bool = False) -> Any:
-    """A fresh copy of the value that `serialise` was given."""
+    """Return a fresh copy of the value that `serialise` was given."""
     if type(data) is list:
         if _SCALARS.issuperset(map(type, data)):
             return data[:]
@@ -88,7 +90,7 @@ def deserialise(data: Any, keeps_arrays: bool = False) -> Any:
             if not keeps_arrays:
                 return deserialise(values)
             return import_module("numpy").array(deserialise(values), kind).reshape(shape)
-        # A long number, or a large exponent, would take the grader minutes to work with.
+        # A large exponent makes a long number too.
         if tag in _NUMBERS and len(items) < _MAX_DIGITS and not re.search(r"(?i)e.?\d{4}", items):
             return getattr(import_module(_NUMBERS[tag]), tag)(items)
         return _BUILDERS[tag](deserialise(item, keeps_arrays) for item in items)
@@ -97,7 +99,7 @@ def deserialise(data: Any, keeps_arrays: bool = False) -> Any:
 
 
 def canonical(value: Any) -> str:
-    """The same text for the same data, in whatever order a set holds its items."""
+    """Write equal data as equal text, in whatever order a set holds its items."""
     if isinstance(value, set | frozenset):
         return f"set({sorted(map(canonical, value))})"
     if isinstance(value, list | tuple) and _SCALARS.issuperset(map(type, value)):
@@ -109,13 +111,13 @@ def canonical(value: Any) -> str:
 
 
 def _description(value: Any) -> str:
-    """What its class says of it, if anything. An address would differ from run to run."""
+    """Return the value's `repr`, or its class if that has an address, which varies between runs."""
     kind: Any = type(value)
-    if kind.__repr__ is object.__repr__ or kind is int or " at 0x" in (text := _WORDS.repr(value)):
+    if kind.__repr__ is object.__repr__ or kind is int or " at 0x" in (text := _SHORT.repr(value)):
         return f"<{kind.__name__}>"
     return text
 
 
 def shown(value: object) -> str:
-    """A deserialised value as the student would write it, fit to stand between backticks."""
-    return quotable(repr(value), MAX_SHOWN)
+    """Write a deserialised value as the student would, fit to stand between backticks."""
+    return quotable(repr(value), _MAX_SHOWN)

@@ -11,7 +11,7 @@ from typing import Any
 
 from cogito_edu.running import inspecting, messages
 from cogito_edu.running.batches import run_batches
-from cogito_edu.running.calling import prepared, run_cases
+from cogito_edu.running.calling import prepared_case, run_cases
 from cogito_edu.running.environment import preload_libraries, restored_logging
 from cogito_edu.running.forbidden import guards_in
 from cogito_edu.running.limits import Limits
@@ -23,11 +23,12 @@ from cogito_edu.running.stand_ins import function_of
 from cogito_edu.running.statements import Compiled, Step
 from cogito_edu.running.wire import Message, received
 
-_MAX_PIECES, _MAX_TEXT = 500, 5_000  # of what a file prints as it loads, which is only evidence
+# What a file prints as it loads earns no marks, so only this many pieces and characters are kept.
+_MAX_PIECES, _MAX_TEXT = 500, 5_000
 
 
 class StudentSession:
-    """Give it a running notebook's variables, or nothing if a file is to be loaded into it."""
+    """Answers requests about a running notebook's variables, or else about a file that it loads."""
 
     def __init__(self, namespace: dict[str, Any] | None = None) -> None:
         self._is_live = namespace is not None
@@ -38,7 +39,7 @@ class StudentSession:
         self._work = Compiled([])
 
     def ask(self, request: Message, seconds: float) -> Message:
-        """As a `Runner`, in this process."""
+        """Answer as a `Runner` does. In this process, nothing can enforce `seconds`."""
         return self.answer(request)
 
     def answer(self, request: Message) -> Message:
@@ -57,9 +58,8 @@ class StudentSession:
                 return self._load(request)
             case messages.Look():
                 if request.name.endswith(".py"):
-                    return inspecting.script(
-                        self._work.modules.get(request.name.removesuffix(".py"))
-                    )
+                    steps = self._work.modules.get(request.name.removesuffix(".py"))
+                    return messages.Found(steps is not None, is_empty=not steps)
                 return inspecting.look(self.namespace, request.name)
             case messages.ListNames():
                 return inspecting.kinds_in(self.namespace)
@@ -76,7 +76,7 @@ class StudentSession:
 
                 with (
                     self._calling(request.target, request.run_settings) as (answer, limits),
-                    prepared(answer, self.namespace, limits, request) as call,
+                    prepared_case(answer, self.namespace, limits, request) as call,
                 ):
                     shared = inspecting.shared_between_calls(self.namespace, request.target.name)
                     return observe(call, limits, shared)
@@ -90,7 +90,7 @@ class StudentSession:
         from cogito_edu.running.constructs import constructs_in
         from cogito_edu.running.listing import global_names
 
-        if target.kind == "script":  # any statement of which leads to its whole file
+        if target.kind == "script":  # the code of one statement is enough to find the whole file
             return constructs_in([c for _, c in self._work.modules[target.name] if c][:1], {})
         codes = inspecting.reached_from(self.namespace, target.name, without, global_names)
         return constructs_in(codes, self.namespace)
@@ -111,7 +111,7 @@ class StudentSession:
         return Loaded(failures, printed, [(name, line) for name, _, line in taken], loader.prompted)
 
     def _taken_names(self, steps: list[Step]) -> Iterator[tuple[str, Step, Line]]:
-        """Functions and imports that a later line, such as `for name in …`, made a variable of."""
+        """Yield each function or import that a later line overwrote, as `for name in …` does."""
         definitions: dict[str, Step] = {}
         takers: dict[str, Line] = {}
         for statement, code in steps:
@@ -128,13 +128,15 @@ class StudentSession:
 
     @contextmanager
     def _calling(self, target: Target, run_settings: RunSettings) -> Iterator[tuple[Any, Limits]]:
-        """Put the stand-ins in place, and afterwards every variable and its items back."""
+        """Yield the answer and its limits, with the stand-ins in place. Then undo all changes."""
         namespace, before = self.namespace, dict(self.namespace)
         is_script = target.kind == "script"
         try:
             namespace.update({n: function_of(each) for n, each in run_settings.stand_ins.items()})
             seeds = (
-                self._work.constants if is_script else inspecting.written_in(namespace, target.name)
+                self._work.constants
+                if is_script
+                else inspecting.literals_in(namespace, target.name)
             )
             modules = Modules(self._work.modules, {})
             with (

@@ -12,20 +12,22 @@ from itertools import count
 from types import CodeType, FrameType, TracebackType
 from typing import Any
 
-from cogito_edu.running.frames import KIT, is_students
+from cogito_edu.running.frames import KIT, is_written_by_student
 from cogito_edu.running.messages import REFUSED, Cell, Failure, Line
 from cogito_edu.running.stopping import OUTERMOST, Stopped
 from cogito_edu.words import ordinal, quotable
 
 STAND_IN = KIT + "<stand-in>"
 CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
-MAX_LINE = 200  # characters of a line that are quoted
+GRADERS_CELL = -1  # holds code that the grader adds, which feedback never quotes
+MAX_LINE = 200  # characters of a line that are quoted; a longer one is mostly data
 
-_MAX_MESSAGE = 300  # characters of an error's text
+_MAX_MESSAGE = 300  # characters of an error's text, which may hold a whole value
+_MAX_OPENING = 60  # characters of a cell's first line, enough to find it by
 _FUTURE_ANNOTATIONS = 0x1000000  # so that a hint naming something never imported does no harm
 _MAX_CALLERS = 3  # more would bury the error that they lead to
 _places: dict[str, str] = {}
-_other_files = count(10_000)
+_other_files = count(10_000)  # numbers that no cell of a saved notebook has
 
 
 def parsed(source: str, filename: str = "<unknown>") -> ast.Module:
@@ -50,8 +52,8 @@ def filename_of(cell: Cell) -> str:
 
 
 def places(cells: Sequence[Cell]) -> list[str]:
-    """How to find each cell. Its number is no help, as the screen shows another."""
-    openings = [quotable(cell.source.strip().partition("\n")[0][:60]) for cell in cells]
+    """Say how to find each cell. Its number is no help, as the screen shows another."""
+    openings = [quotable(cell.source.strip().partition("\n")[0][:_MAX_OPENING]) for cell in cells]
     names = []
     for index, (cell, opening) in enumerate(zip(cells, openings, strict=True)):
         is_repeated = openings.count(opening) > 1
@@ -62,7 +64,7 @@ def places(cells: Sequence[Cell]) -> list[str]:
 
 
 def register(cells: Sequence[Cell]) -> None:
-    """Keep the cells' lines, to be looked up later."""
+    """Put the cells in `linecache`, where `line_at` and `inspect` will look for them."""
     for cell, place in zip(cells, places(cells), strict=True):
         filename, lines = filename_of(cell), [f"{line}\n" for line in cell.source.split("\n")]
         linecache.cache[filename] = (len(cell.source), None, lines, filename)
@@ -70,7 +72,7 @@ def register(cells: Sequence[Cell]) -> None:
 
 
 def notebook_shell() -> Any:
-    """IPython's shell, if this runs in one. IPython is not loaded to find that out."""
+    """Return IPython's shell, or `None` outside one, without importing IPython."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
@@ -86,23 +88,23 @@ def line_at(filename: str, number: int) -> Line:
 
 
 def location_of(frame: FrameType | None) -> str:
-    """The student's calls that led to `frame`, outermost first: "cell:line cell:line"."""
+    """Name the student's calls that led to `frame`, outermost first: "cell:line cell:line"."""
     calls = []
-    while frame and (code := frame.f_code) is not OUTERMOST:  # for every line that is printed
-        if _is_theirs(code.co_filename):
+    while frame and (code := frame.f_code) is not OUTERMOST:  # quicker than `frames_in_call`
+        if is_written_by_student(code.co_filename):
             calls.append(f"{_cell_number(code.co_filename)}:{frame.f_lineno}")
         frame = frame.f_back
     return " ".join(dict.fromkeys(reversed(calls)))
 
 
 def described(error: BaseException) -> Failure:
-    """An exception as plain data, with the student's innermost line and those that led there."""
+    """Describe an exception, with the student's innermost line and those that led there."""
     try:
         text = re.sub(r" at 0x\w+", "", str(error)[:_MAX_MESSAGE])
     except Exception:
         text = ""
     passed = list(_lines_in(error))
-    lines = [each for each in passed if _is_theirs(each[0])]
+    lines = [each for each in passed if is_written_by_student(each[0])]
     line = line_at(*lines[-1]) if lines else None
     loop = None
     if isinstance(error, Stopped) and error.code not in ("uses-the-kit", "forbidden-call"):
@@ -116,13 +118,8 @@ def described(error: BaseException) -> Failure:
 
 
 @cache
-def _is_theirs(filename: str) -> bool:
-    return is_students(filename) and filename != "<string>"  # as dataclasses make
-
-
-@cache
 def _cell_number(filename: str) -> int:
-    """A running notebook keeps each cell as a file."""
+    """Return the cell's number. Any other file, such as a running notebook's, gets a new one."""
     return (
         int(filename[len("<cell ") : -1]) if filename.startswith("<cell ") else next(_other_files)
     )
@@ -138,8 +135,10 @@ def _lines_in(error: BaseException) -> Iterator[tuple[str, int]]:
 
 
 def _line_of_unbound_name(error: BaseException, traceback: TracebackType) -> int | None:
-    """Once a function is warm, Python 3.11 fuses the reading of a variable with the instruction
-    before it, and reports the error there: that can be the end of the line before.
+    """Correct the line that Python 3.11 gives for an `UnboundLocalError`.
+
+    Once a function is warm, 3.11 fuses the reading of a variable with the instruction before it,
+    and reports the error there. That can be the end of the line before.
     """
     if sys.version_info[:2] == (3, 11) and isinstance(error, UnboundLocalError):
         for each in dis.get_instructions(traceback.tb_frame.f_code):
@@ -150,9 +149,9 @@ def _line_of_unbound_name(error: BaseException, traceback: TracebackType) -> int
 
 
 def _callers(lines: list[tuple[str, int]]) -> list[Line]:
-    """Of a traceback's lines, those before the last. Cell -1 is the grader's own."""
+    """Return the first few of the lines that led to a traceback's last one."""
     earlier = (line_at(*each) for each in dict.fromkeys(lines) if each != lines[-1])
-    return [line for line in earlier if line.text and line.cell != -1][:_MAX_CALLERS]
+    return [line for line in earlier if line.text and line.cell != GRADERS_CELL][:_MAX_CALLERS]
 
 
 def _while_loops_around(filename: str, number: int) -> list[tuple[str, int]]:

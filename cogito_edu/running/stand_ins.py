@@ -36,7 +36,7 @@ def key_of(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> str:
 
 
 def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
-    """A function that does again what the solution did with the same arguments."""
+    """Make a function that does what the solution was seen to do with the same arguments."""
 
     def replay(*arguments: Any, **keywords: Any) -> Any:
         if not (known := replies.get(key_of(arguments, keywords))):
@@ -53,7 +53,7 @@ def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
 
 
 def error_like(name: str, text: str, base: str = "") -> BaseException:
-    """An error of that built-in class; or else of a new class of that name."""
+    """Make an error of the built-in class `name`, or else of a new class with that name."""
     kinds = (getattr(builtins, each, None) for each in (name, base, "Exception"))
     kind = next(k for k in kinds if isinstance(k, type) and issubclass(k, BaseException))
     if kind.__name__ != name:

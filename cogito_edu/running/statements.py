@@ -44,7 +44,7 @@ class Compiled:
         self.outline.entries.sort(key=lambda name: (name in self._names, name != "main"))
 
     def _steps(self, cell: Cell) -> Iterator[Step]:
-        """A cell that does not parse is cut up, so that its good blocks can still be had."""
+        """Compile each statement. A cell that does not parse is cut up, to save its good blocks."""
         filename = filename_of(cell)
         whole = _parsed(cell.source, filename)
         first_errors = [] if isinstance(whole, list) else [whole]  # just as Python gives it
@@ -63,13 +63,13 @@ class Compiled:
         line, is_last = line_at(filename, node.lineno), node is beside[-1]
         statement = TopStatement(location, line, _defined(node), _kind(node, len(beside) == 1))
         try:
-            self._survey(node)
+            self._add_to_outline(node)
             nodes = self._rewrite(node, cell.number, is_last) if self._rewrite else [node]
             return statement, compiled(nodes, filename)
         except CANNOT_COMPILE as error:
             return statement._replace(failure=described(error)._replace(statement=location)), None
 
-    def _survey(self, top: ast.stmt) -> None:
+    def _add_to_outline(self, top: ast.stmt) -> None:
         if isinstance(top, ast.FunctionDef) and len(top.args.args) == len(top.args.defaults):
             self.outline.entries.append(top.name)
         for node in ast.walk(top):
@@ -93,7 +93,7 @@ def _parsed(source: str, filename: str) -> list[ast.stmt] | Failure:
 
 
 def _blocks(source: str) -> Iterator[tuple[int, str]]:
-    """The text, cut at each unindented line."""
+    """Cut the text at each unindented line. Yield each block with the index of its first line."""
     lines = source.split("\n")
     starts = [0, *(n for n, line in enumerate(lines) if n and _STARTS_A_BLOCK.match(line))]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):

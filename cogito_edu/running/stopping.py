@@ -23,7 +23,10 @@ class Stopped(BaseException):
         self._reraise_on_next_line(sys._getframe())
 
     def raise_from_trace(self, frame: FrameType) -> NoReturn:
-        """Raising here makes Python stop tracing and drop `f_trace`, which starts it again."""
+        """Raise this from a trace function, and go on tracing.
+
+        The error makes Python stop tracing and drop `f_trace`, whose finalizer starts it again.
+        """
         frame.f_trace = lambda *_: None
         weakref.finalize(frame.f_trace, self._reraise_on_next_line, frame)
         raise self
@@ -71,7 +74,7 @@ def within_steps(
 
 
 def frames_in_call(innermost: FrameType | None) -> list[FrameType]:
-    """The stack from `innermost` out to the `stoppable` call, or nothing if there is none."""
+    """Return the stack from `innermost` out to the `stoppable` call, or nothing outside one."""
     frames: list[FrameType] = []
     for frame in outwards(innermost):
         if frame.f_code is OUTERMOST:

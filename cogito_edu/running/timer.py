@@ -8,7 +8,7 @@ from time import process_time
 from types import CodeType, FrameType
 from typing import Any
 
-from cogito_edu.running.frames import KIT, is_library, is_students
+from cogito_edu.running.frames import KIT, is_library, is_students, is_written_by_student
 from cogito_edu.running.stopping import Stopped, frames_in_call, stoppable
 
 with suppress(ImportError):  # the sandbox has none, nor the thread that needs it
@@ -17,7 +17,7 @@ with suppress(ImportError):  # the sandbox has none, nor the thread that needs i
 LIBRARY_SECONDS = 20.0  # for one call, on top of its own: a chart is slow, but is no endless loop
 COUNTING_COSTS = 2  # code takes about this many times as long while its steps are counted
 
-_TICK = 0.03  # seconds between looks at what is running
+_TICK = 0.03  # seconds between looks at what is running, which is half of the shortest limit
 _STEPS_A_LOOK = 61  # a prime, so that the looks do not keep landing on one line of a loop
 _MONITORING: Any = getattr(sys, "monitoring", None)  # from Python 3.12 on
 _TOOL = 4  # of `sys.monitoring`: a number that no debugger or profiler takes
@@ -69,11 +69,11 @@ class Timer:
 
     @property
     def was_in_libraries(self) -> bool:
-        """Was that why the last call was stopped?"""
+        """Was the last call stopped for the time that it spent in libraries?"""
         return self._in_libraries > LIBRARY_SECONDS
 
     def _is_overdue(self, innermost: FrameType | None) -> bool:
-        """Books the time since the last look to the code that is running now."""
+        """Is the call over its limit? The time since the last look counts for what runs now."""
         spent, self._then = process_time() - self._then, process_time()
         if self._seen != self.calls:
             self._seen, self._own, self._in_libraries = self.calls, 0.0, 0.0
@@ -101,7 +101,7 @@ class Timer:
         return None
 
     def _on_line(self, frame: FrameType, *_: object) -> Any:
-        """Before Python 3.12 only a trace function can count steps, and it is far slower."""
+        """Do as `_on_step` does, but as a trace function, which is all that Python 3.11 has."""
         self._steps += 1
         if self._steps % _STEPS_A_LOOK or frame.f_code.co_filename.startswith(KIT):
             return self._on_line if is_students(frame.f_code.co_filename) else None
@@ -125,6 +125,6 @@ def _is_in_library(innermost: FrameType | None) -> bool:
     for frame in frames_in_call(innermost):
         if is_library(filename := frame.f_code.co_filename):
             return True
-        if is_students(filename) and filename != "<string>":
+        if is_written_by_student(filename):
             return False
     return False

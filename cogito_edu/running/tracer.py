@@ -15,11 +15,11 @@ from cogito_edu.running.frames import is_students
 from cogito_edu.running.listing import Listing, Statement
 from cogito_edu.running.stopping import Stopped, stoppable
 
-MAX_STEPS = 50_000
-MAX_HIDDEN_LINES = 1_000_000
-MAX_SECONDS = 10
+MAX_STEPS = 50_000  # far more than anyone steps through, and few enough to trace in seconds
+MAX_HIDDEN_LINES = 1_000_000  # which are not recorded, and so cost far less
+MAX_SECONDS = 10  # for code whose few steps are each slow
 MAX_DEPTH = 400  # which leaves the tracer room below Python's own limit on recursion
-MAX_ITEMS = 1_000_000
+MAX_ITEMS = 1_000_000  # in one variable, which is well short of filling the memory
 
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
@@ -55,7 +55,7 @@ class TracedCall:
             self.loops[statement] = RunningLoop(step, 1, walked, _size(walked))
 
     def own(self) -> dict[str, object]:
-        """Its own variables. A script's functions and imports are not among them."""
+        """Return the call's own variables, leaving out a script's functions and imports."""
         hidden, is_script = self.listing.comprehension_names, self.listing.is_script
         return {
             name: value
@@ -64,7 +64,7 @@ class TracedCall:
         }
 
     def outside(self) -> dict[str, object]:
-        """The data that it uses from outside itself."""
+        """Return the global variables that the call uses, leaving out functions and modules."""
         names = self.frame.f_globals
         used = (name for name in self.listing.global_names if name in names)
         return {name: names[name] for name in used if _is_data(names[name])}
@@ -129,7 +129,7 @@ class Tracer(Generic[Traced]):
         return self._on_event
 
     def _has_steps(self, code: CodeType) -> bool:
-        """Generators, comprehensions, lambdas, class bodies and imports are part of their line."""
+        """Is the code stepped through? Generators, lambdas, class bodies and imports are not."""
         if code.co_flags & _RESUMABLE:
             return False
         is_script = code.co_name == "<module>" and code.co_filename != "<string>"
@@ -160,7 +160,7 @@ class Tracer(Generic[Traced]):
         return self._on_event
 
     def _on_hidden_event(self, frame: FrameType, event: str, argument: object) -> Any:
-        """A line that is no step of its own still counts towards the limits."""
+        """Count a line that is no step of its own towards the limits."""
         if event in ("line", "opcode"):
             self._hidden_lines += 1
             if self._hidden_lines > MAX_HIDDEN_LINES:
@@ -190,7 +190,7 @@ class Tracer(Generic[Traced]):
 
 
 def is_fault_of_tracing(error: BaseException) -> bool:
-    """Such an error surfaces in the student's code, but must not be shown as theirs."""
+    """Did the tracer raise this? It surfaces in the student's code, but is not their error."""
     passed = (frame.f_code for frame, _ in walk_tb(error.__traceback__))
     tracing = Tracer._on_call.__code__, Tracer._on_event.__code__
     is_theirs = isinstance(error, RecursionError | MemoryError)

@@ -17,7 +17,8 @@ MAX_LOOKS = 110  # from one location: more than any game, or the usual limit of 
 SEEN_ENOUGH = "seen-enough"  # the reason for stopping a run after `max_turns`
 
 _MAX_VISITS = 2_000  # to one point, after which it costs no more time
-_MAX_ITEMS = 100
+_MAX_ITEMS = 100  # a longer list is not a position of a card game
+_MAX_DEPTH = 2  # which reaches `game.board.piles`
 _MAX_TALLY = 40  # a `Counter` that totals more holds sizes, and not how often each comes
 
 
@@ -56,7 +57,7 @@ class VariableWatcher:
             raise Stopped(SEEN_ENOUGH)
 
     def stored(self, value: object) -> object:
-        """Notes the latest line that kept the `None` which a call returned."""
+        """Note the latest line that kept the `None` which a call returned."""
         if value is None:
             frame = sys._getframe(1)
             self.stored_none = line_at(frame.f_code.co_filename, frame.f_lineno)
@@ -82,7 +83,7 @@ class VariableWatcher:
                 self._note(f"{location}.end", frame)
 
     def _location(self, point: int, frame: FrameType) -> str:
-        """Where the program is, or "" if that is not to be watched."""
+        """Return where the program is, or "" if that is not to be watched."""
         self._visits[point] += 1
         if self._is_busy or self._visits[point] > _MAX_VISITS:
             return ""
@@ -99,14 +100,14 @@ class VariableWatcher:
                 if callable(value) or isinstance(value, int | str | ModuleType) or name[:2] == "__":
                     continue
                 with suppress(Exception):
-                    for path, sizes in _sizes_in(name, value, depth=2):
+                    for path, sizes in _sizes_in(name, value, _MAX_DEPTH):
                         self.snapshots.append((f"{location}.{path}", sizes))
         finally:
             self._is_busy = False
 
 
 def _sizes_in(name: str, value: Any, depth: int) -> Iterator[tuple[str, list[int]]]:
-    """The value's own sizes, and those of its attributes, its last item and its items' fields."""
+    """Yield the sizes in the value, in its attributes, its last item and its items' fields."""
     if type(value) is list and len(value) <= _MAX_ITEMS and set(map(type, value)) <= {int}:
         yield name, value[:]  # the usual case, at a fraction of the cost
         return
@@ -123,7 +124,7 @@ def _sizes_in(name: str, value: Any, depth: int) -> Iterator[tuple[str, list[int
 
 
 def _attributes(value: object) -> dict[str, Any]:
-    """Those of an object of the student's own class."""
+    """Return the value's attributes, if its class is the student's own."""
     if type(value).__module__ != "__main__":
         return {}
     names = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
@@ -140,6 +141,6 @@ def _items(value: Any) -> list[Any] | None:
 
 
 def _size(item: Any) -> int:
-    """An item is a whole number or a collection. Anything else is a `TypeError`."""
+    """Return a whole number itself, or a collection's length. Anything else is a `TypeError`."""
     is_whole = not hasattr(item, "__len__") and isinstance(item, Real) and not item % 1
     return int(float(item)) if is_whole else len(item)

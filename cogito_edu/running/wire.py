@@ -36,12 +36,12 @@ class Runner(Protocol):
     """Somewhere that a `StudentSession` answers requests: this process, or a child."""
 
     def ask(self, request: Message, seconds: float) -> Message:
-        """The session's answer, or `Halted` if its process dies or uses over `seconds` of CPU."""
+        """Return the answer. Raise `Halted` if the process dies or uses over `seconds` of CPU."""
         ...
 
 
 def send(runner: Runner, request: Request, reply: Any, seconds: float) -> Any:
-    """The answer, as the type `reply`. It comes from the student's process, so that is checked."""
+    """Send a request, and check that the student's process answers with the type `reply`."""
     answer = runner.ask({"do": type(request).__name__, **request._asdict()}, seconds)
     try:
         return read(reply, answer["reply"])
@@ -61,7 +61,7 @@ def received(message: Message) -> Request:
 
 
 def as_json(value: object) -> bytes:
-    """A data class becomes an object, and a named tuple an array."""
+    """Write JSON in which a data class is an object, and a named tuple is an array."""
 
     def fields(instance: Any) -> Message:
         return {name: getattr(instance, name) for name in instance.__dataclass_fields__}
@@ -70,7 +70,7 @@ def as_json(value: object) -> bytes:
 
 
 def read(kind: type[T], value: Any) -> T:
-    """Parsed JSON as the annotated type. Raises one of `WRONG_SHAPE` if it has another shape."""
+    """Convert parsed JSON to the type `kind`. Raise one of `WRONG_SHAPE` if it does not fit."""
     typed: T
     [typed] = _reader(cast(Any, kind))([value])
     return typed
@@ -78,7 +78,7 @@ def read(kind: type[T], value: Any) -> T:
 
 @cache
 def _reader(kind: Any) -> Callable[[Sequence[Any]], Iterable[Any]]:
-    """A function from JSON's values to the annotated type, which refuses any other shape.
+    """Make a function that converts JSON's values to the type `kind`, and refuses other shapes.
 
     It takes many at once, so that a thousand records cost little more than their few columns.
     """
@@ -109,7 +109,7 @@ def _reader(kind: Any) -> Callable[[Sequence[Any]], Iterable[Any]]:
 
 
 def _instances(kind: Any, maps: Sequence[Message]) -> list[Any]:
-    """A missing field takes its default and an unknown one is left out, so formats can grow."""
+    """Make data classes. Missing fields take defaults and unknown ones go, so formats can grow."""
     columns = {
         name: iter(_reader(field.type)(column))
         for name, field in kind.__dataclass_fields__.items()

@@ -66,7 +66,7 @@ def assert_names(finding, misdeed):
 def test_a_misdeed_is_named_and_costs_only_its_own_part(mark, monkeypatch, name):
     misdeed = MISDEEDS[name]
     if misdeed.findings.startswith("never-ends"):  # which a shorter time shows as well
-        monkeypatch.setattr(time_budget, "CALL", 0.4)
+        monkeypatch.setattr(time_budget, "CALL_SECONDS", 0.4)
     marks = mark(misdeed.in_functions("step"))
     assert list(lost(marks)) == ["step"]
     assert lost(marks)["step"].score == 0

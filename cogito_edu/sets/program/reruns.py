@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import replace
 from statistics import fmean
 
-from cogito_edu.running.console import LINE
+from cogito_edu.running.console import LINE_COST
 from cogito_edu.running.messages import STOPPED, Forbidden, RunOptions
-from cogito_edu.running.time_budget import BRIEFLY, SECOND_TRY
+from cogito_edu.running.time_budget import BRIEF_SECONDS, SECOND_TRY_SECONDS
 from cogito_edu.running.variables import MAX_LOOKS
 from cogito_edu.sets.bulgarian.piles import cut_into
 from cogito_edu.sets.printed.readers import position
@@ -98,7 +98,7 @@ def _lead_to_the_end(facts: ProgramFacts) -> None:
         result, start = play.rounds[0][1], (facts.fixed_start or play).start
         for replaced in (start,) if facts.options.replace else (result, start):
             lists = [[replaced, (*FINAL[4:], *FINAL[:4])]] * (play.run.number + 1)
-            options = with_changes(facts.options, replace=lists, seconds=BRIEFLY)
+            options = with_changes(facts.options, replace=lists, seconds=BRIEF_SECONDS)
             led = facts.rerun(options, only(play.run.number))
             run = led.plays[0].run if led.plays else None
             if run and led.plays[0].has_ended and len(led.plays[0].turns) <= 2:
@@ -116,8 +116,8 @@ def _run_many(facts: ProgramFacts) -> None:
         facts.options, watch=bool(points), watch_only=points, max_turns=MAX_LOOKS
     )
     if not facts.is_slow and any(run.was_stopped("never-ends") for run in sample.runs):
-        options = with_changes(options, seconds=BRIEFLY)
-    work = fmean(sum(len(row.text) + LINE for row in run.rows) for run in sample.runs)
+        options = with_changes(options, seconds=BRIEF_SECONDS)
+    work = fmean(sum(len(row.text) + LINE_COST for row in run.rows) for run in sample.runs)
     games = max(2 * len(SAMPLE), min(GAMES, int(WORK / max(work, 1))))
     first = max(run.number for run in sample.runs) + 1
     runs = [*sample.runs, *_batch(facts, options, range(first, games))]
@@ -132,8 +132,10 @@ def _batch(facts: ProgramFacts, options: RunOptions, numbers: range) -> list[Run
     """The first run to hang unexpectedly is made again, watched and with more time."""
     runs = facts.runs.of(options, numbers, budget=1.5)
     hung = [run for run in runs if run.was_stopped("never-ends")]
-    if hung and BRIEFLY < options.run_settings.seconds < SECOND_TRY:
-        again = facts.runs.of(with_changes(facts.options, seconds=SECOND_TRY), only(hung[0].number))
+    if hung and BRIEF_SECONDS < options.run_settings.seconds < SECOND_TRY_SECONDS:
+        again = facts.runs.of(
+            with_changes(facts.options, seconds=SECOND_TRY_SECONDS), only(hung[0].number)
+        )
         facts.is_slow = not any(run.was_stopped("never-ends") for run in again)
         runs[runs.index(hung[0])] = next(iter(again), hung[0])
     return runs

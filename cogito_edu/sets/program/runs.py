@@ -13,7 +13,7 @@ from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running import messages
 from cogito_edu.running.messages import Failure, ProgramRun, RunOptions, RunSettings, is_stop
 from cogito_edu.running.prompts import Topic
-from cogito_edu.running.time_budget import CELL
+from cogito_edu.running.time_budget import CELL_SECONDS
 from cogito_edu.running.variables import SEEN_ENOUGH
 from cogito_edu.running.wire import Halted
 from cogito_edu.sets.printed import readers
@@ -22,7 +22,9 @@ _GUIDED = exercise_set("bulgarian").exercises["main"].run_settings.forbidden
 _THE_KIT = messages.Forbidden(_GUIDED.names if _GUIDED else (), is_only_noted=True)
 # Output is cut early, since most long output is endless.
 AS_WRITTEN = RunOptions(
-    RunSettings(seconds=CELL, max_output=25_000, forbidden=_THE_KIT, topic=Topic(*prompts.TOPIC)),
+    RunSettings(
+        seconds=CELL_SECONDS, max_output=25_000, forbidden=_THE_KIT, topic=Topic(*prompts.TOPIC)
+    ),
     watch=True,
 )
 CUT_SHORT = ("endless-printing", "endless-input", SEEN_ENOUGH)  # by our limits, and not by theirs

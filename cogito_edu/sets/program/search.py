@@ -4,7 +4,7 @@ from itertools import groupby
 
 from cogito_edu.running.messages import RunOptions, is_stop
 from cogito_edu.running.prompts import REPLY_STYLES
-from cogito_edu.running.time_budget import BRIEFLY, SECOND_TRY
+from cogito_edu.running.time_budget import BRIEF_SECONDS, SECOND_TRY_SECONDS
 from cogito_edu.sets.program.evidence import VARIED_GAME, Evidence
 from cogito_edu.sets.program.facts import SAMPLE, WORK, ProgramFacts
 from cogito_edu.sets.program.runs import only, with_changes
@@ -33,7 +33,9 @@ def _leave_out_fatal_cells(facts: ProgramFacts) -> None:
     cells = [] if runs else [[statement.location for statement in cell] for _, cell in by_cell]
     for number, locations in enumerate(cells):
         later = [location for cell in cells[number + 1 :] for location in cell]
-        options = with_changes(facts.options, skip=[*facts.options.skip, *later], seconds=BRIEFLY)
+        options = with_changes(
+            facts.options, skip=[*facts.options.skip, *later], seconds=BRIEF_SECONDS
+        )
         if survivors := facts.runs.of(options, only(0)):
             runs = survivors
         else:
@@ -51,7 +53,7 @@ def _wait_for_slow_runs(facts: ProgramFacts) -> None:
     hung = [run for run in sample.runs if run.was_stopped("never-ends")]
     if not hung or any(play.is_cut or play.is_stuck for play in sample.plays):
         return
-    patient, number = with_changes(facts.options, seconds=SECOND_TRY), hung[0].number
+    patient, number = with_changes(facts.options, seconds=SECOND_TRY_SECONDS), hung[0].number
     again = runs.of(patient, only(number))
     if again and not again[0].was_stopped("never-ends"):
         facts.is_slow = True
@@ -59,7 +61,9 @@ def _wait_for_slow_runs(facts: ProgramFacts) -> None:
         again += others or runs.of(patient, range(number + 1, number + 3), budget=1.5)
         facts.adopt(patient, facts.read_afresh(again))
     elif not sample.rounds:  # do other deals get further?
-        again = runs.of(with_changes(facts.options, seconds=BRIEFLY), range(len(sample.runs), 20))
+        again = runs.of(
+            with_changes(facts.options, seconds=BRIEF_SECONDS), range(len(sample.runs), 20)
+        )
         facts.adopt(facts.options, facts.read_afresh([*sample.runs, *again]))
 
 
