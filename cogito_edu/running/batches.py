@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, groupby, starmap
 from typing import Any
-from zlib import compress, crc32, decompress
+from zlib import Z_BEST_SPEED, compress, crc32, decompress
 
 from cogito_edu.running.calling import Function
 from cogito_edu.running.limits import Limits
@@ -21,22 +21,21 @@ BATCH = 512  # calls that share one digest and one time limit
 VALUES, DIGEST, SORTED_DIGEST = "values", "digest", "sorted digest"
 
 _MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
-_COMPRESSION = 4  # a lower level is slower to unpack, and a higher one only slower to pack
 
 
 def packed(cases: Sequence[Sequence[Any]]) -> str:
     """Pack the cases as JSON. If each is one list of small numbers, pack them as tables of bytes.
 
-    A table holds the lists of one length, and unpacks ten times as fast as JSON does.
+    A table holds the lists of one length, and unpacks ten times as fast as JSON does. It is stored
+    by columns, which compress better than rows.
     """
     with suppress(TypeError, ValueError):
         [lists] = zip(*cases, strict=True)
         if set(map(type, lists)) == {list} and all(lists) and set(map(type, lists[-1])) == {int}:
             by_length = groupby(sorted(lists, key=len), len)
-            tables = {length: b"".join(map(bytearray, rows)) for length, rows in by_length}
-            return b2a_base64(
-                compress(marshal.dumps(tables, _MARSHAL_VERSION), _COMPRESSION)
-            ).decode()
+            tables = [list(map(bytes, zip(*rows, strict=True))) for _, rows in by_length]
+            data = marshal.dumps(tables, _MARSHAL_VERSION)
+            return b2a_base64(compress(data, Z_BEST_SPEED)).decode()
     return json.dumps([serialise(list(case), keeps_arrays=True) for case in cases])
 
 
@@ -44,8 +43,8 @@ def unpacked(batch: str) -> Iterable[Sequence[Any]]:
     if batch.startswith("["):
         return (deserialise(case, keeps_arrays=True) for case in json.loads(batch))
     tables = marshal.loads(decompress(a2b_base64(batch)))
-    views = (memoryview(data).cast("B", (len(data) // n, n)) for n, data in tables.items())
-    return zip(chain.from_iterable(map(memoryview.tolist, views)))
+    rows = chain.from_iterable(starmap(zip, tables))
+    return zip(map(list, rows))
 
 
 def answers(function: Function, batch: str) -> Iterator[Any]:

@@ -43,7 +43,8 @@ def guard_functions(
                 raise Stopped("uses-the-kit" if name.startswith("cogito_edu") else "forbidden-call")
             called.add(name)
 
-    guards = [(function := _function_named(n), _guard(n, function)) for n in forbidden.names]
+    functions = {name: _function_named(name) for name in forbidden.names}
+    guards = [(function, _guard(name, function)) for name, function in functions.items()]
     built_in = {
         function.__name__: guard
         for function, guard in guards
