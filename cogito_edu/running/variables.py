@@ -17,8 +17,8 @@ MAX_LOOKS = 110  # from one location: more than any game, or the usual limit of 
 SEEN_ENOUGH = "seen-enough"  # the reason for stopping a run after `max_turns`
 
 _MAX_VISITS = 2_000  # to one point, after which it costs no more time
-_MAX_ITEMS = 100  # a longer list is not a position of a card game
-_MAX_DEPTH = 2  # which reaches `game.board.piles`
+_MAX_ITEMS = 100  # a longer list is not the state of a game, and is slow to copy
+_MAX_DEPTH = 2  # which reaches an attribute of an attribute
 _MAX_TALLY = 40  # a `Counter` that totals more holds sizes, and not how often each comes
 
 
