@@ -10,7 +10,8 @@ import psutil
 from cogito_edu.confinement import inside, libraries, shortages
 from cogito_edu.confinement.choice import Confinement, best_confinement
 from cogito_edu.confinement.faults import ChildFault, cause_of_death, crashed
-from cogito_edu.confinement.process import MAX_REPLY_BYTES, Process
+from cogito_edu.confinement.pipes import MAX_REPLY_BYTES
+from cogito_edu.confinement.process import Process
 from cogito_edu.confinement.sandbox import SLOWDOWN
 from cogito_edu.confinement.starting import START_SECONDS
 from cogito_edu.confinement.watchdog import MEGABYTE, ProcessWatchdog, out_of_memory
@@ -71,7 +72,7 @@ class Child:
             else:
                 libraries.prepare(str(request.get("cells")), process.scratch)
             watchdog = ProcessWatchdog(process.stats, process.scratch, seconds, self._idle_limit)
-            line = process.exchange(message, watchdog)
+            line = process.pipes.exchange(message, watchdog)
             self._disk_shortage = self._disk_shortage or shortages.named_in(line)
             watchdog.check_size()
             if not line.endswith(b"\n") and len(line) < MAX_REPLY_BYTES:

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import threading
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -13,21 +12,12 @@ from pathvalidate import is_valid_filename
 
 from cogito_edu.confinement import inside, paths
 from cogito_edu.confinement.choice import Confinement, linux_guards
+from cogito_edu.confinement.pipes import Pipes
 from cogito_edu.confinement.starting import Forked, Spawned
-from cogito_edu.confinement.watchdog import (
-    MAX_DISK,
-    MAX_MEMORY,
-    MEGABYTE,
-    POLL_SECONDS,
-    ProcessWatchdog,
-)
+from cogito_edu.confinement.watchdog import MAX_DISK, MAX_MEMORY, ProcessWatchdog
 from cogito_edu.temporary import TemporaryFolder
 
-MAX_REPLY_BYTES = 16 * MEGABYTE  # ample for an answer, and little for the grader to parse
-
 _NOBODY = 65534  # the id of that user
-_PIPE_BYTES = 2**16  # all that a pipe holds
-_READER_SECONDS = 2  # for the reading thread to see that the child has gone
 
 
 class Process:
@@ -36,16 +26,15 @@ class Process:
         self._user = _NOBODY if confinement is Confinement.OTHER_USER else None
         self._allowed = paths.allowed_paths(hidden)
         self._guards = None if self._is_sandboxed else linux_guards()
-        self._thread: threading.Thread | None = None
         with ExitStack() as undo, ExitStack() as theirs:
             folder = TemporaryFolder()
             undo.callback(folder.close)
             self.scratch = str(folder.path)
-            (requests, ours), (self._replies, replies) = os.pipe(), os.pipe()
-            self._requests = os.fdopen(ours, "wb")
+            (requests, to_child), (from_child, replies) = os.pipe(), os.pipe()
             theirs.callback(os.close, requests)
             theirs.callback(os.close, replies)
-            undo.callback(self._close_pipes)
+            self.pipes = Pipes(to_child, from_child)
+            undo.callback(self.pipes.close)
             child = self._start(folder, requests, replies, theirs)
             self.stats, self._end, self._undo = child.stats, child.end, undo.pop_all()
 
@@ -75,7 +64,7 @@ class Process:
             "user": self._user,
         }
         message = json.dumps(settings | self._allowed._asdict()).encode() + b"\n"
-        output = self.exchange(message, watchdog, inside.READY)
+        output = self.pipes.exchange(message, watchdog, inside.READY)
         return None if output.endswith(inside.READY) else output.decode(errors="replace").strip()
 
     def add_files(self, files: Mapping[str, bytes]) -> None:
@@ -96,29 +85,6 @@ class Process:
             for path in (scratch, *scratch.rglob("*")):
                 os.chown(path, self._user, self._user)
 
-    def exchange(self, message: bytes, watchdog: ProcessWatchdog, end: bytes = b"\n") -> bytes:
-        """Send `message` and read up to `end`, or until the pipe closes or too much has come."""
-        reply = bytearray()
-
-        def send_and_read() -> None:
-            with suppress(OSError):
-                self._requests.write(message)
-                self._requests.flush()
-            while len(reply) < MAX_REPLY_BYTES and not reply.endswith(end):
-                if not (piece := os.read(self._replies, _PIPE_BYTES)):
-                    return
-                reply.extend(piece)
-                watchdog.note_output()
-
-        # On Windows a thread is the only way to wait for a pipe with a timeout.
-        self._thread = threading.Thread(target=send_and_read, daemon=True)
-        self._thread.start()
-        self._thread.join(POLL_SECONDS)
-        while self._thread.is_alive():
-            watchdog.poll()
-            self._thread.join(POLL_SECONDS)
-        return bytes(reply)
-
     def close(self, timeout: float = 0) -> int | None:
         """End the child and clear up. Return its exit status, if it ends within `timeout`."""
         status = None
@@ -131,12 +97,3 @@ class Process:
                         stray.kill()
             status = self._end(timeout)
         return status
-
-    def _close_pipes(self) -> None:
-        if self._thread:
-            self._thread.join(_READER_SECONDS)
-        is_held_open = self._thread and self._thread.is_alive()  # by a process that escaped
-        if not is_held_open:
-            os.close(self._replies)
-            with suppress(OSError):
-                self._requests.close()
