@@ -73,7 +73,9 @@ def notebook(exercises: ExerciseSet, data_file: str) -> NotebookNode:
     if exercises.exercises:
         cells.append(_locked_text("progress-text", "## Your marks so far"))
         cells.append(v4.new_code_cell(f"check({set_argument})", id="progress"))
-        more = _TRIES_MORE if any(map(is_own, exercises.parts.values())) else ""
+        own = filter(is_own, exercises.exercises.values())
+        hides = any(case.hidden for each in own for case in each.cases.drawn(0).cases)
+        more = _TRIES_MORE if hides else ""
         cells.append(_locked_text("hand-in-text", _HAND_IN))
         cells.append(v4.new_code_cell(f"{more}check_file({set_argument})", id="hand-in"))
     made: NotebookNode = v4.new_notebook(cells=cells, metadata=ANY_PYTHON)

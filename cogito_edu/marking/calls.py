@@ -13,17 +13,18 @@ from cogito_edu.running.stand_ins import error_like
 class Difference(NamedTuple):
     """The first way in which a call differs from the solution's."""
 
-    aspect: str  # "returned", "raised", "printed", "arguments", "files" or "data"
+    aspect: str  # "returned", "raised", "message", "printed", "arguments", "files" or "data"
     got: Any
     expected: Any
-    where: Any = None  # which argument or file
+    where: Any = None  # which argument, file or error
 
 
 class Call:
     """One run of one case. Criteria and rules get these; the manual lists what they may read."""
 
     def __init__(self, case: Case, record: Record, seed: int = 0) -> None:
-        self.case, self.record, self.seed = case, record, seed
+        self.case, self.record = case, record
+        self.seed = seed if case.seed is None else case.seed
         self.value: Any = _value_in(record, case)
         self.output = record.printed
         # The rest is for the judge to fill in.
@@ -56,7 +57,8 @@ class Call:
 
     @cached_property
     def error(self) -> BaseException | None:
-        failure = self.record.failure
+        """What it raised. Of steps that raise errors, the last such step's."""
+        failure = next((each for _, each in reversed(self.outcomes) if each), None)
         return error_like(failure.kind, failure.text, failure.declared) if failure else None
 
     @property

@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
@@ -16,7 +17,8 @@ class Case:
 
     `typed` are the lines of input, `argv` the words of a script's command line, and `files` the
     text or bytes of each file in its folder. `steps` are lines of Python to run in place of one
-    call. A `hidden` case is left out of the handout.
+    call. `seed` and `today` give the solution and the answer the same random numbers and the same
+    date. A `hidden` case is left out of the handout.
     """
 
     def __init__(
@@ -27,9 +29,14 @@ class Case:
         argv: Sequence[object] = (),
         files: Mapping[str, str | bytes] | None = None,
         steps: Sequence[str] = (),
+        seed: int | None = None,
+        today: object = None,
         hidden: bool = False,
     ) -> None:
         self.arguments, self.hidden = arguments, hidden
+        self.seed, self.today = seed, None if today is None else _date(today)
+        if seed is not None and not (type(seed) is int and seed >= 0):
+            raise TypeError("`seed` must be a whole number of 0 or more, as in `seed=7`.")
         self.keywords = _dictionary("keywords", keywords, '{"base": 2}')
         self.typed = None if typed is None else _lines("typed", typed)
         self.argv, self.steps = _lines("argv", argv), _lines("steps", steps)
@@ -55,8 +62,9 @@ class Case:
             "files": as_characters(self.files),
             "steps": self.steps,
         }
-        typed = {} if self.typed is None else {"typed": self.typed}
-        return {name: value for name, value in fields.items() if value} | typed
+        given = {"typed": self.typed, "seed": self.seed, "today": self.today}
+        filled = {name: value for name, value in fields.items() if value}
+        return filled | {name: value for name, value in given.items() if value is not None}
 
     @cached_property
     def key(self) -> str:
@@ -66,7 +74,8 @@ class Case:
     def canonical(self) -> str:
         """Like `key`, but the same in every process, whatever order its sets are in."""
         values = [deserialise(self.data.get(name)) for name in ("arguments", "keywords")]
-        return canonical([*values, self.typed, self.argv, self.steps, self.data.get("files")])
+        plain = self.typed, self.argv, self.steps, self.seed, self.today, self.data.get("files")
+        return canonical([*values, *plain])
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], hidden: bool = False) -> "Case":
@@ -77,6 +86,8 @@ class Case:
             argv=data.get("argv", ()),
             files=as_bytes(data.get("files", {})),
             steps=data.get("steps", ()),
+            seed=data.get("seed"),
+            today=data.get("today"),
             hidden=hidden,
         )
         case.data = dict(data)  # a set's items may now lie in another order
@@ -144,6 +155,16 @@ def _lines(option: str, lines: Any) -> list[str]:
     if isinstance(lines, str | bytes) or not isinstance(lines, Iterable):
         raise TypeError(f"`{option}` must be a list, as in `{option}=[{str(lines)!r}]`.")
     return [*map(str, lines)]
+
+
+def _date(today: object) -> str:
+    try:
+        datetime.fromisoformat(str(today))
+    except ValueError:
+        raise ValueError(
+            f'`today` cannot be {today!r}. Write it as `today="2030-12-31"`.'
+        ) from None
+    return str(today)
 
 
 def _dictionary(option: str, entries: Any, example: str) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cogito_edu.marking.calls import Call
-from cogito_edu.marking.comparing import PRINTED
+from cogito_edu.marking.comparing import PRINTED, RETURNED
 from cogito_edu.marking.exercise import Mistake
 from cogito_edu.running.serialising import Opaque
 
@@ -15,8 +15,11 @@ def _in_every_wrong_call(shows: Callable[[Call], object], hint: str) -> Mistake:
 
 def _returns_text(call: Call) -> bool:
     """That is text, as its quotes show."""
-    is_text = call.given_by == "return" and type(call.value) is str
-    return is_text and type(call.expected) not in (str, type(None)) and not call.failure
+    value, expected = call.value, call.expected
+    if call.case.steps and call.difference and call.difference.aspect == RETURNED:
+        _, value, expected, _ = call.difference
+    is_text = call.given_by == "return" and type(value) is str
+    return is_text and type(expected) not in (str, type(None)) and not call.failure
 
 
 def _returns_instead_of_printing(call: Call) -> bool:

@@ -18,10 +18,11 @@ from cogito_edu.running.serialising import Opaque, deserialise
 Same = Callable[[Any, Any], object]
 Output = Sequence[tuple[str, str]]
 
-ASPECTS = RETURNED, PRINTED, ARGUMENTS, FILES = "returned", "printed", "arguments", "files"
+ASPECTS = "returned", "printed", "arguments", "files", "raised"  # the last is an error's message
+RETURNED, PRINTED, ARGUMENTS, FILES, RAISED = ASPECTS
 MODES = ANY_ORDER, EXACTLY, NUMBERS, TRUTH = "any order", "exactly", "numbers", "truth"
-RAISED = "raised"
 DATA = "data"  # in a JSON file
+MESSAGE = "message"  # of an error of the right class
 STEPS = "steps"  # the values of steps, which a script can have although it returns nothing
 
 _CLOSE = 1e-9  # the relative difference at which floats are still the same
@@ -55,6 +56,8 @@ class Comparison:
                 if not failure or failure.declared != right_error.declared:
                     call.failure = failure
                     call.difference = Difference(RAISED, deserialise(value), right_error.declared)
+                elif RAISED in self.aspects and not self.texts(failure.text, right_error.text):
+                    call.difference = Difference(MESSAGE, failure.text, right_error.text, failure)
             elif RETURNED in self.aspects or (STEPS in self.aspects and call.case.steps):
                 pair = (deserialise(value), deserialise(expected))
                 pair = pair if call.case.steps else (call.value, call.expected)

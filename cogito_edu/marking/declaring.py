@@ -16,7 +16,7 @@ from cogito_edu.marking.settings import suggestion
 from cogito_edu.marking.solutions import Solution, variables_of
 from cogito_edu.marking.style import Style
 from cogito_edu.running.calling import Function
-from cogito_edu.running.constructs import CONSTRUCTS, LIBRARY, RECURSION
+from cogito_edu.running.constructs import CONSTRUCTS, LIBRARY, ONE_LINE, RECURSION
 from cogito_edu.running.messages import Forbidden, RunSettings
 from cogito_edu.running.prompts import Topic
 from cogito_edu.running.source import CANNOT_COMPILE
@@ -76,7 +76,8 @@ def exercise(
     comparison = _comparison(compare, same, tolerance, PRINTED if script else RETURNED)
     _check(
         not (script and {RETURNED, "arguments"} & {*comparison.aspects}),
-        'A script has no value and no arguments. Write `compare="printed"` or `compare="files"`.',
+        'A script returns nothing, and has no arguments. Write `compare="printed"` or '
+        '`compare="files"`. The values of its steps always count.',
     )
     if script and comparison.aspects:
         comparison = replace(comparison, aspects=(*comparison.aspects, STEPS))
@@ -186,7 +187,7 @@ def _required(entry: Any) -> str:
 
 
 def _construct(option: str, name: Any) -> str:
-    known = [*CONSTRUCTS, RECURSION] if option == "require" else [*CONSTRUCTS]
+    known = [*CONSTRUCTS, RECURSION, ONE_LINE] if option == "require" else [*CONSTRUCTS]
     _check(
         isinstance(name, str) and (name in known or (name[:1] == "." and name[1:].isidentifier())),
         f"`{option}` cannot take {name!r}. {suggestion(str(name), known)} Write a method with its "

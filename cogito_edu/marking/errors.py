@@ -75,7 +75,11 @@ _EXPLANATIONS = (
     ("^ValueError.*(empty sequence|argument is empty)", "There are no items here to choose from."),
     ("^ValueError: invalid literal for int", "That text is not a whole number, so `int` cannot "
      "make it one."),
-    ("^RecursionError", "Calls went on inside calls, deeper than Python allows."),
+    ("^RecursionError", "Calls went on inside calls, deeper than Python allows. Which call "
+     "should end without making another?"),
+    ("^StopIteration", "`next` asked for an item when there were no more."),
+    ("^JSONDecodeError", "The text that it read is not JSON. An empty text is not."),
+    ("^TypeError: exceptions must derive", "Only an error, such as `ValueError`, can be raised."),
     ("^MemoryError", "It used more memory than is allowed. Does a list keep growing?"),
     ("^SystemExit", "That ends the whole program. To leave a function, use `return`."),
     ("^(ModuleNotFound|Import)Error", "That import is not available where work is marked."),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from cogito_edu.marking import dialogue
 from cogito_edu.marking.calls import Call, Calls, Difference
 from cogito_edu.marking.cases import Case, as_text
-from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, DATA, FILES, PRINTED, RAISED
+from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, DATA, FILES, MESSAGE, PRINTED, RAISED
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.exercise import Exercise, Mistake, answer_in
 from cogito_edu.marking.findings import MAX_TRANSCRIPT, NOT_STARTED, Finding
@@ -15,9 +15,9 @@ from cogito_edu.marking.scoring import Criterion
 from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.traces import Account, account_of, kept_state
-from cogito_edu.running.messages import NOT_RECORDED, Failure, Observation, is_stop
+from cogito_edu.running.messages import NOT_RECORDED, TYPED, Failure, Observation, is_stop
 from cogito_edu.running.serialising import shown
-from cogito_edu.words import first_few, listed, ordinal
+from cogito_edu.words import first_few, listed, ordinal, quotable
 
 WRONG_ANSWER = "wrong-answer"
 
@@ -168,13 +168,16 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     base, inputs = replace(base, leeway=_leeway(exercise, difference)), _inputs_of(call)
 
     def saying(text: str) -> Finding:
-        return replace(base, text=f"{inputs} {text}".strip())
+        return replace(base, text=f"{inputs} {text} {base.text}".strip())
 
     if aspect == RAISED and expected == "SystemExit":
         return saying('ended normally; it should leave with an error, as `sys.exit("Why")` does.')
     if aspect == RAISED:
         gave = f", and gave `{shown(got)}`" if got is not None else ""
         return saying(f"raised no error{gave}; it should raise `{expected}`.")
+    if aspect == MESSAGE:
+        verb = f"{inputs} raised `{where.declared}` with the message".strip()
+        return replace(base, verb=verb, got=shown(got), expected=shown(expected), line=where.line)
     if aspect in (ARGUMENTS, DATA):
         what = f"in `{where}` the data" if aspect == DATA else _argument(call, where)
         verb = f"{inputs} left {what}".strip()
@@ -185,12 +188,20 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     mismatch = dialogue.mismatch(exercise.comparison, got, expected)
     transcript = dialogue.marked(call, mismatch) if aspect == PRINTED else ""
     base = replace(base, transcript=transcript, is_dialogue=bool(transcript))
+    if unread := _unread_line(call):
+        base = replace(base, text=f"It ended without reading `{unread}`.")
     if mismatch.got and mismatch.expected:
         verb = f"{inputs} {verb} {mismatch.what}".strip()
         return replace(base, verb=verb, got=mismatch.got, expected=mismatch.expected)
     if mismatch.got:
         return saying(f"{verb} {mismatch.what} `{mismatch.got}`, which should not be there.")
     return saying(f"{verb} too little: {mismatch.what} `{mismatch.expected}` should come next.")
+
+
+def _unread_line(call: Call) -> str:
+    """Quote the first typed line that the solution read and the answer did not, if any."""
+    got, expected = ([t for kind, t in c.output if kind == TYPED] for c in (call, call.reference))
+    return "" if call.was_stopped else quotable("".join(expected[len(got) :][:1]).strip())
 
 
 def _argument(call: Call, place: int) -> str:
@@ -215,6 +226,10 @@ def _inputs_of(call: Call) -> str:
         lines = [f"`{shown(line)[1:-1]}`" if line.strip() else "Enter" for line in typed]
         more = ["so on"] if lines[_MAX_MENTIONED:] else []
         facts.insert(0, f"{listed(lines[:_MAX_MENTIONED] + more)} typed in")
+    if call.case.seed is not None:
+        facts.append(f"`random.seed({call.case.seed})`")
+    if call.case.today:
+        facts.append(f"{call.case.today} as today's date")
     return f"(with {', and '.join(facts)})" if facts else ""
 
 
@@ -296,14 +311,15 @@ def _watch_line(
     steps = case.steps[: call.steps_needed]
     raises_on_the_way = any(step.failure for step in call.record.steps[: len(steps) - 1])
     needs_more = case.files or student.run_settings.stand_ins or (after and case.typed is not None)
-    needs_imports = exercise.imports or (steps and exercise.is_script)
+    needs_imports = case.today or exercise.imports or (steps and exercise.is_script)
     if exercise.kind == "variable" or raises_on_the_way or needs_more or needs_imports:
         return ""
     given = [
         *map(repr, case.arguments),
         *(f"{key}={each!r}" for key, each in case.keywords.items()),
     ]
-    is_random = exercise.repeat > 1 or (exercise.is_function and not case.data)
+    has_a_seed = exercise.repeat > 1 or case.seed is not None
+    is_random = has_a_seed or (exercise.is_function and not case.data)
     parts = [] if student.variables.get("watch") == "" else ["from cogito_edu import watch"]
     parts += [f"from {home} import {n}" for n, home in _IMPORTS.items() if f"{n}(" in str(given)]
     parts += ["import random"] if is_random else []

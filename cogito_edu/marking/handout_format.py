@@ -173,10 +173,8 @@ def _as_data(record: Record) -> dict[str, Any]:
     """Keep only what is compared. An error's line, for one, would give away the solution's."""
 
     def bare(failure: Failure | None) -> dict[str, str] | None:
-        if not failure:
-            return None
-        status = failure.text if failure.kind == "SystemExit" else ""
-        return {"kind": failure.kind, "text": status, "declared": failure.declared}
+        fields = ("kind", "text", "declared")
+        return {name: getattr(failure, name) for name in fields} if failure else None
 
     fields = {
         "value": record.value,

@@ -13,7 +13,7 @@ from cogito_edu.marking.comparing import PRINTED, RETURNED
 from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake, Test
 from cogito_edu.marking.findings import NOT_TRIED, Finding
 from cogito_edu.marking.running_cases import calls_of
-from cogito_edu.marking.scoring import Criterion, Verdict, earned
+from cogito_edu.marking.scoring import Verdict, earned
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.unreturned import may_print_it_in_words, with_other_answers
@@ -80,10 +80,6 @@ def _without_its_seed(exercise: Exercise, student: StudentCode, calls: Calls) ->
     return []
 
 
-def unmet_criteria(exercise: Exercise, calls: Calls) -> list[Criterion]:
-    return [each for each in exercise.criteria if not passes(each.test, calls)]
-
-
 def passes(test: Test | None, calls: Calls) -> bool:
     """Run a test of the calls. One that raises on a student's value is not passed."""
     with suppress(Exception):
@@ -131,7 +127,7 @@ def _with_the_best_replies(exercise: Exercise, student: StudentCode) -> Calls:
 
 
 def _verdicts(exercise: Exercise, student: StudentCode, calls: Calls) -> Iterator[Verdict]:
-    unmet = unmet_criteria(exercise, calls)
+    unmet = [each for each in exercise.criteria if not passes(each.test, calls)]
     if not calls.wrong:
         # Some criteria need more calls than were made, as the solution's calls then show too.
         references = Calls(call.reference for call in calls)

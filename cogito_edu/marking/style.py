@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cogito_edu.marking.findings import Finding
-from cogito_edu.running.constructs import LIBRARY, RECURSION
+from cogito_edu.running.constructs import LIBRARY, ONE_LINE, RECURSION
 from cogito_edu.running.messages import Line
 from cogito_edu.words import listed
 
@@ -16,6 +16,7 @@ _NOUNS = {
     "slice": "a slice",
     "f-string": "an f-string",
     RECURSION: "recursion",
+    ONE_LINE: "a body of one line",
 }
 
 

@@ -18,10 +18,10 @@ from typing import Any, TextIO, TypeVar
 from cogito_edu.marking import examples, handout_format, static_checks
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.cases import Case, distinct
-from cogito_edu.marking.comparing import ARGUMENTS, FILES, PRINTED, RETURNED, STEPS
+from cogito_edu.marking.comparing import ARGUMENTS, FILES, PRINTED, RAISED, RETURNED, STEPS
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.exercise_files import fault_in, in_words, last_line, parts_in, place_of
-from cogito_edu.marking.judging import fits, unmet_criteria
+from cogito_edu.marking.judging import fits
 from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.sets import ExerciseSet, assembled
 from cogito_edu.marking.settings import FaultySet, settings
@@ -45,8 +45,8 @@ _LATER = 400 * 24 * 60 * 60  # seconds, which change the year, the month and the
 _AT_ONCE = 20  # cases, which at a second each still end within the patience
 _AS_FOR_A_STUDENT = RunSettings(seconds=CALL_SECONDS, budget=float("inf"))
 _WHY_IT_VARIES = (
-    "leave nothing from an earlier call (of a counter, take a difference), take the date as an "
-    "argument, and use `sorted` for the order of a set."
+    "leave nothing from an earlier call (of a counter, take a difference), give each case a "
+    "`today=` if it reads the date, and use `sorted` for the order of a set."
 )
 
 Value = TypeVar("Value")
@@ -130,6 +130,7 @@ class Validation:
         cure = f"If students' code should too, add `raises={failure.kind}`. Or else mend that line."
         if failure.kind == "EOFError":
             cure = 'Give the case a line for each `input()`, as in `Case(typed=["3", "4"])`.'
+            cure += " If chance decides how many that is, give it a `seed=` too."
         elif failure.kind in ("FileNotFoundError", "ModuleNotFoundError"):
             cure = f'List the file in set.toml, as in `files = ["a.txt"]`. {cure}'
         text = f"{subject} raised {failure.kind}: {failure.text.rstrip('.')}. {cure}"
@@ -148,6 +149,7 @@ class Validation:
             PRINTED: any(call.printed for call in calls),
             ARGUMENTS: any(call.record.after for call in calls),
             FILES: any(call.record.files for call in calls),
+            RAISED: any(call.error for call in calls),
         }
         prints_in_steps = done[PRINTED] and any(call.case.steps for call in calls)
         has_steps = STEPS in aspects and done[RETURNED]
@@ -165,11 +167,11 @@ class Validation:
             if not call.is_right:
                 why = call.failure_message or "`same` does not call its answer the same as itself."
                 raise fault_in(exercise, f"The solution's own {subject} is marked wrong. {why}")
-        for criterion in unmet_criteria(exercise, calls):
-            text = (
-                f"The solution itself does not meet this criterion, or it raises: {criterion.text}"
-            )
-            raise fault_in(criterion.test or exercise, text)
+        for criterion in exercise.criteria:
+            assert criterion.test
+            about = f"On the solution's own calls, the criterion “{criterion.text}”"
+            if not self._timed(place_of(criterion.test), about, partial(criterion.test, calls)):
+                raise fault_in(criterion.test, f"{about} is not met. Mend the one that is wrong.")
 
     def _check_mistakes(self, exercise: Exercise, cases: Sequence[Case]) -> None:
         for mistake in exercise.mistakes:
@@ -240,7 +242,8 @@ def _compare(exercise: Exercise, call: Call, before: Call) -> None:
         )
         text = (
             f"The answer varies: {_described(exercise, call, exercise.name)} gave `{got}` and then "
-            f"`{again}`. For a random answer, use `compare=None` with `repeat=` and criteria. "
+            f"`{again}`. For a random answer, use `compare=None` with `repeat=` and criteria, "
+            "or give each case a `seed=`. "
             f"Otherwise {_WHY_IT_VARIES}"
         )
         raise fault_in(exercise, text)

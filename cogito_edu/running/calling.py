@@ -97,12 +97,20 @@ class CaseRun:
 
     def prepare(self, folder: CaseFolder, limits: Limits, seed: int) -> None:
         folder.prepare(self.case)
-        limits.reseed(seed)
+        limits.reseed(self.case.get("seed", seed))
         limits.next_call()
         sys.argv = [f"{self._target.name}.py", *self.case.get("argv", ())]  # `Limits` puts it back
         limits.console.type_only(self.case.get("typed", [] if self._is_script else None))
 
     def __call__(self) -> Any:
+        if today := self.case.get("today"):
+            from cogito_edu.running.dates import on_the_day  # as few cases need `datetime`
+
+            with on_the_day(today, self._namespace):
+                return self._run()
+        return self._run()
+
+    def _run(self) -> Any:
         try:
             if steps := self.case.get("steps"):
                 return self._run_steps(steps)

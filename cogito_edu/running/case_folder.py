@@ -4,7 +4,7 @@ import builtins
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path  # Python 3.10 keeps `io.open` in it, so it loads before that is patched
@@ -31,6 +31,8 @@ class CaseFolder:
         import shutil  # few cases have files, and the sandbox compiles each library that it loads
 
         os.chdir(self._path)
+        if any(name.endswith(".py") for name in self._given):
+            _forget_modules(str(self._path))
         for entry in list(os.scandir(self._path)):
             shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else os.unlink(entry)
         files = {**self._shared, **case.get("files", {})}
@@ -80,10 +82,14 @@ def working_in(folder: str) -> Iterator[None]:
             yield
     finally:
         os.chdir(home)
-        sys.path_importer_cache.pop(folder, None)
-        for name in sys.modules.keys() - known:
-            if str(getattr(sys.modules[name], "__file__", "")).startswith(folder + os.sep):
-                del sys.modules[name]
+        _forget_modules(folder, known)
+
+
+def _forget_modules(folder: str, kept: Collection[str] = ()) -> None:
+    sys.path_importer_cache.pop(folder, None)
+    for name in sys.modules.keys() - kept:
+        if str(getattr(sys.modules[name], "__file__", "")).startswith(folder + os.sep):
+            del sys.modules[name]
 
 
 def _in_utf8(real_open: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,9 +8,10 @@ from typing import Any
 
 from cogito_edu.running.listing import bound_names, syntax_of
 from cogito_edu.running.messages import Line
-from cogito_edu.running.source import line_at
+from cogito_edu.running.source import line_at, without_docstring
 
 RECURSION = "recursion"
+ONE_LINE = "one line"
 LIBRARY = "library:"  # how the name of a module or a function begins, to tell it from a construct
 CONSTRUCTS: dict[str, Any] = {
     "loop": (ast.For, ast.While, ast.comprehension),
@@ -38,11 +39,14 @@ CONSTRUCTS: dict[str, Any] = {
 
 
 def constructs_in(codes: Iterable[CodeType], namespace: Mapping[str, Any]) -> dict[str, Line]:
-    """Find the first line with each construct, each `.method`, and each library's name."""
+    """Find the first line with each construct, `.method` and library. The answer comes first."""
     found: dict[str, Line] = {}
     calls: dict[str, set[str]] = {}
-    for code in codes:
-        for node in (each for each in ast.walk(syntax_of(code)) if hasattr(each, "lineno")):
+    for place, code in enumerate(codes):
+        tree = syntax_of(code)
+        if not place and isinstance(tree, ast.FunctionDef) and _is_one_line(tree):
+            found[ONE_LINE] = line_at(code.co_filename, tree.lineno)
+        for node in (each for each in ast.walk(tree) if hasattr(each, "lineno")):
             for name in _names_for(node, namespace):
                 found.setdefault(name, line_at(code.co_filename, node.lineno))
             if isinstance(node, ast.FunctionDef):
@@ -54,6 +58,12 @@ def constructs_in(codes: Iterable[CodeType], namespace: Mapping[str, Any]) -> di
     except CycleError:
         found[RECURSION] = Line(0, 0, "")
     return found
+
+
+def _is_one_line(function: ast.FunctionDef) -> bool:
+    """Is its body one simple statement, however that is wrapped?"""
+    first, *others = without_docstring(function) or [ast.Pass()]
+    return not others and not hasattr(first, "body")
 
 
 def _names_for(node: ast.AST, namespace: Mapping[str, Any]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from time import process_time
 from types import ModuleType
@@ -111,7 +111,8 @@ class Modules:
         self._imported.append(module.__name__)
         self.run(path, module)
 
-    def run(self, path: str, module: ModuleType, ignored: Errors = ()) -> None:
+    def run(self, path: str, module: ModuleType, ends: Errors = ()) -> None:
+        """After one of the errors in `ends`, later statements still run, but may fail unseen."""
         vars(module).update(self._extras, __file__=os.path.abspath(f"{path}.py"))
         steps = self._steps.get(path, ())
         for statement, _ in steps:
@@ -120,10 +121,13 @@ class Modules:
                 raise SyntaxError(
                     statement.failure.text, (f"<cell {line.cell}>", line.number, 0, "")
                 )
+        ignored = tuple(ends)
         for _, code in steps:
             assert code
-            with suppress(*ignored):
+            try:
                 exec(code, vars(module))
+            except ignored:
+                ignored = (Exception, *ends)
 
 
 class Script(NamedTuple):
@@ -143,10 +147,10 @@ class Script(NamedTuple):
 
     def imported(self) -> dict[str, Any]:
         """Import it afresh and return its variables, even if it runs and finds no input."""
-        self._run_in(module := ModuleType(self.name), ignored=(EOFError, SystemExit))
+        self._run_in(module := ModuleType(self.name), ends=(EOFError, SystemExit))
         return vars(module)
 
-    def _run_in(self, module: ModuleType, ignored: Errors = ()) -> None:
+    def _run_in(self, module: ModuleType, ends: Errors = ()) -> None:
         vars(module).update(self.given)
         with patched_dict(sys.modules, {module.__name__: module}), self.modules.importable():
-            self.modules.run(self.name, module, ignored)
+            self.modules.run(self.name, module, ends)

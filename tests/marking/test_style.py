@@ -6,8 +6,9 @@ from cogito_edu import exercise
 from cogito_edu.authoring import worksheet
 from cogito_edu.marking.engine import mark
 from cogito_edu.marking.sets import exercise_set
+from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.validated_sets import recording, validated_set
-from cogito_edu.running.messages import Cell
+from cogito_edu.running.messages import Cell, RunSettings, Target
 from cogito_edu.running.session import StudentSession
 from cogito_edu.submission.confined import mark_cells
 from tests.grading.handing_in import write
@@ -189,6 +190,21 @@ def test_a_confined_answer_is_told_what_it_used_and_what_it_lacks(styled):
         "`total` uses a loop, which this task does not allow.",
         "This task asks you to use recursion, and that was not found in `total`.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_one_line"),
+    [
+        ("    '''Words.'''\n    return [\n        n\n    ]", True),
+        ("    made = [n]\n    return made", False),
+        ("    if n:\n        return [n]", False),
+    ],
+)
+def test_one_line_is_one_simple_statement(body, is_one_line):
+    session, source = StudentSession(), f"def other(n):\n    return n\ndef f(n):\n{body}"
+    student = StudentCode(session, [Cell(0, source)], 0, RunSettings())
+    assert student.look("f").is_defined
+    assert ("one line" in student.constructs(Target("f"), ())) == is_one_line
 
 
 def test_an_error_still_comes_first(marked):
