@@ -1,15 +1,19 @@
 """The rules of Cogito, on layouts as a beginner's code gets them: rows of text."""
 
+from itertools import pairwise
 from random import Random
 
 from cogito_edu import Calls, bulgarian, exercise
 from cogito_edu.cogito import Game, Layout
-from cogito_edu.cogito.rules.cards import DECK
-from cogito_edu.cogito.rules.layouts import GAP
+from cogito_edu.cogito.rules.cards import DECK, SUITS
+from cogito_edu.cogito.rules.layouts import COLUMNS, FULL_ROW, GAP
 
 from .shared import stub, tells_apart
 
 Rows = list[list[str]]
+
+RANKS = ["K", "Q", "J", *map(str, range(10, 1, -1))]
+MOST_MOVES = 200  # of a random round, in which kings can be moved about for ever
 
 
 def as_rows(layout: Layout) -> Rows:
@@ -21,16 +25,16 @@ def as_layout(rows: Rows) -> Layout:
 
 
 def won() -> Rows:
-    return [[*map(str, DECK[first : first + 12]), GAP] for first in range(0, len(DECK), 12)]
+    return [[*(rank + suit for rank in RANKS), GAP] for suit in SUITS]
 
 
 def from_games(rng: Random, games: int) -> list[Layout]:
-    """The last few layouts of some rounds of random play: nearly stuck, and stuck."""
+    """Play two rounds of each game at random, and keep the last three layouts of each round."""
     layouts = []
     for _ in range(games):
         game = Game(rng.randrange(10**6))
         for _ in range(2):
-            while (moves := game.layout.moves()) and len(game.history) < 200:
+            while (moves := game.layout.moves()) and len(game.history) < MOST_MOVES:
                 game.play(rng.choice(moves))
             layouts += [moment.layout for moment in game.history[-3:]]
             if game.layout.is_stuck:
@@ -72,8 +76,7 @@ def fits(card: str, left: str | None) -> bool:
     | `fits("KD", None)` | `True` | a leftmost gap takes any king |
     | `fits("KD", "--")` | `False` | a gap right of a gap is useless |
     """
-    ranks = ["K", "Q", "J", *map(str, range(10, 1, -1))]
-    above = dict(zip(ranks[1:], ranks, strict=False)).get(card[:-1])
+    above = dict(pairwise(reversed(RANKS))).get(card[:-1])
     return left == (above + card[-1] if above else None)
 
 
@@ -106,16 +109,16 @@ def left_is_not_a_card(calls: Calls) -> bool:
 
 
 def spoilt_rows(rng: Random) -> list[list[list[str]]]:
-    """A finished row, spoilt at each place in turn by a gap, a near miss or any other card."""
+    """Spoil each place of each finished row in turn: by a gap, a near miss or any other card."""
     cases = []
     for finished in won():
         others = [str(card) for card in DECK if str(card) not in finished]
-        for place in rng.sample(range(13), 13):
+        for place in rng.sample(range(COLUMNS), COLUMNS):
             same_rank = [card for card in others if card[:-1] == finished[place][:-1]]
             for spoiler in (GAP, *same_rank[:1], rng.choice(others)):
                 cases.append([*finished[:place], spoiler, *finished[place + 1 :]])
             cases.append([*finished[:place], *finished[place + 1 :], GAP])
-            cases.append([*finished[:place], GAP, *finished[place:12]])
+            cases.append([*finished[:place], GAP, *finished[place:FULL_ROW]])
     return [[row] for row in cases]
 
 
@@ -139,8 +142,8 @@ def sorted_count(row: list[str]) -> int:
     | `["KH", "QH", "JH", "--", "9H", …]` | `3` |
     | `["QH", "JH", "10H", "9H", "2S", …]` | `0` |
     """
-    run = [rank + row[0][-1] for rank in ["K", "Q", "J", *map(str, range(10, 1, -1))]]
-    return max(count for count in range(13) if row[:count] == run[:count])
+    run = [rank + row[0][-1] for rank in RANKS]
+    return max(count for count in range(COLUMNS) if row[:count] == run[:count])
 
 
 @sorted_count.criterion(5)
@@ -164,9 +167,8 @@ def needs_no_king(calls: Calls) -> bool:
 @sorted_count.mistake_test("Once one card is out of place, nothing after it counts.")
 def counts_past_a_break(calls: Calls) -> bool:
     """It counts too many cards in a row whose run is broken."""
-    return calls.wrong.share(lambda c: type(c.value) is int and c.value > c.expected) == 1 and (
-        calls.where(lambda call: call.expected == 12).share() == 1
-    )
+    too_many = calls.wrong.share(lambda c: type(c.value) is int and c.value > c.expected) == 1
+    return too_many and calls.where(lambda call: call.expected == FULL_ROW).share() == 1
 
 
 def nearly_stuck(rng: Random) -> list[list[Rows]]:
@@ -221,4 +223,4 @@ def won_counts_as_stuck(rows: Rows) -> bool:
 @is_stuck.mistake_test("A leftmost gap has no left neighbour, and place -1 is the last of a row.")
 def wraps_round_the_row(calls: Calls) -> bool:
     """It goes wrong only when a gap is leftmost, where any king can go."""
-    return calls.wrong.share(lambda call: any(row[0] == "--" for row in call.arguments[0])) == 1
+    return calls.wrong.share(lambda call: any(row[0] == GAP for row in call.arguments[0])) == 1

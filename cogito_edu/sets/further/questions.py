@@ -7,11 +7,13 @@ from typing import Any
 from cogito_edu import Calls, bulgarian, exercise
 from cogito_edu.bulgarian.rules import cycle_entered, partitions
 
-from .shared import stub, tells_apart
+from .shared import stub
 
 EXAMPLE, FINAL = [20, 5, 1, 9, 10], list(range(1, 10))
 GIVEN = ["step", "is_final"]
 MOST_CARDS = 21  # few enough for an answer that tries every position in turn
+LEAST_LENGTHS = 6  # different ones among the answers, or they hardly depend on the piles
+BY_LUCK = 0.05  # of the lengths, which an answer that is no attempt may get right
 
 
 def cut_into(count: int, rng: Random, total: int = 45) -> list[int]:
@@ -20,7 +22,7 @@ def cut_into(count: int, rng: Random, total: int = 45) -> list[int]:
 
 
 def one_card_off(rng: Random) -> list[int]:
-    """The final position with a card moved, in random order."""
+    """Move one card of the final position, and shuffle its piles."""
     piles = [*FINAL, 0]
     piles[rng.choice(range(len(FINAL)))] -= 1
     piles[rng.randrange(len(piles))] += 1
@@ -128,7 +130,8 @@ def cycle_length(piles: list[int]) -> int:
 def stops(calls: Calls) -> bool:
     """It stops for every total, with a number that depends on the piles."""
     numbers = [call.value for call in calls if type(call.value) is int]
-    return len(numbers) == len(calls) and len(set(numbers)) > 5 and calls.share() > 0.05
+    varies = len(set(numbers)) >= LEAST_LENGTHS
+    return len(numbers) == len(calls) and varies and calls.share() > BY_LUCK
 
 
 @cycle_length.criterion(15)
@@ -155,7 +158,7 @@ def same_positions(value: Any, positions: list[list[int]]) -> bool:
 
 
 def small_positions(rng: Random) -> list[list[list[int]]]:
-    """Every position of up to 11 cards, shuffled, and some with more."""
+    """List every position of up to 11 cards, shuffled, and some with more."""
     small = [piles for total in range(1, 12) for piles in partitions(total)]
     larger = [cut_into(count, rng, MOST_CARDS) for count in (5, *range(2, MOST_CARDS))]
     cases = [larger[0], [1] * 5, *(rng.sample(piles, len(piles)) for piles in small)]
@@ -257,18 +260,6 @@ def is_garden_of_eden(piles: list[int]) -> bool:
     You may use `positions_before`. Can you also find a rule that needs no loop?
     """
     return not positions_before(piles)
-
-
-@is_garden_of_eden.criterion(4)
-def mostly(calls: Calls) -> bool:
-    """It is right for most positions of both kinds."""
-    return tells_apart(calls)
-
-
-@is_garden_of_eden.criterion(6)
-def is_garden_of_eden_always(calls: Calls) -> bool:
-    """It is right for all of them."""
-    return not calls.wrong
 
 
 @is_garden_of_eden.mistake("The new pile gives no card back to itself.")

@@ -1,22 +1,22 @@
 """Cogito in code: cards as text, the rule for a gap, and walking along a row."""
 
+from functools import partial
 from random import Random
 
-from cogito_edu import Calls, exercise
+import cogito_edu
+from cogito_edu import Calls
 from cogito_edu.cogito import Card, Game
-from cogito_edu.cogito.rules.cards import DECK
+from cogito_edu.cogito.rules.cards import DECK, KING
 from cogito_edu.cogito.rules.layouts import GAP
 
 from .tasks import FROM_THE_TOP, used_too_early
 
-LESSON = "09b-cogito-in-code"
+exercise = partial(cogito_edu.exercise, lesson="09b-cogito-in-code")
 CARDS = [str(card) for card in DECK]
-TWO_CHARACTERS = 'In `"10S"` the rank takes two characters, so count from the other end.'
 
 
 @exercise(
     cases=lambda _: [(card,) for card in CARDS],
-    lesson=LESSON,
     hints=["A variable must get its value before another line can use it."],
 )
 def rank_number(card: str) -> int:
@@ -37,7 +37,6 @@ def returns_the_index(card: str) -> int:
 
 @exercise(
     cases=lambda _: [(card, other) for card in CARDS[::3] for other in CARDS if card != other],
-    lesson=LESSON,
     hints=["The suit is a card's last character."],
 )
 def same_suit(card: str, other: str) -> bool:
@@ -45,7 +44,7 @@ def same_suit(card: str, other: str) -> bool:
     return card[-1] == other[-1]
 
 
-@same_suit.mistake(TWO_CHARACTERS)
+@same_suit.mistake('In `"10S"` the rank takes two characters, so count from the other end.')
 def second_character(card: str, other: str) -> bool:
     """It goes wrong only with a 10."""
     return card[1] == other[1]
@@ -53,7 +52,6 @@ def second_character(card: str, other: str) -> bool:
 
 @exercise(
     cases=lambda _: [(left,) for left in [None, GAP, *CARDS]],
-    lesson=LESSON,
     hints=["On the left there is `None`, a gap or a card. Which answer does each of them get?"],
 )
 def is_useless(left: str | None) -> bool:
@@ -82,7 +80,6 @@ def leftmost_is_useless(left: str | None) -> bool:
     cases=lambda _: [(c, left) for left in [*CARDS, None, GAP] for c in CARDS if c != left],
     uses=["rank_number", "same_suit", "is_useless"],
     same="truth",
-    lesson=LESSON,
     hints=[
         "There are three kinds of gap: leftmost, useless, and the rest. Take them one at a time.",
         "Each of the three functions that you wrote above answers a part of it.",
@@ -93,7 +90,7 @@ def my_fits(card: str, left: str | None) -> bool:
     its left.
     """
     if left is None:
-        return Card.parse(card).rank == 13
+        return Card.parse(card).rank == KING
     return left != GAP and Card.parse(left).below == Card.parse(card)
 
 
@@ -125,7 +122,6 @@ def rows(rng: Random) -> list[tuple[list[str]]]:
 
 @exercise(
     cases=rows,
-    lesson=LESSON,
     hints=[
         "Set up an empty list, and a variable `left` that starts as `None`.",
         "In each turn, append `left` if this place is a gap. Then, gap or not, update `left`.",

@@ -1,22 +1,24 @@
 """Lesson 6: random numbers. An answer is tried many times, and judged by what must always hold."""
 
 import random
+from functools import partial
 from itertools import pairwise
 
-from cogito_edu import Call, Calls, exercise
+import cogito_edu
+from cogito_edu import Call, Calls
 
 from .tasks import FROM_THE_TOP, is_always_right, is_random, is_whole_numbers, used_too_early
 
-LESSON = "06-random-numbers"
+exercise = partial(cogito_edu.exercise, lesson="06-random-numbers")
 TRIES = 200  # a result that has one chance in five is then missed with a chance below 1e-19
+MANY_DICE = 20  # which are all alike with a chance of 1e-15
 NO_LIST = "It should be a list of whole numbers."
 
 
 @exercise(
-    cases=[(2,), (1,), (20,)],
+    cases=[(2,), (1,), (MANY_DICE,)],
     compare=None,
     repeat=TRIES // 4,
-    lesson=LESSON,
     hints=[
         "Set up an empty list, update it in the loop, and hand it back after the loop.",
         "Each die needs a random number of its own, so two lines belong inside the loop.",
@@ -36,10 +38,8 @@ def fault_in_rolls(call: Call) -> str:
         return f"Its length is {len(call.value)}; it should be {call.arguments[0]}."
     if not all(1 <= number <= 6 for number in call.value):
         return "A die shows 1 to 6."
-    # Twenty fair dice are all alike with a chance of 1e-15.
-    return (
-        "All the dice show the same." if len(call.value) >= 20 and len({*call.value}) == 1 else ""
-    )
+    is_one_roll = len(call.value) == MANY_DICE and len(set(call.value)) == 1
+    return "All the dice show the same." if is_one_roll else ""
 
 
 @roll.criterion(1)
@@ -53,8 +53,6 @@ def shows_every_face(calls: Calls) -> bool:
 
 roll.criterion(1)(is_always_right)
 roll.criterion(1)(is_random)
-
-
 roll.mistake_test(FROM_THE_TOP)(used_too_early)
 
 
@@ -82,7 +80,6 @@ def lists_of_rolls(rng: random.Random) -> list[tuple[list[int]]]:
 
 @exercise(
     cases=lists_of_rolls,
-    lesson=LESSON,
     hints=[
         "One bad number is enough to return `False` at once.",
         "A number is bad if it is below 1 `or` above 6. Return `True` only after the loop.",
@@ -117,7 +114,6 @@ def refuses_the_ends(rolls: list[int]) -> bool:
     cases=[(3,), (5,), (45,)],
     compare=None,
     repeat=TRIES,
-    lesson=LESSON,
     hints=[
         "Ben's two lines are like Ann's. For how many people must he leave one?",
         "Cy needs no random number.",
@@ -147,25 +143,20 @@ share.criterion(1)(is_random)
 @share.mistake_test("Ben may take all that is left, but for one.")
 def nothing_for_the_last(calls: Calls) -> bool:
     """Now and then the first two take everything."""
-    return (
-        calls.wrong.share(lambda call: sum(call.value) == call.arguments[0] and call.value[2] == 0)
-        == 1
-    )
+    return calls.wrong.share(lambda c: sum(c.value) == c.arguments[0] and c.value[2] == 0) == 1
 
 
 @share.mistake_test("After each share, take it away from what is left. The last gets all the rest.")
 def wrong_total(calls: Calls) -> bool:
     """Sweets appear or vanish."""
-    return (
-        len(calls.simplest.value) == 3 and sum(calls.simplest.value) != calls.simplest.arguments[0]
-    )
+    call = calls.simplest
+    return len(call.value) == 3 and sum(call.value) != call.arguments[0]
 
 
 @exercise(
     cases=[([20, 15, 10],), ([7, 9],), ([11, 12, 13, 14, 16],), ([8],)],
     compare=None,
     repeat=TRIES,
-    lesson=LESSON,
     hints=[
         "A list can have any length. Which indexes does it have? Each should be able to come up."
     ],
@@ -214,7 +205,6 @@ def never_the_first(calls: Calls) -> bool:
     cases=[(3,), (1,), (24,)],
     compare=None,
     repeat=TRIES // 2,
-    lesson=LESSON,
     hints=[
         "The biting goes on for as long as any squares are left, however many bites that takes.",
         "In each turn: choose a bite of 1 up to what is left, take it away, and note what is left.",
@@ -244,9 +234,7 @@ bites.criterion(1)(is_random)
 @bites.mistake_test("Append what is left after the bite.")
 def lists_the_bites(calls: Calls) -> bool:
     """The numbers add up to the whole bar, as the bites themselves would."""
-    return all(
-        is_whole_numbers(call.value) and sum(call.value) == call.arguments[0] for call in calls
-    )
+    return all(is_whole_numbers(c.value) and sum(c.value) == c.arguments[0] for c in calls)
 
 
 @bites.mistake_test("Let what is left be the upper limit of each bite.")
@@ -259,6 +247,4 @@ def bites_too_much(calls: Calls) -> bool:
 @bites.mistake_test("Take the bite away first, and then append what is left.")
 def notes_before_the_bite(calls: Calls) -> bool:
     """The list always begins with the whole bar."""
-    return all(
-        is_whole_numbers(call.value) and call.value[:1] == [call.arguments[0]] for call in calls
-    )
+    return all(call.value[:1] == [call.arguments[0]] for call in calls)

@@ -1,21 +1,19 @@
 """Lesson 4: lists, comparisons and functions."""
 
+from functools import partial
 from random import Random
 
-from cogito_edu import Calls, exercise
+import cogito_edu
+from cogito_edu import Calls
 
 from .tasks import FROM_THE_TOP, RETURN_LAST, some_piles, used_too_early
 
-LESSON = "04-lists-and-functions"
+exercise = partial(cogito_edu.exercise, lesson="04-lists-and-functions")
 
 
 @exercise(
     cases=some_piles,
-    lesson=LESSON,
-    hints=[
-        "A variable must get its value before another line can use it.",
-        RETURN_LAST,
-    ],
+    hints=["A variable must get its value before another line can use it.", RETURN_LAST],
 )
 def mean_size(piles: list[int]) -> float:
     """Write `mean_size(piles)`, which returns the number of cards divided by the number of
@@ -35,7 +33,6 @@ mean_size.mistake_test(FROM_THE_TOP)(used_too_early)
 
 @exercise(
     cases=lambda _: [(size,) for size in range(1, 15)],
-    lesson=LESSON,
     hints=[
         "Each of the two questions is a comparison about `size`.",
         "`==` asks if two values are equal, and `>` if the first is larger.",
@@ -56,7 +53,6 @@ def nine_is_tall(size: int) -> str:
 
 @exercise(
     cases=some_piles,
-    lesson=LESSON,
     hints=["The first item has index `0`. A negative index counts from the other end."],
 )
 def both_ends(piles: list[int]) -> int:
@@ -80,21 +76,14 @@ def adds_the_index(piles: list[int]) -> int:
 
 
 def pairs_of_positions(rng: Random) -> list[tuple[list[int], list[int]]]:
-    near = [
-        ([1, 2], [2, 1]),
-        ([1, 2], [1, 2]),
-        ([1, 3], [2, 2]),
-        ([1, 1, 2], [1, 2, 2]),
-        ([2], [3]),
-    ]
-    near += [([1, 3, 4, 8], [1, 2, 5, 8]), ([2], [2, 2])]
-    shuffled = [(piles, rng.sample(piles, len(piles))) for (piles,) in some_piles(rng)[10:]]
-    return near + shuffled
+    alike = [([1, 2], [2, 1]), ([1, 2], [1, 2])]
+    unlike = [([1, 3], [2, 2]), ([1, 1, 2], [1, 2, 2]), ([2], [3]), ([1, 3, 4, 8], [1, 2, 5, 8])]
+    shuffled = [(piles, rng.sample(piles, len(piles))) for (piles,) in some_piles(rng) if piles[1:]]
+    return [*alike, *unlike, ([2], [2, 2]), *shuffled]
 
 
 @exercise(
     cases=pairs_of_positions,
-    lesson=LESSON,
     hints=[
         "Lists that hold the same piles are equal once both are in one fixed order.",
         "A comparison is `True` or `False` already, so you can return it as it is.",
@@ -135,7 +124,6 @@ def splits(rng: Random) -> list[tuple[list[int], int]]:
 
 @exercise(
     cases=splits,
-    lesson=LESSON,
     hints=[
         "Set up: copy the list. Update: change its first item, and add an item. Then hand it back.",
         "`after.append(cards)` is a line of its own. It changes `after`, and hands nothing back.",

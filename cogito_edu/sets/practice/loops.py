@@ -1,23 +1,20 @@
 """Lesson 5: counting, testing every item, building a list, and `while`."""
 
+from functools import partial
 from random import Random
 
-from cogito_edu import exercise
+import cogito_edu
 
 from .tasks import FROM_THE_TOP, some_piles, used_too_early
 
-LESSON = "05-iteration"
+exercise = partial(cogito_edu.exercise, lesson="05-iteration")
 AFTER_THE_LOOP = "Line the `return` up with the `for`, so that it runs after the loop."
 INDENTS = "The lines under `for` go four spaces further right, and the one under `if` four more."
 
 
 @exercise(
     cases=some_piles,
-    lesson=LESSON,
-    hints=[
-        "Set up before the loop, update inside it, and hand back after it.",
-        INDENTS,
-    ],
+    hints=["Set up before the loop, update inside it, and hand back after it.", INDENTS],
 )
 def count_even(piles: list[int]) -> int:
     """Write `count_even(piles)`, which returns how many piles hold an even number of cards."""
@@ -49,7 +46,6 @@ def only_the_last_pile(piles: list[int]) -> int:
 
 @exercise(
     cases=some_piles,
-    lesson=LESSON,
     hints=[
         "The new list starts with nothing in it, as it does in `doubled`.",
         "In each turn, `size` holds one pile. Ask about that pile, and append that pile.",
@@ -74,12 +70,11 @@ def keeps_the_short_ones(piles: list[int]) -> list[int]:
 
 def mostly_tall(rng: Random) -> list[tuple[list[int]]]:
     edges = [[6, 5], [5, 6], [6, 7], [8, 2, 6], [7, 9, 6], [6, 8, 7, 1]]
-    return [*((piles,) for piles in edges), *some_piles(rng)]
+    return [(piles,) for piles in edges] + some_piles(rng)
 
 
 @exercise(
     cases=mostly_tall,
-    lesson=LESSON,
     hints=["One short pile is enough to say no. You can say yes only after seeing them all."],
 )
 def all_tall(piles: list[int]) -> bool:
@@ -107,7 +102,6 @@ def with_single_cards(rng: Random) -> list[tuple[list[int]]]:
 
 @exercise(
     cases=with_single_cards,
-    lesson=LESSON,
     hints=[
         "Set up an empty list before the loop, and hand it back after the loop.",
         "Update: work out half of this pile. If that is more than 0, append it.",
@@ -140,7 +134,6 @@ def halves_nothing(piles: list[int]) -> list[int]:
 
 @exercise(
     cases=lambda _: [(size,) for size in [2, 1, *range(3, 21), 45]],
-    lesson=LESSON,
     hints=["Look for the three parts of a loop: set up, update, hand back."],
 )
 def halvings(size: int) -> int:
@@ -164,7 +157,6 @@ def starts_at_one(size: int) -> int:
 
 @exercise(
     cases=lambda _: [(size, goal) for goal in (20, 45, 8, 3) for size in (3, 1, 2, 5, 8)],
-    lesson=LESSON,
     hints=[
         "When should it go on? That question stands after `while`.",
         "Update two things in each turn: the size, and a count that you set up before the loop.",

@@ -2,12 +2,16 @@
 
 import random
 import re
+from functools import partial
 
-from cogito_edu import Call, Calls, exercise
+import cogito_edu
+from cogito_edu import Call, Calls
 
 from .tasks import FROM_THE_TOP, RETURN_LAST, is_always_right, is_random, some_piles, used_too_early
 
-LESSON = "07-algorithm-design"
+exercise = partial(cogito_edu.exercise, lesson="07-algorithm-design")
+MOST_QUOTED = 6  # positions in one message
+MOST_CARDS = 1_000  # in a pile of a student's own start, so that the game from it is quick to play
 
 
 def unfair_piles(rng: random.Random) -> list[tuple[list[int]]]:
@@ -18,7 +22,6 @@ def unfair_piles(rng: random.Random) -> list[tuple[list[int]]]:
 @exercise(
     cases=unfair_piles,
     same="any order",
-    lesson=LESSON,
     hints=[
         "Set up first: three lines give `after`, `rich` and `poor` their values.",
         "Then update the two piles, and hand back the new list.",
@@ -51,12 +54,11 @@ def changes_nothing(piles: list[int]) -> list[int]:
 
 def near_the_edge(rng: random.Random) -> list[tuple[list[int]]]:
     edges = [[3, 2], [3, 3], [2, 4], [4, 4, 4], [5, 4, 3], [4, 5, 4], [4, 2, 4]]
-    return [*((piles,) for piles in edges), *some_piles(rng)[10:]]
+    return [(piles,) for piles in edges] + [case for case in some_piles(rng) if len(case[0]) > 1]
 
 
 @exercise(
     cases=near_the_edge,
-    lesson=LESSON,
     hints=["`max` and `min` find the two piles. `<=` asks if a number is at most another."],
 )
 def is_fair(piles: list[int]) -> bool:
@@ -94,7 +96,6 @@ def parts_of_games(rng: random.Random) -> list[tuple[list[int], int]]:
     cases=parts_of_games,
     uses=["rob"],
     same="any order",
-    lesson=LESSON,
     hints=["Each round must start from what the round before it returned."],
 )
 def after_rounds(piles: list[int], rounds: int) -> list[int]:
@@ -120,7 +121,7 @@ def plays_no_round(piles: list[int], rounds: int) -> list[int]:
 
 
 def printed_positions(call: Call) -> list[list[int]]:
-    """Lists between brackets; or, if it prints none, each line that holds only numbers."""
+    """Read the lists between brackets, or else each line that holds only numbers."""
     rows = re.findall(r"[\[(]\s*(-?\d+(?:,\s*-?\d+)+)\s*[\])]", call.printed)
     rows = rows or re.findall(r"^ *(\d+(?:[ ,]+\d+)+) *$", call.printed, re.MULTILINE)
     return [[int(number) for number in re.findall(r"-?\d{1,9}", row)] for row in rows]
@@ -130,22 +131,21 @@ def is_printed(call: Call, game: list[list[int]]) -> bool:
     return list(map(sorted, printed_positions(call))) == list(map(sorted, game))
 
 
-def told(positions: list[list[int]]) -> str:
-    shown = ", then ".join(f"`{piles}`" for piles in positions[:6])
-    return f"{shown} and more" if positions[6:] else shown or "no list of piles"
+def quoted(positions: list[list[int]]) -> str:
+    shown = ", then ".join(f"`{piles}`" for piles in positions[:MOST_QUOTED])
+    return f"{shown} and more" if len(positions) > MOST_QUOTED else shown or "no list of piles"
 
 
 def fault_in_game(call: Call, start: list[int]) -> str:
     if is_printed(call, game := game_from(start)):
         return ""
-    return f"It printed {told(printed_positions(call))}. It should print {told(game)}."
+    return f"It printed {quoted(printed_positions(call))}. It should print {quoted(game)}."
 
 
 @exercise(
     cases=lambda rng: [*unfair_piles(rng), ([4, 4, 4],), ([3, 2, 3],)],
     compare=None,
     uses=["rob", "is_fair"],
-    lesson=LESSON,
     hints=[
         "Repeat as long as the piles are `not` fair. Your `is_fair` and `rob` do the work.",
         "In each turn, keep what `rob` returns. One `print` is inside the loop, and one outside.",
@@ -187,7 +187,6 @@ def one_round_only(calls: Calls) -> bool:
     compare=None,
     repeat=30,
     uses=["rob", "is_fair", "robin_hood"],
-    lesson=LESSON,
     hints=[
         "One of your functions makes a start, and another plays from a start.",
         "Call the first, keep what it returns, and hand that to the second.",
@@ -201,8 +200,8 @@ def random_game() -> None:
 @random_game.rule
 def fault_in_random_game(call: Call) -> str:
     start = next(iter(printed_positions(call)), [])
-    if len(start) != 4 or not all(1 <= size <= 1000 for size in start):
-        return f"It printed {told(printed_positions(call))}. It should begin with four piles."
+    if len(start) != 4 or not all(1 <= size <= MOST_CARDS for size in start):
+        return f"It printed {quoted(printed_positions(call))}. It should begin with four piles."
     return fault_in_game(call, start)
 
 

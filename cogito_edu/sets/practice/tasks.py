@@ -11,9 +11,9 @@ RETURN_LAST = "`return` ends the function, so it is the last line."
 
 
 def some_piles(rng: Random) -> list[tuple[list[int]]]:
-    """Every single pile up to 10, and then longer lists."""
-    sizes = [2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6] * 5
-    longer = [[rng.randint(1, 12) for _ in range(size)] for size in sizes]
+    """List each single pile up to 10, and then random lists. Most are short, and easy to follow."""
+    lengths = [2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6] * 5
+    longer = [[rng.randint(1, 12) for _ in range(length)] for length in lengths]
     return [(piles,) for piles in [*([size] for size in range(1, 11)), *longer]]
 
 
