@@ -3,7 +3,7 @@ from cogito_edu import Calls, bulgarian, exercise
 from .piles import CARDS, EXAMPLE, is_numbers, same_piles
 from .step import RULE, step  # noqa: F401 (the statement quotes the rule)
 
-GAME = [EXAMPLE]
+GAME = [EXAMPLE]  # the start, and more rounds than anyone would play by hand
 for _ in range(CARDS):
     GAME.append(step(GAME[-1][:]))
 

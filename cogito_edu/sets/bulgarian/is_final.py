@@ -16,9 +16,15 @@ from .piles import (
 )
 from .step import step
 
+MOST_LISTED = 3  # final positions that the statement spells out
+MOST_TRIED_FIRST = 20  # final positions among the first cases
+
 
 def endings() -> list[list[int]]:
-    """The positions that games come back to. The usual rule takes 45 cards only to 1 to 9."""
+    """Find the positions that games come back to, by playing from every position.
+
+    The usual rule with a total such as 45 needs no search: it always ends on 1, 2, 3 and so on.
+    """
     staircase = list(range(1, isqrt(2 * CARDS) + 1))
     samples = (cut_into(count, Random(count)) for count in range(1, CARDS + 1))
     if sum(staircase) == CARDS and all(same_piles(step(p[:]), bulgarian.step(p)) for p in samples):
@@ -38,16 +44,18 @@ def endings() -> list[list[int]]:
 def in_words(endings: list[list[int]]) -> str:
     if endings == [list(range(1, len(endings[0]) + 1))]:
         return f"1 to {len(endings[0])}"
-    return "ones that come again if you play on" if endings[3:] else " or ".join(map(str, endings))
+    if len(endings) > MOST_LISTED:
+        return "ones that come again if you play on"
+    return " or ".join(map(str, endings))
 
 
 ENDINGS = endings()
 FINAL, GOAL = ENDINGS[0], in_words(ENDINGS)
-MIXED = [*FINAL[2:3], *FINAL[:2], *FINAL[:5:-1], *FINAL[3:6]]
+MIXED = [*FINAL[2:3], *FINAL[:2], *FINAL[:5:-1], *FINAL[3:6]]  # for the statement
 
 
 def nearly_final(rng: Random, moves: int) -> list[int]:
-    """The final position with up to so many cards moved, in random order."""
+    """Move up to `moves` cards of the final position, and shuffle its piles."""
     piles = [*FINAL, 0]
     for _ in range(moves):
         piles[rng.choice([place for place, size in enumerate(piles) if size])] -= 1
@@ -57,17 +65,18 @@ def nearly_final(rng: Random, moves: int) -> list[int]:
 
 
 def lookalikes() -> list[list[int]]:
-    """Runs of consecutive sizes, and piles that are all alike."""
+    """List positions that may pass for final: consecutive sizes, and piles that are all alike."""
     runs = [list(range(low, low + count)) for count in range(2, CARDS) for low in range(2, CARDS)
             if count * (2 * low + count - 1) == 2 * CARDS]  # fmt: skip
     return runs + [[CARDS // count] * count for count in (5, len(FINAL)) if CARDS % count == 0]
 
 
 def draw_cases(rng: Random) -> list[tuple[list[int]]]:
+    """List telling cases first, since a slow answer may get no others, and then all the rest."""
     count, positions = len(FINAL), every_position()
     first = [FINAL, cut_into(7, rng), [*FINAL[:-2], *FINAL[:-3:-1]]]
     first += [[CARDS - count + 1] + [1] * (count - 1), FINAL[::-1], [CARDS], *lookalikes(), EXAMPLE]
-    first += [*(FINAL[turn:] + FINAL[:turn] for turn in range(1, count)), *ENDINGS[1:20]]
+    first += [FINAL[turn:] + FINAL[:turn] for turn in range(1, count)] + ENDINGS[1:MOST_TRIED_FIRST]
     first += [nearly_final(rng, number % 3) for number in range(60)]
     first += [cut_into(n, rng) for n in (*range(4, CARDS, 2), *range(5, 14), *[count] * 10)]
     first += with_few_piles()
@@ -172,9 +181,7 @@ def checks_only_the_total(piles: list[int]) -> bool:
     return sum(piles) == CARDS
 
 
-@is_final.mistake(
-    "Print what your function works out for these piles. Is it what you meant?",
-)
+@is_final.mistake("Print what your function works out for these piles. Is it what you meant?")
 def never_final(piles: list[int]) -> bool:
     """No position that was tried got `True`, so a game would never end."""
     return False

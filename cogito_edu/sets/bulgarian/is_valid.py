@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -8,9 +9,11 @@ from .piles import CARDS, EXAMPLE, REPLIES, cut_into, stub, with_few_piles
 
 HALVES = [CARDS // 2 + 0.5, CARDS - CARDS // 2 - 0.5]
 ONE_TOO_MANY = [EXAMPLE[0] + 1, *EXAMPLE[1:]]
+SOME = 0.2  # of the valid lists and of the others. An answer that gets fewer right is a guess.
 
 
 def draw_cases(rng: Random) -> list[tuple[list[Any]]]:
+    """List the edge cases, and then good and bad lists of every length."""
     cases: list[Any] = [cut_into(6, rng), [CARDS - 1], [CARDS + 1], [CARDS, 0], [CARDS + 1, -1]]
     cases += [HALVES, [], EXAMPLE, FINAL, [0, CARDS], [-1, CARDS + 1]]
     cases += [[1] * (CARDS - 1), [1] * (CARDS + 1), [1] * CARDS, [CARDS - 1, 0]]
@@ -69,34 +72,36 @@ def has_a_fraction(call: Call) -> bool:
     return any(size % 1 for size in call.arguments[0])
 
 
-def earns(calls: Calls, these: Calls) -> bool:
-    """Right on all of `these`, and not by giving nearly every list the same answer."""
+def is_right_where(calls: Calls, condition: Callable[[Call], object]) -> bool:
+    """Is it right on all such lists, and not by giving nearly every list the same answer?"""
+    if not calls.wrong:
+        return True
     valid, invalid = calls.where(lambda c: c.expected), calls.where(lambda c: not c.expected)
-    return these.share() == 1 and valid.share() > 0.2 and invalid.share() > 0.2
+    return calls.where(condition).share() == 1 and min(valid.share(), invalid.share()) > SOME
 
 
 @is_valid.criterion(2)
 def accepts(calls: Calls) -> bool:
     """It accepts every valid position, without accepting everything."""
-    return earns(calls, calls.where(lambda call: call.expected))
+    return is_right_where(calls, lambda call: call.expected)
 
 
 @is_valid.criterion(3)
 def totals(calls: Calls) -> bool:
     """It refuses a wrong total, and no piles at all."""
-    return earns(calls, calls.where(is_off_total))
+    return is_right_where(calls, is_off_total)
 
 
 @is_valid.criterion(3)
 def sizes(calls: Calls) -> bool:
     """It refuses an empty or a negative pile, wherever that lies."""
-    return earns(calls, calls.where(has_no_cards_in_a_pile))
+    return is_right_where(calls, has_no_cards_in_a_pile)
 
 
 @is_valid.criterion(2)
 def fractions(calls: Calls) -> bool:
     """It refuses parts of a card."""
-    return earns(calls, calls.where(has_a_fraction))
+    return is_right_where(calls, has_a_fraction)
 
 
 @is_valid.mistake_test("Which line could give the other answer? Is it ever reached?")

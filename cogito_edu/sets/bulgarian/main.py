@@ -40,11 +40,9 @@ def prints_whole_games(call: Call) -> str:
     games, plays_for_ever = games_in(call, game_from, CARDS)
     if not games:
         return f"It did not print a game of {CARDS} cards."
-    faults = [
-        *map(fault_in, games),
-        "It did not stop." if call.was_stopped and not plays_for_ever else "",
-    ]
-    return next(filter(None, faults), "")
+    if faults := list(filter(None, map(fault_in, games))):
+        return faults[0]
+    return "It did not stop." if call.was_stopped and not plays_for_ever else ""
 
 
 @main.criterion(2)
@@ -60,8 +58,10 @@ def starts_at_random(calls: Calls) -> bool:
     for call in calls:
         games, plays_for_ever = games_in(call, game_from, CARDS)
         seen = [tuple(sorted(game.game[0])) for game in games if len(game.missing) <= game.last]
-        # One that never stops is called only once, and its own games must differ.
-        starts |= set(seen) if plays_for_ever else {tuple(seen)} - {()}
+        if plays_for_ever:  # then it is called only once, so its own games must differ
+            starts.update(seen)
+        elif seen:
+            starts.add(tuple(seen))
     assert len(starts) > 1, f"In {len(calls)} calls, it never began from two different starts."
     return True
 

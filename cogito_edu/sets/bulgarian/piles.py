@@ -1,17 +1,19 @@
 """The number of cards, and the positions that the parts are tried on."""
 
 from functools import cache
+from itertools import pairwise
 from random import Random
 from typing import Any
 
 CARDS = 45
 
 MOST_POSITIONS = 460_000  # which is all of them, for up to 55 cards
-_SMALL_PILE = 3  # at which positions split into the fewest heads and tails
+SHUFFLED = 1_000  # positions that are also tried in a random order
+SMALL_PILE = 3  # cards. Listing small and large piles apart is quickest with this limit.
 
 
 def with_all_cards(piles: list[int]) -> list[int]:
-    """Piles of about the same shape that hold all the cards."""
+    """Scale an example up or down, so that it holds `CARDS` cards."""
     others = [max(1, size * CARDS // sum(piles)) for size in piles[1:]]
     return [CARDS - sum(others), *others]
 
@@ -28,6 +30,7 @@ REPLIES = {
 
 
 def stub(heading: str, summary: str) -> str:
+    """Write starter code: an empty function with a docstring."""
     return f'def {heading}:\n    """{summary}"""\n    pass  # Replace this line with your code.'
 
 
@@ -40,23 +43,24 @@ def same_piles(value: Any, piles: Any) -> bool:
 
 
 def cut_into(count: int, rng: Random, total: int = CARDS) -> list[int]:
-    """So many piles, of random sizes and in random order."""
+    """Split `total` cards into `count` piles of random sizes."""
     count = min(count, total)
     cuts = [0, *sorted(rng.sample(range(1, total), count - 1)), total]
-    return [cuts[pile + 1] - cuts[pile] for pile in range(count)]
+    return [end - start for start, end in pairwise(cuts)]
 
 
 def with_few_piles() -> list[list[int]]:
-    """Every position of up to three piles: fewest piles first, and the tallest pile first."""
+    """List every position of up to three piles. Those with the fewest piles come first."""
     threes = ([a, b, CARDS - a - b] for a in range(CARDS, 0, -1) for b in range(a, -1, -1))
     return sorted((list(filter(None, p)) for p in threes if 0 <= p[2] <= p[1]), key=len)
 
 
 def every_position() -> list[tuple[list[int]]]:
-    """As cases. Each is its small piles and then its large ones, which is quick to make."""
+    """Make a case of each position, by joining every set of small piles to every set of large."""
 
     @cache
     def splits(total: int, least: int, most: int) -> list[list[int]]:
+        """List the ways to split `total` cards into piles of `least` to `most`."""
         sizes = range(least, min(most, total) + 1)
         found = [[size, *rest] for size in sizes for rest in splits(total - size, size, most)]
         return found if total else [[]]
@@ -64,9 +68,9 @@ def every_position() -> list[tuple[list[int]]]:
     cases: list[tuple[list[int]]] = []
     for in_small_piles in range(CARDS, -1, -1):
         if len(cases) < MOST_POSITIONS:
-            heads = splits(in_small_piles, 1, _SMALL_PILE)
-            tails = splits(CARDS - in_small_piles, _SMALL_PILE + 1, CARDS)
-            cases += [(head + tail,) for head in heads for tail in tails]
+            small_piles = splits(in_small_piles, 1, SMALL_PILE)
+            large_piles = splits(CARDS - in_small_piles, SMALL_PILE + 1, CARDS)
+            cases += [(small + large,) for small in small_piles for large in large_piles]
     return cases[:MOST_POSITIONS]
 
 
@@ -79,5 +83,5 @@ def count_of_positions() -> int:
 
 
 def shuffled_sample(cases: list[tuple[list[int]]], rng: Random) -> list[tuple[list[int]]]:
-    """Some of them in other orders, for code that relies on an order."""
-    return [(rng.sample(piles, len(piles)),) for (piles,) in rng.choices(cases, k=1_000)]
+    """Shuffle the piles of some cases, to catch code that relies on an order."""
+    return [(rng.sample(piles, len(piles)),) for (piles,) in rng.choices(cases, k=SHUFFLED)]

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -8,6 +9,10 @@ from .is_final import FINAL, GOAL, is_final  # noqa: F401 (the statement quotes 
 from .piles import CARDS, EXAMPLE, REPLIES, cut_into, same_piles, stub
 from .step import step
 
+LONG_GAME = 3  # rounds, from which its start, its middle and its end can be told apart
+MANY_ROUNDS = 10  # An answer that stops after more than these has a limit on rounds.
+SPARE_LINES = 4  # Fewer lines than these may be a greeting and a farewell, and not rounds.
+
 
 def game_from(piles: list[int]) -> list[list[int]]:
     game = [piles]
@@ -16,11 +21,11 @@ def game_from(piles: list[int]) -> list[list[int]]:
     return game
 
 
-SHORT_GAME = game_from(sorted(game_from(EXAMPLE)[-9:][0]))
+SHORT_GAME = game_from(sorted(game_from(EXAMPLE)[-9:][0]))  # for the statement
 
 
 def draw_cases(rng: Random) -> list[tuple[list[int]]]:
-    """The first five are one of each kind, as a slow answer may get no others."""
+    """List a start of each kind first, since a slow answer may get no others."""
     starts = [cut_into(count, rng) for count in (3, 6, 9, 14)]
     longest = max(map(game_from, starts), key=len)
     first = [longest[-6:][0], longest[0], longest[-2:][0], FINAL, [*FINAL[3:], *FINAL[:3]]]
@@ -63,7 +68,7 @@ def play(piles: list[int]) -> None:
 
 
 def followed(call: Call, like: Followed | None = None) -> Followed:
-    """How its output differs from the game that the solution printed."""
+    """Compare its output with the game that the solution printed."""
     return follow(call, numbers_by_line(call.reference), like)
 
 
@@ -83,15 +88,16 @@ def prints_the_game(call: Call) -> str:
     return fault_in(game._replace(runs_on=game.runs_on and bool(game.last or steps_in(call))))
 
 
-def long_games(calls: Calls) -> Calls:
-    return calls.where(lambda call: last_round(call) > 2)
-
-
 def last_round(call: Call) -> int:
     return followed(call).last
 
 
-def lacks(call: Call) -> set[int]:
+def in_every_long_game(calls: Calls, holds: Callable[[Call], object]) -> bool:
+    return calls.where(lambda call: last_round(call) >= LONG_GAME).share(holds) == 1
+
+
+def missing(call: Call) -> set[int]:
+    """Return the rounds that it did not print in their turn. The start is round 0."""
     return set(followed(call).missing)
 
 
@@ -100,46 +106,52 @@ def plays_on(calls: Calls) -> Calls:
 
 
 def shows_the_middle(call: Call) -> bool:
-    return lacks(call) <= {0, last_round(call)}
+    return missing(call) <= {0, last_round(call)}
 
 
 def steps_in(call: Call) -> list[list[Any]]:
+    """List the arguments of each call that it made to `step`."""
     return [inner.given for inner in call.inner if inner.name == "step"]
 
 
 def steps_to_the_end(call: Call) -> bool:
-    """Whatever it prints, it hands `step` each position before the final one, and no other."""
+    """Does it hand `step` each position before the final one and no other, whatever it prints?"""
     given, game = steps_in(call), followed(call).game[:-1]
     pairs = zip(given, game, strict=False)
     return len(given) == len(game) and all(each and same_piles(each[0], p) for each, p in pairs)
 
 
+def ends_before(call: Call, round: int) -> bool:
+    """Does it end, with no error, having printed neither that round nor any later one?"""
+    return not call.error and missing(call) >= set(range(round, last_round(call) + 1))
+
+
 def gives_up(call: Call) -> bool:
-    """After many rounds, all of them shown."""
-    first = min(lacks(call) - {0}, default=0)
-    return first > 10 and not call.error and lacks(call) >= set(range(first, last_round(call) + 1))
+    """Does it print many rounds rightly, and then stop before the end?"""
+    first = min(missing(call) - {0}, default=0)
+    return first > MANY_ROUNDS and ends_before(call, first)
 
 
 @play.criterion(2)
 def prints_the_start(calls: Calls) -> bool:
     """It prints the start."""
-    return long_games(calls).share(lambda call: 0 not in lacks(call)) == 1
+    return in_every_long_game(calls, lambda call: 0 not in missing(call))
 
 
 @play.criterion(6)
 def prints_the_rounds(calls: Calls) -> bool:
     """It prints the piles after each round, in order."""
-    return long_games(calls).share(lambda call: shows_the_middle(call) or gives_up(call)) == 1
+    return in_every_long_game(calls, lambda call: shows_the_middle(call) or gives_up(call))
 
 
 @play.criterion(3)
 def prints_the_end(calls: Calls) -> bool:
     """It gets to the final position, and prints that too."""
     ends = calls if prints_the_start(calls) else calls.where(last_round)
-    reaches = long_games(calls).share(
-        lambda call: len(lacks(call)) < last_round(call) / 2 or steps_to_the_end(call)
+    reaches = in_every_long_game(
+        calls, lambda call: len(missing(call)) < last_round(call) / 2 or steps_to_the_end(call)
     )
-    return reaches == 1 and ends.share(lambda call: last_round(call) not in lacks(call)) == 1
+    return reaches and ends.share(lambda call: last_round(call) not in missing(call)) == 1
 
 
 @play.criterion(4)
@@ -147,7 +159,7 @@ def stops(calls: Calls) -> bool:
     """It stops at the first final position, even if that is the start."""
     late = plays_on(calls)
     assert not late, f"`play({late[0].arguments[0]})` played on after the final position."
-    is_seen = long_games(calls).share(shows_the_middle) == 1 or calls.share(steps_to_the_end) == 1
+    is_seen = in_every_long_game(calls, shows_the_middle) or calls.share(steps_to_the_end) == 1
     return is_seen and not any(call.error for call in calls)
 
 
@@ -171,14 +183,14 @@ def prints_nothing(calls: Calls) -> bool:
 @play.mistake_test("Print once before the first round is played.")
 def start_not_printed(calls: Calls) -> bool:
     """The rounds after it are all there."""
-    return not calls.simplest.error and long_games(calls).share(lambda c: lacks(c) == {0}) == 1
+    return not calls.simplest.error and in_every_long_game(calls, lambda c: missing(c) == {0})
 
 
 @play.mistake_test("When the last round has been played, which line prints its result?")
 def final_not_printed(calls: Calls) -> bool:
     """Only the final position is missing."""
-    only_the_last = long_games(calls).share(lambda call: lacks(call) == {last_round(call)})
-    return not calls.simplest.error and only_the_last == 1
+    only_the_last = in_every_long_game(calls, lambda call: missing(call) == {last_round(call)})
+    return not calls.simplest.error and only_the_last
 
 
 @play.mistake_test("Which line should end the game? Does it look at the newest piles?")
@@ -207,7 +219,7 @@ def steps_before_checking(calls: Calls) -> bool:
 )
 def stops_late(calls: Calls) -> bool:
     """It should stop at the first final position, whatever order the piles are in."""
-    return followed(calls.simplest).runs_on and not lacks(calls.simplest)
+    return followed(calls.simplest).runs_on and not missing(calls.simplest)
 
 
 @play.mistake_test("The start is the parameter, `piles`. Dealing is a job for `main`.")
@@ -222,28 +234,27 @@ def ignores_its_argument(calls: Calls) -> bool:
 )
 def never_asks(calls: Calls) -> bool:
     """It called neither `step` nor `is_final`."""
-    silent = long_games(calls).share(lambda call: not call.inner and 1 in lacks(call)) == 1
-    return silent and not calls.simplest.error and calls.simplest.printed.count("\n") < 4
+    silent = in_every_long_game(calls, lambda call: not call.inner and 1 in missing(call))
+    return silent and not calls.simplest.error and calls.simplest.printed.count("\n") < SPARE_LINES
 
 
 @play.mistake_test("It should go on while the piles are not final, however many rounds that takes.")
 def stops_early(calls: Calls) -> bool:
     """The game was not over yet."""
-    call = calls.simplest
-    first, rounds_left = min(lacks(call)), last_round(call) - min(lacks(call))
-    lacks_the_rest = first > 0 and len(lacks(call)) > rounds_left
-    return not call.error and lacks_the_rest and call.printed.count("\n") < first + 4
+    call, first = calls.simplest, min(missing(calls.simplest))
+    return first > 0 and ends_before(call, first) and call.printed.count("\n") < first + SPARE_LINES
 
 
 def plays_unseen(call: Call) -> bool:
+    """Does it call `step` for every round, though the rounds cannot be found in its output?"""
     last = last_round(call)
-    return not call.error and len(steps_in(call)) >= last and len(lacks(call)) >= last - 1
+    return not call.error and len(steps_in(call)) >= last and len(missing(call)) >= last - 1
 
 
 @play.mistake_test("Each round needs a `print` of the newest piles.")
 def rounds_not_printed(calls: Calls) -> bool:
     """The rounds are played, but their piles do not appear."""
-    return long_games(calls).share(plays_unseen) == 1 and 0 not in lacks(calls.simplest)
+    return in_every_long_game(calls, plays_unseen) and 0 not in missing(calls.simplest)
 
 
 @play.mistake_test(review=True)
@@ -251,4 +262,4 @@ def unreadable_output(calls: Calls) -> bool:
     """It plays every round and prints something for each, but no piles could be read in that.
     Printing them as numbers would settle it."""
     prints_enough = calls.simplest.printed.count("\n") > last_round(calls.simplest)
-    return long_games(calls).share(plays_unseen) == 1 and prints_enough
+    return in_every_long_game(calls, plays_unseen) and prints_enough

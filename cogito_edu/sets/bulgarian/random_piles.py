@@ -1,5 +1,7 @@
 import random
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 from cogito_edu import Call, Calls, bulgarian, exercise
 
@@ -9,6 +11,8 @@ DEALS = 1_000
 # The least varied fair deal, card by card onto two piles, has seven positions that each come up
 # over 3% of the time: a thousand deals miss one of them with a chance below 1e-12.
 VARIED = 6
+ENOUGH_TO_DIFFER = 20  # deals. A slow answer that made so many has dealt two different starts.
+IN_A_ROW = 10  # deals that are compared with the one before. Most of them must be lists.
 STARTS = with_all_cards([12, 30, 1, 2]), with_all_cards([7, 7, 9, 3, 19])
 
 
@@ -57,49 +61,53 @@ def fault_in(deal: Call) -> str:
     return "Every pile should hold a card." if min(deal.value) < 1 else ""
 
 
-def positions_in(deals: Calls) -> int:
-    """How many different ones, as far as that matters."""
-    seen = set[object]()
-    for deal in deals:
-        if len(seen) < VARIED:
-            seen.add(tuple(sorted(deal.value)))
+def deals_in(calls: Calls) -> Iterator[Any]:
+    """Yield the values that are lists of numbers."""
+    return (call.value for call in calls if is_numbers(call.value) and call.value)
+
+
+def count_of_starts(calls: Calls) -> int:
+    """Count the different positions that were dealt, up to `VARIED`."""
+    seen = set()
+    for piles in deals_in(calls):
+        seen.add(tuple(sorted(piles)))
+        if len(seen) == VARIED:
+            break
     return len(seen)
 
 
-def dealt(calls: Calls) -> Calls:
-    """The calls that gave numbers, provided that they vary. Less is asked of a slow deal."""
-    deals = calls.where(lambda deal: deal.is_right or (is_numbers(deal.value) and deal.value))
-    needed = VARIED if len(calls) == DEALS or calls.wrong else 2 if len(calls) >= 20 else 1
-    return deals if positions_in(deals) >= needed else Calls()
+def is_varied(calls: Calls) -> bool:
+    """Do the deals differ enough? Less is asked of a right answer that was too slow for all."""
+    if len(calls) == DEALS or calls.wrong:
+        return count_of_starts(calls) == VARIED
+    return count_of_starts(calls) > 1 or len(calls) < ENOUGH_TO_DIFFER
 
 
 @random_piles.criterion(5)
 def varies(calls: Calls) -> bool:
     """It returns a list of numbers, and the piles change from call to call."""
-    assert dealt(calls), (
-        f"In {len(calls):,} calls, the number of different starts was {positions_in(calls)}."
-    )
+    count = count_of_starts(calls)
+    assert is_varied(calls), f"In {len(calls):,} calls, the number of different starts was {count}."
     return True
 
 
 @random_piles.criterion(5)
 def whole_piles(calls: Calls) -> bool:
     """Each of those piles is a whole number, 1 or more."""
-    return (
-        dealt(calls).share(lambda d: d.is_right or all(s >= 1 and s % 1 == 0 for s in d.value)) == 1
-    )
+    sizes = (size for piles in deals_in(calls.wrong) for size in piles)
+    return is_varied(calls) and all(size >= 1 and size % 1 == 0 for size in sizes)
 
 
 @random_piles.criterion(5)
 def totals(calls: Calls) -> bool:
     """Each of those deals totals {{ CARDS }}."""
-    return dealt(calls).share(lambda deal: sum(deal.value) == CARDS) == 1
+    return is_varied(calls) and all(sum(piles) == CARDS for piles in deals_in(calls.wrong))
 
 
 @random_piles.criterion(5)
 def always(calls: Calls) -> bool:
     """All of that holds on every call, and no call fails."""
-    return not calls.wrong and bool(dealt(calls))
+    return not calls.wrong and is_varied(calls)
 
 
 @random_piles.mistake_test(
@@ -118,15 +126,11 @@ def start_not_random(calls: Calls) -> bool:
     return not calls.wrong
 
 
-def is_one_pile(calls: Calls) -> bool:
-    return calls.share(lambda deal: is_numbers(deal.value) and len(deal.value) == 1) == 1
-
-
 @random_piles.mistake_test("Where is the list made? Each call needs a new, empty one.")
 def keeps_the_last_deal(calls: Calls) -> bool:
     """The piles of the call before are still in the list."""
-    deals = [deal.value for deal in calls[:10] if is_numbers(deal.value) and deal.value]
-    return len(deals) > 5 and all(a == b[: len(a)] != b for a, b in pairwise(deals))
+    deals = list(deals_in(Calls(calls[:IN_A_ROW])))
+    return len(deals) > IN_A_ROW / 2 and all(a == b[: len(a)] != b for a, b in pairwise(deals))
 
 
 @random_piles.mistake_test(
@@ -137,7 +141,8 @@ def total_not_45(calls: Calls) -> bool:
     """Every card must be dealt, and only once. With another total the game may never end."""
     deal = calls.simplest.value
     is_whole = is_numbers(deal) and not any(size % 1 for size in deal)
-    return is_whole and sum(deal) != CARDS and not is_one_pile(calls)
+    is_one_pile = all(is_numbers(call.value) and len(call.value) == 1 for call in calls)
+    return is_whole and sum(deal) != CARDS and not is_one_pile
 
 
 @random_piles.mistake_test(

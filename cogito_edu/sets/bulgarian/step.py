@@ -26,13 +26,17 @@ RULE = (
     "In each **round** you take one card from every pile, and those cards form a new pile. A pile "
     "with no cards left vanishes."
 )
+MOSTLY = 0.9  # A rarer fault costs only in `always`, so that its cost is not left to chance.
+LEAST_CASES = 3  # in which an answer must show a habit, so that luck earns nothing
+VARIED = 1 / 4  # of the calls. With fewer different answers, it hardly looks at its piles.
 TWO_PILES = with_all_cards([30, 15])
 POSITIONS = count_of_positions()
 TRIED = "all of them" if POSITIONS <= MOST_POSITIONS else f"{MOST_POSITIONS:,} of them"
 
 
 def draw_cases(rng: Random) -> list[tuple[list[int]]]:
-    one, two = [CARDS - 1, 1], [CARDS - 2, 1, 1]
+    """List telling cases first, since a slow answer may get no others, and then all the rest."""
+    one, two = [CARDS - 1, 1], [CARDS - 2, 1, 1]  # so many piles run out
     first = [[CARDS], cut_into(5, rng), one, cut_into(9, rng), two, EXAMPLE]
     first += [cut_into(count, rng) for count in (*range(3, 13), *range(4, CARDS + 1, 3))]
     first += [one[::-1], two[::-1], [1, CARDS - 2, 1], [1] * CARDS, *with_few_piles()]
@@ -79,7 +83,7 @@ def piles_after(call: Call) -> list[int]:
 
 
 def same_cards(value: Any, piles: Iterable[int]) -> bool:
-    """The same piles, empty ones aside."""
+    """Are these the same piles, apart from empty ones?"""
     return is_numbers(value) and same_piles([s for s in value if s], [s for s in piles if s])
 
 
@@ -89,13 +93,14 @@ def has_the_old_piles(piles: Sequence[int], right: Sequence[int]) -> bool:
 
 
 def has_the_new_pile(piles: Sequence[int], right: Sequence[int]) -> bool:
-    """Beside the others, whatever has become of them."""
+    """Is the new pile there beside the old ones, whatever has become of those?"""
     return right[-1] in piles and min(2, len(right)) <= len(piles) <= len(right)
 
 
 def mostly_where_none_runs_out(calls: Calls, holds: Callable[[list[int], Any], bool]) -> bool:
     plain = calls.where(lambda call: len(call.expected) > len(call.arguments[0])) or calls
-    return len(plain) > 2 and plain.share(lambda c: holds(piles_after(c), c.expected)) > 0.9
+    share = plain.share(lambda call: holds(piles_after(call), call.expected))
+    return len(plain) >= LEAST_CASES and share > MOSTLY
 
 
 @step.criterion(5)
@@ -179,7 +184,7 @@ def changes_nothing(calls: Calls) -> bool:
 @step.mistake_test("Say the rule aloud, and do it with real cards.")
 def different_game(calls: Calls) -> bool:
     """No card is lost, but they move by some other rule than this game's."""
-    varies = len({str(call.value) for call in calls}) > len(calls) / 4
+    varies = len({str(call.value) for call in calls}) > VARIED * len(calls)
     keeps_the_cards = calls.share(lambda call: sum(piles_after(call)) == CARDS) == 1
     return varies and keeps_the_cards and not (shrinks_the_piles(calls) and makes_a_pile(calls))
 
