@@ -5,18 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from cogito_edu.bulgarian.rules import Piles
-from cogito_edu.sets.printed.readers import (
-    USUAL,
-    Reader,
-    Rows,
-    Sighting,
-    position,
-    readers_for,
-    shown_in,
-)
+from cogito_edu.sets.printed.readers import USUAL, Rows, Sighting, position, readers_for, shown_in
 
 GameFrom = Callable[[list[int]], Sequence[Any]]
 
+FIRST_POSITIONS = 3  # of a game, which are enough to know it by
 _OPENING = 80  # rows, which show a round or two in most formats
 _BY_ACCIDENT = 2  # positions that seem to come before the start, as `[45]` does in "45 cards"
 _MAX_STARTS = 60  # that are tried. Banners and examples give only a few false ones.
@@ -38,38 +31,35 @@ class Followed(NamedTuple):
         return len({seen.row for seen in self.showings[round]})
 
 
-def look_for(game: Sequence[Piles], rows: Rows) -> Followed:
-    """The rare formats are tried only if the usual ones leave something missing or untidy."""
-    for readers in _likeliest_first(game, rows):
-        shown = shown_in(rows, readers)
+def look_for(game: list[Piles], rows: Rows) -> Followed:
+    """Find the game's positions in the rows. Rarer formats are tried until one shows it tidily."""
+
+    def likeliest_first() -> Iterator[dict[Piles, list[Sighting]]]:
+        yield shown_in(rows, USUAL)
+        if len(rows) > _OPENING:  # then it pays to see first which readers find its beginning
+            first, opening = set(map(position, game[:FIRST_POSITIONS])), rows[:_OPENING]
+            readers = (r for r in readers_for(opening) if first & shown_in(opening, [r]).keys())
+            yield shown_in(rows, [*USUAL, *readers])
+        yield shown_in(rows)
+
+    for shown in likeliest_first():
         showings = [shown.get(position(piles), []) for piles in game]
         missing = list(_out_of_turn(game, showings, rows))
         if not missing and not any(all(0 in seen.piles for seen in each) for each in showings):
             break
-    return Followed(list(game), missing, showings)
+    return Followed(game, missing, showings)
 
 
-def _likeliest_first(game: Sequence[Piles], rows: Rows) -> Iterator[Sequence[Reader]]:
-    """The usual readers; those that see the game in the first rows; and then all of them."""
-    yield USUAL
-    if len(rows) > _OPENING:
-        early, opening = set(map(position, game[:3])), rows[:_OPENING]
-        yield [*USUAL, *(r for r in readers_for(opening) if early & shown_in(opening, [r]).keys())]
-    yield ()
-
-
-def _out_of_turn(
-    game: Sequence[Piles], showings: list[list[Sighting]], rows: Rows
-) -> Iterator[int]:
+def _out_of_turn(game: list[Piles], showings: list[list[Sighting]], rows: Rows) -> Iterator[int]:
+    """Yield each round that is not shown after the last one that was."""
     found: list[int] = []
     for round, each in enumerate(showings):
         later = [seen.row for seen in each if not found or seen.row >= found[-1]]
         if found and round == len(game) - 1 and each not in showings[:-1]:
             # A line that shows the goal all along is no round.
-            so_far = rows[found[0] : found[-1]]
-            goals = {
-                so_far[seen.row] for seen in shown_in(so_far, USUAL).get(position(game[-1]), ())
-            }
+            so_far = [rows[seen.row] for seen in each if found[0] <= seen.row < found[-1]]
+            early = shown_in(so_far, USUAL).get(position(game[-1]), ())
+            goals = {so_far[seen.row] for seen in early}
             later = [row for row in later if rows[row] not in goals]
         if later:
             found.append(min(later))
@@ -78,9 +68,9 @@ def _out_of_turn(
 
 
 def late_rounds(followed: Followed, rows: Rows) -> list[Piles]:
-    """If rounds were printed after the final position: that position, each time it was shown.
+    """Return each showing of the final position if rounds were printed after it, or else none.
 
-    It is then shown more often than the one before, by the line that prints the rounds.
+    The line that prints the rounds then shows it more often than the position before it.
     """
     if followed.last < 2 or followed.times_shown(-1) < 2:
         return []
@@ -94,7 +84,7 @@ def late_rounds(followed: Followed, rows: Rows) -> list[Piles]:
 
 
 def _printed_as_rounds(rounds: set[Piles], rows: Rows) -> list[Sighting]:
-    """What the plainest reader sees at the outermost location that shows most of these rounds."""
+    """Find the outermost line of code that prints most of the rounds, and read what it printed."""
 
     def merit(sightings: list[Sighting]) -> tuple[int, int]:
         shown = rounds.intersection(position(seen.piles) for seen in sightings)
@@ -115,7 +105,7 @@ def _words(rows: Rows) -> set[str]:
 
 
 def starts_in(rows: Rows, game_from: GameFrom, cards: int) -> list[Piles]:
-    """The starts of the games that are shown in full; or else, of the one that is shown most."""
+    """Find the start of each game that is shown in full, or else of the one that is shown most."""
     counts: dict[Piles, int] = {}
     for readers in (USUAL, ()):
         shown = shown_in(rows, readers)
@@ -128,8 +118,9 @@ def starts_in(rows: Rows, game_from: GameFrom, cards: int) -> list[Piles]:
             missing = list(_out_of_turn(game, [shown.get(piles, []) for piles in game], rows))
             if len(game) > 1:  # the goal alone proves nothing
                 counts[start] = len(game) - len(missing)
-                whole += [] if missing else [start]
-                passed.update(() if missing else game)
+                if not missing:
+                    whole.append(start)
+                    passed.update(game)
         if any(counts[start] >= max(counts.values()) - _BY_ACCIDENT for start in whole):
             return whole
     return sorted(counts, key=lambda start: -counts[start])[:1]

@@ -4,12 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from cogito_edu.bulgarian.rules import Piles
 
-MAX_PILES = 120
+MAX_PILES = 120  # A longer list is no position, even of a wrong game.
+cached = lru_cache(maxsize=1 << 14)  # which holds the lines or the positions of one submission
+
+_MAX_WRAPPED = 200  # lines of one list, so that a bracket that is never closed joins no more
+_LIKELY_CARDS = 4  # of the commonest signs, as brackets and bars can outnumber the cards
+_SAMPLED = 20_000  # characters, in which those signs are counted
 
 _NOISE = {  # each is looked for only in text that has its key
     "\x1b": re.compile(r"\x1b\[[\d;?]*[A-Za-z]"),
@@ -27,7 +32,6 @@ _LABEL = re.compile(r"[^\w]*?([^\W\d_]+)|\s*([^\w\s])")
 _TALLY = re.compile(
     r"(\d{1,3})\s?(?:[x×*^:]|(?:piles?|stacks?|heaps?) (?:of|with)\D{0,6})\s?(\d{1,3})"
 )
-_MAX_WRAPPED = 200
 
 
 class PrintedRow(NamedTuple):
@@ -47,10 +51,11 @@ class Sighting(NamedTuple):
 
 Rows = Sequence[PrintedRow]
 Reader = Callable[[Rows], Iterator[Sighting]]
+Size = Callable[[str], int | None]  # reads a line as one pile, if it can
 
 
 def rows_of(printed: Iterable[Sequence[str]]) -> list[PrintedRow]:
-    """Pairs of location and text as rows, with any list that was wrapped rejoined."""
+    """Split each location's text into rows, and rejoin any list that was wrapped."""
     rows: list[PrintedRow] = []
     for location, text in printed:
         for sign, noise in _NOISE.items():
@@ -64,37 +69,37 @@ def rows_of(printed: Iterable[Sequence[str]]) -> list[PrintedRow]:
     return rows
 
 
-@lru_cache(maxsize=1 << 15)
+@cached
 def position(piles: Piles) -> Piles:
-    """The piles in order of size, without empty ones."""
+    """Sort the piles by size, and leave out the empty ones."""
     return tuple(sorted(filter(None, piles)))
 
 
-@lru_cache(maxsize=4096)
+@cached
 def numbers(text: str) -> Piles:
     return tuple(map(int, (_NUMBERS if "-" in text else _DIGITS).findall(text)))
 
 
-@lru_cache(maxsize=4096)
+@cached
 def _label(text: str) -> str:
-    """The first word or sign, if it comes before any number. A bar of `oooo` counts as `o`."""
+    """Return the first word or sign, if it comes before any number. `oooo` counts as `o`."""
     found = _LABEL.match(text)
     word = (found[1] or found[2]) if found else ""
     return word[0] if len(set(word)) == 1 else word
 
 
-@lru_cache(maxsize=4096)
+@cached
 def _runs(text: str) -> list[Piles]:
+    """Read each run of numbers. `Round 3: [19, 4] -> [18, 3, 2]` has three."""
     return [numbers(run) for run in _RUN.findall(text)]
 
 
 def _run(place: int, text: str) -> list[Piles]:
-    """`Round 3: [19, 4] -> [18, 3, 2]` has three runs of numbers."""
     return _runs(text)[place:][:1]
 
 
 def _trimmed(before: int, after: int, stride: int, text: str) -> list[Piles]:
-    """The line's numbers, less counters and totals at its ends or the piles' own numbers."""
+    """Read a line's numbers, less counters and totals at its ends or the piles' own numbers."""
     found = numbers(text)
     return [found[before : max(len(found) - after, 0) : stride]]
 
@@ -104,22 +109,21 @@ def _items(group: str) -> int:
 
 
 def _nested(text: str) -> list[Piles]:
-    """Piles as lists of cards: `[[AH, 2S], [9D]]`."""
+    """Read piles as lists of cards: `[[AH, 2S], [9D]]`."""
     piles = tuple(map(_items, _BRACKETED.findall(text)))
     return [piles] if any(piles) else []  # `[]` is no piles, and not one empty pile
 
 
 def _bars(card: str, text: str) -> list[Piles]:
-    """Piles drawn side by side: `*** * **`."""
+    """Read piles that are drawn side by side: `*** * **`, or `* * * | * | * *`."""
     drawing = text.rpartition(":")[2]
-    groups = re.split(
-        r"\||,|  +" if f"{card} {card} " in drawing and "|" in drawing else r"[\s,]+", drawing
-    )
+    is_spaced = f"{card} {card} " in drawing and "|" in drawing
+    groups = re.split(r"\||,|  +" if is_spaced else r"[\s,]+", drawing)
     return [tuple(filter(None, (group.count(card) for group in groups)))]
 
 
 def _tallied(size_first: bool, text: str) -> list[Piles]:
-    """Equal piles counted together: `3x5`, `2 piles of 7` or `{5: 3}`."""
+    """Read equal piles that are counted together: `3x5`, `2 piles of 7` or `{5: 3}`."""
     pairs = [(int(a), int(b)) for a, b in _TALLY.findall(text)[:MAX_PILES]]
     return [tuple(chain.from_iterable([a] * b if size_first else [b] * a for a, b in pairs))]
 
@@ -136,44 +140,42 @@ def _nth(place: int, text: str) -> int | None:
 
 
 def _listed(text: str) -> int | None:
+    """Count the cards that are listed between the last brackets, or else after the last colon."""
     groups = _BRACKETED.findall(text)
-    return _items(groups[-1]) if groups else None
-
-
-def _after_colon(text: str) -> int | None:
-    return _items(text.rpartition(":")[2]) or None
+    return _items(groups[-1]) if groups else _items(text.rpartition(":")[2]) or None
 
 
 def _drawn(card: str, text: str) -> int | None:
     return text.rpartition(":")[2].count(card) or None
 
 
-def _by_block(size: Callable[[str], int | None], labelled: bool, rows: Rows) -> Iterator[Sighting]:
-    """One pile a line. A block ends at another kind of line, or where its numbering restarts."""
-    sized = [(index, row, size(row.text)) for index, row in enumerate(rows)]
-    for (location, _, is_pile), group in groupby(
-        sized,
-        lambda each: (each[1].location, labelled and _label(each[1].text), each[2] is not None),
-    ):
+def _by_block(size: Size, labelled: bool, rows: Rows) -> Iterator[Sighting]:
+    """Read one pile a line, until another kind of line comes or the numbering restarts."""
+
+    def kind(index: int) -> tuple[str, str, bool]:
+        location, text = rows[index]
+        return location, _label(text) if labelled else "", sizes[index] is not None
+
+    sizes = [size(row.text) for row in rows]
+    for (location, _, is_pile), group in groupby(range(len(rows)), kind):
         if is_pile:
             lines = list(group)
-            heads = [_nth(0, row.text) for _, row, _ in lines]
-            is_numbered = heads[0] in (0, 1) and heads != [size for _, _, size in lines]
+            heads, piles = [_nth(0, rows[n].text) for n in lines], [sizes[n] or 0 for n in lines]
+            is_numbered = heads[0] in (0, 1) and heads != piles
             starts = [n for n, head in enumerate(heads) if head == heads[0]] if is_numbered else [0]
-            for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-                piles = tuple(size or 0 for _, _, size in lines[start:end][:MAX_PILES])
-                yield Sighting(lines[start][0], location, piles)
+            for start, end in pairwise([*starts, len(lines)]):
+                yield Sighting(lines[start], location, tuple(piles[start:end][:MAX_PILES]))
 
 
 def _standing(layers: Reader, rows: Rows) -> Iterator[Sighting]:
-    """Piles drawn as columns: each line is then a layer, with a card for every pile so tall."""
+    """Read piles that are drawn as columns. Each line has a card for every pile so tall."""
     for seen in layers(rows):
         count = min(max(seen.piles), MAX_PILES)
         yield seen._replace(piles=tuple(sum(n > i for n in seen.piles) for i in range(count)))
 
 
-def two_lines(rows: Rows) -> Iterator[Sighting]:
-    """The old piles on one line, and perhaps the new one on the next. For a known position only."""
+def _two_lines(rows: Rows) -> Iterator[Sighting]:
+    """Read the old piles from one line, and perhaps the new pile from the next."""
     for index, (location, text) in enumerate(rows):
         for piles in _run(-1, text):
             yield Sighting(index, location, piles)
@@ -186,34 +188,29 @@ USUAL: list[Reader] = [
     partial(_by_line, partial(_trimmed, 0, 0, 1)),
     partial(_by_line, partial(_run, -1)),
 ]
-_TRIMS = [
+_TRIMS = [  # Up to three numbers may stand at either end, and each pile may have its own before it.
     *((before, after, 1) for after in range(4) for before in range(4) if before or after),
     *((before, after, 2) for after in range(3) for before in range(4)),
 ]
-_SIZES: list[Callable[[str], int | None]] = [
-    *(partial(_nth, place) for place in (-1, 0, 1, 2)),
-    _listed,
-    _after_colon,
-]
-BY_BLOCK: list[Reader] = [
-    partial(_by_block, size, labelled) for size in _SIZES for labelled in (True, False)
-]
+_SIZES: list[Size] = [*(partial(_nth, place) for place in (-1, 0, 1, 2)), _listed]
+_BY_BLOCK = [partial(_by_block, size, labelled) for size in _SIZES for labelled in (True, False)]
 _FIXED: list[Reader] = [
     *USUAL,
+    # Each run by itself, so that a goal which is printed beside every round is not taken for one.
     *(partial(_by_line, partial(_run, place)) for place in (0, 1, 2, 3, -2, -3)),
     partial(_by_line, _runs),
     *(partial(_by_line, partial(_trimmed, *trim)) for trim in _TRIMS),
     partial(_by_line, _nested),
     *(partial(_by_line, partial(_tallied, size_first)) for size_first in (False, True)),
-    *BY_BLOCK,
+    *_BY_BLOCK,
 ]
 
 
 def readers_for(rows: Iterable[PrintedRow]) -> list[Reader]:
-    """All readers, plainest first. The commonest signs are each tried as a drawn card."""
-    signs = Counter(re.sub(r"[\s\d,]", "", "".join(row.text for row in rows)[-20_000:]))
+    """List all readers, plainest first. The commonest signs are each tried as a drawn card."""
+    signs = Counter(re.sub(r"[\s\d,]", "", "".join(row.text for row in rows)[-_SAMPLED:]))
     readers = list(_FIXED)
-    for card, _ in signs.most_common(4):
+    for card, _ in signs.most_common(_LIKELY_CARDS):
         blocks = [partial(_by_block, partial(_drawn, card), labelled) for labelled in (True, False)]
         readers += [partial(_by_line, partial(_bars, card)), *blocks]
         readers += [partial(_standing, layers) for layers in blocks]
@@ -221,11 +218,11 @@ def readers_for(rows: Iterable[PrintedRow]) -> list[Reader]:
 
 
 def shown_in(rows: Rows, readers: Sequence[Reader] = ()) -> dict[Piles, list[Sighting]]:
-    """Every position that any of the readers, or else any at all, can see; and where."""
-    readings = [each(rows) for each in readers or (*readers_for(rows), two_lines)]
+    """Map each position that the readers see to where they see it. By default, all readers look."""
+    readings = [each(rows) for each in readers or (*readers_for(rows), _two_lines)]
     if not readers:  # both branches of an `if` may print lines of one position
         from_one_place = [PrintedRow("", row.text) for row in rows]
-        readings += (each(from_one_place) for each in BY_BLOCK)
+        readings += (each(from_one_place) for each in _BY_BLOCK)
     found: dict[Piles, list[Sighting]] = {}
     for seen in chain.from_iterable(readings):
         found.setdefault(position(seen.piles), []).append(seen)

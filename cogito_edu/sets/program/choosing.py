@@ -6,18 +6,20 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cogito_edu.bulgarian.rules import CARDS, Piles
+from cogito_edu.sets.printed.following import FIRST_POSITIONS
 from cogito_edu.sets.printed.readers import position
 from cogito_edu.sets.program.evidence import VARIED_GAME, Evidence
 from cogito_edu.sets.program.rules import FINAL, is_round
-from cogito_edu.sets.program.runs import Run
+from cogito_edu.sets.program.runs import FEW, Run
 
 Values = dict[Run, list[Piles]]  # of one variable at one place
 
 _LONG = 20  # places in a list. If it is always so long, some of them may not be in use.
+_MOST_CARDS = 3 * CARDS  # A list that totals more is not even a wrong deal.
 
 
 def candidates(runs: Sequence[Run]) -> list[Evidence]:
-    """The best evidence from each cell's variables, and the output if that tells more."""
+    """Return the best evidence from each cell's variables, or the output if that tells more."""
     cells: dict[str, dict[str, Values]] = defaultdict(lambda: defaultdict(dict))
     for run in runs:
         for location, piles in run.snapshots:
@@ -38,7 +40,7 @@ def candidates(runs: Sequence[Run]) -> list[Evidence]:
 
 
 def _from_variables(runs: Sequence[Run], cell: str, variables: dict[str, Values]) -> Evidence:
-    """The piles of the loop that plays, unless another variable follows the rules further."""
+    """Choose the piles of the loop that plays, unless another variable has more right rounds."""
     outermost = {location for run in runs for location in _in_outermost_loops(run)}
     merits = {location: _merit(values) for location, values in variables.items()}
     loop = max(filter(outermost.__contains__, merits), key=merits.__getitem__, default="")
@@ -59,28 +61,29 @@ def _from_variables(runs: Sequence[Run], cell: str, variables: dict[str, Values]
 
 
 def _merit(values: Values) -> tuple[float, ...]:
-    """Is it a game or a deal? Is it the one that is printed? How well does it follow the rules?"""
+    """Rank a variable: it holds a game or a deal, it is printed, and it follows the rules."""
     pairs = (pair for each in values.values() for pair in pairwise(map(position, each)))
     changes = {(a, b) for a, b in pairs if a != b}
     right = sum(is_round(*pair) for pair in changes)
     deals = sum(sum(each[0]) == CARDS and position(each[0]) != FINAL for each in values.values())
     is_a_game = right > len(changes) / 2 or deals > len(values) / 2
-    is_printed = any(_is_printed(each, run) for run, each in list(values.items())[:3])
+    is_printed = any(_is_printed(each, run) for run, each in list(values.items())[:FEW])
     return is_a_game, is_printed, right * right / (len(changes) or 1), len(changes), deals
 
 
 def _is_printed(lists: list[Piles], run: Run) -> bool:
     """Does the output show how these lists begin? Of a deal, it would show only how they end."""
     positions = list(dict.fromkeys(map(position, lists)))
-    return any(p in run.shown and p not in ((), FINAL) for p in positions[:-1][:3] or positions)
+    first = positions[:-1][:FIRST_POSITIONS] or positions
+    return any(piles in run.shown and piles not in ((), FINAL) for piles in first)
 
 
 def _in_outermost_loops(run: Run) -> list[str]:
-    """The locations of the piles that a loop begins with, unless it runs in another such loop."""
+    """Locate the piles that each loop begins with, unless it runs inside another such loop."""
     dealt: dict[str, list[str]] = defaultdict(list)
     for loop in run.loops.values():
         for location, piles in loop.first_snapshots:
-            if 0 < sum(piles) < 3 * CARDS and position(tuple(piles)) != FINAL:
+            if 0 < sum(piles) < _MOST_CARDS and position(tuple(piles)) != FINAL:
                 dealt[loop.location].append(location)
     outermost = (loop for loop in run.loops.values() if not any(map(dealt.get, loop.within)))
     return [location for loop in outermost for location in dealt[loop.location]]

@@ -8,14 +8,15 @@ from itertools import groupby, pairwise
 from cogito_edu.bulgarian.rules import CARDS, Piles, history
 from cogito_edu.running.messages import Failure, is_stop
 from cogito_edu.running.variables import MAX_LOOKS
-from cogito_edu.sets.printed.following import Followed, look_for, starts_in
+from cogito_edu.sets.printed.following import FIRST_POSITIONS, Followed, look_for, starts_in
 from cogito_edu.sets.printed.readers import position
 from cogito_edu.sets.program.rules import FINAL, Round, after, is_round, is_valid
-from cogito_edu.sets.program.runs import CUT_SHORT, Run
+from cogito_edu.sets.program.runs import CUT_SHORT, FEW, SAMPLE, Run
 
 NOTHING, DEAL, GAME, VARIED_GAME = range(4)  # the ranks of evidence, by how much it shows
 _ENOUGH = 12  # positions of a game that is not won, to tell whether its rounds are printed
 _STUCK = 10  # showings of one position in a row, which is more than any echo
+_STUCK_AND_ENDED = CARDS + 2  # A loop that only goes through the cards leaves them alone too.
 
 
 @dataclass(eq=False)
@@ -35,8 +36,7 @@ class Play:
         self.start, self.last = self.positions[0], self.positions[-1]
         self.is_won = position(self.last) == FINAL
         self.has_ended = not (self.is_cut or self.error)
-        # A loop that only goes through the piles or the cards leaves them alone too, but it ends.
-        self.is_stuck = len(self.at_the_end) > (CARDS + 2 if self.has_ended else _STUCK)
+        self.is_stuck = len(self.at_the_end) > (_STUCK_AND_ENDED if self.has_ended else _STUCK)
         self.rounds = list(pairwise(self.positions))
         if self.is_stuck and not self.is_unclear and after(self.last) != position(self.last):
             self.rounds.append((self.last, self.last))
@@ -49,9 +49,8 @@ class Play:
         """How the output shows it. A game that is not won may have ended before it printed."""
         odd = (n for n, each in enumerate(self.positions) if n and not min(each, default=-1) >= 0)
         printable = self.positions[: next(odd, None)]
-        return look_for(
-            printable if self.is_won else printable[:-1][:_ENOUGH] or printable, self.run.rows
-        )
+        game = printable if self.is_won else printable[:-1][:_ENOUGH] or printable
+        return look_for(game, self.run.rows)
 
 
 @dataclass
@@ -79,6 +78,7 @@ class Evidence:
         return Play(run, turns, None if is_cut else error, is_cut)
 
     def _printed(self, run: Run) -> Play | None:
+        """Read the game from the output, up to the first round that is missing there."""
         if not (starts := starts_in(run.rows, history, CARDS)):
             return None
         followed = look_for(history(starts[-1]), run.rows)
@@ -86,29 +86,25 @@ class Evidence:
         play = self._play(run, [min(each, key=lambda s: 0 in s.piles).piles for each in shown])
         goes_on = play.has_ended or (play.is_cut and shown[-1][-1].row < len(run.rows) / 2)
         is_unclear = bool(followed.missing and play.rounds and goes_on)
-        return replace(
-            play, is_cut=bool(followed.missing) and not play.error, is_unclear=is_unclear
-        )
+        is_cut = bool(followed.missing) and not play.error
+        return replace(play, is_cut=is_cut, is_unclear=is_unclear)
 
     def _watched(self, run: Run) -> Play | None:
+        """Read the game from the variable, with any rounds just before and after its loop."""
         looks = [n for n, (location, _) in enumerate(run.snapshots) if location == self.location]
         if not looks:
             return None
         seen, loop = [run.snapshots[n] for n in looks], run.loops.get(point_of(self.location))
-        for earlier in reversed(
-            run.snapshots[: looks[0]]
-        ):  # rounds that were played before the loop
+        for earlier in reversed(run.snapshots[: looks[0]]):
             if is_round(earlier[1], seen[0][1]):
                 seen.insert(0, earlier)
-        for later in (
-            run.snapshots[looks[-1] :] if not loop or loop.has_ended else ()
-        ):  # and the last
+        for later in run.snapshots[looks[-1] :] if not loop or loop.has_ended else ():
             is_after_the_loop = not loop or f"{loop.location}.end." in later[0]
             if is_after_the_loop and is_round(seen[-1][1], later[1]):
                 seen.append(later)
                 break
         turns = [piles for _, piles in seen]
-        ends = (n for n in range(3, len(turns)) if position(turns[n - 1]) == FINAL)
+        ends = (n for n in range(FIRST_POSITIONS, len(turns)) if position(turns[n - 1]) == FINAL)
         redeal = next((n for n in ends if position(turns[n]) != FINAL), None)
         play = replace(self._play(run, turns[:redeal]), locations=set(dict(seen)))
         if redeal or (loop and loop.has_ended):
@@ -137,7 +133,7 @@ class Evidence:
 
     @property
     def fair_plays(self) -> list[Play]:
-        """The step answers for the best deals that it was given."""
+        """The games by which the step is judged: those with the best deals that it was given."""
         played = [play for play in self.plays if play.rounds or play.is_unclear]
         valid = [play for play in played if is_valid(play.start)]
         return valid or [play for play in played if min(play.start, default=0) > 0] or played
@@ -150,7 +146,8 @@ class Evidence:
     @cached_property
     def longest(self) -> list[Play]:
         """Of the first games, the few whose output is searched in every format."""
-        return sorted(self.plays[:6], key=lambda play: (not play.is_won, -len(play.positions)))[:3]
+        first = self.plays[: len(SAMPLE)]
+        return sorted(first, key=lambda play: (not play.is_won, -len(play.positions)))[:FEW]
 
     @cached_property
     def shown_with_zeros(self) -> list[tuple[Piles, Play]]:
@@ -173,5 +170,5 @@ class Evidence:
 
 
 def point_of(location: str) -> str:
-    """Of a variable's location, the place where it was looked at."""
+    """Return the part of a variable's location that says where in the code it was looked at."""
     return ".".join(location.split(".")[:2])

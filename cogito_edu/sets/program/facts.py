@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from cogito_edu.running.messages import Cell, Failure, Outline, RunOptions
 from cogito_edu.sets.program.choosing import candidates
 from cogito_edu.sets.program.evidence import Evidence, Play
-from cogito_edu.sets.program.runs import AS_WRITTEN, Run, Runs
+from cogito_edu.sets.program.runs import AS_WRITTEN, SAMPLE, Run, Runs
 
-SAMPLE = range(6)  # the runs whose variables are watched
-WORK = 350_000  # characters that one batch of runs may print
-MANY_DEALS = 100  # enough to tell how much they vary
+BATCH_OUTPUT = 350_000  # characters that one batch of runs may print, and still be quick to read
+FULL_MARKS = 100  # which the criteria of the four parts total
+MANY_DEALS = 100  # A fair deal gives under `VARIED` starts in these about once in a million times.
 
 
 @dataclass
@@ -36,16 +36,19 @@ class ProgramFacts:
     def adopt(self, options: RunOptions, sample: Evidence) -> None:
         self.options, self.sample, self.evidence = options, sample, sample
 
+    def skipping(self, statements: Sequence[str]) -> RunOptions:
+        return self.options._replace(skip=[*self.options.skip, *statements])
+
     def score_of(self, sample: Evidence) -> float:
         return self.score(replace(self, sample=sample, evidence=sample))
 
     def read_afresh(self, runs: Sequence[Run]) -> Evidence:
-        """Of the cells that are most like the program, the last of those that do best."""
+        """Choose the cell that shows most of a game, then the best marked, and then the last."""
         found = candidates(runs)
         best = max(each.rank for each in found)
         found = [each for each in found if each.rank == best]
         return found[0] if len(found) == 1 else max(reversed(found), key=self.score_of)
 
     def rerun(self, options: RunOptions, numbers: range = SAMPLE) -> Evidence:
-        """New runs, read in the way that suits the sample."""
+        """Make new runs, and read them in the same way as the sample."""
         return replace(self.sample, runs=self.runs.of(options, numbers))

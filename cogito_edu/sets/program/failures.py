@@ -12,7 +12,7 @@ from cogito_edu.sets.program.evidence import Evidence, Play
 from cogito_edu.sets.program.rules import shown
 from cogito_edu.sets.program.runs import CUT_SHORT, Run
 
-_MAX_ERRORS = 3  # different ones that are told
+_MAX_ERRORS = 3  # different ones that are reported, since more would bury the first
 
 
 class Crash(NamedTuple):
@@ -37,7 +37,7 @@ class Crash(NamedTuple):
 
 
 def crashes_in(evidence: Evidence, part: str | None = None) -> list[Crash]:
-    """The error that ended each run. One that runs with a game also have did not end a deal."""
+    """List the error that ended each run. One that also comes beside a game did not end a deal."""
     last_plays = {play.run: play for play in evidence.plays}
     usual = {Crash(error, run).place for run in last_plays for error in run.failures}
     found = []
@@ -51,8 +51,8 @@ def crashes_in(evidence: Evidence, part: str | None = None) -> list[Crash]:
     return [crash for crash in found if part in (None, crash.part)]
 
 
-def told(crashes: Sequence[Crash], runs: Sequence[Run]) -> Iterator[Finding]:
-    """The errors themselves, commonest first. `runs` are those that were not cut short early."""
+def error_findings(crashes: Sequence[Crash], runs: Sequence[Run]) -> Iterator[Finding]:
+    """Describe the errors, commonest first. `runs` are those that were not cut short early."""
     firsts = {crash.place: crash for crash in reversed(crashes)}
     for place, _ in Counter(crash.place for crash in crashes).most_common(_MAX_ERRORS):
         error, run, _ = firsts[place]
@@ -64,7 +64,7 @@ def told(crashes: Sequence[Crash], runs: Sequence[Run]) -> Iterator[Finding]:
 
 
 def in_a_game(crashes: Sequence[Crash]) -> Finding:
-    """The step, the final check and the printing all take turns in a game, so a person decides."""
+    """Ask a person about an error in mid-game, where the step, check and printing take turns."""
     error, run, play = min(crashes, key=lambda each: len(each.play.last) if each.play else 0)
     assert play
     finding = explained(error)

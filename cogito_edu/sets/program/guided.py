@@ -12,13 +12,13 @@ EXERCISES = {"start": _GUIDED["random_piles"], "step": _GUIDED["step"], "stop": 
 
 
 def known(part: str, code: str, seen: str, run: Run) -> Finding:
-    """What was `seen`, followed by the guided set's words and hints for that mistake."""
+    """Say what was `seen`, and then the guided set's words and hints for that mistake."""
     mistake = EXERCISES[part].known(code)
     text, lesson = f"{seen} {mistake.message}".strip(), mistake.lesson or EXERCISES[part].lesson
     return Finding(code, text, hints=mistake.hints, lesson=lesson, transcript=run.transcript)
 
 
 def buggy_solutions(part: str) -> dict[str, Callable[[list[int]], Any]]:
-    """For the code of each known mistake, a function that makes it."""
+    """Map the code of each known mistake to a function that makes it."""
     buggy = {each.code: each.buggy for each in EXERCISES[part].mistakes if each.buggy}
     return {code: solution.function for code, solution in buggy.items() if solution.function}

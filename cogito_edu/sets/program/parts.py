@@ -10,8 +10,8 @@ from cogito_edu.marking.scoring import Part, Verdict, earned
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.running.messages import STOPPED, Failure
 from cogito_edu.sets.program import printing, start, step, stop
-from cogito_edu.sets.program.facts import ProgramFacts
-from cogito_edu.sets.program.failures import Crash, crashes_in, told
+from cogito_edu.sets.program.facts import FULL_MARKS, ProgramFacts
+from cogito_edu.sets.program.failures import Crash, crashes_in, error_findings
 from cogito_edu.sets.program.reruns import rerun
 from cogito_edu.sets.program.runs import Runs
 from cogito_edu.sets.program.search import search
@@ -62,13 +62,13 @@ def _verdicts(part: str, facts: ProgramFacts) -> list[Verdict]:
 
 
 def _has_no_game(facts: ProgramFacts) -> bool:
-    """Printing one fixed list is not yet a deal."""
+    """Was no game seen? One fixed list with no rounds is not even a deal."""
     is_fixed = facts.fixed_start and not facts.options.run_settings.ignore_seeds
     return not facts.evidence.plays or bool(is_fixed and not facts.evidence.rounds)
 
 
 def _about_the_whole(student: StudentCode) -> Iterator[Finding]:
-    """These come before the parts, and an error comes first among them."""
+    """Yield the findings that come before the parts, with any error first."""
     facts = student.known(_investigate)
     if _has_no_game(facts):
         yield from _why_no_game(facts)
@@ -79,7 +79,7 @@ def _about_the_whole(student: StudentCode) -> Iterator[Finding]:
         text = f"{finding.text} It played only when we called `{name}()`."
         yield replace(finding, text=text, kind="doubt")
     crashes = [crash for crash in crashes_in(evidence) if crash.error.kind != STOPPED]
-    yield from told(crashes, facts.sample.runs)
+    yield from error_findings(crashes, facts.sample.runs)
     if name and not facts.crash_before_playing:
         text = f"It played only when we called `{name}()`. Add that call at the end."
         # A file of functions alone may be meant so. In any other, the line that starts it is wrong.
@@ -93,7 +93,7 @@ def _about_the_whole(student: StudentCode) -> Iterator[Finding]:
     if elsewhere and not crashes_in(evidence, "start"):
         subject = "Some other code" if is_partial else "Code that the game does not need"
         yield replace(explained(elsewhere[0], subject), kind="remark")
-    is_unreadable = any(s.failure for s in facts.outline.statements) and _score(facts) < 100
+    is_unreadable = any(s.failure for s in facts.outline.statements) and _score(facts) < FULL_MARKS
     if is_unreadable or (is_partial and elsewhere):
         text = "An error may hide the rest of the program, which could deserve credit."
         yield run.finding("unclear", text, "doubt")
@@ -105,12 +105,12 @@ def _why_no_game(facts: ProgramFacts) -> Iterator[Finding]:
     if halt and not runs:
         yield explained(halt, "Your program")
     if unread := [crash for crash in crashes if crash.error in (s.failure for s in statements)]:
-        yield from told(unread, runs)
+        yield from error_findings(unread, runs)
         return
-    yield from told(crashes, runs)
+    yield from error_findings(crashes, runs)
     if halt or crashes or any(each.defines and each.kind != "stub" for each in statements):
         text = "No game could be found in what it prints or holds, but it may deserve credit."
-        if any(run.was_stopped("never-ends") for run in runs) and not any(r.rows for r in runs):
+        if any(run.has_hung for run in runs) and not any(r.rows for r in runs):
             text = "Nothing was printed in the time allowed, but it may deserve credit."
         yield Finding("unclear", text, "doubt", transcript=runs[0].transcript if runs else "")
 

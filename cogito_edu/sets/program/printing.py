@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.scoring import Criterion, Verdict
+from cogito_edu.sets.printed.following import FIRST_POSITIONS
 from cogito_edu.sets.printed.readers import position
 from cogito_edu.sets.program.evidence import Play
 from cogito_edu.sets.program.facts import ProgramFacts
@@ -21,6 +22,7 @@ CRITERIA = (
 
 _DRAWING = {"matplotlib", "turtle", "tkinter", "pygame", "ipywidgets", "cogito_edu"}
 _PHRASES = 8  # lines that a banner and a summary can take
+_NEW_PHRASES = 1 / 8  # for each round, such as a remark on how the game is going
 _COUNTERS = 8  # digits that a round's number, its count of piles and its total can take
 _LAST_ROUND = ("When the last round has been played, which line prints its result?",)
 
@@ -46,7 +48,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
 
 
 def _against_variables(facts: ProgramFacts) -> Iterator[Verdict]:
-    """The game was read from variables, so look for each of its positions in the output."""
+    """Look in the output for each position of a game that was read from variables."""
     plays = facts.evidence.longest
     play, run = plays[0], plays[0].run
     game, missing = play.followed.game, play.followed.missing
@@ -56,7 +58,7 @@ def _against_variables(facts: ProgramFacts) -> Iterator[Verdict]:
     lacks_end = any(p.is_won and p.followed.last in p.followed.missing for p in plays)
     unmet, is_mostly = [ROUNDS, END] if lacks_end else [ROUNDS], len(absent) >= len(game) / 2
     halves = {game[n - 1]: tuple(size - 1 for size in game[n - 1] if size > 1) for n in absent}
-    if is_mostly and all(position(half) in run.shown for half in [*halves.values()][:3]):
+    if is_mostly and all(position(h) in run.shown for h in [*halves.values()][:FIRST_POSITIONS]):
         before, half = next(iter(halves.items()))
         text = f"After {shown(before)} it prints {shown(half)}, which is only half the round."
         hints = ("Print when the round is complete: after the new pile has been laid down.",)
@@ -92,5 +94,6 @@ def _may_show_piles(play: Play, facts: ProgramFacts) -> bool:
     lines, rounds = {row.text for row in play.run.rows}, len(play.rounds)
     shapes = {re.sub(r"\d+", "0", text) for text in lines}
     digits = sum(map(str.isdigit, "".join(lines)))
-    draws = not _DRAWING.isdisjoint(facts.outline.imports)
-    return draws or len(shapes) > _PHRASES + rounds / 8 or digits > _COUNTERS * (rounds + _PHRASES)
+    has_more_words = len(shapes) > _PHRASES + _NEW_PHRASES * rounds
+    has_more_digits = digits > _COUNTERS * (rounds + _PHRASES)
+    return has_more_words or has_more_digits or not _DRAWING.isdisjoint(facts.outline.imports)

@@ -1,23 +1,22 @@
 """The rules for any numbers that a program may hold. The library's own refuse wrong piles."""
 
-from functools import lru_cache
-
 from cogito_edu.bulgarian.rules import CARDS, Piles
-from cogito_edu.sets.printed.readers import position
+from cogito_edu.sets.printed.readers import cached, position
 
 FINAL = tuple(range(1, 10))
 Round = tuple[Piles, Piles]
+HANDFUL = 9  # cards. Lists that hold no more can follow each other by accident.
+_MOST_QUOTED = 20  # piles, of a list that has more piles than there are cards
 
 
-@lru_cache(maxsize=1 << 15)
+@cached
 def after(piles: Piles) -> Piles:
-    """The position one round later."""
+    """Return the position one round later."""
     return position((*(size - 1 for size in position(piles)), len(position(piles))))
 
 
 def is_round(before: Piles, piles: Piles) -> bool:
-    """A handful of cards can follow each other by accident, and so do not count."""
-    return after(before) == position(piles) != position(before) and sum(before) > len(FINAL)
+    return after(before) == position(piles) != position(before) and sum(before) > HANDFUL
 
 
 def is_valid(piles: Piles) -> bool:
@@ -25,4 +24,5 @@ def is_valid(piles: Piles) -> bool:
 
 
 def shown(piles: Piles) -> str:
-    return f"`{list(piles)}`" if len(piles) <= CARDS else f"`{str(list(piles[:20]))[:-1]}, …]`"
+    is_short = len(piles) <= CARDS
+    return f"`{list(piles)}`" if is_short else f"`{str(list(piles[:_MOST_QUOTED]))[:-1]}, …]`"

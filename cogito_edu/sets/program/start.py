@@ -44,7 +44,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
 
 
 def _with_empty_piles(plays: list[Play], evidence: Evidence) -> dict[Play, Piles]:
-    """Starts that are played or printed so. Zeros that stay in a list on purpose are no piles."""
+    """Find the starts with an empty pile. Zeros that stay in a list on purpose are no piles."""
     stay = any(b.count(0) > a.count(1) for a, b in evidence.rounds)
     least = 0 if stay and not evidence.shown_with_zeros else 1
     wrong = {play: play.start for play in plays if min(play.start, default=1) < least}
@@ -77,7 +77,7 @@ def _not_random(facts: ProgramFacts, play: Play) -> Finding:
 
 
 def _failed_deal(crashes: list[Crash], facts: ProgramFacts) -> Iterator[Verdict]:
-    """Other deals led to a game, and these failed before it began."""
+    """Judge the runs that failed before their game began, although other deals led to one."""
     if crashed := [each for each in crashes if not is_stop(each.error, "never-ends")]:
         (error, run, _), runs = crashed[0], len(facts.evidence.runs)
         seen = f"In {len(crashed)} of {runs} runs, the `{error.kind}` came before the game began."

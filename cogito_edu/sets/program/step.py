@@ -6,7 +6,7 @@ from itertools import pairwise, starmap
 
 from cogito_edu.marking.findings import Finding
 from cogito_edu.marking.scoring import Criterion, Verdict
-from cogito_edu.sets.bulgarian.step import has_the_new_pile, has_the_old_piles
+from cogito_edu.sets.bulgarian.step import MOSTLY, has_the_new_pile, has_the_old_piles
 from cogito_edu.sets.printed.readers import position
 from cogito_edu.sets.program import guided
 from cogito_edu.sets.program.evidence import Evidence
@@ -20,7 +20,6 @@ CRITERIA = (
     ALWAYS := Criterion(15, "Every round comes out right, and empty piles are gone by the next."),
 )
 
-_MOSTLY = 0.9  # a rarer fault costs only in `ALWAYS`, so that its cost is not left to chance
 _REMOVES = "removes-while-looping"
 _REMOVES_HINTS = (
     "Is an item removed from a list while a loop goes through it? The rest then move a place.",
@@ -43,7 +42,7 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
 
 
 def _fair_rounds(evidence: Evidence) -> list[Round]:
-    """The rounds of each game until it has lost or gained a card."""
+    """List the rounds of each game until it has lost or gained a card."""
     rounds: dict[Round, None] = {}
     for play in evidence.fair_plays:
         for before, piles in play.rounds:
@@ -57,7 +56,7 @@ def _unmet(rounds: list[Round]) -> list[Criterion]:
     plain = [(b, [*(size - 1 for size in a), len(a)]) for a, b in rounds if min(a) > 1]
     tests = {TAKES: has_the_old_piles, MAKES: has_the_new_pile}
     counts = {each: sum(starmap(holds, plain)) for each, holds in tests.items()}
-    return [ALWAYS, *(each for each, count in counts.items() if count < _MOSTLY * len(plain))]
+    return [ALWAYS, *(each for each, count in counts.items() if count < MOSTLY * len(plain))]
 
 
 def _named(wrong: list[Round], rounds: list[Round], evidence: Evidence) -> Finding:
@@ -81,7 +80,7 @@ def _named(wrong: list[Round], rounds: list[Round], evidence: Evidence) -> Findi
 
 
 def _mistake(rounds: list[Round], wrong: list[Round]) -> str:
-    """The code of the known mistake that explains these rounds."""
+    """Return the code of the known mistake that explains these rounds."""
     if not rounds:
         return ""
     for code, buggy in guided.buggy_solutions("step").items():

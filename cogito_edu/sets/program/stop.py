@@ -11,7 +11,7 @@ from cogito_edu.sets.program import guided
 from cogito_edu.sets.program.evidence import Play
 from cogito_edu.sets.program.facts import ProgramFacts
 from cogito_edu.sets.program.failures import crashes_in, in_a_game
-from cogito_edu.sets.program.rules import FINAL, is_valid, shown
+from cogito_edu.sets.program.rules import FINAL, HANDFUL, is_valid, shown
 
 CRITERIA = (
     ENDS := Criterion(10, "Most games end by themselves, on the final position."),
@@ -22,6 +22,8 @@ CRITERIA = (
 _LONGEST_GAME = 72  # rounds, which a safety limit would allow
 _BY_LUCK = 0.02  # of games end on the final position, if they just stop after a few rounds
 _SUSPECTS = 8  # games that stay at the final position, whose output is then searched
+_SAME_BY_CHANCE = 4  # games from different starts that may happen to be of one length
+_TESTED = 2  # times that a loop's own test may rightly see the final position
 _COUNTING = "You cannot know the number of rounds beforehand. Which kind of loop is for that?"
 _DECIDING = "Which line should end the game? Print what it works out for those piles."
 
@@ -56,13 +58,13 @@ def _is_endless(play: Play) -> bool:
 
 
 def _plays_on(play: Play) -> bool:
-    """A loop's own test may rightly see the end twice, and a counted loop may idle there."""
-    is_reordered = len(set(play.at_the_end)) > 2
+    """Does it play a round after the final position? A counted loop that idles there does not."""
+    is_reordered = len(set(play.at_the_end)) > _TESTED
     return _is_endless(play) or is_reordered or bool(late_rounds(play.followed, play.run.rows))
 
 
 def _never_reached(facts: ProgramFacts) -> Verdict:
-    """The points are given only if it stops when it is put at the end, and nowhere else."""
+    """Judge games that never get to the end: they must stop when put there, and nowhere else."""
     plays, run = facts.evidence.plays, facts.evidence.runs[0]
     text = "Because of another fault, no game was seen to reach the final position."
     stops_elsewhere = any(map(_ends_of_its_own_accord, plays))
@@ -77,14 +79,16 @@ def _never_reached(facts: ProgramFacts) -> Verdict:
 
 
 def _ends_of_its_own_accord(play: Play) -> bool:
-    """And not at a repeat, a safety limit or an empty table, as a right final check may too."""
+    """Does it end early? A right check may end at a repeat, a safety limit or an empty table."""
     is_short = len(set(map(position, play.turns))) == len(play.turns) <= _LONGEST_GAME
-    return play.has_ended and is_short and not play.is_won and sum(play.last) > len(FINAL)
+    return play.has_ended and is_short and not play.is_won and sum(play.last) > HANDFUL
 
 
 def _is_counted(plays: list[Play]) -> bool:
+    """Do all the games that end have the same number of rounds?"""
     ended = [play for play in plays if play.has_ended]
-    return len({p.start for p in ended}) > 4 and len({len(p.turns) for p in ended}) == 1
+    starts, lengths = {play.start for play in ended}, {len(play.turns) for play in ended}
+    return len(starts) > _SAME_BY_CHANCE and len(lengths) == 1
 
 
 def _why_early(early: list[Play], plays: list[Play]) -> Finding:
@@ -122,4 +126,4 @@ def _why_late(late: list[Play], plays: list[Play]) -> Finding:
 def _waits_for_an_order(play: Play) -> bool:
     """Did it pass the final position in several orders, and then stop at a new one?"""
     orders, printed = play.at_the_end, late_rounds(play.followed, play.run.rows)
-    return play.has_ended and len(set(orders)) == len(orders) == len(printed) > 2
+    return play.has_ended and len(set(orders)) == len(orders) == len(printed) > _TESTED
