@@ -1,6 +1,6 @@
-from cogito_edu import Calls, bulgarian, exercise
+from cogito_edu import Calls
 
-from .piles import CARDS, EXAMPLE, is_numbers, same_piles
+from .piles import CARDS, EXAMPLE, exercise, is_numbers, same_piles
 from .step import RULE, step  # noqa: F401 (the statement quotes the rule)
 
 GAME = [EXAMPLE]  # the start, and more rounds than anyone would play by hand
@@ -15,7 +15,6 @@ def in_words(piles: list[int]) -> str:
 @exercise(
     variable=True,
     same=same_piles,
-    forbid=[bulgarian],
     starter="by_hand = []  # Put the sizes of the piles between the brackets, with commas.",
     title="Two rounds by hand",
     lesson="03-bulgarian-solitaire",

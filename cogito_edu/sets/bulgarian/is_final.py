@@ -1,14 +1,14 @@
 from math import isqrt
 from random import Random
 
-from cogito_edu import Calls, bulgarian, exercise
+from cogito_edu import Calls, bulgarian
 
 from .piles import (
     CARDS,
     EXAMPLE,
-    REPLIES,
     cut_into,
     every_position,
+    exercise,
     same_piles,
     shuffled_sample,
     stub,
@@ -89,8 +89,6 @@ def draw_cases(rng: Random) -> list[tuple[list[int]]]:
     cases=draw_cases,
     same="truth",
     uses=["is_valid", "step"],
-    forbid=[bulgarian],
-    replies=REPLIES,
     starter=stub("is_final(piles)", f"Return True if the piles are {GOAL}, in any order."),
     title="Is the game over?",
     lesson="04-lists-and-functions",

@@ -2,13 +2,14 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from cogito_edu import Call, Calls, bulgarian, exercise
+from cogito_edu import Call, Calls
 
 from .is_final import FINAL
-from .piles import CARDS, EXAMPLE, REPLIES, cut_into, stub, with_few_piles
+from .piles import CARDS, EXAMPLE, cut_into, exercise, stub, with_few_piles
 
 HALVES = [CARDS // 2 + 0.5, CARDS - CARDS // 2 - 0.5]
 ONE_TOO_MANY = [EXAMPLE[0] + 1, *EXAMPLE[1:]]
+SHORT_LISTS = 60  # valid ones, which balance the many invalid cases
 SOME = 0.2  # of the valid lists and of the others. An answer that gets fewer right is a guess.
 
 
@@ -24,14 +25,12 @@ def draw_cases(rng: Random) -> list[tuple[list[Any]]]:
             piles = cut_into(count, rng, CARDS - bad)
             place = (0, count, rng.randint(0, count))[rng.randrange(3)]
             cases.append([*piles[:place], bad, *piles[place:]])
-    return [(piles,) for piles in cases + with_few_piles()[:60]]
+    return [(piles,) for piles in cases + with_few_piles()[:SHORT_LISTS]]
 
 
 @exercise(
     cases=draw_cases,
     same="truth",
-    forbid=[bulgarian],
-    replies=REPLIES,
     starter=stub(
         "is_valid(piles)",
         f"Return True if the piles are positive whole numbers that total {CARDS}.",

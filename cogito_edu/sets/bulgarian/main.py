@@ -1,8 +1,8 @@
-from cogito_edu import Call, Calls, bulgarian, exercise
+from cogito_edu import Call, Calls
 from cogito_edu.sets.printed import games_in
 
 from .is_final import GOAL  # noqa: F401 (the statement quotes it)
-from .piles import CARDS, REPLIES, stub
+from .piles import CARDS, exercise, stub
 from .play import fault_in, game_from, play
 from .random_piles import random_piles
 
@@ -17,8 +17,6 @@ GAMES = 12
     repeat=GAMES,
     endless=True,
     uses=["is_valid", "random_piles", "step", "is_final", "play"],
-    forbid=[bulgarian],
-    replies=REPLIES,
     starter=stub("main()", "Play one game from a random start."),
     title="The whole program",
     lesson="07-algorithm-design",

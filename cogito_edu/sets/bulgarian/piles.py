@@ -1,9 +1,12 @@
-"""The number of cards, and the positions that the parts are tried on."""
+"""What the parts share: the number of cards, some options, and the positions to try."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from random import Random
 from typing import Any
+
+import cogito_edu
+from cogito_edu import bulgarian
 
 CARDS = 45
 
@@ -27,6 +30,9 @@ REPLIES = {
     r"commas?\b": ", ".join(map(str, EXAMPLE)),
     r"separated|spaces": " ".join(map(str, EXAMPLE)),
 }
+
+# Every part has these options. No answer may call the kit's own game, which would do its work.
+exercise = partial(cogito_edu.exercise, forbid=[bulgarian], replies=REPLIES)
 
 
 def stub(heading: str, summary: str) -> str:

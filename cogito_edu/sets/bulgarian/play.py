@@ -2,11 +2,11 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from cogito_edu import Call, Calls, bulgarian, exercise
+from cogito_edu import Call, Calls
 from cogito_edu.sets.printed import Followed, follow, numbers_by_line
 
 from .is_final import FINAL, GOAL, is_final  # noqa: F401 (the statement quotes the goal)
-from .piles import CARDS, EXAMPLE, REPLIES, cut_into, same_piles, stub
+from .piles import CARDS, EXAMPLE, cut_into, exercise, same_piles, stub
 from .step import step
 
 LONG_GAME = 3  # rounds, from which its start, its middle and its end can be told apart
@@ -36,8 +36,6 @@ def draw_cases(rng: Random) -> list[tuple[list[int]]]:
     cases=draw_cases,
     compare=None,
     uses=["is_valid", "random_piles", "step", "is_final"],
-    forbid=[bulgarian],
-    replies=REPLIES,
     starter=stub(
         "play(piles)", "Print the start and every later position, up to the first final one."
     ),
@@ -170,7 +168,7 @@ def stops(calls: Calls) -> bool:
 def throws_away_the_step(calls: Calls) -> bool:
     """It calls `step` again and again on the same piles."""
     given = steps_in(calls.simplest)
-    is_start = len(given) > 2 and same_piles(given[0][0], calls.simplest.arguments[0])
+    is_start = len(given) >= LONG_GAME and same_piles(given[0][0], calls.simplest.arguments[0])
     return is_start and all(each == given[0] for each in given)
 
 

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from cogito_edu import Call, Calls, bulgarian, exercise
+from cogito_edu import Call, Calls
 
-from .piles import CARDS, REPLIES, is_numbers, stub, with_all_cards
+from .piles import CARDS, exercise, is_numbers, stub, with_all_cards
 
 DEALS = 1_000
 # The least varied fair deal, card by card onto two piles, has seven positions that each come up
@@ -21,8 +21,6 @@ STARTS = with_all_cards([12, 30, 1, 2]), with_all_cards([7, 7, 9, 3, 19])
     compare=None,
     repeat=DEALS,
     uses=["is_valid"],
-    forbid=[bulgarian],
-    replies=REPLIES,
     starter=stub(
         "random_piles()", f"Return a random list of positive whole numbers that total {CARDS}."
     ),

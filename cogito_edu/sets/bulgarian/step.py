@@ -3,16 +3,16 @@ from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any
 
-from cogito_edu import Call, Calls, bulgarian, exercise
+from cogito_edu import Call, Calls
 
 from .piles import (
     CARDS,
     EXAMPLE,
     MOST_POSITIONS,
-    REPLIES,
     count_of_positions,
     cut_into,
     every_position,
+    exercise,
     is_numbers,
     same_piles,
     shuffled_sample,
@@ -48,8 +48,6 @@ def draw_cases(rng: Random) -> list[tuple[list[int]]]:
     cases=draw_cases,
     same="any order",
     uses=["is_valid"],
-    forbid=[bulgarian],
-    replies=REPLIES,
     starter=stub("step(piles)", "Return the piles after one round."),
     title="One round",
     lesson="05-iteration",

@@ -3,12 +3,12 @@
 from itertools import pairwise
 from random import Random
 
-from cogito_edu import Calls, bulgarian, exercise
+from cogito_edu import Calls
 from cogito_edu.cogito import Game, Layout
 from cogito_edu.cogito.rules.cards import DECK, SUITS
 from cogito_edu.cogito.rules.layouts import COLUMNS, FULL_ROW, GAP
 
-from .shared import stub, tells_apart
+from .shared import exercise, stub, tells_apart
 
 Rows = list[list[str]]
 
@@ -56,7 +56,6 @@ def every_pair(_: Random) -> list[tuple[str, str | None]]:
         "Deal with `None` and the gap first. After that you know that `left` is a card.",
         "Write the ranks in a list, in order. `.index` then turns a rank into a number.",
     ],
-    forbid=[bulgarian],
     starter=stub(
         "fits(card, left)", "Return True if the card may go into a gap that is right of `left`."
     ),
@@ -128,7 +127,6 @@ def spoilt_rows(rng: Random) -> list[list[list[str]]]:
     title="Cogito: what is sorted?",
     lesson="01-playing-cogito",
     hints=["Walk along the row while each card `fits` right of the one before it."],
-    forbid=[bulgarian],
     starter=stub(
         "sorted_count(row)", "Return the number of sorted cards in the row, from 0 to 12."
     ),
@@ -188,7 +186,6 @@ def nearly_stuck(rng: Random) -> list[list[Rows]]:
     title="Cogito: is the round over?",
     lesson="01-playing-cogito",
     hints=["One gap that takes a card is enough to answer `False`. Then ask if the game is won."],
-    forbid=[bulgarian],
     starter=stub("is_stuck(rows)", "Return True if no move is left and the game is not won."),
 )
 def is_stuck(rows: Rows) -> bool:

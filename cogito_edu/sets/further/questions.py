@@ -4,10 +4,10 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from cogito_edu import Calls, bulgarian, exercise
+from cogito_edu import Calls, bulgarian
 from cogito_edu.bulgarian.rules import cycle_entered, partitions
 
-from .shared import stub
+from .shared import exercise, stub
 
 EXAMPLE, FINAL = [20, 5, 1, 9, 10], list(range(1, 10))
 GIVEN = ["step", "is_final"]
@@ -44,7 +44,6 @@ def starts(rng: Random) -> list[list[list[int]]]:
     title="How long does it take?",
     lesson="05-iteration",
     hints=["This is `play` with a counter in place of the printing."],
-    forbid=[bulgarian],
     starter=stub(
         "rounds_to_finish(piles)", "Return the number of rounds until the piles are final."
     ),
@@ -104,7 +103,6 @@ def any_totals(rng: Random) -> list[list[list[int]]]:
         "Keep a list of the positions you have seen, and stop when one comes up again.",
         "Sort each position before you keep it. `seen.index(position)` says when it first came.",
     ],
-    forbid=[bulgarian],
     starter=stub(
         "cycle_length(piles)", "Return the number of positions in the cycle that the piles lead to."
     ),
@@ -175,7 +173,6 @@ def small_positions(rng: Random) -> list[list[list[int]]]:
         "Try each pile as the new one. Can its cards reach all the other piles?",
         "Test each of your answers: `step` must turn it into the piles you were given.",
     ],
-    forbid=[bulgarian],
     starter=stub(
         "positions_before(piles)",
         "Return a list of the positions that lead to these piles in one round.",
@@ -245,7 +242,6 @@ def new_pile_too_small(calls: Calls) -> bool:
     title="Gardens of Eden",
     lesson="08-simulation",
     hints=["After a round, how large must the new pile be, compared with the number of others?"],
-    forbid=[bulgarian],
     starter=stub("is_garden_of_eden(piles)", "Return True if no position leads to these piles."),
 )
 def is_garden_of_eden(piles: list[int]) -> bool:

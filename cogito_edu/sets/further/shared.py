@@ -1,7 +1,11 @@
 """What the two halves of this set have in common."""
 
-from cogito_edu import Calls
+from functools import partial
 
+import cogito_edu
+from cogito_edu import Calls, bulgarian
+
+exercise = partial(cogito_edu.exercise, forbid=[bulgarian])
 MOSTLY = 0.6  # of the cases of one kind, which is clearly more than a guess gets right
 
 

@@ -140,9 +140,11 @@ def _nth(place: int, text: str) -> int | None:
 
 
 def _listed(text: str) -> int | None:
-    """Count the cards that are listed between the last brackets, or else after the last colon."""
-    groups = _BRACKETED.findall(text)
-    return _items(groups[-1]) if groups else _items(text.rpartition(":")[2]) or None
+    return next(map(_items, reversed(_BRACKETED.findall(text))), None)
+
+
+def _after_colon(text: str) -> int | None:
+    return _items(text.rpartition(":")[2]) or None
 
 
 def _drawn(card: str, text: str) -> int | None:
@@ -192,7 +194,7 @@ _TRIMS = [  # Up to three numbers may stand at either end, and each pile may hav
     *((before, after, 1) for after in range(4) for before in range(4) if before or after),
     *((before, after, 2) for after in range(3) for before in range(4)),
 ]
-_SIZES: list[Size] = [*(partial(_nth, place) for place in (-1, 0, 1, 2)), _listed]
+_SIZES: list[Size] = [*(partial(_nth, place) for place in (-1, 0, 1, 2)), _listed, _after_colon]
 _BY_BLOCK = [partial(_by_block, size, labelled) for size in _SIZES for labelled in (True, False)]
 _FIXED: list[Reader] = [
     *USUAL,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.scoring import Criterion, Verdict
@@ -34,8 +33,8 @@ def verdicts(facts: ProgramFacts) -> Iterator[Verdict]:
         # On only some deals, it may have come from a second game.
         is_sure = len(crashes_in(sample, "print")) == len(sample.runs) and not error.is_costly
         what = "It was stopped" if error.is_costly else f"The `{error.kind}` came"
-        finding = run.finding(explained(error).code, f"{what} after the game.")
-        finding = finding if is_sure else replace(finding, kind="doubt")
+        text, code = f"{what} after the game.", explained(error).code
+        finding = run.finding(code, text, "fault" if is_sure else "doubt")
         yield Verdict(finding, [] if error.is_costly else [CLEAN])
     if evidence.location:
         yield from _against_variables(facts)
