@@ -85,9 +85,8 @@ def start_page(content: bytes, present: Collection[str], hand_in: str, title: st
 def bare_start_page(content: bytes, hand_in: str, title: str) -> bytes:
     """Make the start page of a handout with no lessons: the task, and how a notebook works."""
     notebook = notebooks.from_bytes(content)
-    keys = re.search(
-        r"^\| To \|.*(\n\|.*)+", "\n".join(c.source for c in _markdown_cells(notebook)), re.M
-    )
+    text = "\n".join(cell.source for cell in _markdown_cells(notebook))
+    keys = re.search(r"^\| To \|.*(\n\|.*)+", text, re.MULTILINE)  # the table of shortcuts
     assert keys
     blocks = [f"# {escape_title(title)}", _hand_in_section(hand_in, title), _NOTEBOOK, keys[0]]
     notebook.cells = [v4.new_markdown_cell("\n\n".join(blocks), id="start")]

@@ -71,16 +71,14 @@ def export(dest: Path, set: str) -> Path:
             cell.outputs, cell.execution_count = [], None
         if role == "answer" and part in exercises.exercises:
             cell.source = _with_solution_marked(cell.source, exercises.exercises[part])
-            cell.metadata.nbgrader = _nbgrader_metadata(cell.id, solution=True)
+            cell.metadata.nbgrader = _metadata(cell.id, solution=True)
         elif role == "answer":
             points = exercises.points[part]
-            cell.metadata.nbgrader = _nbgrader_metadata(
-                id, grade=True, solution=True, points=points
-            )
+            cell.metadata.nbgrader = _metadata(id, grade=True, solution=True, points=points)
         elif role == "check":
             cell.source = _test(exercises, part, set_argument)
             points = exercises.points[part]
-            cell.metadata.nbgrader = _nbgrader_metadata(id, grade=True, locked=True, points=points)
+            cell.metadata.nbgrader = _metadata(id, grade=True, locked=True, points=points)
         elif cell.id == "progress" and not exercises.is_bundled:
             cell.source = f"check(set={set_argument})"
     if not exercises.is_bundled:
@@ -143,14 +141,14 @@ def _data_cell(exercises: ExerciseSet) -> NotebookNode:
     source = f"# The checks' cases. Run this cell too.\nimport json\n\n_SET = json.loads({data})"
     source += _WRITE_THE_FILES if exercises.files else ""
     metadata = {
-        "nbgrader": _nbgrader_metadata("the-cases", locked=True),
+        "nbgrader": _metadata("the-cases", locked=True),
         "jupyter": {"source_hidden": True},
     }
     cell: NotebookNode = nbformat.v4.new_code_cell(source, id="the-cases", metadata=metadata)
     return cell
 
 
-def _nbgrader_metadata(name: str, **flags: float) -> dict[str, Any]:
+def _metadata(name: str, **flags: float) -> dict[str, Any]:
     unset = dict.fromkeys(("grade", "solution", "locked", "task"), False)
     return {"schema_version": 3, "grade_id": name, **unset, **flags}
 

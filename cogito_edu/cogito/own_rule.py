@@ -1,7 +1,5 @@
 """Calling a student's own `fits(card, left)` on a layout, to compare it with the real rules."""
 
-from __future__ import annotations
-
 import io
 import reprlib
 import traceback

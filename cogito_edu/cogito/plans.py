@@ -1,7 +1,5 @@
 """Asking the coach: a plan for this round, par for a deal, and a deal that can be won at once."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal

@@ -1,7 +1,5 @@
 """Where did I lose the win? The last position of a round from which the coach finds one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral

@@ -1,7 +1,5 @@
 """Explainers of thinking ahead in Cogito Solitaire: the two chains, and the coach's plan."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from cogito_edu import cogito

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Sequence
 from html import escape
-from typing import TypedDict
 
 from cogito_edu.explain.frames import Frame
 from cogito_edu.explain.piles import Diagonals, PilesScene
@@ -16,15 +15,6 @@ from cogito_edu.views.picture import Picture, Sprite
 from cogito_edu.views.piles_picture import draw_piles
 
 PANEL_GAP = 8  # as in stepper.css
-
-
-class PackedFrames(TypedDict):
-    """Frames packed for the browser. They repeat, so each drawing and sprite is sent once."""
-
-    drawings: list[str]
-    sprites: list[tuple[str, int, float, float]]  # key, drawing, x, y
-    # The caption, the scene as text, and each panel's width, height and sprites.
-    frames: list[tuple[str, str, list[tuple[float, float, list[int]]]]]
 
 
 def panels(scene: object) -> tuple[Picture, ...]:
@@ -41,7 +31,8 @@ def panels(scene: object) -> tuple[Picture, ...]:
     raise ValueError(f"There is no way to draw a scene that is a {type(scene).__name__}.")
 
 
-def pack(frames: Sequence[Frame]) -> PackedFrames:
+def pack(frames: Sequence[Frame]) -> dict[str, object]:
+    """Make the `PackedFrames` of stepper.js. Each drawing and each sprite is sent only once."""
     sprites: dict[Sprite, int] = {}
     drawings: dict[str, int] = {}
 
@@ -53,7 +44,7 @@ def pack(frames: Sequence[Frame]) -> PackedFrames:
         (caption, str(scene), list(map(packed, panels(scene)))) for caption, scene in frames
     ]
     placed = [(key, drawings.setdefault(svg, len(drawings)), x, y) for key, svg, x, y in sprites]
-    return PackedFrames(drawings=list(drawings), sprites=placed, frames=packed_frames)
+    return {"drawings": list(drawings), "sprites": placed, "frames": packed_frames}
 
 
 def still_html(title: str, frame: Frame) -> str:

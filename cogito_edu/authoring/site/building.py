@@ -25,6 +25,7 @@ from cogito_edu.materials import files_in
 STATIC = Path(__file__).parent / "static"
 MANIFEST = ".cogito-edu-site.json"
 
+_ENTRY = materials.LAB_EXTENSIONS / "cogito-edu-lessons" / "static" / "entry.js"
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _LAB_EXTENSIONS = (_KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 # What the kit needs in a browser and Pyodide lacks.
@@ -89,7 +90,7 @@ def _site_files(assignment: Assignment, pyodide: Path | None) -> dict[str, bytes
     pages = for_the_site(pages, assignment.hand_in)
 
     files = _jupyterlite(pages)
-    ours = files_in(STATIC)
+    ours = files_in(STATIC) | {"entry.js": _ENTRY.read_bytes()}
     files["index.html"] = ours.pop("index.html")
     head = f'<link rel="stylesheet" href="../{EXTENSION}/page.css">'
     head += f'<script type="module" src="../{EXTENSION}/starting.js"></script></head>'

@@ -20,6 +20,7 @@ from cogito_edu.cogito.coach.positions import (
     origins,
     row_bits,
     run_lengths,
+    zero_unless,
 )
 from cogito_edu.cogito.rules.layouts import FULL_ROW
 
@@ -37,7 +38,6 @@ def features(positions: Bytes) -> Iterator[Features]:
 
     The first family, neighbours, has 16 bits: a spot, its piece and the kind right of it. The
     score needs the exact card and spot to price crowding. `by_kind` reduces them to 12 bits.
-    Arrays of flags are used as masks in arithmetic, for the reason given in `_either`.
     """
     origin = origins(positions)
 
@@ -67,20 +67,20 @@ def features(positions: Bytes) -> Iterator[Features]:
 
     # The card that a row needs next: where it lies, and what is left of the gap it will leave.
     growing = counts - 1 < FULL_ROW - 1
-    wanted = spot_of(at(last_sorted) + 1) * growing
-    yield _packed(counts, _either(growing, at(wanted - growing), WALL), wanted)
+    wanted = zero_unless(growing, spot_of(at(last_sorted) + 1))
+    yield _packed(counts, _either(growing, at(wanted - 1), WALL), wanted)
 
     # Which places of a row are joined in runs, and which hold their final card already.
     yield links
     leftmost = boards[:, 1::16].repeat(16, axis=1)
-    yield row_bits(boards - _BELOW_KING == leftmost) * (counts > 0)
+    yield zero_unless(counts > 0, row_bits(boards - _BELOW_KING == leftmost))
 
     # For a live gap, where the next gap opens. For one right of a 2, what keeps the 2 from its 3.
     gaps = gap_spots(positions)
     left = at(gaps - 1)
     live, dead = left & 15 < TWO, left & 15 == TWO
-    key = spot_of(left + live - dead) * (live | dead)
-    beside = _either(live | dead, at(key - live + dead), WALL)
+    key = zero_unless(live | dead, spot_of(_either(live, left + 1, left - 1)))
+    beside = _either(live | dead, at(_either(live, key - 1, key + 1)), WALL)
     yield _packed(left, _either(beside == left, FOLLOWS, beside), key)
 
     # Where a gap lies, compared with its row's sorted run.

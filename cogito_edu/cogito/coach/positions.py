@@ -8,7 +8,7 @@ position  128 bytes: a board, and then the spot of each piece
 """
 
 from hashlib import shake_128
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,9 +102,13 @@ def row_bits(flags: Flags) -> NDArray[np.uint16]:
 
 def run_lengths(boards: Bytes, links: NDArray[np.uint16]) -> Bytes:
     """The length of the run that starts each row, or 0 if no king heads it."""
-    king_mask = boards[:, 1::16].T & 15 == 0  # multiplying by it is faster than `np.where`
-    lengths: Bytes = _RUNS.take(links) * king_mask
-    return lengths
+    has_king = boards[:, 1::16].T & 15 == 0
+    return zero_unless(has_king, _RUNS.take(links))
+
+
+def zero_unless(condition: Flags, values: NDArray[Any]) -> NDArray[Any]:
+    """Do `np.where(condition, values, 0)` by multiplying, which is faster."""
+    return np.asarray(values * condition)
 
 
 def legal_moves(positions: Bytes) -> Moves:

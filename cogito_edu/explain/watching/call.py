@@ -107,11 +107,8 @@ class WatchedCall(TracedCall):
         settings, unshown = [], []
         for name, text, _, changed, _ in variables:
             before, now = self._seen_before.get(name), self._last_seen[name]
-            if (
-                before
-                and before.fingerprint != now.fingerprint
-                and _short(before.text) == _short(text)
-            ):
+            looks_the_same = before and _short(before.text) == _short(text)
+            if before and looks_the_same and before.fingerprint != now.fingerprint:
                 unshown.append(name)
             elif changed or name in targets:
                 settings.append(f"{name} to {_short(text)}")

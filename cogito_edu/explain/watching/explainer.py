@@ -41,10 +41,8 @@ def run(
             "without calling it, then its arguments: watch(step, [1, 1]), not watch(step([1, 1]))."
         )
     inner = _innermost(function)
-    given = [
-        *map(short_repr, args),
-        *(f"{name}={short_repr(value)}" for name, value in kwargs.items()),
-    ]
+    given = [short_repr(value) for value in args]
+    given += [f"{name}={short_repr(value)}" for name, value in kwargs.items()]
     call = f"{getattr(inner, '__name__', type(inner).__name__).strip('<>')}({', '.join(given)})"
 
     narrator = Narrator(getattr(inner, "__code__", None), NarratingConsole(typed))
@@ -80,9 +78,8 @@ def _traced(call: str, function: Callable[[], object], narrator: Narrator) -> Ex
         with narrator.console.connected():
             value = narrator.run(function)
     except BaseException as error:
-        if isinstance(error, KeyboardInterrupt) or (
-            not narrator.stop and is_fault_of_tracing(error)
-        ):
+        is_our_fault = not narrator.stop and is_fault_of_tracing(error)
+        if is_our_fault or isinstance(error, KeyboardInterrupt):
             raise
         if not narrator.stop:
             return _failed(call, narrator, error)

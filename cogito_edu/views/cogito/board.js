@@ -7,9 +7,13 @@ import { cogitoPanel } from "./panel.js";
 import { cogitoTable } from "./table.js";
 
 /**
- * A place, as places.py describes it. A gap's card is empty.
- * @typedef {{card: string, label: string, sorted: boolean, partners: number[],
- *   corner: [number, number]}} Spot
+ * A place, as places.py describes it. Places are numbered row by row, from 0.
+ * @typedef {object} Spot
+ * @property {string} card The key of its sprite; empty for a gap.
+ * @property {string} label For a screen reader.
+ * @property {boolean} sorted
+ * @property {number[]} partners Where a card belongs, or where a gap's card lies.
+ * @property {[number, number]} corner
  */
 
 /** @typedef {{label: string, control: string, values: number[], primary: boolean}} Offer */

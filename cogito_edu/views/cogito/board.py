@@ -20,7 +20,7 @@ from cogito_edu.views import cards
 from cogito_edu.views.cogito.autosave import Autosave
 from cogito_edu.views.cogito.coaching import Coaching
 from cogito_edu.views.cogito.games import PlayerGames, title
-from cogito_edu.views.cogito.places import spots
+from cogito_edu.views.cogito.places import spot
 from cogito_edu.views.cogito.remarks import Offer, Remark, comparison
 from cogito_edu.views.cogito.session import BoardSession, Goal
 from cogito_edu.views.layout_picture import draw
@@ -185,6 +185,7 @@ class CogitoBoard(Widget):
         session, games, remark = self._session, self._session.games, self._session.remark
         game, own_rule, retry = session.on_table, session.own_rule, session.retry
         offers = [Offer("Stop", "stop")] if self._work else [*remark.offers, *session.offers]
+        moves = own_rule.allowed if own_rule else game.layout.moves()
         is_over = games.game.layout.is_stuck or games.game.round == 1
         return {
             "revision": session.revision,
@@ -193,7 +194,7 @@ class CogitoBoard(Widget):
             "thinking": self._work is not None,
             "progress": self._progress,
             "picture": draw(Table(game.layout, remark.lit, remark.arrows)),
-            "spots": spots(game.layout, own_rule.allowed if own_rule else game.layout.moves()),
+            "spots": [spot(game.layout, place, moves) for place in PLACES],
             "columns": COLUMNS,
             "cardSize": [cards.WIDTH, cards.HEIGHT],
             "names": _NAMES,

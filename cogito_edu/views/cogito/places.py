@@ -1,28 +1,12 @@
 """What the browser is told about each place, so that it needs no rules of its own."""
 
-from typing import TypedDict
-
 from cogito_edu.cogito.rules.cards import KING, KINGS, Card
 from cogito_edu.cogito.rules.layouts import COLUMNS, PLACES, ROWS, Layout, Move, Place, place_name
 from cogito_edu.views.layout_picture import corner
 
 
-class Spot(TypedDict):
-    """A place as the browser sees it. Places are numbered as in `PLACES`."""
-
-    card: str  # the key of its sprite; empty for a gap
-    label: str  # for a screen reader
-    sorted: bool
-    partners: list[int]  # where a card belongs, or where a gap's card lies
-    corner: tuple[int, int]
-
-
-def spots(layout: Layout, offered: list[Move]) -> list[Spot]:
-    """Describe every place. `offered` is the legal moves, or those a student's rule allows."""
-    return [_spot(layout, place, offered) for place in PLACES]
-
-
-def _spot(layout: Layout, place: Place, offered: list[Move]) -> Spot:
+def spot(layout: Layout, place: Place, offered: list[Move]) -> dict[str, object]:
+    """Describe a place as a `Spot` of board.js. `offered` are the moves that the board offers."""
     row, column = place
     is_sorted = column < layout.sorted_counts[row]
     if card := layout[place]:
@@ -35,13 +19,13 @@ def _spot(layout: Layout, place: Place, offered: list[Move]) -> Spot:
         taken = [move.card for move in offered if move.to == place]
         partners = [layout.place_of(c) for c in taken if column or not layout.is_leftmost_king(c)]
         label = f"gap, {place_name(place)}, {_describe_gap(taken)}"
-    return Spot(
-        card=str(card) if card else "",
-        label=label,
-        sorted=is_sorted,
-        partners=[PLACES.index(partner) for partner in partners],
-        corner=corner(place),
-    )
+    return {
+        "card": str(card) if card else "",
+        "label": label,
+        "sorted": is_sorted,
+        "partners": [PLACES.index(partner) for partner in partners],
+        "corner": corner(place),
+    }
 
 
 def _destinations(layout: Layout, card: Card) -> list[Place]:
