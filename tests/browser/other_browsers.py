@@ -71,5 +71,5 @@ def first_visit(name, site):
 
 
 def _report(host, name):
-    """The first request of that name. A browser may send one more than once."""
+    """The first request of that name. In Firefox, `fetchForOffline` in page.js may repeat it."""
     return next((asked for asked in host.asked if f"/report/{name}?" in asked[0]), None)

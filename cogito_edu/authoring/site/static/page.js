@@ -134,6 +134,7 @@ async function fetchForOffline(base, files) {
   const addresses = new Set([
     base,
     location.href,
+    // Firefox gives no entry a `workerStart`, so there all are asked for again.
     ...loaded.filter((entry) => !entry.workerStart).map((entry) => entry.name),
     ...files.map((path) => addressOf(base, path)),
     ...files.map((path) => `${base}api/contents/${path.replace(/[^/]*$/, "all.json")}`),
