@@ -21,7 +21,7 @@ from cogito_edu.submission.reading import MAX_CODE_CHARACTERS, Unreadable
 from cogito_edu.words import first_few
 
 _NAMED_RIVALS = 3  # more would bury the doubt, and nobody would read them
-_NOT_FOUND = re.compile("(FileNotFound|ModuleNotFound|Permission)Error")
+_NOT_FOUND = re.compile("`(?:FileNotFound|ModuleNotFound|Permission)Error[^`]*")
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def _doubts_about_files(
         if code not in project.imported:
             yield f"`{code.path}` was marked as an import, as its names clash with another file's."
     named = {PurePosixPath(path).name for path in project.named_paths}
-    errors = [f.message for f in marks.all_findings if _NOT_FOUND.search(f.message)]
+    errors = [error for f in marks.all_findings for error in _NOT_FOUND.findall(f.message)]
     there = {PurePosixPath(path).name for path in given} | {PurePosixPath(project.main.path).name}
     for path, on_disk in job.handed_in.data:
         name = PurePosixPath(path).name

@@ -20,7 +20,9 @@ Output = Sequence[tuple[str, str]]
 
 ASPECTS = "returned", "printed", "arguments", "files", "raised"  # the last is an error's message
 RETURNED, PRINTED, ARGUMENTS, FILES, RAISED = ASPECTS
-MODES = ANY_ORDER, EXACTLY, NUMBERS, TRUTH = "any order", "exactly", "numbers", "truth"
+ANY_ORDER, EXACTLY, NUMBERS, TRUTH = "any order", "exactly", "numbers", "truth"
+# Each name that `same=` takes, and what feedback says of it after the right answer.
+MODES = {ANY_ORDER: "in any order", EXACTLY: "", NUMBERS: "", TRUTH: ""}
 DATA = "data"  # in a JSON file
 MESSAGE = "message"  # of an error of the right class
 STEPS = "steps"  # the values of steps, which a script can have although it returns nothing
@@ -50,14 +52,14 @@ class Comparison:
             return
         steps = zip(call.outcomes, call.reference.outcomes, strict=False)
         for number, ((value, failure), (expected, right_error)) in enumerate(steps, 1):
-            if failure and not (failure.declared and (right_error or not errors_must_match)):
-                call.failure = failure
-            elif right_error and errors_must_match:
-                if not failure or failure.declared != right_error.declared:
+            if right_error and errors_must_match:
+                if not (failure and failure.declared) or failure.declared != right_error.declared:
                     call.failure = failure
                     call.difference = Difference(RAISED, deserialise(value), right_error.declared)
                 elif RAISED in self.aspects and not self.texts(failure.text, right_error.text):
                     call.difference = Difference(MESSAGE, failure.text, right_error.text, failure)
+            elif failure and (errors_must_match or not failure.declared):
+                call.failure = failure
             elif RETURNED in self.aspects or (STEPS in self.aspects and call.case.steps):
                 pair = (deserialise(value), deserialise(expected))
                 pair = pair if call.case.steps else (call.value, call.expected)
@@ -118,8 +120,17 @@ class Comparison:
         left_out = () if self.same == EXACTLY else (PROMPT, TYPED)
         yield "".join(text for location, text in output if location not in left_out)
         if left_out and any(location == PROMPT for location, _ in output):
-            for has_printed_prompts, keeps_whole_lines in product((False, True), repeat=2):
-                yield _without_prompts(output, has_printed_prompts, keeps_whole_lines)
+            for prompt_end, keeps_whole_lines in product((None, "", "\n"), (False, True)):
+                yield _without_prompts(output, prompt_end, keeps_whole_lines)
+
+    def leeway(self, expected: Any) -> str:
+        """Say how an answer may differ from `expected`, or return ""."""
+        if self.tolerance:
+            return f"to within {self.tolerance:g}"
+        items = expected if type(expected) is list else ()
+        if self.same == ANY_ORDER and any(isinstance(item, list | tuple) for item in items):
+            return "with only its outer items in any order"
+        return "" if callable(self.same) else MODES.get(self.same, "")
 
     def texts(self, text: str, expected: str) -> bool:
         if self.same == NUMBERS:
@@ -189,12 +200,15 @@ class Comparison:
         return False
 
 
-def _without_prompts(output: Output, has_printed_prompts: bool, keeps_whole_lines: bool) -> str:
-    """Drop the prompts. One may be printed before a bare `input()`, or span several lines."""
+def _without_prompts(output: Output, prompt_end: str | None, keeps_whole_lines: bool) -> str:
+    """Drop the prompts. One may span several lines, or be printed before a bare `input()`.
+
+    `prompt_end` is the `end=` of such a `print`, or `None` to suppose that there is none.
+    """
     text, is_waiting = "", False
     for location, piece in output:
-        if location == PROMPT and has_printed_prompts and not piece:
-            text = text[: text.rfind("\n") + 1]
+        if location == PROMPT and prompt_end is not None and not piece:
+            text = text[: text.removesuffix(prompt_end).rfind("\n") + 1]
         elif location == PROMPT and keeps_whole_lines:
             text += piece[: piece.rfind("\n") + 1]
         elif location not in (PROMPT, TYPED):

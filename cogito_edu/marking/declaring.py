@@ -38,6 +38,7 @@ def exercise(
     raises: Errors = (),
     repeat: int = 1,
     script: bool = False,
+    tests: bool = False,
     variable: bool = False,
     endless: bool = False,
     starter: str = "",
@@ -60,6 +61,8 @@ def exercise(
             each for each in signature(exercise).parameters if each not in ("unnamed", "unknown")
         ]
         raise TypeError(f"`{name}` is not an option. {suggestion(name, options)}")
+    if tests:
+        script, raises = True, AssertionError
     if cases is None and (script or variable):
         cases = [Case()]
     _check(
@@ -71,7 +74,7 @@ def exercise(
         f"`repeat` must be a whole number from 1 to {MAX_REPEAT:,}, as in `repeat=50`.",
     )
     _check(isinstance(starter, str), '`starter` must be code in quotes: `starter="""…"""`.')
-    for name, flag in {"script": script, "variable": variable}.items():
+    for name, flag in {"script": script, "tests": tests, "variable": variable}.items():
         _check(type(flag) is bool, f"Write `{name}=True`. Its name is that of the solution.")
     comparison = _comparison(compare, same, tolerance, PRINTED if script else RETURNED)
     _check(
@@ -80,7 +83,8 @@ def exercise(
         '`compare="files"`. The values of its steps always count.',
     )
     if script and comparison.aspects:
-        comparison = replace(comparison, aspects=(*comparison.aspects, STEPS))
+        aspects = () if tests and compare is _USUAL else comparison.aspects  # tests may print
+        comparison = replace(comparison, aspects=(*aspects, STEPS))
     forbid, require = _listed(forbid), _listed(require)
     functions = _function_names([each for each in forbid if not isinstance(each, str)])
     forbidden = Forbidden(functions) if functions else None
@@ -108,6 +112,7 @@ def exercise(
             solution=Solution(solution),
             cases=Cases(name, cases),
             kind=kind,
+            is_tests=tests,
             heading=_heading(solution, kind),
             stub=starter_code or blanks.get(kind) or _stub(solution, kind),
             starter=_as_buggy_solution(starter_code, solution, kind),
@@ -140,7 +145,7 @@ def _comparison(compare: Any, same: Any, tolerance: Any, usual: str) -> Comparis
         cure = suggestion(str(aspect), ASPECTS)
         _check(aspect in ASPECTS, f"`compare` cannot be {aspect!r}. {cure}")
     _check(
-        same is None or callable(same) or same in MODES,
+        same is None or callable(same) or same in [*MODES],
         f"`same` cannot be {same!r}. {suggestion(str(same), MODES)} Or give it a function.",
     )
     _check(

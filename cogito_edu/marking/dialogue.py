@@ -43,7 +43,7 @@ def mismatch(comparison: Comparison, text: str, expected: str) -> Mismatch:
     return Mismatch("the line", got, wanted, lines, offset, comparison.same == EXACTLY)
 
 
-def marked(call: Call, found: Mismatch) -> str:
+def marked(comparison: Comparison, call: Call, found: Mismatch) -> str:
     """Show the screen up to the first wrong line, and that line above the right one.
 
     If no one line is at fault, show the student's whole screen and then the solution's.
@@ -61,7 +61,10 @@ def marked(call: Call, found: Mismatch) -> str:
         "✓ " + ("(nothing more)" if wanted is None else _visible(wanted, start)),
     ]
     if got and wanted:
-        lines.append(f"  {' ' * (column - start)}^")
+        # The first characters that differ may be allowed to, as in a number that is close enough.
+        word, right_word = _word_at(got, column), _word_at(wanted, column)
+        if word == right_word or not comparison.same_line(word, right_word):
+            lines.append(f"  {' ' * (column - start)}^")
     return "\n".join(filter(None, lines))
 
 
@@ -83,6 +86,10 @@ def _screen_before(call: Call, found: Mismatch) -> str:
         else:
             return screen + text[:left]
     return screen
+
+
+def _word_at(line: str, column: int) -> str:
+    return line[:column].rpartition(" ")[2] + line[column:].partition(" ")[0]
 
 
 def _visible(line: str, start: int) -> str:

@@ -24,6 +24,7 @@ _STOPS = {
         "kept on asking for input, so it was stopped.",
         "What has to happen for it to stop asking, and which line then leaves the loop?",
     ),
+    "uses-a-fixture": ("has a test with a parameter, such as a fixture, so it was not tried.",),
     "forbidden-call": ("calls a function that this task does not allow.",),
     "uses-the-kit": (
         "calls the kit's own functions to do its work, which is not an answer.",
@@ -108,7 +109,9 @@ _LOOKALIKES |= {"≤": "<=", "≥": ">=", "≠": "!="}
 _NEEDS_A_SCREEN = re.compile(r"^TclError|^(ModuleNotFound|Import)Error.*(tkinter|turtle|libtk)")
 _AT_ANY_LINE = {"never-ends", "slow-library"}  # so the line where they come says nothing
 # The grader cannot say what these should cost: a typo, or something that only it lacks.
-_FOR_A_PERSON = re.compile("^(Syntax|Indentation|Tab|ModuleNotFound)Error|^Stopped: slow-library")
+_FOR_A_PERSON = re.compile(
+    "(Syntax|Indentation|Tab|ModuleNotFound)Error|Stopped: (slow-library|uses-a-fixture)"
+)
 
 
 def explained(failure: Failure, subject: str = "") -> Finding:

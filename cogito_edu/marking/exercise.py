@@ -43,6 +43,7 @@ class Exercise(Part):
     solution: Solution
     cases: Cases
     kind: str = "function"  # or "class", "script" or "variable"
+    is_tests: bool = False  # it is a script of tests, which pass or fail
     heading: str = ""  # the first line of its definition
     stub: str = ""  # what students begin from
     options: Comparison = field(default_factory=Comparison)
@@ -161,7 +162,7 @@ class Exercise(Part):
         """
         has_files = FILES in self.options.aspects or any(case.files for case in self.cases.first)
         files = as_characters(self.files) if has_files or (is_live and self.files) else None
-        return Target(self.name, self.kind, self.raises, files, self.imports)
+        return Target(self.name, self.kind, self.raises, files, self.imports, self.is_tests)
 
     @cached_property
     def imports(self) -> Mapping[str, str]:
@@ -174,7 +175,7 @@ class Exercise(Part):
     def solution_target(self) -> Target:
         """The same for the solution, whose cases get folders so as to spare the instructor's."""
         files = None if self.is_public else as_characters(self.files)
-        return Target(self.name, self.kind, self.raises, files)
+        return Target(self.name, self.kind, self.raises, files, is_tests=self.is_tests)
 
     def references(self, cases: Sequence[Case], of: Solution | None = None) -> Calls:
         """Return the calls of the solution, or of a buggy one: all the cases, once a repeat."""
@@ -225,13 +226,14 @@ def _description(function: Function) -> str:
 
 def is_mostly_right(calls: Calls) -> bool:
     """Are most hidden cases right? Always giving the commonest answer does not count."""
-    calls = calls.where(lambda call: call.case.hidden) or calls
+    hidden = calls.where(lambda call: call.case.hidden) or calls
     answers = {call: answer_in(call.reference) for call in calls}
-    [(commonest, times)] = Counter(answers.values()).most_common(1)
-    kinds = [calls, calls.where(lambda call: answers[call] != commonest)]
-    if times > max(len(calls) * _COMMON, 2):
-        kinds.append(calls.where(lambda call: answers[call] == commonest))
-    was_cut_short = any(call.failure and call.failure.is_costly for call in calls)
+    [(commonest, times)] = Counter(map(answers.get, hidden)).most_common(1)
+    others = calls.where(lambda call: answers[call] != commonest)
+    kinds = [hidden, others.where(lambda call: call.case.hidden) or others]
+    if times > max(len(hidden) * _COMMON, 2):
+        kinds.append(hidden.where(lambda call: answers[call] == commonest))
+    was_cut_short = any(call.failure and call.failure.is_costly for call in hidden)
     return not was_cut_short and all(kind.share() > 0.5 for kind in kinds if kind)
 
 
@@ -241,7 +243,7 @@ def is_always_right(calls: Calls) -> bool:
 
 def answer_in(call: Call) -> str:
     """Return a key that is equal for calls that gave the same answer."""
-    errors = [failure and failure.kind for _, failure in call.outcomes]
+    errors = [failure and (failure.declared or failure.kind) for _, failure in call.outcomes]
     if call.value is not None and not call.case.steps:
         return repr(call.value)
     return repr([call.value, errors, call.printed, call.record.after, call.record.files])

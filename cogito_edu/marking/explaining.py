@@ -7,7 +7,7 @@ from dataclasses import replace
 from cogito_edu.marking import dialogue
 from cogito_edu.marking.calls import Call, Calls, Difference
 from cogito_edu.marking.cases import Case, as_text
-from cogito_edu.marking.comparing import ANY_ORDER, ARGUMENTS, DATA, FILES, MESSAGE, PRINTED, RAISED
+from cogito_edu.marking.comparing import ARGUMENTS, DATA, FILES, MESSAGE, PRINTED, RAISED
 from cogito_edu.marking.errors import explained
 from cogito_edu.marking.exercise import Exercise, Mistake, answer_in
 from cogito_edu.marking.findings import MAX_TRANSCRIPT, NOT_STARTED, Finding
@@ -138,7 +138,7 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
     inputs, difference = _inputs_of(call), call.difference
     if call.failure:
         error = explained(call.failure, inputs)
-        wanted = f" It should raise `{difference.expected}`." if difference else ""
+        wanted = f" It should {_raising(difference.expected)}." if difference else ""
         finding = replace(error, call=finding.call, transcript=finding.transcript)
         return replace(finding, text=finding.text + wanted, is_dialogue=bool(call.case.typed))
     if difference and difference.aspect != "returned":
@@ -158,23 +158,22 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
         pairs = enumerate(zip(call.after, call.reference.after, strict=False))
         changed = (f"It left {_argument(call, n)} `{shown(a)}`." for n, (a, b) in pairs if a != b)
         finding = replace(finding, text=" ".join([*changed, finding.text]))
-    leeway = _leeway(exercise, difference)
+    leeway = exercise.options.leeway(difference and difference.expected)
     return replace(finding, verb=verb, got=got, expected=expected, leeway=leeway)
 
 
 def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: Finding) -> Finding:
     """Describe a difference in anything but the returned value."""
     aspect, got, expected, where = difference
-    base, inputs = replace(base, leeway=_leeway(exercise, difference)), _inputs_of(call)
+    base, inputs = replace(base, leeway=exercise.options.leeway(expected)), _inputs_of(call)
 
     def saying(text: str) -> Finding:
         return replace(base, text=f"{inputs} {text} {base.text}".strip())
 
-    if aspect == RAISED and expected == "SystemExit":
-        return saying('ended normally; it should leave with an error, as `sys.exit("Why")` does.')
     if aspect == RAISED:
+        ended = "ended normally" if expected == "SystemExit" else "raised no error"
         gave = f", and gave `{shown(got)}`" if got is not None else ""
-        return saying(f"raised no error{gave}; it should raise `{expected}`.")
+        return saying(f"{ended}{gave}; it should {_raising(expected)}.")
     if aspect == MESSAGE:
         verb = f"{inputs} raised `{where.declared}` with the message".strip()
         return replace(base, verb=verb, got=shown(got), expected=shown(expected), line=where.line)
@@ -186,7 +185,7 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
         return saying(f"left no file `{where}`." if got is None else f"should delete `{where}`.")
     verb = "printed" if aspect == PRINTED else f"left in `{where}`"
     mismatch = dialogue.mismatch(exercise.comparison, got, expected)
-    transcript = dialogue.marked(call, mismatch) if aspect == PRINTED else ""
+    transcript = dialogue.marked(exercise.comparison, call, mismatch) if aspect == PRINTED else ""
     base = replace(base, transcript=transcript, is_dialogue=bool(transcript))
     if unread := _unread_line(call):
         base = replace(base, text=f"It ended without reading `{unread}`.")
@@ -196,6 +195,11 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     if mismatch.got:
         return saying(f"{verb} {mismatch.what} `{mismatch.got}`, which should not be there.")
     return saying(f"{verb} too little: {mismatch.what} `{mismatch.expected}` should come next.")
+
+
+def _raising(error: str) -> str:
+    is_exit = error == "SystemExit"
+    return 'leave with an error, as `sys.exit("Why")` does' if is_exit else f"raise `{error}`"
 
 
 def _unread_line(call: Call) -> str:
@@ -231,16 +235,6 @@ def _inputs_of(call: Call) -> str:
     if call.case.today:
         facts.append(f"{call.case.today} as today's date")
     return f"(with {', and '.join(facts)})" if facts else ""
-
-
-def _leeway(exercise: Exercise, difference: Difference | None) -> str:
-    if exercise.options.tolerance:
-        return f"to within {exercise.options.tolerance:g}"
-    if exercise.options.same != ANY_ORDER:
-        return ""
-    items = difference.expected if difference and type(difference.expected) is list else ()
-    is_nested = any(isinstance(item, list | tuple) for item in items)
-    return "with only its outer items in any order" if is_nested else "in any order"
 
 
 def _traced(
@@ -311,6 +305,7 @@ def _watch_line(
     steps = case.steps[: call.steps_needed]
     raises_on_the_way = any(step.failure for step in call.record.steps[: len(steps) - 1])
     needs_more = case.files or student.run_settings.stand_ins or (after and case.typed is not None)
+    needs_more = needs_more or exercise.is_tests
     needs_imports = case.today or exercise.imports or (steps and exercise.is_script)
     if exercise.kind == "variable" or raises_on_the_way or needs_more or needs_imports:
         return ""

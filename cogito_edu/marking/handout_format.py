@@ -22,7 +22,7 @@ FORMAT = 2
 SUFFIX = ".cases.json"
 
 _WORDS = ("name", "title", "statement", "stub", "heading", "lesson")
-_AS_THEY_ARE = (*_WORDS, "kind", "repeat", "endless")
+_AS_THEY_ARE = (*_WORDS, "kind", "is_tests", "repeat", "endless")
 _TUPLES = ("hints", "uses", "raises")
 _RUNS = Criterion(1, "It runs without an error.", lambda calls: not calls.wrong)
 
@@ -127,7 +127,7 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     def exercise(old: dict[str, Any]) -> dict[str, Any]:
         lacking = {"kind": "fault", "lesson": "", "test": None, "same": None}
         usual = {"kind": "function", "repeat": 1, "endless": False, "replies": {}}
-        usual |= {"imports": {}, "style": Style()}
+        usual |= {"is_tests": False, "imports": {}, "style": Style()}
         return old | {
             **usual,
             **dict.fromkeys(("tolerance", "starter")),

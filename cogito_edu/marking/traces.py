@@ -20,6 +20,9 @@ _CHANGED = "Line {line} changed `{name}` from `{before}` to `{after}`"
 _LOOPING = f"{_CHANGED}, while the loop on line {{loop}} was going through it."
 _IN_A_TURN = "Line {line} returned `{value}` in the loop's {turn} turn{when}."
 _OFF_THE_END = "It reached the end of the function without running a `return`. That gives `None`."
+_GIVES_NONE = (
+    "A call gives back `None` if it changes a list where it is, only prints, or finds nothing."
+)
 _ACCOUNTS = {
     "removes-while-looping": Account(
         _LOOPING,
@@ -38,12 +41,12 @@ _ACCOUNTS = {
     "uses-none": Account(
         "Line {line} set `{name}` to `None`, which is what `{call}` gave back.",
         "uses-none",
-        ("A call that changes a list where it is, or only prints, gives back `None`.",),
+        (_GIVES_NONE,),
     ),
     "returns-none": Account(
         "Line {line} returned what `{call}` gave back, which was `None`.",
         "returns-nothing",
-        ("A call that changes a list where it is, or only prints, gives back `None`.",),
+        (_GIVES_NONE,),
     ),
     "passes-the-return": Account(
         _OFF_THE_END,

@@ -24,6 +24,7 @@ from cogito_edu.running.messages import (
 from cogito_edu.running.patching import Patches, patched_dict
 from cogito_edu.running.serialising import deserialise, serialise
 from cogito_edu.running.source import described
+from cogito_edu.running.stopping import Stopped
 
 # These two keep a reply well within the size that the grader accepts.
 _MAX_OUTPUT = 2_000_000  # characters, over all the cases of one request
@@ -168,6 +169,8 @@ class CaseRun:
     def _declared_as(self, error: BaseException) -> str:
         """Return the one of `raises` that the error is. Names match, as the classes are theirs."""
         names = [kind.__name__ for kind in type(error).__mro__]
+        if self._target.is_tests and not isinstance(error, Stopped):
+            names.append("AssertionError")  # any error fails a test
         return next((name for name in names if name in self._target.raises), "")
 
 

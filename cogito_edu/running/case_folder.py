@@ -6,11 +6,12 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder
 from itertools import islice
 from pathlib import Path  # Python 3.10 keeps `io.open` in it, so it loads before that is patched
 from typing import Any
 
-from cogito_edu.running.patching import patched
+from cogito_edu.running.patching import Patches, patched
 
 # No exercise needs more, and a runaway loop must not flood the reply.
 MAX_WRITTEN_FILES = 50
@@ -23,6 +24,8 @@ class CaseFolder:
     def __init__(self, path: Path | None, shared: Mapping[str, str]) -> None:
         self._path, self._shared = path, shared
         self._given: dict[str, bytes] = {}
+        self._modules: list[str] = []  # that the case gives
+        self.patches = Patches()
 
     def prepare(self, case: Mapping[str, Any]) -> None:
         """Empty the folder, and write the files of the set and of this case."""
@@ -40,6 +43,14 @@ class CaseFolder:
         for name, content in self._given.items():
             (self._path / name).parent.mkdir(parents=True, exist_ok=True)
             (self._path / name).write_bytes(content)
+        self._modules = [name[:-3] for name in case.get("files", ()) if name.endswith(".py")]
+        for name in sys.modules.keys() & self._modules:  # a notebook may have imported its own
+            self.patches.update(sys.modules, {name: None})
+            del sys.modules[name]
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        """Let `import` find the case's module, and not the student's own file of that name."""
+        return PathFinder.find_spec(name, [str(self._path)]) if name in self._modules else None
 
     def changes(self) -> dict[str, str | None] | None:
         """Return each file that was written since `prepare`, and `None` for each deleted one."""
@@ -67,7 +78,9 @@ def case_folder(shared: Mapping[str, str] | None) -> Iterator[CaseFolder]:
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as path, working_in(path):
-        yield CaseFolder(Path(path), shared)
+        folder = CaseFolder(Path(path), shared)
+        with folder.patches.set(sys, meta_path=[folder, *sys.meta_path]):
+            yield folder
 
 
 @contextmanager

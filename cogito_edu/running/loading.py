@@ -13,6 +13,7 @@ from cogito_edu.running.limits import Limits
 from cogito_edu.running.messages import Failure
 from cogito_edu.running.patching import patched_dict
 from cogito_edu.running.statements import Step
+from cogito_edu.running.student_tests import run_tests
 
 Errors = Sequence[type[BaseException]]
 
@@ -92,8 +93,12 @@ class Modules:
             yield
         finally:
             sys.meta_path.remove(self)
-            for name in self._imported:
-                sys.modules.pop(name, None)
+            self.forget()
+
+    def forget(self) -> None:
+        """Make the next `import` of each run it afresh."""
+        while self._imported:
+            sys.modules.pop(self._imported.pop(), None)
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         loader: Any = self
@@ -131,17 +136,20 @@ class Modules:
 
 
 class Script(NamedTuple):
-    """One of the modules as a program. It starts with the `given` variables."""
+    """One of the modules, which must be importable, as a program with the `given` variables."""
 
     modules: Modules
     name: str
     given: dict[str, Any]
+    is_tests: bool
 
     def __call__(self) -> None:
-        """Run it as Python does. At the end its variables go, which closes its files."""
-        main = ModuleType("__main__")
+        """Run it as Python does, or a file of tests as pytest does. Then close its files."""
+        main = ModuleType(self.name if self.is_tests else "__main__")
         try:
             self._run_in(main)
+            if self.is_tests:
+                run_tests(vars(main))
         finally:
             vars(main).clear()
 
@@ -152,5 +160,6 @@ class Script(NamedTuple):
 
     def _run_in(self, module: ModuleType, ends: Errors = ()) -> None:
         vars(module).update(self.given)
-        with patched_dict(sys.modules, {module.__name__: module}), self.modules.importable():
+        self.modules.forget()
+        with patched_dict(sys.modules, {module.__name__: module}):
             self.modules.run(self.name, module, ends)

@@ -205,6 +205,7 @@ class Target(NamedTuple):
     raises: Sequence[str] = ()  # the names of the errors that are among its answers
     files: Any = None  # if each case gets a folder of its own, what always lies in it
     imports: Mapping[str, str] = {}  # for a name that steps may use, its "module:attribute"
+    is_tests: bool = False  # it is a script of tests
 
 
 class ListConstructs(NamedTuple):

@@ -183,9 +183,8 @@ def _end(recording: _Recording) -> Iterator[Observation]:
         return
     loop, running = next(iter(last.loops.items()), (None, None))
     if loop and running and (turns := recording.turns(running)):
-        # To give up at the first sign of trouble is right, if there is a way to go on.
-        gives_up = value is False or value is None
-        is_hasty = not gives_up or _always_returns(getattr(loop.node, "body", []))
+        # To give up, or to hand back a find, is right in any turn, if there is a way to go on.
+        is_hasty = value is True or _always_returns(getattr(loop.node, "body", []))
         kind = "returns-inside-the-loop" if len(turns) == 1 and is_hasty else "returns-in-a-turn"
         yield recording.seen(kind, last.statement, turn=ordinal(len(turns)), when=_when(turns[-1]))
         return

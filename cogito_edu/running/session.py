@@ -147,7 +147,7 @@ class StudentSession:
                 restored_logging(starts_empty=is_script),
                 modules.importable(),
             ):
-                script = Script(modules, target.name, guards_in(namespace))
+                script = Script(modules, target.name, guards_in(namespace), target.is_tests)
                 yield script if is_script else namespace[target.name], limits
         finally:
             for name in namespace.keys() - before.keys():

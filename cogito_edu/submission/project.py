@@ -66,9 +66,9 @@ class Project:
         self.answers = answers_in(main, assignment)
         self.answering = [main]  # and the files that answer other parts
         self.imported_instead: list[CodeFile] = []  # those of them that cannot be run before it
-        own = self._own_cells()
-        others = self._files_with_more_answers(code_files)
-        before = [cell for code in others for cell in self._include(code)]
+        own, before = self._own_cells(), list[Cell]()
+        for code in self._files_with_more_answers(code_files):
+            before += self._include(code, CodeFile("", "", [*before, *own]))
         for code in self.answering:
             for part, script in _scripts_in(code, self._scripts).items():
                 self._add_module(f"{part}.py", script)
@@ -141,18 +141,19 @@ class Project:
             if self._new_answers(code) and agrees:
                 yield code
 
-    def _include(self, code: CodeFile) -> list[Cell]:
-        """Add another file's answers. Returns the cells that run it, or that import them."""
-        new = self._new_answers(code)
-        imported_names = {name for other in self._was_run for name in other.imported_names}
+    def _include(self, code: CodeFile, so_far: CodeFile) -> list[Cell]:
+        """Add another file's answers. Returns the cells that run it, or that import them.
+
+        `so_far` is all the code that will be run already. A script's is not among it.
+        """
+        new, imported_names = self._new_answers(code), so_far.imported_names
         names = [part for part in new if part not in self._scripts and part not in imported_names]
         self.answers |= new
         self.answering.append(code)
         self._use(code)
         if not names:
             return []
-        clashes = any(_names_clash(code, other) for other in self._was_run)
-        if imported_names.isdisjoint(new) and not clashes:
+        if imported_names.isdisjoint(new) and not _names_clash(code, so_far):
             return list(self._run(code))
         self.imported_instead.append(code)
         module = PurePosixPath(code.path).with_suffix("").as_posix().replace("/", "_")

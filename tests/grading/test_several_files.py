@@ -223,6 +223,14 @@ def test_a_data_file_that_a_cases_own_folder_lacks_asks_for_review(tmp_path):
     assert "`factor.txt` was handed in, but may not have been found" in result.reason
 
 
+def test_a_script_is_not_taken_for_the_file_that_it_could_not_open(tmp_path):
+    source = "from cogito_edu import exercise\n@exercise(script=True)\ndef show():\n    print(1)"
+    files = {"set.toml": 'exercises = ["e.py"]\n[points]\nshow = 10\n', "e.py": source}
+    download = as_zip(tmp_path, {"kim/show.py": "print(open('no.txt').read())", "zed/": ""})
+    result = grade(download, tmp_path / "marks", set=write(tmp_path / "own", files))["kim"]
+    assert (result.score, result.status) == (0, "graded")
+
+
 def test_no_handed_in_name_leads_out_of_the_scratch_folder_or_replaces_a_library(marked, tmp_path):
     writes = [
         f"%%writefile {name}\nx" for name in (tmp_path / "out", "../../up", "C:x", "a", "a/b")

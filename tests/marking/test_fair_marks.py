@@ -1,5 +1,7 @@
 """Small sets on which a careless comparison, or a careless choice of cases, gives a wrong mark."""
 
+import re
+
 import pytest
 
 from cogito_edu import check
@@ -41,6 +43,11 @@ def is_leap(year):
     return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
 
 
+@exercise(cases=[(1,), (2,), (4,), Case(7, hidden=True)])
+def is_even(n):
+    return n % 2 == 0
+
+
 @exercise(cases=[(1234,), (99,)])
 def seeded(seed):
     random.seed(seed)
@@ -71,19 +78,7 @@ def fizz(n):
 def column_sums(table):
     return table.sum(axis=0)
 """
-PARTS = [
-    "energy",
-    "sine",
-    "count",
-    "third",
-    "is_leap",
-    "seeded",
-    "upwards",
-    "ratio",
-    "names",
-    "fizz",
-    "column_sums",
-]
+PARTS = re.findall(r"^def (\w+)", EXERCISES, re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +108,7 @@ def score(set, part, body):
         ("column_sums", "return n.T @ ([1] * n.shape[0])", 10),
         ("column_sums", "return n.sum(axis=1)", 0),
         ("is_leap", "return False", 0),
+        ("is_even", "return False", 0),
     ],
 )
 def test_the_grader_and_the_handout_agree(part, body, points, folder):

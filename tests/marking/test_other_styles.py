@@ -57,6 +57,16 @@ def only_mixes(call):
     return not is_right and "It should give a mixed copy."
 
 
+@exercise(cases=[([2, 4],), ([],)], compare=("returned", "printed"), raises=ValueError)
+def lowest(items):
+    return str(min(items))
+
+
+@exercise(cases=[(1,), (2,)], compare="printed", tolerance=0.1)
+def third(n):
+    print(n / 3, "of a cake")
+
+
 class Shape:
     def __init__(self, side):
         self.side = side
@@ -88,7 +98,7 @@ SHUFFLE = "import random\ndef mixed(items):\n    random.shuffle(items)\n    retu
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    parts = ["tip", "bar", "join", "flat", "pairs", "mixed", "Square"]
+    parts = ["tip", "bar", "join", "flat", "pairs", "mixed", "lowest", "third", "Square"]
     settings = 'exercises = ["e.py"]\n[points]\n' + "".join(f"{part} = 10\n" for part in parts)
     return write(tmp_path_factory.mktemp("styles"), {"set.toml": settings, "e.py": EXERCISES})
 
@@ -114,11 +124,19 @@ def marked(folder, tmp_path, monkeypatch):
     [
         ("tip", f"{CENTS}if __name__ == '__main__':\n    print(cents(input()))\n    exit()"),
         ("tip", f"{CENTS}def main():\n    print(cents(input('How much? ')))\nmain()"),
+        ("tip", f"{CENTS}print('How much?')\nprint(cents(input()))"),
         ("bar", "from sys import stdout\ndef bar(n):\n    stdout.write('#' * n + '\\n')"),
         ("join", JOIN),
         ("Square", SQUARE),
     ],
-    ids=["exit", "no guard", "its own name for stdout", "another layout of JSON", "a class"],
+    ids=[
+        "exit",
+        "no guard",
+        "printed prompt",
+        "its own name for stdout",
+        "another layout of JSON",
+        "a class",
+    ],
 )
 def test_a_right_answer_gets_full_marks(part, source, marked):
     marks = marked(part, source)
@@ -132,6 +150,7 @@ def test_a_right_answer_gets_full_marks(part, source, marked):
         ("join", JOIN.replace("0", "1"), "the data `{'b': 1, 'c': 1}`; it should be"),
         ("pairs", "def pairs(n):\n    return [[1, 0], [2, 1]]", "only its outer items in any"),
         ("pairs", "def pairs(n):\n    return [*zip([0, 1], [1, 2])]", "without `zip`, `map`."),
+        ("lowest", "def lowest(items):\n    return str(items[0])", "should raise `ValueError`."),
         ("mixed", SHUFFLE, "It left its argument as `["),
         ("Square", SQUARE.replace("@property", ""), "That is the method itself"),
         ("Square", SQUARE.replace("__repr__", "__str__"), "its class has no `__repr__`"),
@@ -143,6 +162,19 @@ def test_a_slip_is_put_into_words(part, source, told, marked):
     [finding] = marked(part, source).all_findings
     assert finding.kind == "fault"
     assert told in " ".join([finding.message, finding.watch, *finding.hints])
+
+
+@pytest.mark.parametrize(("number", "is_marked"), [("n / 3", True), ("round(n / 3, 2)", False)])
+def test_no_caret_points_at_a_number_that_is_close_enough(number, is_marked, marked):
+    [finding] = marked("third", f"def third(n):\n    print({number}, 'of a pie')").all_findings
+    assert finding.transcript.endswith("^") == is_marked
+
+
+def test_handing_back_a_find_at_once_is_not_blamed(marked):
+    source = "def lowest(items):\n    for n in items:\n        if n == min(items):\n"
+    [finding] = marked("lowest", source + "            return n\n    min(items)").all_findings
+    assert (finding.code, finding.hints) == ("wrong-answer", ())
+    assert "Line 4 returned `2` in the loop's 1st turn" in finding.message
 
 
 def test_a_call_that_is_wrong_only_after_others_names_the_line_that_left_something(marked):

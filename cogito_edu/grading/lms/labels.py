@@ -17,7 +17,7 @@ class Label:
     upload: int = 0  # orders the files of one attempt
     page: str = ""  # the name under which the LMS takes feedback back
     numbered: str = ""  # on Canvas, `file` with any number still on it: that may be their own
-    sheet_id: str = ""  # an id or username on the LMS's sheet, where `student` is not one
+    sheet_id: str = ""  # an id or username to seek on a sheet that does not go by `student`
 
 
 def match_in_path(pattern: re.Pattern[str], entry: Entry) -> tuple[re.Match[str], str] | None:

@@ -111,7 +111,7 @@ class _Index:
             return self._by_any_id[bare_id(label.student)] or self._by_name[letters(label.student)]
         if moodle.is_group(label):
             return moodle.members(label, self._book.people)
-        if label.lms == self._book.lms != BRIGHTSPACE:
+        if label.lms == self._book.lms and label.lms != BRIGHTSPACE:  # whose sheet has other ids
             return self._by_id[bare_id(label.student)]
         # Here the number that the download goes by means nothing on the sheet.
         id = bare_id(label.sheet_id)
