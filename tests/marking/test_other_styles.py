@@ -174,7 +174,7 @@ def test_handing_back_a_find_at_once_is_not_blamed(marked):
     source = "def lowest(items):\n    for n in items:\n        if n == min(items):\n"
     [finding] = marked("lowest", source + "            return n\n    min(items)").all_findings
     assert (finding.code, finding.hints) == ("wrong-answer", ())
-    assert "Line 4 returned `2` in the loop's 1st turn" in finding.message
+    assert "Line 4 returned `2` in the loop's first turn" in finding.message
 
 
 def test_a_call_that_is_wrong_only_after_others_names_the_line_that_left_something(marked):
