@@ -130,8 +130,10 @@ def statement(exercises: ExerciseSet, name: str) -> str:
 
 def _notes_on_options(exercise: Exercise) -> Iterator[str]:
     """Yield a sentence for each option of the exercise that a student needs to know about."""
-    if exercise.is_script:
-        file = f"{exercise.name}.py"
+    file = f"{exercise.name}.py"
+    if exercise.is_tests:
+        yield f"Running the cell saves it as `{file}`. Begin each test function's name with `test`."
+    elif exercise.is_script:
         yield f"Running the cell saves it as `{file}`. To try it, run `%run {file}` in a new cell."
     if exercise.uses:
         yield f"You may call {listed([f'`{each}`' for each in exercise.uses])}."

@@ -157,6 +157,9 @@ class Validation:
             cure = "Make it return its answer" if RETURNED in aspects else "Make it give one"
             cure += "".join(f', or add `compare="{each}"`' for each in done if done[each])
             raise fault_in(exercise, f"`{name}` gives no answer to compare in any case. {cure}.")
+        if exercise.is_tests and all(call.error for call in calls):
+            text = f"`{name}` fails in every case, first with `{calls[0].error!r}`."
+            raise fault_in(exercise, f"{text} Give it a case whose module passes the tests.")
         for call in calls:
             subject = _described(exercise, call, name)
             if RETURNED in aspects and (

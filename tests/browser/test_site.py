@@ -12,10 +12,12 @@ from playwright.sync_api import expect
 
 from cogito_edu import cogito, grade, materials
 from cogito_edu.authoring.site import building, building_python
+from cogito_edu.marking.validated_sets import recording, validated_set
 from tests.browser import other_browsers
 from tests.browser.board import Board, expect_first_screen
 from tests.browser.hosting import DATA, EXERCISE, OWN_EXERCISE, Tab
 from tests.browser.jupyter import PATIENCE
+from tests.marking import kinds
 
 pytestmark = pytest.mark.slow
 
@@ -205,6 +207,16 @@ print("finished")"""
             c.source for c in failed if "raises-exception" not in c.metadata.get("tags", [])
         ] == []
         expect(tab.page.locator(".jp-NotebookPanel:visible .cogito-widget").first).to_be_visible()
+
+    def test_every_kind_of_exercise_is_checked(self, tab, tmp_path):
+        handout = recording(validated_set(kinds.write_set(tmp_path / "hw")))
+        files = kinds.FILES | kinds.as_files(kinds.RIGHT)
+        setup = f"for name, text in {files}.items():\n    with open(name, 'w') as file:\n"
+        tab.shown_by(tab.add(setup + "        file.write(text)"))
+        tab.shown_by(tab.add(f"import json\nfrom cogito_edu import check\n{files['work.py']}"))
+        marks = f"marks = check(set=json.loads({json.dumps(handout)!r}))"
+        shown = tab.shown_by(tab.add(f"{marks}\nprint(marks.score, marks.max_score)"))
+        assert shown.split() == [str(30 * len(kinds.PARTS) - 10)] * 2
 
     @pytest.mark.usefixtures("connection_down")
     def test_with_the_connection_down_an_own_sets_script_file_and_class_are_checked(self, tab):

@@ -2,7 +2,8 @@
 
 from tests.grading.handing_in import write
 
-EXERCISES = '''import random
+EXERCISES = '''import datetime
+import random
 
 import tariff
 
@@ -175,6 +176,20 @@ def half(n):
 def halves(numbers):
     """Halve each."""
     return [half(n * 100) for n in numbers]
+
+
+@exercise(cases=[Case(seed=n, today=f"2030-01-0{n}") for n in (1, 2)], require=[random, "+"])
+def lucky_day():
+    """Add a random number from 1 to 99 to the day of the month."""
+    return datetime.date.today().day + random.randint(1, 99)
+
+
+@exercise(cases=[Case(files={"sums.py": f"TWO = {n}"}) for n in (2, 3)], tests=True)
+def test_sums():
+    """Test that `sums.TWO` is 2."""
+    import sums
+
+    assert sums.TWO == 2
 '''
 PARTS = [
     "root",
@@ -191,9 +206,11 @@ PARTS = [
     "price",
     "half",
     "halves",
+    "lucky_day",
+    "test_sums",
 ]
 FILES = {"words.txt": "a b\n", "tariff.py": "RATE = 'High'\n"}
-SCRIPTS = ("add_two", "greet", "menu")
+SCRIPTS = ("add_two", "greet", "menu", "test_sums")
 
 RIGHT = {
     "root": "import math\ndef root(x):\n    return round(math.sqrt(x), 2)",
@@ -218,6 +235,9 @@ RIGHT = {
     "    return f\"{word in open('words.txt').read()} {RATE}\".upper()",
     "half": "def half(n):\n    return int(n / 2)",
     "halves": "def halves(numbers):\n    return [half(100 * n) for n in numbers]",
+    "lucky_day": "import random\nfrom datetime import datetime\n"
+    "def lucky_day():\n    return random.randrange(99) + 1 + datetime.now().day",
+    "test_sums": "from sums import TWO\ndef test_two():\n    assert TWO == 1 + 1",
 }
 
 

@@ -90,6 +90,13 @@ def test_other_tests_are_told_which_version_showed_it(checked, source, status, s
     assert not marks.all_findings[0].watch
 
 
+def test_a_solution_that_fails_on_every_version_is_refused(own, tmp_path):
+    misspelt = EXERCISES.replace("import halving", "import halvign")
+    faulty = write(tmp_path, {"set.toml": (own / "set.toml").read_text(), "e.py": misspelt})
+    with pytest.raises(ValueError, match=r"line \d+: `test_half` fails in every case.*halvign"):
+        validated_set(faulty)
+
+
 @pytest.mark.parametrize(
     "tests", [IMPORTS + RIGHT[1], "import halving\nhalf = halving.half\n" + BOTH]
 )
