@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cogito_edu.marking.calls import Call
-from cogito_edu.marking.comparing import PRINTED, RETURNED
+from cogito_edu.marking.comparing import RETURNED
 from cogito_edu.marking.exercise import Mistake
 from cogito_edu.running.serialising import Opaque
 
@@ -24,7 +24,7 @@ def _returns_text(call: Call) -> bool:
 
 def _returns_instead_of_printing(call: Call) -> bool:
     """It returned a value and printed nothing, but this task is about what is printed."""
-    prints_too_little = call.difference and call.difference.aspect == PRINTED and not call.printed
+    prints_too_little = call.difference and call.reference.printed and not call.printed
     return bool(prints_too_little and call.expected is None and call.value is not None)
 
 

@@ -229,12 +229,13 @@ def is_mostly_right(calls: Calls) -> bool:
     hidden = calls.where(lambda call: call.case.hidden) or calls
     answers = {call: answer_in(call.reference) for call in calls}
     [(commonest, times)] = Counter(map(answers.get, hidden)).most_common(1)
-    others = calls.where(lambda call: answers[call] != commonest)
-    kinds = [hidden, others.where(lambda call: call.case.hidden) or others]
+    kinds = [hidden, hidden.where(lambda call: answers[call] != commonest)]
     if times > max(len(hidden) * _COMMON, 2):
         kinds.append(hidden.where(lambda call: answers[call] == commonest))
+    others = calls.where(lambda call: answers[call] != commonest)  # all hidden ones may be alike
+    is_a_guess = bool(others) and not others.share()
     was_cut_short = any(call.failure and call.failure.is_costly for call in hidden)
-    return not was_cut_short and all(kind.share() > 0.5 for kind in kinds if kind)
+    return not (is_a_guess or was_cut_short) and all(kind.share() > 0.5 for kind in kinds if kind)
 
 
 def is_always_right(calls: Calls) -> bool:

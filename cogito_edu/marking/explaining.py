@@ -15,7 +15,7 @@ from cogito_edu.marking.scoring import Criterion
 from cogito_edu.marking.solutions import ALL_OUTPUT
 from cogito_edu.marking.student_code import StudentCode
 from cogito_edu.marking.traces import Account, account_of, kept_state
-from cogito_edu.running.messages import NOT_RECORDED, TYPED, Failure, Observation, is_stop
+from cogito_edu.running.messages import NOT_RECORDED, PROMPT, TYPED, Failure, Observation, is_stop
 from cogito_edu.running.serialising import shown
 from cogito_edu.words import first_few, listed, ordinal, quotable
 
@@ -138,9 +138,9 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
     inputs, difference = _inputs_of(call), call.difference
     if call.failure:
         error = explained(call.failure, inputs)
-        wanted = f" It should {_raising(difference.expected)}." if difference else ""
         finding = replace(error, call=finding.call, transcript=finding.transcript)
-        return replace(finding, text=finding.text + wanted, is_dialogue=bool(call.case.typed))
+        text = f"{finding.text} {_instead_of_the_error(exercise, call)}".strip()
+        return replace(finding, text=text, is_dialogue=bool(call.case.typed))
     if difference and difference.aspect != "returned":
         return _side_effect(exercise, call, difference, finding)
     if not difference and (raised := call.record.failure) and raised.declared:
@@ -170,6 +170,8 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     def saying(text: str) -> Finding:
         return replace(base, text=f"{inputs} {text} {base.text}".strip())
 
+    if aspect == RAISED and exercise.is_tests:
+        return saying("passed. That version is wrong, so one of your tests should fail.")
     if aspect == RAISED:
         ended = "ended normally" if expected == "SystemExit" else "raised no error"
         gave = f", and gave `{shown(got)}`" if got is not None else ""
@@ -197,6 +199,19 @@ def _side_effect(exercise: Exercise, call: Call, difference: Difference, base: F
     return saying(f"{verb} too little: {mismatch.what} `{mismatch.expected}` should come next.")
 
 
+def _instead_of_the_error(exercise: Exercise, call: Call) -> str:
+    """Say what the solution did in that case, if that helps."""
+    if exercise.is_tests:
+        may_be_wrong = call.was_stopped or call.difference
+        return "" if may_be_wrong else "That version is right, so your tests should pass."
+    if call.difference:
+        return f"It should {_raising(call.difference.expected)}."
+    kinds = [kind for kind, _ in call.reference.output]
+    if isinstance(call.error, EOFError) and kinds.count(PROMPT) > kinds.count(TYPED):
+        return "In this task the input does end like that, so catch the error with `except`."
+    return ""
+
+
 def _raising(error: str) -> str:
     is_exit = error == "SystemExit"
     return 'leave with an error, as `sys.exit("Why")` does' if is_exit else f"raise `{error}`"
@@ -218,7 +233,8 @@ def _finding_for(
     name, case = student.names.get(exercise.name, exercise.name), call.case
     is_a_name = exercise.kind == "variable" and not case.steps
     subject = name if is_a_name else case.as_code(name, exercise.is_script, call.steps_needed)
-    transcript = dialogue.indented(call.screen) if case.typed else call.printed
+    has_crashed = bool(call.failure) and not call.was_stopped
+    transcript = dialogue.indented(call.screen, has_crashed) if case.typed else call.printed
     return Finding(code, text, call=subject, transcript=transcript[:MAX_TRANSCRIPT])
 
 

@@ -89,7 +89,7 @@ _KEEPS_STATE = Account(
     "Line {line} changes `{name}`, which is made only once, so each call starts from what the "
     "last one left in it.",
     "keeps-state",
-    ("Set it up inside the function, so that each call gets a new one.",),
+    ("Set it up inside the function, or for an object in `__init__`, so that each gets its own.",),
 )
 
 

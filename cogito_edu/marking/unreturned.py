@@ -37,6 +37,8 @@ def _with_other_answer(exercise: Exercise, call: Call) -> Call:
     for value, given_by in _candidates(call):
         readings.append(other := copy(call))
         other.value, other.given_by = value, given_by
+        if given_by == "print" and not call.reference.printed:
+            other.output = call.reference.output  # what it printed has been read as its value
         exercise.assess(other)
     return max(readings, key=lambda other: other.is_right, default=call)
 

@@ -72,6 +72,8 @@ class Project:
         for code in self.answering:
             for part, script in _scripts_in(code, self._scripts).items():
                 self._add_module(f"{part}.py", script)
+        if before or self._modules:  # then a script's lines need its name
+            own = [cell if cell.number else cell._replace(name=main.path) for cell in own]
         self.cells = [*before, *own, *self._modules.values()]
 
     @property

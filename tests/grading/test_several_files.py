@@ -223,6 +223,16 @@ def test_a_data_file_that_a_cases_own_folder_lacks_asks_for_review(tmp_path):
     assert "`factor.txt` was handed in, but may not have been found" in result.reason
 
 
+def test_among_several_scripts_each_is_named(marked, tmp_path):
+    result = marked({"a.py": DOUBLE.replace("2", "3"), "b.py": TOTAL.replace("sum", "len")})
+    assert [str(part.findings[0].line) for part in result.marks.parts] == [
+        "a.py, line 2",
+        "b.py, line 2",
+    ]
+    page = (tmp_path / "marks/feedback/kim.html").read_text(encoding="utf-8")
+    assert ("<h3>a.py</h3>" in page, "<h3>b.py</h3>" in page) == (True, True)
+
+
 def test_a_script_is_not_taken_for_the_file_that_it_could_not_open(tmp_path):
     source = "from cogito_edu import exercise\n@exercise(script=True)\ndef show():\n    print(1)"
     files = {"set.toml": 'exercises = ["e.py"]\n[points]\nshow = 10\n', "e.py": source}

@@ -109,6 +109,7 @@ def score(set, part, body):
         ("column_sums", "return n.sum(axis=1)", 0),
         ("is_leap", "return False", 0),
         ("is_even", "return False", 0),
+        ("is_even", "return n == 2", 4),
     ],
 )
 def test_the_grader_and_the_handout_agree(part, body, points, folder):

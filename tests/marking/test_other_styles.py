@@ -10,6 +10,7 @@ from tests.grading.handing_in import write
 
 EXERCISES = """import json
 import random
+import sys
 
 from cogito_edu import Case, exercise
 
@@ -67,6 +68,16 @@ def third(n):
     print(n / 3, "of a cake")
 
 
+@exercise(cases=[(1,), (2,)], compare=("printed", "returned"))
+def dots(n):
+    print("." * n)
+
+
+@exercise(cases=[Case(typed=range(20))])
+def count():
+    return len(list(sys.stdin))
+
+
 class Shape:
     def __init__(self, side):
         self.side = side
@@ -99,6 +110,7 @@ SHUFFLE = "import random\ndef mixed(items):\n    random.shuffle(items)\n    retu
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     parts = ["tip", "bar", "join", "flat", "pairs", "mixed", "lowest", "third", "Square"]
+    parts += ["dots", "count"]
     settings = 'exercises = ["e.py"]\n[points]\n' + "".join(f"{part} = 10\n" for part in parts)
     return write(tmp_path_factory.mktemp("styles"), {"set.toml": settings, "e.py": EXERCISES})
 
@@ -151,6 +163,7 @@ def test_a_right_answer_gets_full_marks(part, source, marked):
         ("pairs", "def pairs(n):\n    return [[1, 0], [2, 1]]", "only its outer items in any"),
         ("pairs", "def pairs(n):\n    return [*zip([0, 1], [1, 2])]", "without `zip`, `map`."),
         ("lowest", "def lowest(items):\n    return str(items[0])", "should raise `ValueError`."),
+        ("dots", "def dots(n):\n    return '.' * n", "It returned a value and printed nothing"),
         ("mixed", SHUFFLE, "It left its argument as `["),
         ("Square", SQUARE.replace("@property", ""), "That is the method itself"),
         ("Square", SQUARE.replace("__repr__", "__str__"), "its class has no `__repr__`"),
@@ -168,6 +181,17 @@ def test_a_slip_is_put_into_words(part, source, told, marked):
 def test_no_caret_points_at_a_number_that_is_close_enough(number, is_marked, marked):
     [finding] = marked("third", f"def third(n):\n    print({number}, 'of a pie')").all_findings
     assert finding.transcript.endswith("^") == is_marked
+
+
+def test_a_printed_answer_keeps_most_points_where_output_is_compared_too(marked):
+    marks = marked("lowest", "def lowest(items):\n    print(min(items))")
+    assert (marks.score, marks.status) == (8, "graded")
+
+
+def test_a_crash_at_the_end_of_the_input_shows_that_end_and_its_cure(marked):
+    [finding] = marked("count", "def count():\n    while True:\n        input()").all_findings
+    assert finding.message.endswith("so catch the error with `except`.")
+    assert finding.transcript.split()[-1] == "19"
 
 
 def test_handing_back_a_find_at_once_is_not_blamed(marked):

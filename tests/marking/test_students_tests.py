@@ -76,10 +76,14 @@ def test_tests_that_catch_every_wrong_version_earn_their_points(checked, source)
 @pytest.mark.parametrize(
     ("source", "status", "said"),
     [
-        ("def test_it():\n    assert half(4) == 2", "graded", "n // 2'`) raised no error"),
-        (f"def check_it():\n    {BOTH}", "graded", "raised no error"),
+        (
+            "def test_it():\n    assert half(4) == 2",
+            "graded",
+            "// 2'`) passed. That version",
+        ),
+        (f"def check_it():\n    {BOTH}", "graded", "one of your tests should fail"),
         ("def test_it():\n    assert half(3) == 1", "graded", "n / 2'`) stopped with `Assertion"),
-        ("def test_it():\n    assert halve(3) == 1.5", "graded", "stopped with `NameError"),
+        ("def test_it():\n    assert halve(3) == 1.5", "graded", "so your tests should pass"),
         (f"def test_it(capsys):\n    {BOTH}", "review", "such as a fixture, so it was not tried."),
     ],
 )
