@@ -10,6 +10,7 @@ from nbformat import NotebookNode, v4
 from cogito_edu import materials
 from cogito_edu.authoring.markdown import escape_statement, escape_title
 from cogito_edu.authoring.notebooks import ANY_PYTHON
+from cogito_edu.marking.comparing import PRINTED
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.exercise_files import is_own
 from cogito_edu.marking.findings import tidy
@@ -135,8 +136,11 @@ def _notes_on_options(exercise: Exercise) -> Iterator[str]:
         yield f"Running the cell saves it as `{file}`. Begin each test function's name with `test`."
     elif exercise.is_script:
         yield f"Running the cell saves it as `{file}`. To try it, run `%run {file}` in a new cell."
+    if PRINTED in exercise.options.aspects and any(case.typed for case in exercise.cases.first):
+        yield "Put any prompt inside `input(…)`, as all that you print is part of your answer."
     if exercise.uses:
-        yield f"You may call {listed([f'`{each}`' for each in exercise.uses])}."
+        verb = "copy or import" if exercise.is_script else "call"
+        yield f"You may {verb} {listed([f'`{each}`' for each in exercise.uses])}."
     names = exercise.run_settings.forbidden.names if exercise.run_settings.forbidden else ()
     if names := [f"`{n.partition(':')[2]}`" for n in names if not n.startswith("cogito_edu")]:
         yield f"Do not call {first_few(names)}."

@@ -32,7 +32,13 @@ class Case:
         seed: int | None = None,
         today: object = None,
         hidden: bool = False,
+        **unknown: object,
     ) -> None:
+        for name in unknown:
+            raise TypeError(
+                f"`{name}` is not an option of `Case`. Give lines of input as `typed=`, and "
+                f"a keyword argument as `keywords={{{name!r}: …}}`."
+            )
         self.arguments, self.hidden = arguments, hidden
         self.seed, self.today = seed, None if today is None else _date(today)
         if seed is not None and not (type(seed) is int and seed >= 0):

@@ -33,6 +33,7 @@ _WITH_NO_PRINTED_PROMPTS = 3  # of the readings. A solution has all its prompts 
 _COLLECTIONS = (list, tuple, set, frozenset)
 # A dash after a word or a number is a hyphen, and no minus sign.
 _NUMBER = re.compile(r"((?:(?<![\w)])-)?\d{1,30}(?:\.\d{1,30})?(?:e[-+]\d{1,3})?)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")  # a comma that may group digits, or part numbers
 
 
 @dataclass(frozen=True)
@@ -120,12 +121,12 @@ class Comparison:
         left_out = () if self.same == EXACTLY else (PROMPT, TYPED)
         yield "".join(text for location, text in output if location not in left_out)
         if left_out and any(location == PROMPT for location, _ in output):
-            for prompt_end, keeps_whole_lines in product((None, "", "\n"), (False, True)):
-                yield _without_prompts(output, prompt_end, keeps_whole_lines)
+            for has_printed_prompts, keeps_whole_lines in product((False, True), repeat=2):
+                yield _without_prompts(output, has_printed_prompts, keeps_whole_lines)
 
     def leeway(self, expected: Any) -> str:
         """Say how an answer may differ from `expected`, or return ""."""
-        if self.tolerance:
+        if self.tolerance and numbers_in(repr(expected)):
             return f"to within {self.tolerance:g}"
         items = expected if type(expected) is list else ()
         if self.same == ANY_ORDER and any(isinstance(item, list | tuple) for item in items):
@@ -134,7 +135,8 @@ class Comparison:
 
     def texts(self, text: str, expected: str) -> bool:
         if self.same == NUMBERS:
-            return self._equal(numbers_in(text), numbers_in(expected))
+            pairs = (text, expected), (_THOUSANDS.sub("", text), _THOUSANDS.sub("", expected))
+            return any(self._equal(*map(numbers_in, pair)) for pair in pairs)
         lines, wanted = self.lines(text), self.lines(expected)
         if callable(self.same):
             return self.values("\n".join(lines), "\n".join(wanted))
@@ -181,6 +183,8 @@ class Comparison:
             keys = list if self.same == EXACTLY else set
             has_the_keys = isinstance(value, dict) and keys(value) == keys(expected)
             return has_the_keys and all(self._equal(value[key], expected[key]) for key in expected)
+        if isinstance(expected, set | frozenset) and isinstance(value, set | frozenset):
+            return _in_any_order(value - expected, expected - value, self._equal)
         if type(value) is bool and type(expected) is not bool:
             return False
         if type(value) is type(expected) is int and self.tolerance is None:
@@ -200,15 +204,12 @@ class Comparison:
         return False
 
 
-def _without_prompts(output: Output, prompt_end: str | None, keeps_whole_lines: bool) -> str:
-    """Drop the prompts. One may span several lines, or be printed before a bare `input()`.
-
-    `prompt_end` is the `end=` of such a `print`, or `None` to suppose that there is none.
-    """
+def _without_prompts(output: Output, has_printed_prompts: bool, keeps_whole_lines: bool) -> str:
+    """Drop the prompts. One may be printed before a bare `input()`, or span several lines."""
     text, is_waiting = "", False
     for location, piece in output:
-        if location == PROMPT and prompt_end is not None and not piece:
-            text = text[: text.removesuffix(prompt_end).rfind("\n") + 1]
+        if location == PROMPT and has_printed_prompts and not piece:
+            text = text[: text.rfind("\n") + 1]
         elif location == PROMPT and keeps_whole_lines:
             text += piece[: piece.rfind("\n") + 1]
         elif location not in (PROMPT, TYPED):

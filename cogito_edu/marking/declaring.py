@@ -117,6 +117,7 @@ def exercise(
             stub=starter_code or blanks.get(kind) or _stub(solution, kind),
             starter=_as_buggy_solution(starter_code, solution, kind),
             options=comparison,
+            is_compared_by_default=compare is _USUAL and not script,
             raises=errors,
             repeat=repeat,
             endless=bool(endless),

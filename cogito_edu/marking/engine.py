@@ -100,7 +100,8 @@ class Marking:
         self._replaced[name] = [n for n in stand_ins if n in self._set.parts and self._is_wrong(n)]
         notes = list(self._notes(exercise, stand_ins))
         if share < 1:
-            notes += self._doubts(exercise, verdicts, any(not a.is_conclusive for a in attempts))
+            replaced = [each.is_conclusive for each in attempts if each.stand_ins]
+            notes += self._doubts(exercise, verdicts, bool(replaced) and not replaced[-1])
         return [*verdicts, *self._style_verdicts(exercise), *map(Verdict, notes)]
 
     def _style_verdicts(self, exercise: Exercise) -> list[Verdict]:
@@ -132,19 +133,24 @@ class Marking:
         hidden = filter(str.isidentifier, self._student.look(exercise.name).hidden_builtins)
         builtins = {name: StandIn(f"from builtins import {name}") for name in hidden}
         wrong = [name for name in used if self._needs_stand_in(name)]
-        if any(not self._exercises[name].is_public for name in wrong):
-            # Recorded answers go only with the random answers that were recorded with them.
-            wrong += [name for name in used if self._exercises[name].repeat > 1]
-        for choice in product(*(self._stand_ins(name, exercise) for name in wrong)):
-            if stand_ins := dict(zip(wrong, choice, strict=True)):
-                yield stand_ins
-            if builtins:
-                yield stand_ins | builtins
+        groups = [wrong]
+        if wrong != used and any(not self._exercises[name].is_public for name in wrong):
+            # Their right parts may lead to calls that were never recorded. The solution's cannot.
+            groups.append(used)
+        for group in groups:
+            for choice in product(*(self._stand_ins(name, exercise) for name in group)):
+                if stand_ins := dict(zip(group, choice, strict=True)):
+                    yield stand_ins
+                if builtins:
+                    yield stand_ins | builtins
         if not own_first:
             yield {}
 
     def _used_by(self, exercise: Exercise) -> list[str]:
         reaches = self._student.look(exercise.name).reaches
+        if exercise.is_script:
+            own = (cell for cell in self._student.cells if cell.name == f"{exercise.name}.py")
+            reaches = [word for cell in own for word in re.findall(r"\w+", cell.source)]
         return [n for n in exercise.uses if n in reaches or self._student.names.get(n) in reaches]
 
     def _has_stand_in(self, name: str) -> bool:

@@ -28,7 +28,9 @@ def check(exercise: Exercise) -> None:
         case = Case(steps=[*steps, example.source.strip()])
         [record] = exercise.solution.run(exercise.solution_target._replace(raises=()), [case])
         call = Call(case, record)
-        if record.failure and record.failure.kind in _NEEDS_MORE and not example.exc_msg:
+        raised = record.failure.kind if record.failure and not example.exc_msg else ""
+        is_only_a_sketch = raised == "NameError" and f"{exercise.name}(" in example.source
+        if raised in _NEEDS_MORE or is_only_a_sketch:  # such as `total(my_list)`
             return
         got = _as_in_a_doctest(call, call.printed.removeprefix(printed))
         if exercise.options.aspects and not _agrees(exercise, example, call, got):

@@ -47,6 +47,7 @@ class Exercise(Part):
     heading: str = ""  # the first line of its definition
     stub: str = ""  # what students begin from
     options: Comparison = field(default_factory=Comparison)
+    is_compared_by_default: bool = False  # by its value, as its author gave no `compare=`
     raises: tuple[str, ...] = ()
     repeat: int = 1
     endless: bool = False  # an answer may go on printing and asking, as a menu does
@@ -156,13 +157,19 @@ class Exercise(Part):
         return replace(self.options, scale=scale_of(answers))
 
     def target(self, is_live: bool) -> Target:
-        """Describe the answer to the student's side. Cases get folders only if they need files.
+        """Describe the answer to the student's side. Cases get folders only if they need them.
 
-        The grader has put the set's files beside a submission, but a notebook may lack them.
+        The grader has put the set's files beside a submission, but a notebook may lack them, and a
+        script must find them new each time.
         """
-        has_files = FILES in self.options.aspects or any(case.files for case in self.cases.first)
-        files = as_characters(self.files) if has_files or (is_live and self.files) else None
+        needs_folders = self._uses_files or (self.files and (is_live or self.is_script))
+        files = as_characters(self.files) if needs_folders else None
         return Target(self.name, self.kind, self.raises, files, self.imports, self.is_tests)
+
+    @cached_property
+    def _uses_files(self) -> bool:
+        calls = self.references(self.cases.first)
+        return FILES in self.options.aspects or any(c.case.files or c.record.files for c in calls)
 
     @cached_property
     def imports(self) -> Mapping[str, str]:

@@ -146,7 +146,8 @@ def _what_happened(exercise: Exercise, student: StudentCode, call: Call) -> Find
     if not difference and (raised := call.record.failure) and raised.declared:
         return replace(finding, verb=f"{inputs} raised".strip(), got=raised.said, line=raised.line)
     if not (difference or (exercise.has_a_value and not call.case.steps)):
-        return replace(finding, text=f"{inputs} went wrong. {call.failure_message}".strip())
+        text = f"{inputs} went wrong. {call.failure_message}".strip()
+        return replace(finding, text=text, is_dialogue=bool(call.case.typed))
     got = shown(difference.got if difference else call.value)
     if exercise.kind == "variable":  # to say what it should be would be to do the exercise
         return replace(

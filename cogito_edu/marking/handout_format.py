@@ -126,7 +126,8 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
 
     def exercise(old: dict[str, Any]) -> dict[str, Any]:
         lacking = {"kind": "fault", "lesson": "", "test": None, "same": None}
-        usual = {"kind": "function", "repeat": 1, "endless": False, "replies": {}}
+        usual = {"kind": "function", "repeat": 1, "endless": False}
+        usual |= {"replies": {each["name"]: {} for each in data["exercises"]}}
         usual |= {"is_tests": False, "imports": {}, "style": Style()}
         return old | {
             **usual,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from operator import eq
 
 from cogito_edu.marking import explaining
 from cogito_edu.marking.calls import Call, Calls
@@ -157,7 +158,7 @@ def _is_the_starter(exercise: Exercise, starter: Solution | None, calls: Calls) 
     has_right_answers = calls.share(lambda call: call.is_right and call.value is not None)
     if not (starter and (has_right_answers or (calls.share() and not exercise.has_a_value))):
         return False
-    return fits(exercise, Mistake("", "", buggy=starter), calls)
+    return fits(exercise, Mistake("", "", buggy=starter, same=eq), calls)
 
 
 def _remarks(exercise: Exercise, student: StudentCode, calls: Calls) -> Iterator[Finding]:

@@ -2,17 +2,20 @@
 
 import dis
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from inspect import isclass, isfunction, signature, unwrap
 from types import CodeType, ModuleType
 from typing import Any
 
+from cogito_edu.marking.calls import Call
 from cogito_edu.marking.cases import Case
 from cogito_edu.marking.choosing_cases import MAX_DETAILED
 from cogito_edu.marking.comparing import RETURNED
 from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise
 from cogito_edu.marking.exercise_files import fault_in
 from cogito_edu.marking.sets import ExerciseSet
+from cogito_edu.marking.solutions import variables_of
 from cogito_edu.marking.sources import is_in_a_set
 from cogito_edu.running.calling import Function
 from cogito_edu.running.serialising import MAX_DEPTH, MAX_ITEMS, Opaque, deserialise, serialise
@@ -102,35 +105,48 @@ def takes(function: Function, case: Case) -> bool:
     return True
 
 
-def unsendable(value: Any, is_steps: bool) -> str:
+def unsendable(call: Call, may_raise: bool) -> str:
     """Describe what in an answer cannot be compared, or return "". A `repr` can be compared."""
-    for odd in _opaque_in(value):
-        is_silent = odd.text == f"<{odd.kind}>"
-        if odd.kind in _CONTAINERS or (is_silent and not is_steps):
+    for odd in _opaque_in(call.value):
+        if odd.kind in _CONTAINERS or (odd.is_blank and not call.case.steps):
             return f"{_in_words(odd)}, which cannot be sent as data. {_WHAT_DATA_IS}"
+    last = call.value[-1] if call.case.steps else None
+    if isinstance(last, Opaque) and last.is_blank and not may_raise:
+        cure = "End with a step that looks inside it, by `list(…)` or an attribute."
+        return f"{_in_words(last)} in its last step, and any other would do as well. {cure}"
     return ""
 
 
-def secret_code(exercises: Iterable[Exercise]) -> set[Function]:
-    """Collect the solutions, all the set's code that they use, and the buggy solutions."""
+def secret_code(exercises: Iterable[Exercise], in_the_set: Collection[Exercise]) -> set[Function]:
+    """Collect the solutions, the set's code that they or the steps use, and the buggy solutions."""
     secret: set[Function] = set()
     for exercise in exercises:
         solution = exercise.solution.function
-        secret.update(filter(is_in_a_set, _reached_from(solution, set(), ())))
+        assert solution
+        cases = exercise.cases.first if exercise in in_the_set else ()
+        names = re.findall(r"\w+", " ".join(step for case in cases for step in case.steps))
+        used = [solution, *map(variables_of(solution).get, names)]
+        secret.update(filter(is_in_a_set, _reached_from(used, set(), ())))
         secret.update(m.buggy.function for m in exercise.mistakes if m.buggy and m.buggy.function)
     return secret
 
 
-def _reached_from(value: Any, met: set[Function], parts: Collection[object]) -> Iterator[Function]:
-    """Yield the value and the functions and classes that it names, also through the set's own."""
+def _reached_from(value: Any, met: set[int], parts: Collection[object]) -> Iterator[Function]:
+    """Yield the functions and classes that the value is, holds or names, through the set's own."""
     value = value.solution.function if isinstance(value, Exercise) else value
     value = getattr(value, "__func__", None) or getattr(value, "fget", value)
-    if not callable(value) or not (isclass(value) or isfunction(unwrap(value))) or value in met:
+    value = type(value) if is_in_a_set(type(value)) else value
+    if id(value) in met:
         return
-    is_another_part = bool(met) and value in parts
-    met.add(value)
+    is_first = not met
+    met.add(id(value))
+    if isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _reached_from(item, met, parts)
+    if not callable(value) or not (isclass(value) or isfunction(unwrap(value))):
+        return
     yield value
-    if is_in_a_set(value) and not is_another_part:
+    if is_in_a_set(value) and (is_first or value not in parts):
         function = unwrap(value)
         is_class = isclass(value)
         inside = (

@@ -73,6 +73,8 @@ def _validated_twice(folder: Path, version: str, seed: int) -> list[dict[str, An
         return []
     records = _validated(folder, seed, None)
     _validated(folder, seed, records)
+    for advice in filter(None, (each["advice"] for each in records)):
+        print(advice, file=sys.stderr)
     return records
 
 

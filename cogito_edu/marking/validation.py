@@ -18,7 +18,16 @@ from typing import Any, TextIO, TypeVar
 from cogito_edu.marking import examples, handout_format, static_checks
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.cases import Case, distinct
-from cogito_edu.marking.comparing import ARGUMENTS, FILES, PRINTED, RAISED, RETURNED, STEPS
+from cogito_edu.marking.comparing import (
+    ARGUMENTS,
+    FILES,
+    NUMBERS,
+    PRINTED,
+    RAISED,
+    RETURNED,
+    STEPS,
+    numbers_in,
+)
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.exercise_files import fault_in, in_words, last_line, parts_in, place_of
 from cogito_edu.marking.judging import fits
@@ -28,6 +37,7 @@ from cogito_edu.marking.settings import FaultySet, settings
 from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.stand_ins import replies_of
 from cogito_edu.running.batches import answers
+from cogito_edu.running.calling import Function
 from cogito_edu.running.messages import Failure, RunSettings
 from cogito_edu.running.patching import patched
 from cogito_edu.running.serialising import shown
@@ -61,13 +71,11 @@ class Validation:
         own = parts_in(found.settings, lambda path, load: self._timed((path, 1), "The file", load))
         self._set = assembled(found, own)
         self._exercises = [each for each in self._set.exercises.values() if not each.is_public]
-        self._secret = static_checks.secret_code(
-            part for part in own.values() if isinstance(part, Exercise)
-        )
+        self._own = [part for part in own.values() if isinstance(part, Exercise)]
 
     def first_run(self) -> list[dict[str, Any]]:
-        """Check each exercise, and return its record for a handout and its complete one."""
-        found = []
+        """Check each exercise. Return its handout's record, its complete one, and any advice."""
+        advice = []
         for exercise in self._exercises:
             static_checks.check_exercise(exercise, self._set)
             cases = self._cases(exercise, order=1)
@@ -75,13 +83,15 @@ class Validation:
             self._check_mistakes(exercise, cases)
             self._check_batches(exercise)
             self._timed(place_of(exercise), "An example", partial(examples.check, exercise))
-            found.append(
-                {"shown": self._record(exercise, True), "whole": self._record(exercise, False)}
-            )
+            advice.append(_advice(exercise, calls))
             if len(json.dumps([[c.case.data, c.record] for c in calls])) > MAX_MEGABYTES * 10**6:
                 text = f"The cases and answers of `{exercise.name}` are over {MAX_MEGABYTES} MB."
                 raise fault_in(_source_of_cases(exercise), f"{text} Give fewer or smaller ones.")
-        return found
+        secret = static_checks.secret_code(self._own, self._exercises)
+        return [
+            {"shown": self._record(each, secret), "whole": self._record(each, None), "advice": text}
+            for each, text in zip(self._exercises, advice, strict=True)
+        ]
 
     def second_run(self, first: list[dict[str, Any]]) -> None:
         """Check that other seeds, another date and the opposite order change no answer."""
@@ -157,13 +167,16 @@ class Validation:
             cure = "Make it return its answer" if RETURNED in aspects else "Make it give one"
             cure += "".join(f', or add `compare="{each}"`' for each in done if done[each])
             raise fault_in(exercise, f"`{name}` gives no answer to compare in any case. {cure}.")
+        is_by_numbers = exercise.options.same == NUMBERS and aspects[:1] == (PRINTED,)
+        if is_by_numbers and not any(numbers_in(call.printed) for call in calls):
+            raise fault_in(exercise, f'`{name}` prints no numbers. Leave out `same="numbers"`.')
         if exercise.is_tests and all(call.error for call in calls):
             text = f"`{name}` fails in every case, first with `{calls[0].error!r}`."
             raise fault_in(exercise, f"{text} Give it a case whose module passes the tests.")
         for call in calls:
             subject = _described(exercise, call, name)
             if RETURNED in aspects and (
-                odd := static_checks.unsendable(call.value, bool(call.case.steps))
+                odd := static_checks.unsendable(call, bool(exercise.raises))
             ):
                 raise fault_in(exercise, f"{subject} returns {odd}")
             exercise.assess(call)
@@ -197,14 +210,14 @@ class Validation:
             run = partial(list[Any], answers(exercise.solution.function, batch))
             self._timed(place_of(exercise), f"`{exercise.name}`", run)
 
-    def _record(self, exercise: Exercise, is_for_students: bool) -> dict[str, Any]:
+    def _record(self, exercise: Exercise, secret: set[Function] | None) -> dict[str, Any]:
+        """Record the exercise for students, without the `secret` code; or with `None`, whole."""
+
         def cases_of(part: Exercise) -> list[Case]:
-            return part.cases.shown if is_for_students else part.cases.drawn(self._seed).cases
+            return part.cases.drawn(self._seed).cases if secret is None else part.cases.shown
 
         self._announce(place_of(exercise), f"`{exercise.name}`")
-        record = handout_format.record_of(
-            exercise, cases_of(exercise), self._secret if is_for_students else ()
-        )
+        record = handout_format.record_of(exercise, cases_of(exercise), secret or ())
         for part in (each for each in self._exercises if each.name in exercise.uses):
             if part.kind == "function":
                 record["replies"][part.name] = replies_of(
@@ -229,6 +242,19 @@ class Validation:
         except (Exception, SystemExit) as error:
             place = last_line(error, self._files) or place
             raise FaultySet(*place, f"{subject} raised {in_words(error)}") from None
+
+
+def _advice(exercise: Exercise, calls: Calls) -> str:
+    """Name the option for what a solution does besides returning. That is no fault of the set."""
+    done = {PRINTED: any(c.printed for c in calls), FILES: any(c.record.files for c in calls)}
+    more = [aspect for aspect in done if done[aspect]]
+    if not more or not exercise.is_compared_by_default or any(c.case.steps for c in calls):
+        return ""
+    text = (
+        f"Only what `{exercise.name}` returns is compared. If students' code must do the rest too, "
+        f'add `compare={(RETURNED, *more)}`. If not, add `compare="returned"`.'
+    )
+    return str(fault_in(exercise, text))
 
 
 def _compare(exercise: Exercise, call: Call, before: Call) -> None:

@@ -97,7 +97,7 @@ class CaseRun:
         self._arguments = deserialise(case.get("arguments", []), keeps_arrays=True)
 
     def prepare(self, folder: CaseFolder, limits: Limits, seed: int) -> None:
-        folder.prepare(self.case)
+        folder.prepare(self.case, self._is_script)
         limits.reseed(self.case.get("seed", seed))
         limits.next_call()
         sys.argv = [f"{self._target.name}.py", *self.case.get("argv", ())]  # `Limits` puts it back

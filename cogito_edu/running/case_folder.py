@@ -24,11 +24,14 @@ class CaseFolder:
     def __init__(self, path: Path | None, shared: Mapping[str, str]) -> None:
         self._path, self._shared = path, shared
         self._given: dict[str, bytes] = {}
-        self._modules: list[str] = []  # that the case gives
+        self._modules: list[str] = []  # that are to be imported afresh
         self.patches = Patches()
 
-    def prepare(self, case: Mapping[str, Any]) -> None:
-        """Empty the folder, and write the files of the set and of this case."""
+    def prepare(self, case: Mapping[str, Any], is_script: bool) -> None:
+        """Empty the folder, and write the files of the set and of this case.
+
+        The case's modules will be imported afresh. For a script, so will the set's.
+        """
         if not self._path:
             return
         import shutil  # few cases have files, and the sandbox compiles each library that it loads
@@ -43,7 +46,8 @@ class CaseFolder:
         for name, content in self._given.items():
             (self._path / name).parent.mkdir(parents=True, exist_ok=True)
             (self._path / name).write_bytes(content)
-        self._modules = [name[:-3] for name in case.get("files", ()) if name.endswith(".py")]
+        fresh = files if is_script else case.get("files", ())
+        self._modules = [name.removesuffix(".py") for name in fresh if name.endswith(".py")]
         for name in sys.modules.keys() & self._modules:  # a notebook may have imported its own
             self.patches.update(sys.modules, {name: None})
             del sys.modules[name]

@@ -79,11 +79,14 @@ class Loader:
 class Modules:
     """The files handed in beside the answer, for Python's `import` to find.
 
-    `steps` has each by its path without `.py`, such as `util` or `lib/__init__`.
+    `steps` has each by its path without `.py`, such as `util` or `lib/__init__`. Each starts with
+    the variables in `extras`, and `stand_ins` take the place of whatever it gives those names.
     """
 
-    def __init__(self, steps: dict[str, list[Step]], extras: dict[str, Any]) -> None:
-        self._steps, self._extras = steps, extras
+    def __init__(
+        self, steps: dict[str, list[Step]], extras: dict[str, Any], stand_ins: dict[str, Any]
+    ) -> None:
+        self._steps, self._extras, self._stand_ins = steps, extras, stand_ins
         self._imported: list[str] = []
 
     @contextmanager
@@ -133,6 +136,7 @@ class Modules:
                 exec(code, vars(module))
             except ignored:
                 ignored = (Exception, *ends)
+            vars(module).update({n: f for n, f in self._stand_ins.items() if n in vars(module)})
 
 
 class Script(NamedTuple):

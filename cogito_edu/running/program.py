@@ -50,7 +50,7 @@ def _run(program: Compiled, limits: Limits, options: RunOptions, lists: Any) -> 
     with (
         patched_dict(sys.modules, {"__main__": main}),
         restored_logging(starts_empty=True),
-        Modules(program.modules, hooks).importable(),
+        Modules(program.modules, hooks, {}).importable(),
     ):
         failures = [failure for failure in loader.run(cells) if failure.kind != "SystemExit"]
     return ProgramRun(

@@ -36,6 +36,11 @@ class Opaque:
     def __repr__(self) -> str:
         return self.text
 
+    @property
+    def is_blank(self) -> bool:
+        """Is only its class known, as when that has no `__repr__`?"""
+        return self.text == f"<{self.kind}>"
+
 
 def serialise(value: Any, depth: int = MAX_DEPTH, keeps_arrays: bool = False) -> Any:
     """Return numbers, strings and lists as they are, and other things as `{tag: contents}`.

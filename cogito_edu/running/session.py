@@ -100,7 +100,7 @@ class StudentSession:
         steps = [step for step in self._work.steps if step[0].location in locations]
         with (
             Limits(self.namespace, request.run_settings, self._work.constants) as limits,
-            Modules(self._work.modules, {}).importable(),
+            Modules(self._work.modules, {}, {}).importable(),
         ):
             limits.reseed(request.seed)
             loader = Loader(self.namespace, limits, hurries=True)
@@ -132,13 +132,14 @@ class StudentSession:
         namespace, before = self.namespace, dict(self.namespace)
         is_script = target.kind == "script"
         try:
-            namespace.update({n: function_of(each) for n, each in run_settings.stand_ins.items()})
+            stand_ins = {n: function_of(each) for n, each in run_settings.stand_ins.items()}
+            namespace.update(stand_ins)
             seeds = (
                 self._work.constants
                 if is_script
                 else inspecting.literals_in(namespace, target.name)
             )
-            modules = Modules(self._work.modules, {})
+            modules = Modules(self._work.modules, {}, stand_ins)
             with (
                 refilled_afterwards(
                     inspecting.shared_between_calls(namespace, target.name).values()

@@ -112,7 +112,7 @@ def compare(students, repeats):
     print(f"{'':26}{'nbgrader':>9} {'cogito-edu':>11} {'ratio':>6}")
     for name, pairs in rows.items():
         theirs, ours = map(statistics.median, zip(*pairs, strict=True))
-        missed = "  over the target" * (ours / theirs > TARGET_RATIO)
+        missed = "  over the target" if ours / theirs > TARGET_RATIO else ""
         print(f"{name:26}{theirs:>9.2f} {ours:>11.2f} {ours / theirs:>6.2f}{missed}")
 
 

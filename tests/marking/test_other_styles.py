@@ -136,7 +136,7 @@ def marked(folder, tmp_path, monkeypatch):
     [
         ("tip", f"{CENTS}if __name__ == '__main__':\n    print(cents(input()))\n    exit()"),
         ("tip", f"{CENTS}def main():\n    print(cents(input('How much? ')))\nmain()"),
-        ("tip", f"{CENTS}print('How much?')\nprint(cents(input()))"),
+        ("tip", f"{CENTS}print('How much? ', end='')\nprint(cents(input()))"),
         ("bar", "from sys import stdout\ndef bar(n):\n    stdout.write('#' * n + '\\n')"),
         ("join", JOIN),
         ("Square", SQUARE),

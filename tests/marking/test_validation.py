@@ -113,6 +113,7 @@ def test_a_faulty_setting(old, new, told, tmp_path):
         (HINTS, "compare=None", "@exercise", "`@to_celsius.criterion(1)`"),
         ('title="Frost [days]"', "script=True", "def some_weeks", "a script takes none"),
         (DEGREES, "return [Case(typed='3')]", "return [Case", "as in `typed=['3']`"),
+        (DEGREES, "return [Case(input=['3'])]", "return [Case", "lines of input as `typed=`"),
         ('["to_celsius"]', '["to_celcius"]', "@exercise(cases=some_w", "mean `to_celsius`?"),
     ],
 )
