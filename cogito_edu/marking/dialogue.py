@@ -4,7 +4,14 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from cogito_edu.marking.calls import Call
-from cogito_edu.marking.comparing import ANY_ORDER, EXACTLY, NUMBERS, Comparison, numbers_in
+from cogito_edu.marking.comparing import (
+    ANY_ORDER,
+    EXACTLY,
+    NUMBERS,
+    PRINTED,
+    Comparison,
+    numbers_in,
+)
 from cogito_edu.running.messages import PROMPT, TYPED
 from cogito_edu.running.serialising import shown
 
@@ -41,6 +48,15 @@ def mismatch(comparison: Comparison, text: str, expected: str) -> Mismatch:
     got, wanted = ("" if line is None else shown(line) for line in lines)
     offset = sum(map(len, text.splitlines(keepends=True)[:number]))
     return Mismatch("the line", got, wanted, lines, offset, comparison.same == EXACTLY)
+
+
+def may_print_its_prompts(comparison: Comparison, call: Call) -> bool:
+    """Does it call `input()` with no prompt, and print all the right lines among others?"""
+    if not (call.difference and call.difference.aspect == PRINTED):
+        return False
+    lines, wanted = iter(call.printed.splitlines()), comparison.lines(call.reference.printed)
+    has_them_all = all(any(comparison.texts(line, each) for line in lines) for each in wanted)
+    return has_them_all and any(kind == PROMPT and not text for kind, text in call.output)
 
 
 def marked(comparison: Comparison, call: Call, found: Mismatch) -> str:

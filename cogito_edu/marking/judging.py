@@ -11,6 +11,7 @@ from cogito_edu.marking import explaining
 from cogito_edu.marking.calls import Call, Calls
 from cogito_edu.marking.common_mistakes import COMMON_MISTAKES
 from cogito_edu.marking.comparing import PRINTED, RETURNED
+from cogito_edu.marking.dialogue import may_print_its_prompts
 from cogito_edu.marking.exercise import USUAL_CRITERIA, Exercise, Mistake, Test
 from cogito_edu.marking.findings import NOT_TRIED, Finding
 from cogito_edu.marking.running_cases import calls_of
@@ -38,6 +39,11 @@ _SETS_THE_SEED = Finding(
 _IS_THE_STARTER = Finding(
     "starter-code", "It still does just what the starter code does.", "remark"
 )
+_MAY_BE_PROMPTS = Finding(
+    "may-be-prompts",
+    "It prints the right lines, and more. If those are prompts, put them inside `input(…)`.",
+    "doubt",
+)
 _NEVER_VARIES = Finding(
     "never-varies", "The same call always gave the same answer. Should it be random?", "doubt"
 )
@@ -53,6 +59,8 @@ def judge(exercise: Exercise, student: StudentCode) -> list[Verdict]:
         return as_written
     if exercise.has_a_value and (call := may_print_it_in_words(calls)):
         as_written.append(Verdict(explaining.may_print_it(exercise, student, call)))
+    if calls.wrong.share(partial(may_print_its_prompts, exercise.comparison)) == 1:
+        as_written.append(Verdict(_MAY_BE_PROMPTS))
     readings = [
         _without_its_seed(exercise, student, calls),
         as_written,

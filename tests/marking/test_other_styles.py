@@ -194,6 +194,15 @@ def test_a_crash_at_the_end_of_the_input_shows_that_end_and_its_cure(marked):
     assert finding.transcript.split()[-1] == "19"
 
 
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [("cents(input())", "review"), ("cents(input('? '))", "graded"), ("input()", "graded")],
+)
+def test_a_person_decides_whether_a_printed_line_is_a_prompt(body, status, marked):
+    marks = marked("tip", f"{CENTS}print('How much?')\nprint({body})")
+    assert (marks.score, marks.status) == (0, status)
+
+
 def test_handing_back_a_find_at_once_is_not_blamed(marked):
     source = "def lowest(items):\n    for n in items:\n        if n == min(items):\n"
     [finding] = marked("lowest", source + "            return n\n    min(items)").all_findings
