@@ -1,10 +1,10 @@
 """`Call` and `Calls`: what an answer did in each case, and which of those went wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from cogito_edu.marking.cases import Case, as_text
+from cogito_edu.marking.cases import Case, as_characters, as_text
 from cogito_edu.running.messages import PROMPT, STOPPED, TYPED, Failure, InnerCall, Outcome, Record
 from cogito_edu.running.serialising import deserialise
 from cogito_edu.running.stand_ins import error_like
@@ -22,8 +22,10 @@ class Difference(NamedTuple):
 class Call:
     """One run of one case. Criteria and rules get these; the manual lists what they may read."""
 
-    def __init__(self, case: Case, record: Record, seed: int = 0) -> None:
-        self.case, self.record = case, record
+    def __init__(
+        self, case: Case, record: Record, seed: int = 0, set_files: Mapping[str, bytes] = {}
+    ) -> None:
+        self.case, self.record, self._set_files = case, record, set_files
         self.seed = seed if case.seed is None else case.seed
         self.value: Any = _value_in(record, case)
         self.output = record.printed
@@ -77,9 +79,9 @@ class Call:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        """The text of the case's files afterwards, and of those that it wrote."""
+        """The text of the set's and the case's files afterwards, and of those that it wrote."""
         changes = self.record.files if isinstance(self.record.files, dict) else {}
-        files = self.case.data.get("files", {}) | changes
+        files = as_characters(self._set_files) | self.case.data.get("files", {}) | changes
         return as_text({name: text for name, text in files.items() if type(text) is str})
 
     @cached_property

@@ -43,7 +43,7 @@ def _has_no_repr(call: Call) -> bool:
 COMMON_MISTAKES = (
     _in_every_wrong_call(
         _returns_text,
-        "Return the value itself. To an `if`, even the text `'False'` counts as true.",
+        "Return the value itself, and not text that looks like it.",
     ),
     _in_every_wrong_call(
         _returns_instead_of_printing, "`return` shows nothing on the screen. `print` does."

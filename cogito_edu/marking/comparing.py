@@ -185,6 +185,8 @@ class Comparison:
             return has_the_keys and all(self._equal(value[key], expected[key]) for key in expected)
         if isinstance(expected, set | frozenset) and isinstance(value, set | frozenset):
             return _in_any_order(value - expected, expected - value, self._equal)
+        if isinstance(expected, Opaque) and expected.is_blank:  # then their `__repr__` is free
+            return isinstance(value, Opaque) and value.kind == expected.kind
         if type(value) is bool and type(expected) is not bool:
             return False
         if type(value) is type(expected) is int and self.tolerance is None:

@@ -147,11 +147,12 @@ class Marking:
             yield {}
 
     def _used_by(self, exercise: Exercise) -> list[str]:
-        reaches = self._student.look(exercise.name).reaches
-        if exercise.is_script:
-            own = (cell for cell in self._student.cells if cell.name == f"{exercise.name}.py")
-            reaches = [word for cell in own for word in re.findall(r"\w+", cell.source)]
-        return [n for n in exercise.uses if n in reaches or self._student.names.get(n) in reaches]
+        """List the parts in its `uses` that the answer or the steps name."""
+        student, file = self._student, f"{exercise.name}.py"
+        code = [cell.source for cell in student.cells if exercise.is_script and cell.name == file]
+        code += [step for case in exercise.cases.first for step in case.steps]
+        named = {*student.look(exercise.name).reaches, *re.findall(r"\w+", " ".join(code))}
+        return [n for n in exercise.uses if n in named or student.names.get(n) in named]
 
     def _has_stand_in(self, name: str) -> bool:
         return self._exercises[name].kind == "function"

@@ -162,12 +162,12 @@ class Exercise(Part):
         The grader has put the set's files beside a submission, but a notebook may lack them, and a
         script must find them new each time.
         """
-        needs_folders = self._uses_files or (self.files and (is_live or self.is_script))
+        needs_folders = self.uses_files or (self.files and (is_live or self.is_script))
         files = as_characters(self.files) if needs_folders else None
         return Target(self.name, self.kind, self.raises, files, self.imports, self.is_tests)
 
     @cached_property
-    def _uses_files(self) -> bool:
+    def uses_files(self) -> bool:
         calls = self.references(self.cases.first)
         return FILES in self.options.aspects or any(c.case.files or c.record.files for c in calls)
 
@@ -200,7 +200,7 @@ class Exercise(Part):
             is_an_error = failure.declared and failure.text not in _NORMAL_EXITS
             if not is_an_error and (self.is_script or RETURNED not in self.options.aspects):
                 record = record._replace(failure=None)
-        return Call(case, record, seed)
+        return Call(case, record, seed, self.files)
 
     def assess(self, call: Call) -> None:
         """Compare the call with its reference, and test it against the rules."""

@@ -35,7 +35,12 @@ def source_for(part: Exercise, user: Exercise, seed: int) -> str:
 def replies_of(
     part: Exercise, user: Exercise, own_cases: Sequence[Case], users_cases: Sequence[Case]
 ) -> dict[str, list[Reply]]:
-    """Record what the solution of `part` does on its own cases, and when `user`'s calls it."""
+    """Record what the solution of `part` does on its own cases, and when `user`'s calls it.
+
+    Replies are looked up by their arguments, so a part that depends on more than those has none.
+    """
+    if part.uses_files or any(c.typed or c.today or c.seed is not None for c in own_cases):
+        return {}
     replies: dict[str, list[Reply]] = defaultdict(list)
     function = part.solution.function
     assert function

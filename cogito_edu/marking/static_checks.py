@@ -18,7 +18,14 @@ from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.solutions import variables_of
 from cogito_edu.marking.sources import is_in_a_set
 from cogito_edu.running.calling import Function
-from cogito_edu.running.serialising import MAX_DEPTH, MAX_ITEMS, Opaque, deserialise, serialise
+from cogito_edu.running.serialising import (
+    MAX_DEPTH,
+    MAX_ITEMS,
+    Opaque,
+    deserialise,
+    opaque_in,
+    serialise,
+)
 
 _NOTEBOOKS_OWN = ("check", "check_file", "watch")
 _MAX_CALLS = 3 * MAX_DETAILED  # room for the handout's cases and two seeds', with their repeats
@@ -107,7 +114,7 @@ def takes(function: Function, case: Case) -> bool:
 
 def unsendable(call: Call, may_raise: bool) -> str:
     """Describe what in an answer cannot be compared, or return "". A `repr` can be compared."""
-    for odd in _opaque_in(call.value):
+    for odd in opaque_in(call.value):
         if odd.kind in _CONTAINERS or (odd.is_blank and not call.case.steps):
             return f"{_in_words(odd)}, which cannot be sent as data. {_WHAT_DATA_IS}"
     last = call.value[-1] if call.case.steps else None
@@ -173,15 +180,7 @@ def _named_in(code: CodeType, variables: dict[str, Any]) -> Iterator[Any]:
 
 def _not_data(value: Any) -> str:
     """Describe the first thing in the value that cannot be sent as data, or return ""."""
-    return next(map(_in_words, _opaque_in(deserialise(serialise(value)))), "")
-
-
-def _opaque_in(value: Any) -> Iterator[Opaque]:
-    if isinstance(value, Opaque):
-        yield value
-    elif isinstance(value, list | tuple | set | frozenset | dict):
-        for item in value.items() if isinstance(value, dict) else value:
-            yield from _opaque_in(item)
+    return next(map(_in_words, opaque_in(deserialise(serialise(value)))), "")
 
 
 def _in_words(odd: Opaque) -> str:

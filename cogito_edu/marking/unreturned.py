@@ -8,6 +8,7 @@ from copy import copy
 from typing import Any
 
 from cogito_edu.marking.calls import Call, Calls
+from cogito_edu.marking.comparing import PRINTED
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.running.serialising import deserialise, serialise
 from cogito_edu.running.source import CANNOT_COMPILE, MAX_LINE, parsed
@@ -35,9 +36,11 @@ def _with_other_answer(exercise: Exercise, call: Call) -> Call:
         return call
     readings = []
     for value, given_by in _candidates(call):
+        if given_by == "print" and PRINTED in exercise.options.aspects and call.reference.printed:
+            continue  # the task asks for that output
         readings.append(other := copy(call))
         other.value, other.given_by = value, given_by
-        if given_by == "print" and not call.reference.printed:
+        if given_by == "print" and PRINTED in exercise.options.aspects:
             other.output = call.reference.output  # what it printed has been read as its value
         exercise.assess(other)
     return max(readings, key=lambda other: other.is_right, default=call)

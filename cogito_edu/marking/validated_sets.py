@@ -73,7 +73,7 @@ def _validated_twice(folder: Path, version: str, seed: int) -> list[dict[str, An
         return []
     records = _validated(folder, seed, None)
     _validated(folder, seed, records)
-    for advice in filter(None, (each["advice"] for each in records)):
+    for advice in (text for each in records for text in each["advice"]):
         print(advice, file=sys.stderr)
     return records
 

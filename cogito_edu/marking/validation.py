@@ -9,7 +9,7 @@ import json
 import linecache
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from inspect import signature
 from pathlib import Path
@@ -30,7 +30,7 @@ from cogito_edu.marking.comparing import (
 )
 from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.exercise_files import fault_in, in_words, last_line, parts_in, place_of
-from cogito_edu.marking.judging import fits
+from cogito_edu.marking.judging import fits, passes
 from cogito_edu.marking.marks import DEFAULT_SEED
 from cogito_edu.marking.sets import ExerciseSet, assembled
 from cogito_edu.marking.settings import FaultySet, settings
@@ -40,7 +40,7 @@ from cogito_edu.running.batches import answers
 from cogito_edu.running.calling import Function
 from cogito_edu.running.messages import Failure, RunSettings
 from cogito_edu.running.patching import patched
-from cogito_edu.running.serialising import shown
+from cogito_edu.running.serialising import opaque_in, shown
 from cogito_edu.running.source import MAX_LINE
 from cogito_edu.running.stopping import Stopped
 from cogito_edu.running.time_budget import CALL_SECONDS
@@ -81,16 +81,21 @@ class Validation:
             cases = self._cases(exercise, order=1)
             self._check_answers(exercise, calls := self._run(exercise, exercise.solution, cases))
             self._check_mistakes(exercise, cases)
+            self._check_starter(exercise, cases)
             self._check_batches(exercise)
             self._timed(place_of(exercise), "An example", partial(examples.check, exercise))
-            advice.append(_advice(exercise, calls))
+            advice.append([str(fault_in(exercise, text)) for text in _advice(exercise, calls)])
             if len(json.dumps([[c.case.data, c.record] for c in calls])) > MAX_MEGABYTES * 10**6:
                 text = f"The cases and answers of `{exercise.name}` are over {MAX_MEGABYTES} MB."
                 raise fault_in(_source_of_cases(exercise), f"{text} Give fewer or smaller ones.")
         secret = static_checks.secret_code(self._own, self._exercises)
         return [
-            {"shown": self._record(each, secret), "whole": self._record(each, None), "advice": text}
-            for each, text in zip(self._exercises, advice, strict=True)
+            {
+                "shown": self._record(each, secret),
+                "whole": self._record(each, None),
+                "advice": texts,
+            }
+            for each, texts in zip(self._exercises, advice, strict=True)
         ]
 
     def second_run(self, first: list[dict[str, Any]]) -> None:
@@ -189,6 +194,19 @@ class Validation:
             if not self._timed(place_of(criterion.test), about, partial(criterion.test, calls)):
                 raise fault_in(criterion.test, f"{about} is not met. Mend the one that is wrong.")
 
+    def _check_starter(self, exercise: Exercise, cases: Sequence[Case]) -> None:
+        """Refuse starter code that is right as it is, unless the task is to restyle it."""
+        is_about_style = any(exercise.style) or exercise.run_settings.forbidden
+        if not exercise.starter or is_about_style or exercise.cases.drawn_in_batches:
+            return
+        calls, references = (exercise.references(cases, of) for of in (exercise.starter, None))
+        for call, reference in zip(calls, references, strict=False):
+            call.reference = reference
+            exercise.assess(call)
+        if not calls.wrong and all(passes(each.test, calls) for each in exercise.criteria):
+            text = f"The starter code of `{exercise.name}` would earn full marks as it is."
+            raise fault_in(exercise, f"{text} Add a case that it gets wrong.")
+
     def _check_mistakes(self, exercise: Exercise, cases: Sequence[Case]) -> None:
         for mistake in exercise.mistakes:
             if not (mistake.buggy and (function := mistake.buggy.function)):
@@ -244,17 +262,24 @@ class Validation:
             raise FaultySet(*place, f"{subject} raised {in_words(error)}") from None
 
 
-def _advice(exercise: Exercise, calls: Calls) -> str:
-    """Name the option for what a solution does besides returning. That is no fault of the set."""
+def _advice(exercise: Exercise, calls: Calls) -> Iterator[str]:
+    """Say what the solution does that is not compared. Its author may mean it so."""
     done = {PRINTED: any(c.printed for c in calls), FILES: any(c.record.files for c in calls)}
     more = [aspect for aspect in done if done[aspect]]
-    if not more or not exercise.is_compared_by_default or any(c.case.steps for c in calls):
-        return ""
-    text = (
-        f"Only what `{exercise.name}` returns is compared. If students' code must do the rest too, "
-        f'add `compare={(RETURNED, *more)}`. If not, add `compare="returned"`.'
+    if more and exercise.is_compared_by_default and not any(c.case.steps for c in calls):
+        yield (
+            f"Only what `{exercise.name}` returns is compared. If students' code must do the rest "
+            f'too, add `compare={(RETURNED, *more)}`. If not, add `compare="returned"`.'
+        )
+    steps = (
+        pair for c in calls if c.case.steps for pair in zip(c.case.steps, c.value, strict=False)
     )
-    return str(fault_in(exercise, text))
+    blank = (step for step, value in steps if any(each.is_blank for each in opaque_in(value)))
+    if step := next(blank, ""):
+        yield (
+            f"The step `{step}` gives an object with no `__repr__`, so only its class is compared. "
+            "Look at its attributes, or begin the step with `_ = `."
+        )
 
 
 def _compare(exercise: Exercise, call: Call, before: Call) -> None:

@@ -199,7 +199,8 @@ class InnerCalls:
         return calls
 
     def observing(self, namespace: dict[str, Any], names: Sequence[str]) -> Patches:
-        functions = {name: namespace[name] for name in names if callable(namespace.get(name))}
+        values = ((name, namespace.get(name)) for name in names)
+        functions = {name: f for name, f in values if callable(f) and not isinstance(f, type)}
         return patched_dict(namespace, {n: self._observed(n, f) for n, f in functions.items()})
 
     def _observed(self, name: str, function: Function) -> Function:

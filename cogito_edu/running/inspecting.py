@@ -33,7 +33,8 @@ def look(namespace: dict[str, Any], name: str) -> Found:
     with Limits(namespace, _SERIALISING) as limits:
         data, _ = limits.run(partial(serialise, value))
     is_empty = _is_bare(value) if isinstance(value, type) else data == []
-    return Found(True, data, callable(value), is_empty, reaches, hidden)
+    bases = [base.__name__ for base in value.__mro__[1:]] if isinstance(value, type) else []
+    return Found(True, data, callable(value), is_empty, [*reaches, *bases], hidden)
 
 
 def kinds_in(namespace: dict[str, Any]) -> dict[str, str]:

@@ -151,7 +151,7 @@ class Script(NamedTuple):
         """Run it as Python does, or a file of tests as pytest does. Then close its files."""
         main = ModuleType(self.name if self.is_tests else "__main__")
         try:
-            self._run_in(main)
+            self._run_in(main, ends=(SystemExit,) if self.is_tests else ())  # `unittest.main()`
             if self.is_tests:
                 run_tests(vars(main))
         finally:

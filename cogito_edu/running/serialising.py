@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -101,6 +102,15 @@ def deserialise(data: Any, keeps_arrays: bool = False) -> Any:
         return _BUILDERS[tag](deserialise(item, keeps_arrays) for item in items)
     except (ArithmeticError, KeyError, TypeError, ValueError):
         return Opaque("object", "<object>")
+
+
+def opaque_in(value: Any) -> Iterator[Opaque]:
+    """Yield each thing in a deserialised value that is not data."""
+    if isinstance(value, Opaque):
+        yield value
+    elif isinstance(value, list | tuple | set | frozenset | dict):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from opaque_in(item)
 
 
 def canonical(value: Any) -> str:

@@ -2,13 +2,15 @@
 
 import builtins
 import random
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cogito_edu.running.calling import Function
+from cogito_edu.running.frames import outwards
 from cogito_edu.running.messages import NOT_RECORDED, StandIn
 from cogito_edu.running.patching import refill
-from cogito_edu.running.serialising import canonical, deserialise, serialise
+from cogito_edu.running.serialising import canonical, deserialise, opaque_in, serialise
 from cogito_edu.running.source import STAND_IN, compiled, parsed
 from cogito_edu.running.stopping import Stopped
 
@@ -42,19 +44,25 @@ def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
         if not (known := replies.get(key_of(arguments, keywords))):
             raise Stopped(NOT_RECORDED)
         reply = random.choice(known) if known[1:] else known[0]
+        given = serialise([*arguments, *keywords.values()])
+        if any(opaque_in(deserialise([given, reply.get("value")]))):  # only described, so unknown
+            raise Stopped(NOT_RECORDED)
         print(reply.get("printed", ""), end="")
         for argument, after in zip(arguments, deserialise(reply.get("after", [])), strict=False):
             refill(argument, after)
         if "raises" in reply:
-            raise error_like(*reply["raises"])
+            # Their `except` can catch only their own class of that name.
+            (name, text, base), callers = reply["raises"], outwards(sys._getframe())
+            own = next((f.f_globals[name] for f in callers if name in f.f_globals), None)
+            raise error_like(name, text, base, own)
         return deserialise(reply.get("value"))
 
     return replay
 
 
-def error_like(name: str, text: str, base: str = "") -> BaseException:
-    """Make an error of the built-in class `name`, or else of a new class with that name."""
-    kinds = (getattr(builtins, each, None) for each in (name, base, "Exception"))
+def error_like(name: str, text: str, base: str = "", own: object = None) -> BaseException:
+    """Make an error of the class `own`, the built-in class `name`, or a new one of that name."""
+    kinds = (own, *(getattr(builtins, each, None) for each in (name, base, "Exception")))
     kind = next(k for k in kinds if isinstance(k, type) and issubclass(k, BaseException))
     if kind.__name__ != name:
         kind = type(name, (kind,), {})

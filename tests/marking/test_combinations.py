@@ -110,6 +110,7 @@ def test_a_solution_that_does_more_than_return_is_told_the_option(tmp_path, caps
     ("options", "body", "told"),
     [
         ("cases=[Case(steps=['f()'])]", "yield 1", "`generator` in its last step"),
+        ("cases=[()], starter='def f(): return 1'", "return 1", "full marks as it is"),
         ("script=True, same='numbers'", "print('Hi')", "prints no numbers"),
     ],
 )
@@ -143,3 +144,93 @@ def test_a_released_handout_sends_a_part_that_uses_a_wrong_one_to_review(tmp_pat
     source = "def to_celsius(f):\n    return f\ndef score(*given):\n    return to_celsius(0.1)"
     marks = check_file(write(tmp_path, {"ada.py": source}) / "ada.py", data)
     assert "through-another-part" in [finding.code for finding in marks.parts[1].findings]
+
+
+IMPORT = "from cogito_edu import Case, exercise\n"
+ANIMAL = "class first:\n    def hello(self): return 1\n"
+# An earlier part, its cases, a later part, its cases, and what the later one then earns.
+EARLIER = {
+    "reads a file": (
+        "def first(): return 1 * len(open('a').read())\n",
+        "Case(files={'a': 'x'}), Case(files={'a': 'xy'})",
+        "def later(): return 2 * first()\n",
+        "Case(files={'a': 'x'}), Case(files={'a': 'xy'})",
+        "review",
+    ),
+    "reads input": (
+        "def first(): return 1 * int(input())\n",
+        "Case(typed=[4]), Case(typed=[5])",
+        "def later(): return first() + first()\n",
+        "Case(typed=[4, 7])",
+        "review",
+    ),
+    "is a generator": (
+        "def first(): yield 1\n",
+        "Case(steps=['list(first())'])",
+        "def later(): return sum(first())\n",
+        "()",
+        "review",
+    ),
+    "is a base class": (
+        ANIMAL,
+        "Case(steps=['first().hello()'])",
+        "class later(first):\n    legs = 4\n",
+        "Case(steps=['later().hello()'])",
+        "review",
+    ),
+    "is called through its class": (
+        ANIMAL,
+        "Case(steps=['first().hello()'])",
+        "class later(first):\n    def hello(self): return first.hello(self) * 2\n",
+        "Case(steps=['later().hello()'])",
+        "review",
+    ),
+    "is called only by a step": (
+        "def first(n): return n + 1\n",
+        "(3,), (4,)",
+        "def later(n): return -n\n",
+        "Case(steps=['later(first(3))'])",
+        "graded",
+    ),
+    "raises an error of their own": (
+        "def first(n):\n    if n > 1: raise Big\n    return n\n",
+        "(2,), (0,)",
+        "def later(n):\n    try: return first(n)\n    except Big: return 0\n",
+        "(2,), (0,)",
+        "graded",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EARLIER)
+def test_a_wrong_earlier_part_costs_once_or_a_person_is_asked(tmp_path, name):
+    first, its_cases, later, later_cases, status = EARLIER[name]
+    error = "class Big(Exception): pass\n"
+    source = f"{IMPORT}{error}@exercise(cases=[{its_cases}], raises=Big)\n{first}"
+    source += f"@exercise(cases=[{later_cases}], uses=['first'])\n{later}"
+    work = write(tmp_path, {"ada.py": error + first.replace("1", "9") + later}) / "ada.py"
+    marks = check_file(work, set_of(tmp_path / "own", source, "first", "later"))
+    assert (marks.status, marks.parts[1].is_right) == (status, status == "graded")
+    assert "exception" not in [finding.code for finding in marks.all_findings]
+
+
+def test_where_the_solution_has_no_repr_theirs_is_free_and_the_author_is_told(tmp_path, capsys):
+    pot = "class Pot:\n    def add(self): return self\n"
+    source = f"{IMPORT}@exercise(cases=[Case(steps=['Pot().add()', '1'])])\n{pot}"
+    work = write(tmp_path, {"ada.py": f"{pot}    def __repr__(self): return 'a pot'"}) / "ada.py"
+    assert check_file(work, set_of(tmp_path / "own", source, "Pot")).score == 10
+    assert "`Pot().add()` gives an object with no `__repr__`" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("compare", "body", "answer", "told"),
+    [
+        ("'files'", "open('stock.py', 'a').write('\\n#')", "return 1", "`'#'` should come next"),
+        ("('printed', 'returned')", "print(2); return 2.1", "print(2)", "returned `None`; it"),
+    ],
+)
+def test_what_an_answer_left_undone_is_named(tmp_path, compare, body, answer, told):
+    source = f"{IMPORT}@exercise(cases=[()], compare={compare})\ndef f():\n    {body}"
+    work = write(tmp_path, {"ada.py": f"def f():\n    {answer}"}) / "ada.py"
+    [finding] = check_file(work, set_of(tmp_path / "own", source, "f")).all_findings
+    assert told in finding.message

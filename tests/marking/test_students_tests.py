@@ -42,6 +42,7 @@ RIGHT = [
     "class Half(unittest.TestCase):\n    def setUp(self):\n        self.n = 3\n"
     "    def test_it(self):\n        self.assertEqual(half(0) + half(self.n), 1.5)\n"
     "if __name__ == '__main__':\n    unittest.main()",
+    f"def test_it():\n    {BOTH}\nunittest.main(__name__)",
 ]
 
 
