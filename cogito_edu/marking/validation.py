@@ -10,6 +10,7 @@ import linecache
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from functools import partial
 from inspect import signature
 from pathlib import Path
@@ -38,6 +39,7 @@ from cogito_edu.marking.solutions import Solution
 from cogito_edu.marking.stand_ins import replies_of
 from cogito_edu.running.batches import answers
 from cogito_edu.running.calling import Function
+from cogito_edu.running.dates import on_the_day
 from cogito_edu.running.messages import Failure, RunSettings
 from cogito_edu.running.patching import patched
 from cogito_edu.running.serialising import opaque_in, shown
@@ -323,12 +325,16 @@ def validate(folder: str, seed: int) -> None:
     first = json.loads(os.fdopen(0, "rb").read() or "null")
     with os.fdopen(os.dup(1), "w") as report:
         os.dup2(2, 1)  # what their code prints must not get into the report
+        ending: dict[str, Any] = {"found": []}
         try:
-            validation = Validation(Path(folder), seed, report)
-            ending: dict[str, Any] = {"found": validation.first_run() if first is None else []}
-            if first is not None:
-                with patched(time, time=lambda now=time.time: now() + _LATER):
-                    validation.second_run(first)
+            if first is None:
+                ending["found"] = Validation(Path(folder), seed, report).first_run()
+            else:
+                with (
+                    on_the_day(str(datetime.fromtimestamp(time.time() + _LATER)), {}),
+                    patched(time, time=lambda now=time.time: now() + _LATER),
+                ):
+                    Validation(Path(folder), seed, report).second_run(first)
         except FaultySet as fault:
             ending = {"fault": str(fault)}
         print(json.dumps(ending), file=report)

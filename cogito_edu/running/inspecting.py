@@ -17,6 +17,7 @@ from cogito_edu.running.serialising import serialise
 from cogito_edu.running.source import line_at
 
 _WRAPPERS = (property, staticmethod, classmethod, type(cache(print)))
+_SMALL_INT = opmap.get("LOAD_SMALL_INT")  # from Python 3.14 on, these are not among the constants
 _SERIALISING = RunSettings(seconds=0.5)  # for a student's `__repr__`, which may never end
 
 
@@ -58,6 +59,7 @@ def literals_in(namespace: dict[str, Any], name: str) -> set[object]:
     found: list[object] = []
     for code in reached_from(namespace, name):
         found += [*code.co_consts, *map(namespace.get, code.co_names)]
+        found += (number for operation, number in _instructions(code) if operation == _SMALL_INT)
     for function in filter(is_own_function, namespace.values()):
         found += function.__defaults__ or ()
     return {each for each in found if type(each) in (int, float, str)}
@@ -127,10 +129,11 @@ def _is_empty(function: FunctionType) -> bool:
         """Bytecode differs between Pythons, so these two show what an empty function's is."""
 
     constants = [each for each in function.__code__.co_consts if each is not None]
-    is_alike = _instructions(function) in (_instructions(bare), _instructions(documented))
+    empty = [_instructions(each.__code__) for each in (bare, documented)]
+    is_alike = _instructions(function.__code__) in empty
     return is_alike and len(constants) <= bool(function.__doc__)
 
 
-def _instructions(function: Any) -> list[tuple[int, int]]:
-    code = function.__code__.co_code
-    return [pair for pair in zip(code[::2], code[1::2], strict=True) if pair[0] != opmap["NOP"]]
+def _instructions(code: CodeType) -> list[tuple[int, int]]:
+    pairs = zip(code.co_code[::2], code.co_code[1::2], strict=True)
+    return [pair for pair in pairs if pair[0] != opmap["NOP"]]

@@ -1,5 +1,7 @@
 """A faulty set is refused with its file, its line and a cure."""
 
+import sys
+
 import pytest
 
 from cogito_edu import check, check_file, grade
@@ -11,6 +13,8 @@ CELSIUS = "return (fahrenheit - SECRET_OFFSET) * 5 / 9"
 DEGREES = "return [(chance.randint(-400, 1200) / 10,) for _ in range(12)]"
 HINTS = 'hints=["Subtract first."]'
 MISTAKE = "return fahrenheit - SECRET_OFFSET * 5 / 9"
+# Where Python says that applying a decorator failed.
+DECORATED = "@to_celsius" if sys.version_info >= (3, 11) else "def forgets_brackets"
 
 
 def refusal(folder):
@@ -92,7 +96,7 @@ def test_a_faulty_setting(old, new, told, tmp_path):
         (MISTAKE, "return (fahrenheit - 32) / 1.8", "@to_celsius", "Add a case that tells it"),
         (CELSIUS, "return 'a' * 50_000", "def some_degrees", "over 2 MB"),
         (MISTAKE, "while True: pass", "@to_celsius", "`forgets_brackets("),
-        ('mistake("Brackets come first.")', "mistake", "@to_celsius", "with its brackets"),
+        ('mistake("Brackets come first.")', "mistake", DECORATED, "with its brackets"),
         ('uses=["to_celsius"], ', "", "@exercise(cases=some_w", 'with `uses=["to_celsius"]`'),
         (CELSIUS, "print(fahrenheit)", "@exercise", 'add `compare="printed"`'),
         (CELSIUS, "open('f', 'w').write('x')", "@exercise", 'add `compare="files"`'),
@@ -106,6 +110,7 @@ def test_a_faulty_setting(old, new, told, tmp_path):
             "gives `0.0`",
         ),
         (CELSIUS, "import datetime; return datetime.date.today().year", "@exercise", "the date"),
+        (CELSIUS, "import datetime; return datetime.datetime.now().year", "@exercise", "the date"),
         (HINTS, 'compare="print"', "@exercise", "Did you mean `printed`?"),
         (HINTS, 'same="any-order"', "@exercise", "Did you mean `any order`?"),
         (HINTS, "tolerence=0.1", "@exercise", "Did you mean `tolerance`?"),
