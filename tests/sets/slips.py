@@ -163,7 +163,8 @@ def _replaced(source, edits):
 
 def _compiles(source):
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
             compile(source, "slip", "exec")
     except SyntaxError:
         return False
