@@ -164,7 +164,7 @@ def _replaced(source, edits):
 def _compiles(source):
     try:
         with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+            warnings.simplefilter("ignore")
             compile(source, "slip", "exec")
     except SyntaxError:
         return False
