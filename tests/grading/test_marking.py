@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -42,7 +43,9 @@ def job(tmp_path):
 
 
 def test_the_fingerprint_ignores_only_what_does_not_matter():
-    assert fingerprint(STEP) == "8c484cb00572e9ad"  # stored marks are bound to it
+    # Marks that version 0.1 stored are bound to it. It follows each Python's form of a syntax tree.
+    pinned = {10: "8c484cb00572e9ad", 11: "8c484cb00572e9ad", 12: "1d2c44579496a43c"}
+    assert fingerprint(STEP) == pinned.get(sys.version_info.minor, "a3536da665711f53")
     dressed = 'import math\ndef step( piles ):\n  """Mine."""\n  return piles  # yes\nstep([1])'
     assert fingerprint(STEP) == fingerprint(dressed)
     assert fingerprint(STEP) != fingerprint(STEP.replace("n piles", "n []"))

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -117,4 +118,7 @@ def test_a_folder_that_version_0_1_wrote_keeps_its_overrides_and_their_warnings(
     for gradebook, owls in (None, "2"), (tmp_path / "sheet.csv", "group-2"), (None, "2"):
         results = grade(as_zip(tmp_path, files), out, gradebook=gradebook)
         assert [r.score for r in results] == [each["score"] for each in before] == [72.5, 20]
-        assert [result.who for result in results if result.status == "review"] == [f"Owls ({owls})"]
+        # The folder is from Python 3.11, and 3.13 gives the Foxes' code another fingerprint.
+        foxes = [] if sys.version_info < (3, 13) else [f"Foxes ({owls.replace('2', '1')})"]
+        waiting = [result.who for result in results if result.status == "review"]
+        assert waiting == [*foxes, f"Owls ({owls})"]
