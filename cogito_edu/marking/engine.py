@@ -150,7 +150,7 @@ class Marking:
         """List the parts in its `uses` that the answer or the steps name."""
         student, file = self._student, f"{exercise.name}.py"
         code = [cell.source for cell in student.cells if exercise.is_script and cell.name == file]
-        code += [step for case in exercise.cases.first for step in case.steps]
+        code.append(exercise.steps_source)
         named = {*student.look(exercise.name).reaches, *re.findall(r"\w+", " ".join(code))}
         return [n for n in exercise.uses if n in named or student.names.get(n) in named]
 

@@ -172,9 +172,14 @@ class Exercise(Part):
         return FILES in self.options.aspects or any(c.case.files or c.record.files for c in calls)
 
     @cached_property
+    def steps_source(self) -> str:
+        """All its cases' steps as one text, in which to look for names."""
+        return " ".join(step for case in self.cases.first for step in case.steps)
+
+    @cached_property
     def imports(self) -> Mapping[str, str]:
         """The library names that its steps use, which the student need not have imported."""
-        steps = " ".join(step for case in self.cases.first for step in case.steps)
+        steps = self.steps_source
         found = imports_of(self.solution.function) if steps and self.solution.function else {}
         return {name: path for name, path in found.items() if name in steps}
 

@@ -14,8 +14,8 @@ from cogito_edu.marking.exercise import Exercise
 from cogito_edu.marking.sets import ExerciseSet
 from cogito_edu.marking.sources import Source
 from cogito_edu.running.patching import patched
-from cogito_edu.running.serialising import serialise
-from cogito_edu.running.stand_ins import Reply, key_of, replaying
+from cogito_edu.running.serialising import canonical, serialise
+from cogito_edu.running.stand_ins import Reply, as_data, replaying
 
 _MAX_REPLIES = 2 * MAX_DETAILED  # enough for the part's own cases and as many calls of its user
 
@@ -47,7 +47,7 @@ def replies_of(
 
     @wraps(function)
     def recording(*arguments: Any, **keywords: Any) -> Any:
-        key = key_of(arguments, keywords)
+        key = canonical(as_data(arguments, keywords))
         if (part.repeat == 1 and key in replies) or len(replies) > _MAX_REPLIES:
             return function(*arguments, **keywords)
         before, reply, printed = serialise(list(arguments)), Reply(), StringIO()

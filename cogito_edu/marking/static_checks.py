@@ -130,8 +130,7 @@ def secret_code(exercises: Iterable[Exercise], in_the_set: Collection[Exercise])
     for exercise in exercises:
         solution = exercise.solution.function
         assert solution
-        cases = exercise.cases.first if exercise in in_the_set else ()
-        names = re.findall(r"\w+", " ".join(step for case in cases for step in case.steps))
+        names = re.findall(r"\w+", exercise.steps_source if exercise in in_the_set else "")
         used = [solution, *map(variables_of(solution).get, names)]
         secret.update(filter(is_in_a_set, _reached_from(used, set(), ())))
         secret.update(m.buggy.function for m in exercise.mistakes if m.buggy and m.buggy.function)

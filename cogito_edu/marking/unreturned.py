@@ -36,11 +36,12 @@ def _with_other_answer(exercise: Exercise, call: Call) -> Call:
         return call
     readings = []
     for value, given_by in _candidates(call):
-        if given_by == "print" and PRINTED in exercise.options.aspects and call.reference.printed:
+        is_compared_output = given_by == "print" and PRINTED in exercise.options.aspects
+        if is_compared_output and call.reference.printed:
             continue  # the task asks for that output
         readings.append(other := copy(call))
         other.value, other.given_by = value, given_by
-        if given_by == "print" and PRINTED in exercise.options.aspects:
+        if is_compared_output:
             other.output = call.reference.output  # what it printed has been read as its value
         exercise.assess(other)
     return max(readings, key=lambda other: other.is_right, default=call)

@@ -159,15 +159,7 @@ class Validation:
     def _check_answers(self, exercise: Exercise, calls: Calls) -> None:
         """Check that the solution gives answers that can be sent, and that meet the criteria."""
         name, aspects = exercise.name, exercise.options.aspects
-        done = {
-            RETURNED: any(
-                o.value is not None or o.failure for call in calls for o in call.outcomes
-            ),
-            PRINTED: any(call.printed for call in calls),
-            ARGUMENTS: any(call.record.after for call in calls),
-            FILES: any(call.record.files for call in calls),
-            RAISED: any(call.error for call in calls),
-        }
+        done = _what_it_does(calls)
         prints_in_steps = done[PRINTED] and any(call.case.steps for call in calls)
         has_steps = STEPS in aspects and done[RETURNED]
         if aspects and not (any(map(done.get, aspects)) or prints_in_steps or has_steps):
@@ -264,10 +256,20 @@ class Validation:
             raise FaultySet(*place, f"{subject} raised {in_words(error)}") from None
 
 
+def _what_it_does(calls: Calls) -> dict[str, bool]:
+    """Say for each aspect whether any of the calls has something of that kind to compare."""
+    return {
+        RETURNED: any(o.value is not None or o.failure for call in calls for o in call.outcomes),
+        PRINTED: any(call.printed for call in calls),
+        ARGUMENTS: any(call.record.after for call in calls),
+        FILES: any(call.record.files for call in calls),
+        RAISED: any(call.error for call in calls),
+    }
+
+
 def _advice(exercise: Exercise, calls: Calls) -> Iterator[str]:
     """Say what the solution does that is not compared. Its author may mean it so."""
-    done = {PRINTED: any(c.printed for c in calls), FILES: any(c.record.files for c in calls)}
-    more = [aspect for aspect in done if done[aspect]]
+    more = [*filter(_what_it_does(calls).get, (PRINTED, FILES))]
     if more and exercise.is_compared_by_default and not any(c.case.steps for c in calls):
         yield (
             f"Only what `{exercise.name}` returns is compared. If students' code must do the rest "

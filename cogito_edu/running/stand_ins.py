@@ -33,19 +33,22 @@ def function_of(stand_in: StandIn) -> Function:
     return with_side_effects if stand_in.works_in_place or stand_in.prints else function
 
 
-def key_of(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> str:
-    return canonical(deserialise(serialise([*arguments, *keywords.values()])))
+def as_data(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> list[Any]:
+    """Copy a call's arguments as plain data. Its `canonical` text is the key of their replies."""
+    data: list[Any] = deserialise(serialise([*arguments, *keywords.values()]))
+    return data
 
 
 def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
     """Make a function that does what the solution was seen to do with the same arguments."""
 
     def replay(*arguments: Any, **keywords: Any) -> Any:
-        if not (known := replies.get(key_of(arguments, keywords))):
+        given = as_data(arguments, keywords)
+        if not (known := replies.get(canonical(given))):
             raise Stopped(NOT_RECORDED)
         reply = random.choice(known) if known[1:] else known[0]
-        given = serialise([*arguments, *keywords.values()])
-        if any(opaque_in(deserialise([given, reply.get("value")]))):  # only described, so unknown
+        value = deserialise(reply.get("value"))
+        if any(opaque_in([given, value])):  # it was only described, so it is not known
             raise Stopped(NOT_RECORDED)
         print(reply.get("printed", ""), end="")
         for argument, after in zip(arguments, deserialise(reply.get("after", [])), strict=False):
@@ -55,7 +58,7 @@ def replaying(replies: Mapping[str, Sequence[Reply]]) -> Function:
             (name, text, base), callers = reply["raises"], outwards(sys._getframe())
             own = next((f.f_globals[name] for f in callers if name in f.f_globals), None)
             raise error_like(name, text, base, own)
-        return deserialise(reply.get("value"))
+        return value
 
     return replay
 

@@ -80,12 +80,12 @@ class Coaching:
             session.games.let_coach(session.new_round)
 
     def par(self) -> Slices[None]:
-        self._session.remark = Remark("The coach is playing this deal from the start…")
+        self._announce("The coach is playing this deal from the start…")
         rounds = yield from par_in_slices(self._session.games.game, DEFAULT_EFFORT, False)
         self._session.say(f"Par is {counted(rounds, 'round')}: that is what the coach needs.")
 
     def winnable_deal(self) -> Slices[None]:
-        self._session.remark = Remark("The coach is looking for a deal it can win…")
+        self._announce("The coach is looking for a deal it can win…")
         deal = yield from winnable_deal_in_slices()
         game = Game(deal, scatter=self._session.scatter)
         self._session.start(game, f"Deal {deal} can be won in one round.")
@@ -93,8 +93,7 @@ class Coaching:
     def review(self, round: int, effort: int = DEFAULT_EFFORT) -> Slices[None]:
         """Go back to where the win was lost, for the player to try another move."""
         session = self._session
-        looking = f"The coach is looking through round {round} for your last chance to win…"
-        session.remark = Remark(looking)
+        self._announce(f"The coach is looking through round {round} for your last chance to win…")
         review = yield from review_in_slices(session.games.game, round, effort, self._wins)
         if review.played:
             session.try_again(review, effort)
@@ -147,7 +146,7 @@ class Coaching:
         if known and (known.verdict != "no win found" or known.effort >= effort):
             return known
         harder = f" harder, at effort {effort} of {EFFORTS[-1]}" if effort > DEFAULT_EFFORT else ""
-        self._session.remark = Remark(f"The coach is thinking{harder}…")
+        self._announce(f"The coach is thinking{harder}…")
         plan = yield from plan_in_slices(game.layout, effort, game.scatter)
         self._remember(plan, effort)
         return self._advice[key]
@@ -171,6 +170,9 @@ class Coaching:
         for played, layout in enumerate(layouts_along(moments[0].layout, moves)):
             if layout not in self._wins or len(moves) - played < len(self._wins[layout]):
                 self._wins[layout] = moves[played:]
+
+    def _announce(self, text: str) -> None:
+        self._session.remark = Remark(text)
 
 
 def _think_harder(effort: int, control: str, *values: int) -> tuple[Offer, ...]:
