@@ -65,7 +65,9 @@ def render(
 
 def _without_names(html: str, result: Result) -> str:
     """Hide the student's name, id and file names in the text of a page, but not in its markup."""
-    files = filter(None, [result.file, *result.other_files, *result.earlier_attempts])
+    own = [cell.name.partition(", ")[0] for cell in result.cells]  # as the student named them
+    own = [name for name in dict.fromkeys(own) if name.endswith((".py", ".ipynb"))]
+    files = filter(None, [result.file, *result.other_files, *result.earlier_attempts, *own])
     hidden = {
         str(escape(name)): f"file {number}"
         for number, file in enumerate(files, 1)

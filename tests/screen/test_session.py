@@ -13,6 +13,7 @@ import pytest
 from cogito_edu import MarkingScreen
 from cogito_edu.grading import batch
 from cogito_edu.grading.records.results import Result
+from cogito_edu.grading.records.work import WHOLE
 from cogito_edu.grading.reports.writing import write_again
 from cogito_edu.marking.findings import Finding, PartMark
 from cogito_edu.marking.marks import Marks
@@ -290,6 +291,20 @@ def test_marks_are_scaled_together_when_a_part_is_worth_other_points(course, tia
 def test_an_extension_is_one_click(tia):
     assert [tia.at("2").press("e").result("2").score for _ in range(2)] == [12.5, 10.5]
     assert tia.do("adjust", "-5%").result("2").score == 9.5
+
+
+def test_the_names_that_a_student_gave_their_files_are_hidden_too(tmp_path):
+    files = {
+        "lovellada_17_1_al1815_main.py": "import al1815_more\nby_hand = [45]",
+        "lovellada_17_2_al1815_more.py": "def step(piles):\n    return piles",
+    }
+    batch.grade(write(tmp_path / "class", files), tmp_path / "marks", quiet=True)
+    marker = Marker(tmp_path / "marks").at("17", "step")
+    assert "al1815_more.py" in marker.shown["answer"]
+    for part in ("step", WHOLE):
+        assert not re.search(r"al1815_\w+\.py", marker.press("h").at("17", part).shown["answer"])
+        marker.press("h")
+    assert "al1815_main.py" in marker.shown["answer"]
 
 
 def test_names_can_be_hidden(tia):
